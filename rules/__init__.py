@@ -1,0 +1,1 @@
+"""The referee: plain Python, arranged like the rulebook. Start reading at `rules.referee`."""

@@ -1,0 +1,86 @@
+"""The army lists as data, checked when they are loaded."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from rules.parts import Profile, Size, Steed
+from rules.refusal import Refusal
+from rules.units import Category
+from rules.weapons import Weapon
+
+HERE = Path(__file__).parent
+
+Command = Literal["standard-bearer", "musician", "champion"]
+
+
+class Machine(Struct, frozen=True, forbid_unknown_fields=True):
+    """ART-1. The entry's own profile is the crew's."""
+
+    weapon: str
+    figure: str
+    crew: int = 3
+    toughness: int = 7
+    wounds: int = 3
+    base: tuple[float, float] = (50, 50)
+    rules: tuple[str, ...] = ()
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    category: Category
+    points: float  # for each model, team or machine
+    profile: Profile
+    figure: str
+    model: str = ""  # what one of its models is called, if not `name`
+    base: tuple[float, float] = (20, 20)  # in millimetres, on foot
+    size: Size = Size.MAN
+    race: str = ""  # if not the army's
+    equipment: tuple[str, ...] = ()  # weapons, armour and steed
+    options: dict[str, float] = {}  # more equipment, and its price; a character buys from the army's list
+    exclusive: tuple[tuple[str, ...], ...] = ()
+    command: tuple[Command, ...] = ()
+    rules: tuple[str, ...] = ()
+    most_units: int | None = None
+    team: bool = False
+    attaches_to: tuple[str, ...] = ()
+    machine: Machine | None = None
+
+
+class Armoury(Struct, frozen=True, forbid_unknown_fields=True):
+    weapons: dict[str, Weapon]
+    steeds: dict[str, Steed]
+
+
+class Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    race: str
+    equipment: dict[str, float]  # what characters may buy
+    entries: dict[str, Entry]
+    rules: tuple[str, ...] = ()  # for every model of the army's race
+    weapons: dict[str, Weapon] = {}
+
+
+@cache
+def armoury() -> Armoury:
+    return msgspec.toml.decode((HERE / "armoury.toml").read_bytes(), type=Armoury)
+
+
+@cache
+def catalogues() -> dict[str, Catalogue]:
+    paths = sorted(HERE.glob("*/catalogue.toml"))
+    return {path.parent.name: msgspec.toml.decode(path.read_bytes(), type=Catalogue) for path in paths}
+
+
+def look_up(slug: str) -> tuple[Catalogue, Entry]:
+    """An entry by its full name, such as `empire/crossbowmen`."""
+    army, _, name = slug.partition("/")
+    if army not in catalogues():
+        raise Refusal("", f"There is no army list called {army!r}. There are: {', '.join(catalogues())}.")
+    catalogue = catalogues()[army]
+    if name not in catalogue.entries:
+        raise Refusal("", f"The {army} list has no {name!r}. It has: {', '.join(catalogue.entries)}.")
+    return catalogue, catalogue.entries[name]

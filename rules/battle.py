@@ -1,0 +1,162 @@
+"""The handle through which a rule reads and changes the position, rolls dice and asks questions.
+
+A rule runs top to bottom. When it asks something that nobody has answered yet, `Suspended` unwinds it.
+Later the whole step is run again from its starting position, and its records hand back the same dice
+and answers. So a step must be deterministic, and must not hold a unit across a call that may change it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.dice import FACES, Dice, Die
+from rules.events import Event
+from rules.names import Side, UnitId
+from rules.orders import Allot, Choose, Order
+from rules.plans import Plan, plan_for
+from rules.position import Position, Step
+from rules.questions import Allotment, Choice, Orders, Question
+from rules.refusal import Refusal
+from rules.units import Unit
+
+T = TypeVar("T")
+Ids = ParamSpec("Ids")
+
+# Answers a question at once, or gives None to suspend the step.
+Player = Callable[[Position, Question], Order | None]
+
+STEPS: dict[str, Callable[..., None]] = {}
+
+
+class Records(Struct, omit_defaults=True):
+    """A step's dice and answers so far, keyed by purpose, subject and occurrence."""
+
+    dice: dict[str, tuple[int, ...]] = {}
+    answers: dict[str, Order] = {}
+
+
+class Suspended(Exception):
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+def step(rule: Callable[Concatenate["Battle", Ids], None]) -> Callable[Concatenate["Battle", Ids], None]:
+    """Let a rule wait on the agenda. Its name is stored in battles."""
+    assert STEPS.setdefault(rule.__name__, rule) is rule, f"two steps are called {rule.__name__}"
+    return rule
+
+
+class Battle:
+    """Lives for one step."""
+
+    def __init__(
+        self, position: Position, dice: Dice, player: Player, records: Records | None = None
+    ) -> None:
+        self.position = position
+        self.records = records or Records()
+        self.events: list[Event] = []
+        self._dice = dice
+        self._player = player
+        self._occurrences: Counter[str] = Counter()
+        self._sequels = 0
+
+    # --- The position
+
+    def unit(self, unit_id: UnitId) -> Unit:
+        return self.position.units[unit_id]
+
+    def put(self, *units: Unit) -> None:
+        """Store units that were made from the present position."""
+        self.position = self.position.with_units(*units)
+
+    def change(self, unit_id: UnitId, **changes: Any) -> None:
+        self.put(replace(self.unit(unit_id), **changes))
+
+    def change_turn(self, unit_id: UnitId, **changes: Any) -> None:
+        self.change(unit_id, this_turn=replace(self.unit(unit_id).this_turn, **changes))
+
+    def update(self, **changes: Any) -> None:
+        self.position = replace(self.position, **changes)
+
+    def update_phase(self, **changes: Any) -> None:
+        self.update(this_phase=replace(self.position.this_phase, **changes))
+
+    def name_of(self, side: Side) -> str:
+        return self.position.armies[side].name
+
+    # --- Time
+
+    def then(self, rule: Callable[Concatenate["Battle", Ids], None], *ids: Ids.args, **_: Ids.kwargs) -> None:
+        """Do this after the present step and its earlier sequels, but before all else that waits."""
+        agenda, place = self.position.agenda, self._sequels
+        self.update(agenda=(*agenda[:place], Step(rule.__name__, tuple(map(str, ids))), *agenda[place:]))
+        self._sequels += 1
+
+    # --- The log
+
+    def log(self, rule: str, text: str, unit_id: UnitId | None = None, **details: Any) -> None:
+        if unit_id:
+            details = {"side": self.unit(unit_id).side, "units": (unit_id,)} | details
+        self.events.append(Event(rule, text, **details))
+
+    def carry_out(self, plan: Plan) -> None:
+        self.put(*plan.units)
+        self.events.append(plan.event())
+
+    # --- Dice
+
+    def roll(self, purpose: str, subject: str, count: int = 1, die: Die = Die.D6) -> tuple[int, ...]:
+        return self._throw(purpose, subject, count, FACES[die])
+
+    def pick(self, purpose: str, subject: str, among: Sequence[T]) -> T:
+        """STA-6: one of several equals, at random."""
+        if len(among) == 1:
+            return among[0]
+        return among[self._throw(purpose, subject, 1, tuple(range(1, len(among) + 1)))[0] - 1]
+
+    def _throw(self, purpose: str, subject: str, count: int, faces: tuple[int, ...]) -> tuple[int, ...]:
+        key = self._key(purpose, subject)
+        rolled = self.records.dice.get(key, ())
+        if len(rolled) < count:
+            rolled += tuple(self._dice.throw(faces) for _ in range(count - len(rolled)))
+            self.records.dice[key] = rolled
+        return rolled[:count]
+
+    # --- Questions
+
+    def choose(self, question: Choice) -> str:
+        if len(question.options) == 1:
+            return question.options[0].value
+        answer, _ = self._ask(question, question.check)
+        assert isinstance(answer, Choose)
+        return answer.option
+
+    def allot(self, question: Allotment) -> tuple[tuple[int, ...], ...]:
+        answer, _ = self._ask(question, question.check)
+        assert isinstance(answer, Allot)
+        return answer.blows
+
+    def take_order(self, question: Orders) -> tuple[Order, Plan]:
+        return self._ask(question, lambda order: plan_for(self.position, question, order))
+
+    def _ask(self, question: Question, check: Callable[[Order], T]) -> tuple[Order, T]:
+        key = self._key(question.kind, "" if isinstance(question, Orders) else ",".join(question.units))
+        if (answer := self.records.answers.get(key)) is not None:
+            try:
+                return answer, check(answer)
+            except Refusal:
+                # The rules have changed since this was answered, so it is asked afresh.
+                del self.records.answers[key]
+        if (answer := self._player(self.position, question)) is None:
+            raise Suspended(question)
+        checked = check(answer)
+        self.records.answers[key] = answer
+        return answer, checked
+
+    def _key(self, purpose: str, subject: str) -> str:
+        key = f"{purpose}/{subject}"
+        self._occurrences[key] += 1
+        return f"{key}/{self._occurrences[key]}"

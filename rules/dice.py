@@ -1,0 +1,54 @@
+"""Dice, and where their faces come from."""
+
+from enum import StrEnum
+from hashlib import blake2b, sha256
+from typing import Protocol
+
+
+class Die(StrEnum):
+    D3 = "d3"
+    D4 = "d4"
+    D6 = "d6"
+    ARTILLERY = "artillery"  # DIE-1: shows 2, 4, 6, 8, 10 or MISFIRE
+    SCATTER = "scatter"  # DIE-1: 1-4 are arrows, 5 and 6 are Hits
+    BEARING = "bearing"  # DIE-2: where an arrow points, in whole degrees
+
+
+MISFIRE = 0
+
+FACES: dict[Die, tuple[int, ...]] = {
+    Die.D3: (1, 2, 3),
+    Die.D4: (1, 2, 3, 4),
+    Die.D6: (1, 2, 3, 4, 5, 6),
+    Die.ARTILLERY: (2, 4, 6, 8, 10, MISFIRE),
+    Die.SCATTER: (1, 2, 3, 4, 5, 6),
+    Die.BEARING: tuple(range(360)),
+}
+
+
+def is_hit(scatter_face: int) -> bool:
+    return scatter_face >= 5
+
+
+class Dice(Protocol):
+    def throw(self, faces: tuple[int, ...]) -> int:
+        """One of these faces, each as likely as the next."""
+
+
+class SeededDice:
+    """Each throw is a keyed hash of its number, so whoever learns the seed can check them all."""
+
+    def __init__(self, seed: bytes, thrown: int = 0) -> None:
+        self._keyed = blake2b(key=seed, digest_size=8)
+        self.thrown = thrown
+
+    def throw(self, faces: tuple[int, ...]) -> int:
+        digest = self._keyed.copy()
+        digest.update(self.thrown.to_bytes(8, "big"))
+        self.thrown += 1
+        return faces[int.from_bytes(digest.digest(), "big") % len(faces)]
+
+
+def fingerprint(seed: bytes) -> str:
+    """Shown when a battle starts, to prove at its end that the seed was never changed."""
+    return sha256(seed).hexdigest()

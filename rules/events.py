@@ -1,0 +1,79 @@
+"""What happened, and why. The log, the animation and the replay are all drawn from events."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rules.dice import Die
+from rules.geometry.points import Point
+from rules.names import Side, UnitId
+
+
+class Reckoning(Struct, frozen=True, omit_defaults=True):
+    """A number to roll against, with the reason for each part of it."""
+
+    value: int
+    reasons: tuple[str, ...] = ()
+
+    def plus(self, amount: int, reason: str) -> "Reckoning":
+        """Change the number itself, as a bonus to Leadership does."""
+        return Reckoning(self.value + amount, (*self.reasons, f"{amount:+} {reason}")) if amount else self
+
+    def modified(self, amount: int, reason: str) -> "Reckoning":
+        """Change the die, as the book puts it: -1 to hit makes the score needed one higher."""
+        return Reckoning(self.value - amount, (*self.reasons, f"{amount:+} {reason}")) if amount else self
+
+
+class Drawing(StrEnum):
+    PATH = "path"  # a line along which troops move
+    CHARGE = "charge"  # an arrow from a charger to its target
+    SHOT = "shot"  # a line from shooter to target
+    LOB = "lob"  # a ball or stone in flight, from the first point to the second
+    BOUNCE = "bounce"  # a line along the ground
+    SCATTER = "scatter"  # a template drifting, from the first point to the second
+    TEMPLATE = "template"  # a circle round one point
+    FLAME = "flame"  # a polygon
+    BLAST = "blast"  # a circle round one point
+    STRUCK = "struck"  # each point is a model that was hit
+    ARC = "arc"  # a polygon: what a unit can see
+    ZONE = "zone"  # a polygon: where a unit may deploy
+    REACH = "reach"  # a polygon: roughly how far a unit can go
+
+
+class Mark(Struct, frozen=True, omit_defaults=True):
+    """Something to draw on the table."""
+
+    drawing: Drawing
+    points: tuple[Point, ...]
+    radius: float = 0
+    label: str = ""
+
+
+class ChartRow(Struct, frozen=True):
+    low: int
+    high: int
+    text: str
+
+
+class Chart(Struct, frozen=True):
+    title: str
+    rows: tuple[ChartRow, ...]
+
+    def row(self, total: int) -> ChartRow:
+        return next(row for row in self.rows if row.low <= total <= row.high)
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    rule: str
+    text: str
+    side: Side | None = None  # whose deed or roll it was
+    units: tuple[UnitId, ...] = ()
+    dice: tuple[int, ...] = ()
+    die: Die = Die.D6
+    need: int = 0  # each die succeeds on this or more
+    limit: int = 0  # the dice together succeed on this or less
+    reasons: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    chart: Chart | None = None  # the dice together pick its row
+    heading: bool = False  # opens a turn, a phase or a combat
+    secret_to: Side | None = None

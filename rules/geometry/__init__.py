@@ -1,0 +1,1 @@
+"""Flat geometry in inches: x runs east, y north, and bearings are degrees clockwise from north."""

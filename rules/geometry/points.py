@@ -1,0 +1,65 @@
+"""Points, bearings and poses."""
+
+from math import atan2, cos, degrees, radians, sin
+
+from msgspec import Struct
+
+Point = tuple[float, float]
+
+MM = 1 / 25.4
+
+
+def heading(bearing: float) -> Point:
+    """The step of one inch along a bearing."""
+    angle = radians(bearing)
+    return sin(angle), cos(angle)
+
+
+def bearing_to(start: Point, end: Point) -> float:
+    return degrees(atan2(end[0] - start[0], end[1] - start[1])) % 360
+
+
+def swing(start: float, end: float) -> float:
+    """The shorter rotation from one bearing to another; clockwise is positive."""
+    return (end - start + 180) % 360 - 180
+
+
+def along(start: Point, bearing: float, inches: float) -> Point:
+    east, north = heading(bearing)
+    return start[0] + east * inches, start[1] + north * inches
+
+
+def middle(points: "list[Point] | tuple[Point, ...]") -> Point:
+    return sum(p[0] for p in points) / len(points), sum(p[1] for p in points) / len(points)
+
+
+class Pose(Struct, frozen=True, array_like=True):
+    """A place and a facing. In its own frame, x is to the right and y is ahead."""
+
+    x: float
+    y: float
+    facing: float
+
+    @property
+    def at(self) -> Point:
+        return self.x, self.y
+
+    def to_table(self, right: float, ahead: float) -> Point:
+        east, north = heading(self.facing)
+        return self.x + right * north + ahead * east, self.y - right * east + ahead * north
+
+    def to_local(self, point: Point) -> Point:
+        east, north = heading(self.facing)
+        dx, dy = point[0] - self.x, point[1] - self.y
+        return dx * north - dy * east, dx * east + dy * north
+
+    def moved(self, bearing: float, inches: float) -> "Pose":
+        return Pose(*along(self.at, bearing, inches), self.facing)
+
+    def advanced(self, inches: float) -> "Pose":
+        return self.moved(self.facing, inches)
+
+    def swung(self, pivot: Point, angle: float) -> "Pose":
+        """Rotated clockwise about a point on the table."""
+        arm = self.x - pivot[0], self.y - pivot[1]
+        return Pose(*Pose(*pivot, angle).to_table(*arm), (self.facing + angle) % 360)

@@ -1,0 +1,220 @@
+"""Convex polygons at rest: whether they overlap, how far apart they are, what a line cuts."""
+
+from collections.abc import Iterable, Sequence
+from math import cos, hypot, inf, pi, sin
+
+from rules.geometry.points import Point, Pose, heading, middle
+
+# The one tolerance: shapes this close are in contact, and must sink further than this to overlap.
+TOUCH = 0.01
+
+Axis = tuple[float, float, float, float]  # a unit normal, and the shape's least and greatest reach along it
+
+
+class Shape:
+    """A convex polygon, its corners in anticlockwise order."""
+
+    __slots__ = ("_axes", "east", "north", "points", "south", "west")
+
+    def __init__(self, points: Sequence[Point], axes: list[Axis] | None = None) -> None:
+        self.points = points
+        xs, ys = zip(*points, strict=True)
+        self.west: float = min(xs)
+        self.east: float = max(xs)
+        self.south: float = min(ys)
+        self.north: float = max(ys)
+        self._axes = axes
+
+    @property
+    def edges(self) -> Iterable[tuple[Point, Point]]:
+        return zip(self.points, (*self.points[1:], self.points[0]), strict=True)
+
+    @property
+    def axes(self) -> list[Axis]:
+        if self._axes is None:
+            self._axes = []
+            for (ax, ay), (bx, by) in self.edges:
+                length = hypot(bx - ax, by - ay)
+                nx, ny = (by - ay) / length, (ax - bx) / length
+                self._axes.append((nx, ny, *self.reach(nx, ny)))
+        return self._axes
+
+    @property
+    def centre(self) -> Point:
+        return middle(tuple(self.points))
+
+    @property
+    def area(self) -> float:
+        return _area(self.points)
+
+    def reach(self, nx: float, ny: float) -> tuple[float, float]:
+        along = [x * nx + y * ny for x, y in self.points]
+        return min(along), max(along)
+
+    def contains(self, point: Point, margin: float = 0) -> bool:
+        x, y = point
+        return all(low - margin <= x * nx + y * ny <= high + margin for nx, ny, low, high in self.axes)
+
+    def near(self, other: "Shape", inches: float) -> bool:
+        """A quick first test: false only if the two are certainly further apart than this."""
+        return (
+            self.west - inches <= other.east
+            and other.west - inches <= self.east
+            and self.south - inches <= other.north
+            and other.south - inches <= self.north
+        )
+
+
+def box(pose: Pose, left: float, right: float, back: float, front: float) -> Shape:
+    """The rectangle with these bounds in a pose's frame. Its corners start at the front right."""
+    east, north = heading(pose.facing)
+    x, y = pose.x, pose.y
+    across, ahead = x * north - y * east, x * east + y * north
+    return Shape(
+        (
+            (x + right * north + front * east, y - right * east + front * north),
+            (x + left * north + front * east, y - left * east + front * north),
+            (x + left * north + back * east, y - left * east + back * north),
+            (x + right * north + back * east, y - right * east + back * north),
+        ),
+        [(north, -east, across + left, across + right), (east, north, ahead + back, ahead + front)],
+    )
+
+
+def centred_box(pose: Pose, width: float, depth: float) -> Shape:
+    return box(pose, -width / 2, width / 2, -depth / 2, depth / 2)
+
+
+def disc(centre: Point, radius: float, corners: int = 48) -> Shape:
+    angles = (2 * pi * n / corners for n in range(corners))
+    return Shape([(centre[0] + radius * cos(a), centre[1] + radius * sin(a)) for a in angles])
+
+
+def hull(points: Iterable[Point]) -> Shape:
+    """The smallest convex shape round some points."""
+    ordered = sorted({(round(x, 9), round(y, 9)) for x, y in points})
+
+    def half(run: Iterable[Point]) -> list[Point]:
+        kept: list[Point] = []
+        for point in run:
+            while len(kept) > 1 and _cross(kept[-2], kept[-1], point) <= 1e-7:
+                kept.pop()
+            kept.append(point)
+        return kept[:-1]
+
+    return Shape(half(ordered) + half(reversed(ordered)))
+
+
+def overlaps(a: Shape, b: Shape, depth: float = TOUCH) -> bool:
+    if not a.near(b, -depth):
+        return False
+    for first, second in ((a, b), (b, a)):
+        for nx, ny, low, high in first.axes:
+            other_low, other_high = second.reach(nx, ny)
+            if high - other_low <= depth or other_high - low <= depth:
+                return False
+    return True
+
+
+def nearest_point(shape: Shape, point: Point) -> tuple[float, Point]:
+    """The distance from a point to a shape's outline, and where on the outline that is."""
+    px, py = point
+    best, found = inf, point
+    ax, ay = shape.points[-1]
+    for bx, by in shape.points:
+        dx, dy = bx - ax, by - ay
+        t = ((px - ax) * dx + (py - ay) * dy) / (dx * dx + dy * dy)
+        qx, qy = (ax, ay) if t <= 0 else (bx, by) if t >= 1 else (ax + t * dx, ay + t * dy)
+        squared = (px - qx) ** 2 + (py - qy) ** 2
+        if squared < best:
+            best, found = squared, (qx, qy)
+        ax, ay = bx, by
+    return best**0.5, found
+
+
+def nearest_points(a: Shape, b: Shape) -> tuple[float, Point, Point]:
+    """For shapes that do not overlap: their distance, and the point on each at which it is measured."""
+    best = inf, a.points[0], b.points[0]
+    for corner in a.points:
+        inches, point = nearest_point(b, corner)
+        if inches < best[0]:
+            best = inches, corner, point
+    for corner in b.points:
+        inches, point = nearest_point(a, corner)
+        if inches < best[0]:
+            best = inches, point, corner
+    return best
+
+
+def gap(a: Shape, b: Shape) -> float:
+    return 0 if overlaps(a, b, 0) else nearest_points(a, b)[0]
+
+
+def gap_to_point(shape: Shape, point: Point) -> float:
+    return 0 if shape.contains(point) else nearest_point(shape, point)[0]
+
+
+def within(a: Shape, b: Shape, inches: float) -> bool:
+    return a.near(b, inches + TOUCH) and gap(a, b) <= inches + TOUCH
+
+
+def touches(a: Shape, b: Shape) -> bool:
+    """Edge or corner contact."""
+    return overlaps(a, b, -2 * TOUCH)
+
+
+def chord(shape: Shape, start: Point, end: Point, inset: float = TOUCH) -> tuple[float, float] | None:
+    """The stretch of a line that runs inside a shape, as fractions of its length. Grazing does not count."""
+    (ax, ay), (bx, by) = start, end
+    if (
+        (ax < shape.west and bx < shape.west)
+        or (ax > shape.east and bx > shape.east)
+        or (ay < shape.south and by < shape.south)
+        or (ay > shape.north and by > shape.north)
+    ):
+        return None
+    enter, leave = 0.0, 1.0
+    for nx, ny, low, high in shape.axes:
+        origin = ax * nx + ay * ny
+        rate = bx * nx + by * ny - origin
+        if -1e-12 < rate < 1e-12:
+            if not low + inset < origin < high - inset:
+                return None
+            continue
+        first, second = (low + inset - origin) / rate, (high - inset - origin) / rate
+        if rate < 0:
+            first, second = second, first
+        enter, leave = max(enter, first), min(leave, second)
+        if enter >= leave:
+            return None
+    return enter, leave
+
+
+def shared_area(a: Shape, b: Shape) -> float:
+    """The area of `a` that lies under `b`."""
+    if not a.near(b, 0):
+        return 0
+    kept = list(a.points)
+    for start, end in b.edges:
+        sides = [_cross(start, end, point) for point in kept]
+        if min(sides) >= 0:
+            continue
+        clipped = []
+        for n, (x, y) in enumerate(kept):
+            (px, py), before, here = kept[n - 1], sides[n - 1], sides[n]
+            if (before < 0) != (here < 0):
+                t = before / (before - here)
+                clipped.append((px + t * (x - px), py + t * (y - py)))
+            if here >= 0:
+                clipped.append((x, y))
+        if not (kept := clipped):
+            return 0
+    return _area(kept)
+
+
+def _cross(a: Point, b: Point, c: Point) -> float:
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def _area(points: Sequence[Point]) -> float:
+    return abs(sum(_cross(points[0], points[n - 1], points[n]) for n in range(2, len(points)))) / 2

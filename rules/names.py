@@ -1,0 +1,54 @@
+"""The words by which everything else refers to sides, phases and units."""
+
+from enum import StrEnum
+
+UnitId = str
+ModelId = str
+
+
+class Side(StrEnum):
+    SOUTH = "south"
+    NORTH = "north"
+
+    @property
+    def enemy(self) -> "Side":
+        return Side.NORTH if self is Side.SOUTH else Side.SOUTH
+
+    @property
+    def forward(self) -> float:
+        """The bearing from this side's table edge toward the enemy's."""
+        return 0 if self is Side.SOUTH else 180
+
+
+# Who is looking: one of the players, or None for the public.
+Audience = Side | None
+
+
+class Phase(StrEnum):
+    DEPLOYMENT = "deployment"
+    START = "start"
+    MOVEMENT = "movement"
+    SHOOTING = "shooting"
+    COMBAT = "combat"
+    MAGIC = "magic"
+    OVER = "over"
+
+
+class Face(StrEnum):
+    FRONT = "front"
+    RIGHT = "right flank"
+    REAR = "rear"
+    LEFT = "left flank"
+
+    @property
+    def outward(self) -> float:
+        """The way this face looks, in degrees clockwise from the unit's facing."""
+        return 90 * list(Face).index(self)
+
+
+def inches(length: float) -> str:
+    return f'{round(length, 1):g}"'
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,108 @@
+"""What models are: the profile and equipment that a trooper, a character, a crewman or a gun has."""
+
+from enum import IntEnum, StrEnum
+
+from msgspec import Struct
+
+from rules.events import Reckoning
+from rules.weapons import Weapon
+
+
+class Profile(Struct, frozen=True, array_like=True):
+    """STA-1, before equipment."""
+
+    m: float
+    ws: int
+    bs: int
+    s: int
+    t: int
+    w: int
+    i: int
+    a: int
+    ld: int
+
+
+class Role(StrEnum):
+    TROOPERS = "troopers"
+    CHARACTER = "character"
+    MACHINE = "machine"
+    CREW = "crew"
+
+
+class Size(IntEnum):
+    """CHR-11."""
+
+    MAN = 1
+    CAVALRY = 2
+    MONSTER = 3
+
+
+class Trait(StrEnum):
+    """Special rules that the general chapters understand. The rest are hooks: see `rules.hooks`."""
+
+    FEAR = "fear"
+    TERROR = "terror"
+    FRENZY = "frenzy"
+    HATRED = "hatred"  # of every enemy; "hatred:RACE" is of one
+    STUPIDITY = "stupidity"
+    IMMUNE = "immune-to-psychology"
+    UNBREAKABLE = "unbreakable"
+    LARGE = "large-target"
+    SKIRMISH = "may-skirmish"
+    STURDY = "sturdy"
+    CHAMPION = "champion"
+    GENERAL = "general"
+    BATTLE_STANDARD = "battle-standard"
+
+
+class Armour(StrEnum):
+    LIGHT = "light-armour"
+    HEAVY = "heavy-armour"
+    SHIELD = "shield"
+    BARDING = "barding"
+
+
+NO_SAVE = 7
+_PROTECTION = {Armour.LIGHT: 1, Armour.HEAVY: 2, Armour.SHIELD: 1, Armour.BARDING: 1}
+
+
+class Steed(Struct, frozen=True):
+    """STA-5: a mount of one Wound, which lives and dies with its rider."""
+
+    name: str
+    profile: Profile
+
+
+class HitChart(Struct, frozen=True):
+    """For a model of several parts: the part that each face of a D6 hits."""
+
+    rule: str
+    shooting: tuple[Role, Role, Role, Role, Role, Role]
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    name: str
+    role: Role
+    profile: Profile
+    base: tuple[float, float]  # width and depth, in inches
+    figure: str  # the silhouette by which it is drawn
+    race: str = ""
+    size: Size = Size.MAN
+    weapons: tuple[Weapon, ...] = ()
+    armour: tuple[Armour, ...] = ()
+    rules: tuple[str, ...] = ()
+    steed: Steed | None = None
+    hit_chart: HitChart | None = None
+
+    @property
+    def missile_weapon(self) -> Weapon | None:
+        return max((w for w in self.weapons if w.range), key=lambda weapon: weapon.range, default=None)
+
+    def save(self, *, shield: bool = True) -> Reckoning:
+        """SHO-12, SHO-14: the score needed before the blow's modifier, 7 being no save at all."""
+        helps = [
+            (_PROTECTION[a], a.replace("-", " ")) for a in self.armour if shield or a is not Armour.SHIELD
+        ]
+        helps += [(1, "mounted")] if self.steed else []
+        need = max(NO_SAVE - sum(amount for amount, _ in helps), 1)
+        return Reckoning(need, (f"{need}+ for {', '.join(name for _, name in helps)}",) if helps else ())

@@ -1,0 +1,52 @@
+"""Checking an order. A plan is what a preview shows and also what is then done, so the two always agree."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from rules.events import Event, Mark, Reckoning
+from rules.orders import Order, UnitOrder
+from rules.position import Position
+from rules.questions import Orders
+from rules.refusal import Refusal
+from rules.units import Unit
+
+
+class Plan(Struct, frozen=True):
+    rule: str
+    text: str
+    units: tuple[Unit, ...] = ()  # as they would then stand, the one that was ordered first
+    marks: tuple[Mark, ...] = ()
+    to_hit: Reckoning | None = None
+    warning: str = ""  # legal, but perhaps not what the player wants
+
+    def event(self) -> Event:
+        unit = self.units[0]
+        return Event(self.rule, self.text, unit.side, (unit.id,), marks=self.marks)
+
+
+OrderT = TypeVar("OrderT", bound=UnitOrder)
+Planner = Callable[[Position, Unit, OrderT], Plan]
+
+_PLANNERS: dict[type, Planner[Any]] = {}
+
+
+def plans(*kinds: type[UnitOrder]) -> Callable[[Planner[OrderT]], Planner[OrderT]]:
+    """Name the function that checks these kinds of order. It refuses, or says what would happen; it never rolls."""
+
+    def register(planner: Planner[OrderT]) -> Planner[OrderT]:
+        _PLANNERS.update(dict.fromkeys(kinds, planner))
+        return planner
+
+    return register
+
+
+def plan_for(position: Position, question: Orders, order: Order) -> Plan:
+    question.check(order)
+    if not isinstance(order, UnitOrder):
+        return Plan(question.rule, question.finish)
+    unit = position.named(order.unit)
+    if unit.side is not question.side:
+        raise Refusal("", f"{unit.name} is not yours to command.")
+    return _PLANNERS[type(order)](position, unit, order)

@@ -1,0 +1,209 @@
+"""The position: everything about a battle at one moment, as an immutable value."""
+
+from enum import StrEnum
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.names import Face, ModelId, Phase, Side, UnitId
+from rules.refusal import Refusal
+from rules.terrain import Table
+from rules.units import Unit
+
+
+class Step(Struct, frozen=True, array_like=True):
+    """Work that waits on the agenda: the name of a rule, and the ids to give it."""
+
+    name: str
+    ids: tuple[str, ...] = ()
+
+
+class Scoring(StrEnum):
+    """BAT-13."""
+
+    BATTLE_BOOK = "battle-book"
+    VP100 = "vp100"
+
+
+class Terms(Struct, frozen=True, omit_defaults=True):
+    """What the players agreed beforehand."""
+
+    points: int = 1000
+    turns: int = 0  # each; 0 leaves it to a die (BAT-11)
+    scoring: Scoring = Scoring.BATTLE_BOOK
+    measuring: bool = True  # players may measure, so nobody is asked about enemies out of reach
+
+
+class Army(Struct, frozen=True):
+    name: str
+    race: str
+
+
+class Reaction(StrEnum):
+    HOLD = "hold"
+    STAND_AND_SHOOT = "stand-and-shoot"
+    FLEE = "flee"
+
+
+class Charge(Struct, frozen=True, omit_defaults=True):
+    """A charge between its declaration and its move."""
+
+    unit: UnitId
+    target: UnitId
+    face: Face
+    answered: bool = False  # the sequence of MOV-18 is done
+    in_reach: bool = False
+    reaction: Reaction | None = None
+    runners: UnitId | None = None  # who fled from it: the target, or the target's crew
+    redirected: bool = False
+    unseen: bool = False  # only a flight uncovered its target (MOV-22)
+    cowed: bool = False  # its target failed a Fear test and stood (PSY-12)
+    in_pursuit: bool = False  # COM-32
+
+
+class Engagement(Struct, frozen=True, omit_defaults=True):
+    """Two units locked in combat, kept in the order in which the charges struck."""
+
+    attacker: UnitId
+    defender: UnitId
+    face: Face
+    rounds: int = 0
+    cowed: bool = False
+    across_obstacle: bool = False  # COM-8
+
+    def other(self, unit_id: UnitId) -> UnitId:
+        return self.defender if unit_id == self.attacker else self.attacker
+
+    def involves(self, unit_id: UnitId) -> bool:
+        return unit_id in (self.attacker, self.defender)
+
+
+class Combat(Struct, frozen=True, omit_defaults=True):
+    """One combat's progress through the close combat phase (COM-2)."""
+
+    units: tuple[UnitId, ...]
+    ranks: dict[UnitId, int]  # each unit's bonus as the round began
+    fought: bool = False
+    wounds: dict[Side, int] = {}  # dealt
+    overkill: dict[Side, int] = {}
+    retired: tuple[ModelId, ...] = ()  # CHR-15
+    winner: Side | None = None
+    margin: int = 0
+
+
+class ThisPhase(Struct, frozen=True, omit_defaults=True):
+    tests: tuple[tuple[UnitId, str], ...] = ()  # who has tested, and for what (PSY-3)
+    shot_down: dict[UnitId, int] = {}  # PSY-9
+    broken: tuple[UnitId, ...] = ()  # have yet to run (COM-21)
+    run_down: tuple[Unit, ...] = ()  # as they stood when chargers caught them (PSY-7)
+    wiped_out: tuple[Unit, ...] = ()  # as they stood when the round began (COM-21)
+
+
+class Deployment(Struct, frozen=True, omit_defaults=True):
+    automatic: tuple[Side, ...] = ()
+    finished: tuple[Side, ...] = ()  # in the order in which they did
+
+
+class Award(Struct, frozen=True):
+    side: Side
+    points: float
+    reason: str
+    rule: str
+
+
+class Result(Struct, frozen=True):
+    winner: Side | None
+    verdict: str
+    awards: tuple[Award, ...]
+
+    def points(self, side: Side) -> float:
+        return sum(award.points for award in self.awards if award.side is side)
+
+
+class Position(Struct, frozen=True, omit_defaults=True, dict=True):
+    table: Table
+    armies: dict[Side, Army]
+    units: dict[UnitId, Unit]
+    terms: Terms = Terms()
+    turn: int = 0
+    first: Side = Side.SOUTH
+    active: Side = Side.SOUTH
+    phase: Phase = Phase.DEPLOYMENT
+    agenda: tuple[Step, ...] = ()
+    deployment: Deployment = Deployment()
+    charges: tuple[Charge, ...] = ()
+    engagements: tuple[Engagement, ...] = ()
+    combats: tuple[Combat, ...] = ()
+    duels: tuple[tuple[ModelId, ModelId], ...] = ()  # CHR-16
+    this_phase: ThisPhase = ThisPhase()
+    mourned: tuple[Side, ...] = ()  # have tested for their general's death (PSY-8)
+    result: Result | None = None
+
+    def with_units(self, *units: Unit) -> "Position":
+        return replace(self, units=self.units | {unit.id: unit for unit in units})
+
+    @cached_property
+    def on_table(self) -> tuple[Unit, ...]:
+        return tuple(unit for unit in self.units.values() if unit.on_table)
+
+    def troops(self, side: Side) -> list[Unit]:
+        """A side's units that have someone alive on the table."""
+        return [unit for unit in self.on_table if unit.side is side and unit.living]
+
+    def friends_of(self, unit: Unit) -> list[Unit]:
+        return [other for other in self.troops(unit.side) if other.id != unit.id]
+
+    def enemies_of(self, unit: Unit) -> list[Unit]:
+        """Abandoned machines too: they can be shot at and charged."""
+        return [other for other in self.on_table if other.side is not unit.side]
+
+    def engagements_of(self, unit_id: UnitId) -> list[Engagement]:
+        """CREW-14: attacking an abandoned machine is not a combat."""
+        return [
+            engagement
+            for engagement in self.engagements
+            if engagement.involves(unit_id)
+            and self.units[engagement.attacker].living
+            and self.units[engagement.defender].living
+        ]
+
+    def foes_of(self, unit_id: UnitId) -> list[Unit]:
+        """The enemies that a unit is in combat with."""
+        return [self.units[engagement.other(unit_id)] for engagement in self.engagements_of(unit_id)]
+
+    def is_engaged(self, unit_id: UnitId) -> bool:
+        return bool(self.engagements) and bool(self.engagements_of(unit_id))
+
+    def host_of(self, unit_id: UnitId) -> Unit | None:
+        """The unit in which a character now stands, if it is not his own."""
+        if self.units[unit_id].models:
+            return None
+        return next(
+            (u for u in self.units.values() if any(guest.home == unit_id for guest in u.guests)), None
+        )
+
+    def regiment_of(self, unit: Unit) -> Unit:
+        """The unit whose tests this one shares: itself, unless it is attached to a regiment."""
+        regiment = self.units[unit.attached_to] if unit.attached_to else unit
+        return regiment if regiment.on_table else unit
+
+    def attached_to(self, unit_id: UnitId) -> list[Unit]:
+        return [unit for unit in self.on_table if unit.attached_to == unit_id]
+
+    def named(self, unit_id: UnitId) -> Unit:
+        """The unit that an order names, which may be any text at all."""
+        if unit_id not in self.units:
+            raise Refusal("", "There is no such unit in this battle.")
+        return self.units[unit_id]
+
+    def status(self, unit_id: UnitId) -> str:
+        """One of ready, engaged, fleeing, abandoned and gone. A character shares his regiment's."""
+        unit = self.host_of(unit_id) or self.units[unit_id]
+        if not unit.models:
+            return "gone"
+        if unit.abandoned:
+            return "abandoned"
+        if unit.fleeing:
+            return "fleeing"
+        return "engaged" if self.is_engaged(unit.id) else "ready"

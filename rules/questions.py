@@ -1,0 +1,86 @@
+"""What the referee asks. A question is plain data, so it is stored and shown without running a rule."""
+
+from msgspec import Struct
+
+from rules.names import Side, UnitId
+from rules.orders import Allot, Choose, DeployAll, Done, Order, kind_of
+from rules.refusal import Refusal
+
+
+class _Question(Struct, frozen=True, tag=True, kw_only=True, omit_defaults=True):
+    side: Side
+    kind: str
+    rule: str
+    prompt: str  # for the player who is asked
+    about: str  # for everyone else, to follow "Waiting for the Dwarfs to"
+    units: tuple[UnitId, ...] = ()
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    value: str
+    label: str
+    note: str = ""
+
+
+class Choice(_Question, frozen=True, kw_only=True, omit_defaults=True):
+    """Pick one option; the first is the default. `units` are those concerned, the chooser's own first."""
+
+    options: tuple[Option, ...]
+    barred: dict[str, tuple[str, str]] = {}  # an option that is not on offer: the rule, and the reason
+
+    @property
+    def default(self) -> Order:
+        return Choose(self.options[0].value)
+
+    def check(self, answer: Order) -> None:
+        if isinstance(answer, Choose):
+            if any(option.value == answer.option for option in self.options):
+                return
+            if answer.option in self.barred:
+                raise Refusal(*self.barred[answer.option])
+        raise Refusal(self.rule, f"Choose one of: {', '.join(option.label for option in self.options)}.")
+
+
+class Blows(Struct, frozen=True):
+    """Attacks that may go at any of several targets."""
+
+    strikers: str
+    attacks: int
+    targets: tuple[Option, ...]
+
+
+class Allotment(_Question, frozen=True, kw_only=True, omit_defaults=True):
+    """Divide each row's attacks among its targets; by default all go at the first."""
+
+    rows: tuple[Blows, ...]
+
+    @property
+    def default(self) -> Order:
+        return Allot(tuple((row.attacks,) + (0,) * (len(row.targets) - 1) for row in self.rows))
+
+    def check(self, answer: Order) -> None:
+        if not isinstance(answer, Allot) or [len(r) for r in answer.blows] != [
+            len(r.targets) for r in self.rows
+        ]:
+            raise Refusal(self.rule, "Give a number of attacks for each target.")
+        for row, blows in zip(self.rows, answer.blows, strict=True):
+            if sum(blows) != row.attacks:
+                raise Refusal(self.rule, f"{row.strikers} must make {row.attacks} attacks, not {sum(blows)}.")
+
+
+class Orders(_Question, frozen=True, kw_only=True, omit_defaults=True):
+    """Give an order to any of `units`, which are those that can act. `rules.advice` says what each may do."""
+
+    accepts: tuple[str, ...]
+    finish: str  # the label of the default answer
+
+    @property
+    def default(self) -> Order:
+        return Done() if kind_of(Done) in self.accepts else DeployAll()
+
+    def check(self, answer: Order) -> None:
+        if kind_of(answer) not in self.accepts:
+            raise Refusal(self.rule, f"That order cannot be given now: it is time to {self.about}.")
+
+
+Question = Choice | Allotment | Orders

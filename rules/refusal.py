@@ -1,0 +1,10 @@
+"""How the referee says no."""
+
+
+class Refusal(Exception):
+    """An order that the rules forbid. The reason says what would be legal; nothing has changed."""
+
+    def __init__(self, rule: str, reason: str) -> None:
+        super().__init__(f"{reason} ({rule})" if rule else reason)
+        self.rule = rule
+        self.reason = reason

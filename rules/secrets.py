@@ -1,0 +1,39 @@
+"""The one gate between the true state of a battle and what anyone is shown.
+
+Pages, previews, odds and computer players take a `View`, never a `State`. A view has no open step, so no
+recorded dice, and only the side that is asked has the question.
+"""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from rules.events import Event
+from rules.names import Audience, Side
+from rules.position import Position
+from rules.questions import Question
+
+
+class Waiting(Struct, frozen=True):
+    """All that is public about the open question."""
+
+    side: Side
+    about: str
+
+
+class View(Struct, frozen=True):
+    audience: Audience
+    position: Position
+    waiting: Waiting | None
+    question: Question | None
+
+
+def see(position: Position, question: Question | None, audience: Audience) -> View:
+    if question is None:
+        return View(audience, position, None, None)
+    own = question if question.side is audience else None
+    return View(audience, position, Waiting(question.side, question.about), own)
+
+
+def heard(events: Iterable[Event], audience: Audience) -> list[Event]:
+    return [event for event in events if event.secret_to in (None, audience)]

@@ -1,0 +1,121 @@
+"""The ground: what each kind of feature does to movement, sight and cover."""
+
+from enum import Enum, StrEnum, auto
+from functools import cached_property
+from math import dist
+
+from msgspec import Struct
+
+from rules.geometry.points import Point
+from rules.geometry.shapes import Shape, hull
+
+
+class Ground(Enum):
+    """MOV-13, MOV-14."""
+
+    OPEN = auto()
+    DIFFICULT = auto()
+    VERY_DIFFICULT = auto()
+    OBSTACLE = auto()
+    IMPASSABLE = auto()
+
+
+class Terrain(StrEnum):
+    HILL = "hill"
+    STEEP_HILL = "steep-hill"
+    WOOD = "wood"
+    MARSH = "marsh"
+    FIELD = "field"
+    RUINS = "ruins"
+    THICKET = "thicket"
+    LAKE = "lake"
+    BUILDING = "building"
+    WALL = "wall"
+    HEDGE = "hedge"
+
+
+SOFT_COVER, HARD_COVER = 1, 2
+
+_EFFECTS = {
+    Terrain.HILL: (Ground.OPEN, 0),
+    Terrain.STEEP_HILL: (Ground.DIFFICULT, 0),
+    Terrain.WOOD: (Ground.DIFFICULT, SOFT_COVER),
+    Terrain.MARSH: (Ground.DIFFICULT, 0),
+    Terrain.FIELD: (Ground.DIFFICULT, 0),
+    Terrain.RUINS: (Ground.DIFFICULT, HARD_COVER),
+    Terrain.THICKET: (Ground.VERY_DIFFICULT, SOFT_COVER),
+    Terrain.LAKE: (Ground.IMPASSABLE, 0),
+    Terrain.BUILDING: (Ground.IMPASSABLE, HARD_COVER),
+    Terrain.WALL: (Ground.OBSTACLE, HARD_COVER),
+    Terrain.HEDGE: (Ground.OBSTACLE, SOFT_COVER),
+}
+
+# Any spot on a hill is higher than the flat, and higher still the nearer it is to the crest (SHO-4).
+_SUMMIT = 1000
+
+
+class Feature(Struct, frozen=True, omit_defaults=True, dict=True):
+    kind: Terrain
+    outline: tuple[Point, ...]  # convex
+    crest: Point | None = None
+
+    @cached_property
+    def shape(self) -> Shape:
+        return hull(self.outline)
+
+    @cached_property
+    def ground(self) -> Ground:
+        return _EFFECTS[self.kind][0]
+
+    @property
+    def cover(self) -> int:
+        return _EFFECTS[self.kind][1]
+
+    @property
+    def is_hill(self) -> bool:
+        return self.kind in (Terrain.HILL, Terrain.STEEP_HILL)
+
+    @property
+    def name(self) -> str:
+        return self.kind.replace("-", " ")
+
+
+class Table(Struct, frozen=True, dict=True):
+    """BAT-1."""
+
+    name: str = "Open ground"
+    features: tuple[Feature, ...] = ()
+    width: float = 72
+    depth: float = 48
+
+    @cached_property
+    def hills(self) -> tuple[Feature, ...]:
+        return tuple(feature for feature in self.features if feature.is_hill)
+
+    def height_at(self, point: Point) -> float:
+        """Good only for comparing with another height; the flat is 0."""
+        height = 0.0
+        for hill in self.hills:
+            if hill.shape.contains(point):
+                height = max(height, _SUMMIT - dist(point, hill.crest or hill.shape.centre))
+        return height
+
+    def holds(self, shape: Shape, slack: float = 0.01) -> bool:
+        return (
+            shape.west >= -slack
+            and shape.south >= -slack
+            and shape.east <= self.width + slack
+            and shape.north <= self.depth + slack
+        )
+
+    def turned_round(self) -> "Table":
+        """The same table, seen by players who have changed ends."""
+
+        def opposite(point: Point) -> Point:
+            return self.width - point[0], self.depth - point[1]
+
+        features = tuple(
+            Feature(f.kind, tuple(map(opposite, f.outline)), f.crest and opposite(f.crest))
+            for f in self.features
+        )
+        return Table(self.name, features, self.width, self.depth)

@@ -1,0 +1,271 @@
+"""Units and their models.
+
+A model belongs for good to its *home*, the unit that paid for it, but stands in whichever unit it is
+with now: a hero in a regiment, a crewman at another gun. So whatever moves as one is one `Unit`.
+"""
+
+from enum import StrEnum
+from functools import cached_property
+from math import dist
+
+from msgspec import Struct
+
+from rules.geometry.points import Point, Pose
+from rules.geometry.shapes import Shape, box, centred_box, gap, hull, touches, within
+from rules.names import ModelId, Side, UnitId
+from rules.parts import Part, Role, Trait
+
+
+class Duty(StrEnum):
+    NONE = ""
+    LEADER = "leader"
+    STANDARD = "standard"
+    MUSICIAN = "musician"
+    GUNNER = "gunner"
+    CARRIER = "carrier"  # a team's second man
+
+
+class Fate(StrEnum):
+    ALIVE = ""
+    SLAIN = "slain"
+    RUN_DOWN = "run down"
+    FLED = "fled"
+
+
+class Model(Struct, frozen=True, omit_defaults=True):
+    id: ModelId
+    home: UnitId
+    part: Part
+    # The middle of its base and its facing, in its unit's frame.
+    x: float = 0
+    y: float = 0
+    facing: float = 0
+    # The room it takes: its base, or in a block the place of a whole number of troopers.
+    width: float = 0
+    depth: float = 0
+    wounds: int = 0  # suffered
+    duty: Duty = Duty.NONE
+    team: int = 0  # models with the same number move as one stand
+    post: tuple[int, int] | None = None  # the rank and file that a character holds during a combat
+    lapping: bool = False
+    moved: float = 0  # this turn, where models move one by one
+    fate: Fate = Fate.ALIVE
+
+    @property
+    def is_character(self) -> bool:
+        return self.part.role is Role.CHARACTER
+
+    @property
+    def is_machine(self) -> bool:
+        return self.part.role is Role.MACHINE
+
+    @property
+    def is_hero(self) -> bool:
+        """A character who comes and goes as he likes, unlike a champion (CHR-1)."""
+        return self.is_character and Trait.CHAMPION not in self.part.rules
+
+    @property
+    def wounds_left(self) -> int:
+        return self.part.profile.w - self.wounds
+
+
+class Formation(StrEnum):
+    RANKED = "ranked"
+    SKIRMISH = "skirmish"
+    SNAKE = "snake"  # MOV-12
+    SINGLE = "single"  # a character alone
+    MACHINE = "machine"
+
+
+class Category(StrEnum):
+    CHARACTER = "character"
+    REGIMENT = "regiment"
+    MACHINE = "machine"
+
+
+class Whereabouts(StrEnum):
+    RESERVE = "reserve"  # not yet deployed
+    TABLE = "table"
+    PURSUING = "pursuing"  # off the table, and coming back (COM-33)
+
+
+class Trophy(Struct, frozen=True):
+    """A captured standard (CMD-3)."""
+
+    side: Side
+    name: str
+    battle_standard: bool = False
+
+
+class ThisTurn(Struct, frozen=True, omit_defaults=True):
+    """What a unit has done in the present player's turn."""
+
+    spent: float = 0  # inches of its move
+    moved: bool = False
+    marched: bool = False
+    manoeuvred: bool = False  # turned or changed formation, so may not march (MOV-8)
+    free_change_used: bool = False  # MOV-11
+    enemy_near: bool = False  # MOV-7
+    halted: str = ""  # why it may move no more
+    silenced: str = ""  # why it may not shoot
+    charged: bool = False
+    rallied: bool = False  # and has still to choose its new formation (MOV-28)
+    began_fleeing: bool = False
+    joined: tuple[UnitId, ...] = ()  # characters who came to it (CHR-5)
+    have_shot: tuple[ModelId, ...] = ()
+
+
+class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
+    id: UnitId
+    side: Side
+    name: str
+    entry: str
+    category: Category
+    cost: float
+    starting_models: int
+    models: tuple[Model, ...]
+    formation: Formation
+    lost: tuple[Model, ...] = ()  # its own models that have left the battle
+    whereabouts: Whereabouts = Whereabouts.RESERVE
+    pose: Pose = Pose(0, 0, 0)  # the middle of its front edge
+    files: int = 1
+    tray: tuple[float, float, float] = (0, 0, 0)  # left, right and depth of a block, in its own frame
+    attached_to: UnitId | None = None
+    fleeing: bool = False
+    flees_from: Point | None = None  # what it has still to run from, in the compulsory moves
+    stupefied: bool = False
+    met_terror: bool = False  # PSY-15
+    disordered: bool = False  # COM-13
+    won_last_round: bool = False
+    weapon: str = ""  # its choice for the present combat (WPN-1)
+    delay: int = 0  # shooting phases to miss (ART-5)
+    trophies: tuple[Trophy, ...] = ()
+    this_turn: ThisTurn = ThisTurn()
+
+    # --- Who is in it
+
+    @property
+    def on_table(self) -> bool:
+        return self.whereabouts is Whereabouts.TABLE and bool(self.models)
+
+    def model(self, model_id: ModelId) -> Model | None:
+        return next((model for model in self.models if model.id == model_id), None)
+
+    @cached_property
+    def living(self) -> tuple[Model, ...]:
+        """The models that count as its number: all but a machine."""
+        return tuple(model for model in self.models if not model.is_machine)
+
+    @property
+    def strength(self) -> int:
+        return len(self.living)
+
+    @cached_property
+    def guests(self) -> tuple[Model, ...]:
+        """Characters who have joined it."""
+        return tuple(model for model in self.models if model.is_hero and model.home != self.id)
+
+    @cached_property
+    def members(self) -> tuple[Model, ...]:
+        """The models that give it its nature: all but its guests, while any of those live."""
+        return tuple(m for m in self.models if not (m.is_hero and m.home != self.id)) or self.models
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        return tuple({model.part.name: model.part for model in self.models}.values())
+
+    @cached_property
+    def rules(self) -> tuple[str, ...]:
+        parts = {model.part.name: model.part for model in self.members}.values()
+        return tuple(dict.fromkeys(rule for part in parts for rule in part.rules))
+
+    @cached_property
+    def machine(self) -> Model | None:
+        return next((model for model in self.models if model.is_machine), None)
+
+    @property
+    def abandoned(self) -> bool:
+        return bool(self.models) and not self.living
+
+    @cached_property
+    def stands(self) -> tuple[tuple[Model, ...], ...]:
+        """Its models in the groups that never part: a team together, anyone else by himself."""
+        groups: dict[str | int, list[Model]] = {}
+        for model in self.models:
+            groups.setdefault(model.team or model.id, []).append(model)
+        return tuple(tuple(group) for group in groups.values())
+
+    # --- Where it is
+
+    @property
+    def ranked(self) -> bool:
+        return self.formation is Formation.RANKED
+
+    @property
+    def skirmishing(self) -> bool:
+        return self.formation is Formation.SKIRMISH
+
+    @property
+    def loose(self) -> bool:
+        """Its models stand apart, so that it has no front, flanks or rear."""
+        return self.formation in (Formation.SKIRMISH, Formation.SNAKE)
+
+    @property
+    def frontage(self) -> float:
+        return self.tray[1] - self.tray[0]
+
+    def pose_of(self, model: Model) -> Pose:
+        return Pose(*self.pose.to_table(model.x, model.y), (self.pose.facing + model.facing) % 360)
+
+    def base_of(self, model: Model) -> Shape:
+        return centred_box(self.pose_of(model), model.width, model.depth)
+
+    @cached_property
+    def bases(self) -> dict[ModelId, Shape]:
+        return {model.id: self.base_of(model) for model in self.models}
+
+    @cached_property
+    def block(self) -> Shape:
+        """The rectangle from which its faces and zones are taken (UNI-5); for a machine, the gun's base."""
+        left, right, depth = self.tray
+        return box(self.pose, left, right, -depth, 0)
+
+    @cached_property
+    def footprint(self) -> tuple[Shape, ...]:
+        """The ground that nobody else may stand on."""
+        if self.ranked:
+            return (self.block, *(self.base_of(model) for model in self.models if model.lapping))
+        return tuple(self.bases.values())
+
+    @cached_property
+    def outline(self) -> Shape:
+        if len(self.footprint) == 1:
+            return self.footprint[0]
+        return hull(point for shape in self.footprint for point in shape.points)
+
+    @cached_property
+    def centre(self) -> Point:
+        return self.outline.centre if self.loose else self.block.centre
+
+    def distance_to(self, other: "Unit") -> float:
+        """STA-6: between the nearest bases."""
+        return min(gap(a, b) for a in self._nearest(other) for b in other._nearest(self))
+
+    def is_within(self, inches: float, other: "Unit") -> bool:
+        if not within(self.outline, other.outline, inches):
+            return False
+        return any(within(a, b, inches) for a in self.footprint for b in other.footprint)
+
+    def touches(self, other: "Unit") -> bool:
+        if not self.outline.near(other.outline, 0.1):
+            return False
+        return any(touches(a, b) for a in self.footprint for b in other.footprint)
+
+    def _nearest(self, other: "Unit") -> list[Shape]:
+        """The few pieces of its footprint that could be the closest to another unit."""
+        if len(self.footprint) <= 3:
+            return list(self.footprint)
+        if len(other.footprint) == 1:
+            return sorted(self.footprint, key=lambda shape: gap(shape, other.outline))[:1]
+        centres = [shape.centre for shape in other.footprint]
+        return sorted(self.footprint, key=lambda shape: min(dist(shape.centre, c) for c in centres))[:3]

@@ -1,0 +1,39 @@
+"""What a weapon does. The weapons themselves are data, in `rules/armies`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.dice import Die
+
+
+class Weapon(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    rule: str
+
+    # What a hit does.
+    strength: int = 0  # 0 for the user's own
+    bonus: int = 0  # to the user's Strength
+    bonus_when: Literal["always", "first-round", "mounted-charge"] = "always"
+    save: int | None = None  # the whole modifier, where it is not the usual one for the Strength
+    no_save: bool = False
+    wounds: Die | None = None
+
+    # In close combat.
+    two_handed: bool = False
+    strikes_last: bool = False
+    extra_attack: bool = False
+    second_rank: bool = False
+    sidearm: bool = False  # WPN-22
+
+    # At a distance.
+    range: float = 0
+    least_range: float = 0
+    method: str = "volley"  # names a `rules.shooting.methods.Method`
+    move_or_shoot: bool = False
+    pivots: bool = False  # turns to its target for nothing
+    thrown: bool = False  # WPN-21
+    two_shots: Literal["", "by-choice", "when-near-and-still"] = ""  # WPN-14, WPN-15
+
+
+HAND_WEAPON = Weapon("hand weapon", "WPN-1")
