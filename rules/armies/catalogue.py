@@ -29,6 +29,13 @@ class Machine(Struct, frozen=True, forbid_unknown_fields=True):
     rules: tuple[str, ...] = ()
 
 
+class Team(Struct, frozen=True, forbid_unknown_fields=True):
+    """A weapon that two models carry. The entry's own profile is theirs."""
+
+    rule: str  # the one that says how teams are organised
+    for_each_unit: int  # the army may have one unit for every so many teams, or part of so many
+
+
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     category: Category
@@ -45,7 +52,8 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     command: tuple[Command, ...] = ()
     rules: tuple[str, ...] = ()
     most_units: int | None = None
-    team: bool = False
+    one_for_each: str = ""  # an entry, each unit of which allows one of these
+    team: Team | None = None
     attaches_to: tuple[str, ...] = ()
     machine: Machine | None = None
 
@@ -55,9 +63,20 @@ class Armoury(Struct, frozen=True, forbid_unknown_fields=True):
     steeds: dict[str, Steed]
 
 
+class Selection(Struct, frozen=True, forbid_unknown_fields=True):
+    """How an army is chosen from a list, and the ids of the list's rules that say so."""
+
+    limits_rule: str
+    size_rule: str
+    champion_rule: str
+    shares: dict[Category, tuple[int, int]]  # the least and most per cent of the agreed points
+    least_models: int = 5  # UNI-2
+
+
 class Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     race: str
+    selection: Selection
     equipment: dict[str, float]  # what characters may buy
     entries: dict[str, Entry]
     rules: tuple[str, ...] = ()  # for every model of the army's race
