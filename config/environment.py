@@ -1,0 +1,47 @@
+"""The settings that take more than a look at the environment."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from secrets import token_urlsafe
+from tempfile import NamedTemporaryFile
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+_USUAL_PORTS = {"http": 80, "https": 443}
+
+
+def secret_key_in(folder: Path) -> str:
+    """Made, with its folder, on first use. Only its owner can read either."""
+    path = folder / "secret-key"
+    try:
+        if not path.exists():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+                draft.write(token_urlsafe(50))
+                draft.flush()
+                os.link(draft.name, path)  # of processes that start together, the first wins
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot keep data in {folder}: {error.strerror}. Set MISFIRE_DATA."
+        ) from None
+
+
+def origin_of(public_url: str) -> str:
+    """The address as a browser gives it in an Origin header."""
+    with suppress(ValueError):
+        url = urlsplit(public_url.strip())
+        bare = url.path in ("", "/") and not (url.query or url.fragment or url.username)
+        if bare and url.scheme in _USUAL_PORTS and url.hostname and "*" not in url.hostname:
+            port = "" if url.port in (None, _USUAL_PORTS[url.scheme]) else f":{url.port}"
+            return f"{url.scheme}://{as_in_urls(url.hostname)}{port}"
+    raise ImproperlyConfigured(
+        f"MISFIRE_PUBLIC_URL must be like https://misfire.example or http://192.168.1.20:8000, not {public_url!r}."
+    )
+
+
+def as_in_urls(host: str) -> str:
+    """An IPv6 address goes in brackets."""
+    return f"[{host.strip('[]')}]" if ":" in host else host.encode("idna").decode()

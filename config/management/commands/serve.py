@@ -1,0 +1,52 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.server import Server
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+
+from config.asgi import application
+from config.environment import as_in_urls
+
+EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}  # and the way to each from this machine
+
+
+class Command(BaseCommand):
+    help = "Bring the database up to date, and serve the site."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (127.0.0.1)")
+        parser.add_argument(
+            "--port", type=int, default=8000, help="the port (8000); 0 takes any that is free"
+        )
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        if not host or not 0 <= port <= 65535:
+            raise CommandError("Give a host, and a port from 0 to 65535.", returncode=2)
+        host = as_in_urls(host)
+        if host in EVERY_ADDRESS and not settings.PUBLIC_URL:
+            self.stderr.write(
+                "Other machines will be refused until MISFIRE_PUBLIC_URL gives the address they use."
+            )
+        local_host = EVERY_ADDRESS.get(host, host)
+        settings.ALLOWED_HOSTS.append(local_host)
+        call_command("migrate", interactive=False, verbosity=0)
+
+        def announce() -> None:
+            for _, bound_port in server.listening_addresses:
+                self.stdout.write(f"Misfire is at http://{local_host}:{bound_port}/")
+            if settings.PUBLIC_URL:
+                self.stdout.write(f"Invitations lead to {settings.PUBLIC_URL}/")
+            self.stdout.write(f"Its data is in {settings.DATA}. Ctrl+C stops it.")
+            self.stdout.flush()
+
+        server = Server(
+            application,
+            endpoints=build_endpoint_description_strings(host=host, port=port),
+            ready_callable=announce,
+            websocket_timeout=-1,  # daphne would end a day-old socket with a code that pages take as final
+        )
+        server.run()
+        if not server.listening_addresses:
+            raise CommandError(f"Cannot listen on {host}:{port}. Try another --port or --host.", returncode=2)

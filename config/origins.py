@@ -1,0 +1,27 @@
+"""Which pages may open a socket."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from channels.security.websocket import OriginValidator
+from django.conf import settings
+from django.http.request import split_domain_port, validate_host
+
+Application = Callable[..., Awaitable[Any]]
+
+
+def own_pages_only(application: Application) -> Application:
+    """Django's rule for forms: the origin is the public URL, or the very host and port that were called.
+
+    Channels' `AllowedHostsOriginValidator` ignores ports, and a browser shares its cookies among them.
+    """
+
+    async def guarded(scope: dict[str, Any], receive: Application, send: Application) -> Any:
+        host = dict(scope["headers"]).get(b"host", b"").decode("latin1")
+        origins = [settings.PUBLIC_URL] if settings.PUBLIC_URL else []
+        if validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+            # Over plain HTTP, anyone on the way could forge a page of an HTTPS site.
+            origins += [] if f"https://{host}" in origins else [f"http://{host}"]
+        return await OriginValidator(application, origins)(scope, receive, send)
+
+    return guarded

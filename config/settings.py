@@ -1,0 +1,154 @@
+"""Safe with nothing set. docs/hosting.md describes each environment variable."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
+from environ import Env
+from platformdirs import user_data_path
+
+from config.environment import origin_of, secret_key_in
+
+django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Battle] run
+env = Env()
+
+_CONFIG = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+_ASSETS = _CONFIG if (_CONFIG / "templates").is_dir() else _CONFIG.parent
+
+DATA = Path(env.str("MISFIRE_DATA", "") or user_data_path("misfire")).expanduser().resolve()
+DEBUG = env.bool("MISFIRE_DEBUG", False)
+SECRET_KEY = env.str("MISFIRE_SECRET_KEY", "") or secret_key_in(DATA)
+
+# --- Who may reach the site
+
+PUBLIC_URL = origin_of(_url) if (_url := env.str("MISFIRE_PUBLIC_URL", "")) else ""
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    # Misfire speaks no TLS itself, so one proxy stands in front of it.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+# --- Storage
+
+_database: dict[str, Any] = (
+    Env.db_url_config(_url)
+    if (_url := env.str("DATABASE_URL", ""))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "misfire.sqlite3"}
+)
+_SQLITE = {
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 20,
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+}
+_options = _SQLITE if _database["ENGINE"].endswith("sqlite3") else {"pool": {"min_size": 2, "max_size": 20}}
+DATABASES = {"default": _database | {"OPTIONS": _options | _database.get("OPTIONS", {})}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+if _url := env.str("REDIS_URL", ""):
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [_url]},
+    }
+    # The limits on sign-ups and logins are counted here, so processes must share it.
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": _url}}
+
+# --- Accounts
+
+AUTH_USER_MODEL = "accounts.Player"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60  # a battle played by post takes weeks
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "battles:lobby"
+
+# --- The application
+
+INSTALLED_APPS = [
+    "config",
+    "rules",
+    "games.accounts",
+    "games.rosters",
+    "games.battles",
+    "games.table",
+    "games.reference",
+    "allauth",
+    "allauth.account",
+    "csp",
+    "servestatic",
+    "template_partials",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+SERVESTATIC_USE_FINDERS = True  # so there is no collectstatic to run
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "WARNING"}},  # drops Django's own handlers, which would mail or repeat
+}

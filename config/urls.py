@@ -1,0 +1,15 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path
+
+admin.site.site_header = admin.site.site_title = "Misfire"
+
+urlpatterns = [
+    path("", include("games.battles.urls")),
+    path("accounts/", include("games.accounts.urls")),
+    path("armies/", include("games.rosters.urls")),
+    path("battles/", include("games.table.urls")),
+    path("rules/", include("games.reference.urls")),
+    path("admin/login/", secure_admin_login(admin.site.login)),  # the admin's own form has no rate limit
+    path("admin/", admin.site.urls),
+]

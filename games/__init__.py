@@ -1,0 +1,1 @@
+"""The site: one small Django app for each subject."""

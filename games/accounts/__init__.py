@@ -1,0 +1,1 @@
+"""Players: signing up and logging in."""

@@ -1,0 +1,111 @@
+"""Battles are read here, never edited: only the referee changes one. Each page names the fields it shows,
+so that no seed, open step or secret event reaches an administrator, who may be playing.
+"""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from msgspec import json
+
+from games.battles.models import Battle, BattleUnit, Challenge, LogEntry, MachinePart
+from rules.events import Event
+from rules.secrets import heard
+
+
+class _ReadOnly:
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class UnitInline(_ReadOnly, admin.TabularInline[BattleUnit, Battle]):
+    model = BattleUnit
+    fields = ("side", "entry", "strength")
+
+
+class MachinePartInline(_ReadOnly, admin.TabularInline[MachinePart, Battle]):
+    model = MachinePart
+    fields = ("role", "serves", "wounds", "state")
+    ordering = ("serves__place", "state", "place")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[MachinePart]:
+        return super().get_queryset(request).select_related("serves")
+
+
+@admin.register(Battle)
+class BattleAdmin(admin.ModelAdmin[Battle]):
+    list_display = ("__str__", "south", "north", "turn", "phase", "awaiting", "visibility", "last_order")
+    list_filter = ("phase", "visibility")
+    list_select_related = ("south", "north")
+    search_fields = ("=key", "south__username", "north__username")
+    readonly_fields = (
+        "south",
+        "south_army",
+        "north",
+        "north_army",
+        "table_name",
+        "turn",
+        "phase",
+        "awaiting",
+        "verdict",
+        "started",
+        "last_order",
+        "dice_thrown",
+        "orders",
+    )
+    fields = ("visibility", *readonly_fields)
+    inlines = (UnitInline, MachinePartInline)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Battle, form: Any, change: bool) -> None:
+        obj.save(update_fields=["visibility"])  # the whole row would undo an order given meanwhile
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """A battle goes with all its rows, though none of them may be deleted alone."""
+        _, counts, _, protected = super().get_deleted_objects(objs, request)
+        return [str(battle) for battle in objs], counts, set(), protected
+
+    @admin.display
+    def orders(self, battle: Battle) -> str:
+        log = reverse("admin:battles_logentry_changelist", query={"battle": battle.pk})
+        return format_html('<a href="{}">{} in its log</a>', log, battle.version)
+
+
+@admin.register(MachinePart)
+class MachinePartAdmin(_ReadOnly, admin.ModelAdmin[MachinePart]):
+    list_display = fields = ("name", "role", "serves", "wounds", "state", "battle")
+    list_filter = ("role", "state")
+    list_select_related = ("serves", "battle")
+    search_fields = ("=battle__key", "name")
+
+
+@admin.register(LogEntry)
+class LogEntryAdmin(_ReadOnly, admin.ModelAdmin[LogEntry]):
+    list_display = fields = ("battle", "version", "given", "side", "what_happened")
+    list_select_related = ("battle",)
+    search_fields = ("=battle__key",)
+
+    @admin.display
+    def what_happened(self, entry: LogEntry) -> str:
+        public = heard(json.decode(entry.events, type=list[Event]), None)
+        return format_html_join("", "<div>{} <small>{}</small></div>", ((e.text, e.rule) for e in public))
+
+
+@admin.register(Challenge)
+class ChallengeAdmin(admin.ModelAdmin[Challenge]):
+    list_display = ("__str__", "army", "table", "listed", "issued", "battle")
+    list_filter = ("listed",)
+    list_select_related = ("challenger", "army", "battle")
+    raw_id_fields = ("challenger",)
+    search_fields = ("=key", "challenger__username")

@@ -1,0 +1,79 @@
+"""One page's socket: it takes the page's messages, and the relay sends it the battle."""
+
+import logging
+from typing import Any
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.contrib import auth
+from django.http import Http404, HttpRequest
+
+from games.battles import services
+from games.battles.access import battle_for, seats_of
+from games.battles.messages import Concede, Give, Message, Preview, Select, Sync, read_message
+from games.battles.models import Seats
+from games.battles.relay import Relay
+from games.battles.workers import in_worker
+from games.table import render
+from rules.refusal import Refusal
+
+logger = logging.getLogger(__name__)
+
+
+class BattleConsumer(AsyncWebsocketConsumer):
+    channel_layer_alias = "none"  # the relay listens for all of a battle's sockets
+    seats: Seats
+    _relay: Relay
+
+    async def __call__(self, *args: Any, **kwargs: Any) -> None:
+        try:
+            await super().__call__(*args, **kwargs)
+        finally:  # `disconnect` is not called after an error
+            if hasattr(self, "_relay"):
+                self._relay.leave(self)
+
+    async def connect(self) -> None:
+        self._key, self._user = self.scope["url_route"]["kwargs"]["key"], self.scope["user"]
+        try:
+            battle = await in_worker(battle_for, self._user, self._key)
+        except Http404:
+            await self.close()
+            return
+        self.seats = seats_of(self._user, battle)
+        await self.accept()
+        self._relay = Relay.join(self._key, self)
+        await self._relay.show_whole(self)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            await self._act_on(read_message(text_data))
+        except Refusal as refusal:
+            await self.send(render.refusal(refusal))
+        except Exception:
+            logger.exception("Battle %s could not deal with %r", self._key, text_data)
+            await self.send(render.refusal(Refusal("", "The referee failed on that. Nothing has changed.")))
+
+    async def _act_on(self, message: Message) -> None:
+        match message:
+            case Give() | Concede():
+                await in_worker(self._command, message)
+            case Preview():
+                await self.send(await in_worker(render.preview, self._relay.scene(self.seats), message.order))
+            case Select():
+                scene = self._relay.scene(self.seats)
+                await self.send(await in_worker(render.selection, scene, message.unit))
+            case Sync():
+                await self._relay.show_whole(self)
+
+    def _command(self, message: Give | Concede) -> None:
+        if self.seats and not self._still_logged_in():
+            raise Refusal("", "You have been logged out. Log in again to give orders.")
+        if isinstance(message, Give):
+            services.give_order(self._key, self.seats, message.version, message.order)
+        else:
+            services.concede(self._key, self.seats, message.side)
+
+    def _still_logged_in(self) -> bool:
+        """A socket outlives a logout, a new password or a ban, so the stored session is read afresh."""
+        session, request = self.scope["session"], HttpRequest()
+        request.session = session.__class__(session.session_key)
+        return bool(auth.get_user(request).pk == self._user.pk)

@@ -1,0 +1,35 @@
+"""The lobby's three lists. None of them reads a position."""
+
+from django.db.models import Case, Q, QuerySet, When
+
+from games.accounts.models import Player, Visitor
+from games.battles.models import Battle, Challenge, Visibility
+from rules.names import Side
+
+
+def battles_of(player: Player) -> QuerySet[Battle]:
+    """Those that wait on the player come first, and finished ones last."""
+    asked = Q(south=player, awaiting=Side.SOUTH) | Q(north=player, awaiting=Side.NORTH)
+    return (
+        _battles()
+        .filter(Q(south=player) | Q(north=player))
+        .annotate(my_move=asked)
+        .order_by(Case(When(asked, then=0), When(awaiting="", then=2), default=1), "-last_order", "-pk")
+    )
+
+
+def live_battles() -> QuerySet[Battle]:
+    return _battles().filter(~Q(awaiting=""), visibility=Visibility.PUBLIC).order_by("-last_order", "-pk")
+
+
+def open_challenges(visitor: Visitor) -> QuerySet[Challenge]:
+    """Those that anyone may accept, after the visitor's own."""
+    own = Q(challenger__in=[visitor.pk])
+    waiting = Challenge.objects.filter(Q(listed=True) | own, battle=None).select_related("challenger", "army")
+    return waiting.order_by(Case(When(own, then=0), default=1), "-issued", "-pk")
+
+
+def _battles() -> QuerySet[Battle]:
+    return Battle.objects.select_related("south", "north").defer(
+        "ground", "position", "question", "open_step"
+    )

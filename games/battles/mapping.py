@@ -1,0 +1,150 @@
+"""Rows to the referee's `State`, and back. Only what has changed is written."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from msgspec import json
+from msgspec.structs import replace
+
+from games.battles.models import MACHINE_ROLES, Battle, BattleUnit, MachinePart
+from rules import saving
+from rules.names import ModelId, Side, UnitId
+from rules.position import Position
+from rules.referee import State
+from rules.units import Fate, Model, Unit
+
+
+class _Placed(NamedTuple):
+    """A machine part or crewman, and where in the position he is."""
+
+    unit: UnitId
+    place: int
+    model: Model
+
+
+def as_text(value: object) -> str:
+    return json.encode(value).decode()
+
+
+# --- Reading
+
+
+def read(battle: Battle) -> State:
+    parts = defaultdict(list)
+    for part in battle.machine_parts.order_by("place"):
+        parts[part.serves_id].append(part)
+    units = (_unit_from(row, parts[row.pk]) for row in battle.units.all())
+    bare = saving.position_from_data(json.decode(battle.position) | {"table": json.decode(battle.ground)})
+    position = bare.with_units(*units)
+    if (question := json.decode(battle.question)) is None:
+        return State(position)
+    open_step = saving.open_step_from_data(json.decode(battle.open_step), position)
+    return State(position, saving.question_from_data(question), open_step)
+
+
+def _unit_from(row: BattleUnit, parts: list[MachinePart]) -> Unit:
+    unit = saving.unit_from_data(json.decode(row.data))
+    models, lost = list(unit.models), list(unit.lost)
+    for part in parts:
+        model = replace(json.decode(part.data, type=Model), wounds=part.wounds, fate=Fate(part.state))
+        (models if model.fate is Fate.ALIVE else lost).insert(part.place, model)
+    return replace(unit, models=tuple(models), lost=tuple(lost))
+
+
+# --- Writing
+
+
+def columns(state: State) -> dict[str, Any]:
+    """What the battle's own row holds of a state."""
+    position, result = state.position, state.position.result
+    bare = saving.position_to_data(replace(position, units={}))
+    return {
+        "ground": as_text(bare.pop("table")),
+        "position": as_text(bare),
+        "question": as_text(state.question),
+        "open_step": as_text(state.open_step and saving.open_step_to_data(state.open_step, position)),
+        "south_army": position.armies[Side.SOUTH].name,
+        "north_army": position.armies[Side.NORTH].name,
+        "table_name": position.table.name,
+        "turn": position.turn,
+        "phase": position.phase,
+        "awaiting": state.question.side if state.question else "",
+        "winner": (result and result.winner) or "",
+        "verdict": result.verdict if result else "",
+    }
+
+
+def write_units(battle: Battle, before: Position | None, after: Position) -> dict[UnitId, saving.Data | None]:
+    """Gives the units that changed, as data; None for one that is no more."""
+    old = before.units if before else {}
+    old_places = {unit_id: place for place, unit_id in enumerate(old)}
+    changed = {
+        place: unit
+        for place, unit in enumerate(after.units.values())
+        if old_places.get(unit.id) != place or (old[unit.id] is not unit and old[unit.id] != unit)
+    }
+    gone = [unit_id for unit_id in old if unit_id not in after.units]
+    rows = {unit.id: _unit_row(battle, place, unit) for place, unit in changed.items()}
+    _upsert(BattleUnit, rows.values())
+
+    old_parts = _parts_of(old[unit_id] for unit_id in (*rows, *gone) if unit_id in old)
+    new_parts = _parts_of(changed.values())
+    moved_or_hurt = (placed for slug, placed in new_parts.items() if old_parts.get(slug) != placed)
+    _upsert(MachinePart, (_part_row(rows[placed.unit], placed) for placed in moved_or_hurt))
+
+    if parts_gone := old_parts.keys() - new_parts.keys():
+        battle.machine_parts.filter(slug__in=parts_gone).delete()
+    if gone:
+        battle.units.filter(slug__in=gone).delete()
+    return dict.fromkeys(gone) | {unit.id: saving.unit_to_data(unit) for unit in changed.values()}
+
+
+def _has_own_row(model: Model) -> bool:
+    return model.part.role in MACHINE_ROLES
+
+
+def _parts_of(units: Iterable[Unit]) -> dict[ModelId, _Placed]:
+    return {
+        model.id: _Placed(unit.id, place, model)
+        for unit in units
+        for models in (unit.models, unit.lost)
+        for place, model in enumerate(models)
+        if _has_own_row(model)
+    }
+
+
+def _unit_row(battle: Battle, place: int, unit: Unit) -> BattleUnit:
+    models, lost = (tuple(m for m in group if not _has_own_row(m)) for group in (unit.models, unit.lost))
+    return BattleUnit(
+        battle=battle,
+        slug=unit.id,
+        place=place,
+        side=unit.side,
+        name=unit.name,
+        entry=unit.entry,
+        strength=unit.strength,
+        data=as_text(saving.unit_to_data(replace(unit, models=models, lost=lost))),
+    )
+
+
+def _part_row(unit: BattleUnit, placed: _Placed) -> MachinePart:
+    model = placed.model
+    return MachinePart(
+        battle=unit.battle,
+        slug=model.id,
+        name=model.part.name,
+        role=model.part.role,
+        serves=unit,
+        place=placed.place,
+        wounds=model.wounds,
+        state=model.fate,
+        data=as_text(replace(model, wounds=0, fate=Fate.ALIVE)),
+    )
+
+
+def _upsert(table: type[BattleUnit | MachinePart], rows: Iterable[Any]) -> None:
+    """One query, which also gives each row its primary key."""
+    identity = ("battle", "slug")
+    rest = [f.name for f in table._meta.fields if not f.primary_key and f.name not in identity]
+    table.objects.bulk_create(rows, update_conflicts=True, unique_fields=identity, update_fields=rest)

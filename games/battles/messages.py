@@ -1,0 +1,62 @@
+"""What a battle page may send down its socket. Fields that are not named here, as hx-ws adds, are ignored."""
+
+import msgspec
+from msgspec import Struct
+
+from rules.names import Side
+from rules.orders import Name, Order, read_order
+from rules.refusal import Refusal
+
+LONGEST_MESSAGE = 16_384  # characters; an order with hx-ws's headers takes a few hundred
+
+
+class _Message(Struct, frozen=True, tag_field="action"):
+    pass
+
+
+class _WithOrder(_Message, frozen=True):
+    text: str = msgspec.field(name="order")
+
+    @property
+    def order(self) -> Order:
+        return read_order(_decoded(self.text))
+
+
+class Give(_WithOrder, frozen=True, tag="order"):
+    version: int
+
+
+class Preview(_WithOrder, frozen=True, tag="preview"):
+    pass
+
+
+class Select(_Message, frozen=True, tag="select"):
+    unit: Name
+
+
+class Concede(_Message, frozen=True, tag="concede"):
+    side: Side
+
+
+class Sync(_Message, frozen=True, tag="sync"):
+    pass
+
+
+Message = Give | Preview | Select | Concede | Sync
+
+
+def read_message(text: str | None) -> Message:
+    if text is None or len(text) > LONGEST_MESSAGE:
+        raise Refusal("", f"A message must be text, of at most {LONGEST_MESSAGE:,} characters.")
+    try:
+        message: Message = msgspec.convert(_decoded(text), Message, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refusal("", f"That is not a message that the referee understands: {error}.") from None
+    return message
+
+
+def _decoded(text: str) -> object:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        raise Refusal("", "That message cannot be read: it is not JSON.") from None

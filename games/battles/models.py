@@ -1,0 +1,222 @@
+"""The rows are a battle's present position. `mapping` turns them into the referee's values and back.
+
+Columns of the referee's data are JSON kept as text: PostgreSQL's JSON type reorders keys, and a battle
+must go on from its rows exactly as it would have from memory.
+"""
+
+from secrets import token_hex
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.rosters.models import Army
+from rules.names import Audience, Phase, Side
+from rules.parts import Role
+from rules.position import Scoring
+from rules.scenarios.tables import tables
+from rules.units import Fate
+
+Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the game out
+
+SIDES = [(side.value, side.title()) for side in Side]
+MACHINE_ROLES = (Role.MACHINE, Role.CREW)
+
+
+def new_key() -> str:
+    """Whoever has the key has the link, so it cannot be guessed."""
+    return token_hex(10)
+
+
+def new_seed() -> str:
+    return token_hex(32)
+
+
+def table_names() -> dict[str, str]:
+    return {slug: table.name for slug, table in tables().items()}
+
+
+def first_table() -> str:
+    return next(iter(tables()))
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public", "Anyone"
+    LINK = "link", "Anyone with its link"
+    PRIVATE = "private", "Only the players"
+
+
+class EventCounts(models.Model):
+    """How many events each audience has heard. Each has its own numbers, or a gap would betray a secret."""
+
+    heard_south = models.PositiveIntegerField(default=0)
+    heard_north = models.PositiveIntegerField(default=0)
+    heard_public = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+    @staticmethod
+    def count_column(audience: Audience) -> str:
+        return f"heard_{audience or 'public'}"
+
+    def heard_by(self, audience: Audience) -> int:
+        count: int = getattr(self, self.count_column(audience))
+        return count
+
+
+class Battle(EventCounts):
+    key = models.SlugField(unique=True, default=new_key, editable=False)
+    south = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    north = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    visibility = models.CharField("who may watch", max_length=10, choices=Visibility)
+    started = models.DateTimeField(default=timezone.now)
+    last_order = models.DateTimeField(default=timezone.now)
+
+    # These two only rise, so that no order is taken twice and no die is thrown twice.
+    version = models.PositiveIntegerField(default=0)
+    dice_thrown = models.PositiveIntegerField(default=0)
+    seed = models.CharField(max_length=64, default=new_seed, editable=False)
+
+    # Copied from the position, for lists.
+    south_army = models.CharField(max_length=80)
+    north_army = models.CharField(max_length=80)
+    table_name = models.CharField("table", max_length=80)
+    turn = models.PositiveSmallIntegerField(default=0)
+    phase = models.CharField(max_length=12, choices=[(phase.value, phase.title()) for phase in Phase])
+    awaiting = models.CharField(max_length=5, choices=SIDES, blank=True, help_text="Nobody, once it is over.")
+    winner = models.CharField(max_length=5, choices=SIDES, blank=True)
+    verdict = models.TextField(blank=True)
+
+    ground = models.TextField(editable=False)
+    position = models.TextField(editable=False, help_text="All but the ground and the units.")
+    question = models.TextField(editable=False)
+    open_step = models.TextField(editable=False)
+
+    class Meta:
+        indexes = (
+            models.Index(
+                fields=("visibility", "-last_order"), condition=~models.Q(awaiting=""), name="live_battles"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.south_army} against {self.north_army}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("table:battle", args=[self.key])
+
+    @property
+    def over(self) -> bool:
+        return not self.awaiting
+
+    def player(self, side: Side) -> Player:
+        return self.south if side is Side.SOUTH else self.north
+
+    def seat_in_use(self, seats: Seats) -> Audience:
+        """One who holds both seats sits in whichever is being asked."""
+        return Side(self.awaiting) if self.awaiting in seats else next(iter(seats), None)
+
+
+class BattleUnit(models.Model):
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="units", db_index=False)
+    slug = models.CharField(max_length=100)
+    place = models.PositiveSmallIntegerField(help_text="Its place among the battle's units.")
+    side = models.CharField(max_length=5, choices=SIDES)
+    name = models.CharField(max_length=200)
+    entry = models.CharField(max_length=100)
+    strength = models.PositiveSmallIntegerField()
+    data = models.TextField(help_text="All but its machine parts and crew.")
+
+    class Meta:
+        ordering = ("battle_id", "place")
+        constraints = (models.UniqueConstraint(fields=("battle", "slug"), name="one_row_a_unit"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class MachinePart(models.Model):
+    """A war machine or one of its crew. Its wounds, its state and the unit that it is with are kept only here."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="machine_parts", db_index=False)
+    slug = models.CharField(max_length=110)
+    name = models.CharField(max_length=200)
+    role = models.CharField(max_length=12, choices=[(role.value, role.title()) for role in MACHINE_ROLES])
+    serves = models.ForeignKey(
+        BattleUnit,
+        models.CASCADE,
+        related_name="machine_parts",
+        help_text="The machine or team that he is with now; for the fallen, their own.",
+    )
+    place = models.PositiveSmallIntegerField(help_text="Its place among that unit's models, or its fallen.")
+    wounds = models.PositiveSmallIntegerField("wounds suffered")
+    state = models.CharField(
+        max_length=10, blank=True, choices=[(fate.value, fate.capitalize() or "In play") for fate in Fate]
+    )
+    data = models.TextField(help_text="Its profile, equipment and where it stands.")
+
+    class Meta:
+        verbose_name = "machine part or crewman"
+        verbose_name_plural = "machine parts and crew"
+        constraints = (models.UniqueConstraint(fields=("battle", "slug"), name="one_row_a_part"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class LogEntry(EventCounts):
+    """One order and all that came of it. The first entry has no order: it is the battle's opening."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="log", db_index=False)
+    version = models.PositiveIntegerField()
+    given = models.DateTimeField()
+    side = models.CharField(max_length=5, choices=SIDES, blank=True)
+    order = models.TextField(blank=True)
+    events = models.TextField()
+    changed_units = models.TextField()
+
+    class Meta:
+        verbose_name_plural = "log entries"
+        constraints = (models.UniqueConstraint(fields=("battle", "version"), name="one_entry_a_version"),)
+
+    def __str__(self) -> str:
+        return f"Order {self.version}"
+
+
+class Challenge(models.Model):
+    """An offer of battle. Its key is not the battle's, so a listed challenge gives away no battle's link."""
+
+    key = models.SlugField(unique=True, default=new_key, editable=False)
+    challenger = models.ForeignKey(Player, models.CASCADE, related_name="challenges")
+    army = models.ForeignKey(Army, models.CASCADE, related_name="+")
+    table = models.SlugField(choices=table_names, default=first_table, db_index=False)
+    turns = models.PositiveSmallIntegerField(
+        "length", default=0, choices=[(0, "Roll for it"), (4, "4 turns"), (5, "5 turns"), (6, "6 turns")]
+    )
+    scoring = models.CharField(
+        "victory points",
+        max_length=12,
+        default=Scoring.BATTLE_BOOK.value,
+        choices=[(Scoring.BATTLE_BOOK.value, "Battle Book"), (Scoring.VP100.value, "Tournament (VP100)")],
+    )
+    visibility = models.CharField(
+        "who may watch", max_length=10, choices=Visibility, default=Visibility.PUBLIC
+    )
+    listed = models.BooleanField(default=False, help_text="Shown in the lobby, for anyone to accept.")
+    issued = models.DateTimeField(default=timezone.now)
+    battle = models.OneToOneField(Battle, models.CASCADE, null=True, blank=True, editable=False)
+
+    class Meta:
+        indexes = (
+            models.Index(
+                fields=("-issued",), condition=models.Q(listed=True, battle=None), name="open_challenges"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.challenger}'s challenge"
+
+    def get_absolute_url(self) -> str:
+        return reverse("battles:challenge", args=[self.key])

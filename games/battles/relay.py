@@ -1,0 +1,147 @@
+"""Keeping a battle's viewers up to date.
+
+A process has one relay for each battle that it has viewers of. The relay holds the one subscription to the
+channel layer, renders each update once for each audience, and hands the same text to every socket.
+"""
+
+import asyncio
+import logging
+from typing import NamedTuple, Protocol
+
+from games.battles import news
+from games.battles.models import Battle, Seats
+from games.battles.scenes import Scene, log_for, scene_of
+from games.battles.states import state_of
+from games.battles.workers import in_worker
+from games.table import render
+from rules.referee import State
+
+START_AFRESH = 4500  # a close code on which the page connects again
+HEARTBEAT = 20.0  # seconds; layers lose notices and let subscriptions lapse, and say nothing
+
+logger = logging.getLogger(__name__)
+
+
+class Viewer(Protocol):
+    seats: Seats
+
+    async def send(self, text_data: str) -> None: ...
+
+    async def close(self, code: int) -> None: ...
+
+
+class _Moment(NamedTuple):
+    """A battle at one version."""
+
+    battle: Battle
+    state: State
+
+    @classmethod
+    def latest(cls, key: str) -> "_Moment":
+        battle = Battle.objects.select_related("south", "north").get(key=key)
+        return cls(battle, state_of(battle))
+
+    def scene(self, seats: Seats) -> Scene:
+        return scene_of(self.battle, self.state, seats)
+
+    def whole(self, seats: Seats) -> str:
+        scene = self.scene(seats)
+        return render.whole(scene, log_for(self.battle, scene.view.audience))
+
+    def since(self, before: "_Moment", seats: Seats) -> str:
+        if self.battle.version != before.battle.version + 1:
+            return self.whole(seats)
+        scene = self.scene(seats)
+        audience = scene.view.audience
+        unheard = self.battle.heard_by(audience) - before.battle.heard_by(audience)
+        return render.changes(before.scene(seats), scene, log_for(self.battle, audience, limit=unheard))
+
+
+_relays: dict[str, "Relay"] = {}
+
+
+class Relay:
+    _shown: _Moment  # what every viewer has been sent; there from the first viewer on
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+        self._members: set[Viewer] = set()
+        self._viewers: set[Viewer] = set()  # the members who have had the whole view, and so get changes
+        self._wholes: dict[Seats, str] = {}
+        self._in_turn = asyncio.Lock()  # so that each viewer gets each version once, and in order
+        self._subscribed = asyncio.Event()
+        self._task = asyncio.create_task(self._run())
+
+    @classmethod
+    def join(cls, key: str, viewer: Viewer) -> "Relay":
+        if key not in _relays:
+            _relays[key] = cls(key)
+        _relays[key]._members.add(viewer)
+        return _relays[key]
+
+    def leave(self, viewer: Viewer) -> None:
+        self._members.discard(viewer)
+        self._viewers.discard(viewer)
+        if not self._members and _relays.get(self._key) is self:
+            del _relays[self._key]
+            self._task.cancel()
+
+    def scene(self, seats: Seats) -> Scene:
+        return self._shown.scene(seats)
+
+    async def show_whole(self, viewer: Viewer) -> None:
+        await self._subscribed.wait()  # first, or an order could fall between the look and the subscription
+        async with self._in_turn:
+            await self._catch_up()
+            if viewer.seats not in self._wholes:
+                self._wholes[viewer.seats] = await in_worker(self._shown.whole, viewer.seats)
+            await viewer.send(self._wholes[viewer.seats])
+            self._viewers.add(viewer)
+
+    async def _catch_up(self) -> None:
+        audiences = {viewer.seats for viewer in self._viewers}
+        if update := await in_worker(self._prepare, audiences):
+            self._shown, changes = update
+            self._wholes = {}
+            for viewer in sorted(self._viewers, key=lambda viewer: not viewer.seats):  # players first
+                await viewer.send(changes[viewer.seats])
+
+    def _prepare(self, audiences: set[Seats]) -> tuple[_Moment, dict[Seats, str]] | None:
+        now = _Moment.latest(self._key)
+        if audiences and now.battle.version == self._shown.battle.version:
+            return None
+        return now, {seats: now.since(self._shown, seats) for seats in audiences}
+
+    async def _run(self) -> None:
+        layer, group = news.layer(), news.group_of(self._key)
+        try:
+            channel = await layer.new_channel()
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(self._listen(channel))
+                    while True:
+                        await layer.group_add(group, channel)
+                        self._subscribed.set()
+                        await asyncio.sleep(HEARTBEAT)
+                        async with self._in_turn:
+                            await self._catch_up()
+            finally:
+                await layer.group_discard(group, channel)
+        except Exception:
+            logger.exception("The relay of battle %s failed; its viewers will connect again.", self._key)
+            await self._dismiss()
+
+    async def _listen(self, channel: str) -> None:
+        while True:
+            notice = await news.layer().receive(channel)
+            async with self._in_turn:
+                if self._viewers and notice["version"] > self._shown.battle.version:
+                    await self._catch_up()
+
+    async def _dismiss(self) -> None:
+        if _relays.get(self._key) is self:
+            del _relays[self._key]
+        self._viewers.clear()
+        self._subscribed.set()
+        for member in list(self._members):
+            await member.close(START_AFRESH)

@@ -1,0 +1,66 @@
+"""A stored battle as one audience may see it. Pages are drawn from these, never from rows or a `State`."""
+
+from msgspec import Struct, json
+
+from games.battles.models import Battle, Seats
+from games.battles.states import state_of
+from rules.dice import fingerprint
+from rules.events import Event
+from rules.names import Audience, Side
+from rules.referee import State
+from rules.secrets import View, heard, see
+
+LOG_PAGE = 100
+
+
+class Scene(Struct, frozen=True):
+    key: str
+    version: int
+    view: View
+    players: dict[Side, str]
+    both_seats: bool
+    fingerprint: str
+    seed: str  # empty until the battle is over
+
+
+class Logged(Struct, frozen=True):
+    number: int  # from 1, and with no gaps, for each audience
+    event: Event
+
+
+def scene_for(battle: Battle, seats: Seats) -> Scene:
+    return scene_of(battle, state_of(battle), seats)
+
+
+def scene_of(battle: Battle, state: State, seats: Seats) -> Scene:
+    """For one who has the state already."""
+    return Scene(
+        key=battle.key,
+        version=battle.version,
+        view=see(state.position, state.question, battle.seat_in_use(seats)),
+        players={side: battle.player(side).username for side in Side},
+        both_seats=len(seats) > 1,
+        fingerprint=fingerprint(bytes.fromhex(battle.seed)),
+        seed=battle.seed if battle.over else "",
+    )
+
+
+def log_for(
+    battle: Battle, audience: Audience, before: int | None = None, limit: int = LOG_PAGE
+) -> list[Logged]:
+    """The latest events with numbers below `before`, oldest first."""
+    last = battle.heard_by(audience) if before is None else min(before - 1, battle.heard_by(audience))
+    first = max(last - limit + 1, 1)
+    if first > last:
+        return []
+    count = Battle.count_column(audience)
+    entries = battle.log.order_by("version")
+    closing = entries.filter(**{f"{count}__gte": last}).values("version")[:1]
+    logged = []
+    for end, text in entries.filter(version__lte=closing, **{f"{count}__gte": first}).values_list(
+        count, "events"
+    ):
+        events = heard(json.decode(text, type=list[Event]), audience)
+        numbered = enumerate(events, end - len(events) + 1)
+        logged += [Logged(number, event) for number, event in numbered if first <= number <= last]
+    return logged

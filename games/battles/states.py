@@ -1,0 +1,42 @@
+"""A battle's `State`, from memory if this process has seen that version. The database is always the truth."""
+
+from threading import Lock
+
+from cachetools import LRUCache
+from django.db import transaction
+
+from games.battles import mapping
+from games.battles.models import Battle
+from rules.referee import State
+
+_latest: LRUCache[str, tuple[int, State]] = LRUCache(maxsize=500)
+_lock = Lock()
+
+
+def state_of(battle: Battle) -> State:
+    """If its rows must be read, `battle` is first brought up to date, so that the two always agree."""
+    with _lock:
+        known = _latest.get(battle.key)
+    if known and known[0] == battle.version:
+        return known[1]
+    with transaction.atomic():  # no order may land between one row and the next
+        battle.refresh_from_db(from_queryset=Battle.objects.select_for_update())
+        state = mapping.read(battle)
+        remember(battle, state)
+    return state
+
+
+def remember(battle: Battle, state: State) -> None:
+    """Once the transaction commits: a version that is rolled back may come again, and be different."""
+    key, version = battle.key, battle.version
+
+    def keep() -> None:
+        with _lock:
+            _latest[key] = version, state
+
+    transaction.on_commit(keep)
+
+
+def forget_all() -> None:
+    with _lock:
+        _latest.clear()

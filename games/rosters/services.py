@@ -1,0 +1,35 @@
+from django.db import transaction
+
+from games.rosters.models import Army, RosterUnit
+from rules.armies.legality import faults
+from rules.armies.ready_made import ready_made
+from rules.armies.roster import Roster
+from rules.refusal import Refusal
+
+
+@transaction.atomic
+def save_roster(slug: str, roster: Roster) -> Army:
+    fields = {
+        "name": roster.name,
+        "army_list": roster.army,
+        "points": roster.points,
+        "description": roster.description,
+    }
+    army, _ = Army.objects.update_or_create(slug=slug, defaults=fields)
+    army.units.all().delete()
+    RosterUnit.objects.bulk_create(RosterUnit.from_line(army, line) for line in roster.units)
+    return army
+
+
+def stock_ready_made() -> None:
+    """Bring the stored ready-made armies into line with this release's."""
+    for slug, roster in ready_made().items():
+        save_roster(slug, roster)
+
+
+def fielded(army: Army) -> Roster:
+    """The army as it would take the field, which an illegal one may not."""
+    roster = army.as_roster()
+    if found := faults(roster):
+        raise Refusal(found[0].rule, f"{army.name} cannot be fielded. {found[0].text}")
+    return roster

@@ -1,0 +1,35 @@
+"""The cast of the site's tests: two players and a stranger."""
+
+import pytest
+from django.core.cache import cache
+
+from games.accounts.models import Player
+from tests.server import Server
+
+
+@pytest.fixture
+def south(db):
+    return Player.objects.create_user("south-player")
+
+
+@pytest.fixture
+def north(db):
+    return Player.objects.create_user("north-player")
+
+
+@pytest.fixture
+def stranger(db):
+    return Player.objects.create_user("stranger")
+
+
+@pytest.fixture
+def server(transactional_db):
+    """A running site, which shares the test's database. It must not have logged an error by the end."""
+    with Server() as running:
+        yield running
+        assert "Traceback" not in running.errors()
+
+
+@pytest.fixture(autouse=True)
+def _fresh_rate_limits():
+    cache.clear()
