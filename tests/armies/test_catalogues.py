@@ -70,3 +70,10 @@ def test_entries_refer_only_to_what_their_list_has(slug):
 def test_emp_14_the_empires_dwarfs_share_their_races_rules():
     mercenaries, kinsmen = (muster(line(slug), Side.SOUTH) for slug in ("empire/dwarfs", "dwarfs/warriors"))
     assert mercenaries.rules == kinsmen.rules
+
+
+@pytest.mark.parametrize(
+    ("slug", "price"), [("empire/pistoliers", 30 + 2 * 2 + 2 + 3), ("dwarfs/thunderers", 48 + 3 + 2)]
+)
+def test_a_champion_pays_for_kit_that_other_characters_cannot_buy(slug, price):
+    assert champion_cost(line(slug, "champion")) == price
