@@ -1,0 +1,1 @@
+"""The rules reference, to which the battle log links."""

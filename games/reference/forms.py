@@ -1,0 +1,10 @@
+from django import forms
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(
+        label="Search the rules",
+        required=False,
+        max_length=100,
+        widget=forms.SearchInput({"placeholder": "misfire, flank, CREW-3"}),
+    )

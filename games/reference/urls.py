@@ -1,0 +1,7 @@
+from django.urls import path
+
+from games.reference import views
+
+app_name = "reference"
+
+urlpatterns = [path("", views.index, name="index")]

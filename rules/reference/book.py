@@ -1,0 +1,68 @@
+"""Reading and searching the rules reference. Each chapter is a file, `chapters/PLACE-SLUG.toml`."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+RULE_ID = re.compile(r"\b([A-Z]{3,4}-\d+)\b")
+
+
+class Rule(Struct, frozen=True, forbid_unknown_fields=True):
+    id: str
+    title: str
+    text: str = ""
+    steps: tuple[str, ...] = ()
+    chart: tuple[tuple[str, ...], ...] = ()  # its first row holds the headings
+    ruling: str = ""  # our own decision, where the book leaves something open
+    unconfirmed: bool = False  # some of it rests on a neighbouring edition, or on recall
+    not_enforced: str = ""  # for a rule that the referee does not apply: what happens instead
+
+    @property
+    def wording(self) -> str:
+        cells = (cell for row in self.chart for cell in row)
+        parts = self.id, self.title, self.text, *self.steps, *cells, self.ruling, self.not_enforced
+        return " ".join(parts)
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    rules: tuple[Rule, ...]
+
+
+class Chapter(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    sections: tuple[Section, ...]
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [rule for section in self.sections for rule in section.rules]
+
+
+@cache
+def chapters() -> tuple[Chapter, ...]:
+    paths = sorted((Path(__file__).parent / "chapters").glob("*.toml"))
+    return tuple(msgspec.toml.decode(path.read_bytes(), type=Chapter) for path in paths)
+
+
+def search(query: str) -> list[Chapter]:
+    """The chapters, cut down to the rules in which every word of the query is found."""
+    patterns = [_pattern(word) for word in query.split()]
+
+    def cut_down(section: Section) -> Section:
+        texts = ((rule, f"{section.title} {rule.wording}") for rule in section.rules)
+        return replace(section, rules=tuple(r for r, text in texts if all(p.search(text) for p in patterns)))
+
+    found = [
+        replace(chapter, sections=tuple(s for s in map(cut_down, chapter.sections) if s.rules))
+        for chapter in chapters()
+    ]
+    return [chapter for chapter in found if chapter.sections]
+
+
+def _pattern(word: str) -> re.Pattern[str]:
+    """A word may be the start of a longer one, but CREW-1 is not the start of CREW-17."""
+    return re.compile(rf"(?<!\w){re.escape(word)}(?!(?<=\d)\d)", re.IGNORECASE)

@@ -1,0 +1,50 @@
+import re
+
+import pytest
+from django.urls import reverse
+
+from games.reference.templatetags.rule_links import link_rules
+from rules.reference.book import chapters
+
+pytestmark = pytest.mark.django_db
+
+
+def page(client, **query):
+    response = client.get(reverse("reference:index"), query)
+    assert response.status_code == 200
+    return response.text
+
+
+def anchors(html):
+    return set(re.findall(r' id="([^"]+)"', html))
+
+
+def test_every_rule_has_an_anchor_and_every_link_to_the_page_finds_one(client):
+    html = page(client)
+    assert {rule.id for chapter in chapters() for rule in chapter.rules} <= anchors(html)
+    assert {"CREW-3", "movement"} <= set(re.findall(r'href="/rules/#([^"]+)"', html)) <= anchors(html)
+
+
+def test_a_search_shows_only_what_it_finds(client):
+    html = page(client, q="briar")
+    assert "1 rule found" in html
+    assert "MOV-13" in anchors(html)
+    assert "MOV-14" not in anchors(html)
+    assert '<th scope="row">Very difficult</th>' in html
+    assert "Our ruling" in html
+
+
+def test_a_rule_that_is_not_built_says_so(client):
+    assert "Not enforced</span> Every machine is a unit by itself." in page(client, q="ART-7")
+
+
+def test_a_query_stays_text(client):
+    assert "No rules found for “&lt;b&gt;”" in page(client, q="<b>")
+
+
+def test_an_overlong_query_is_refused(client):
+    assert "at most 100 characters" in page(client, q="a" * 101)
+
+
+def test_linked_text_stays_text():
+    assert link_rules("<b> (ART-19)") == '&lt;b&gt; (<a href="/rules/#ART-19">ART-19</a>)'
