@@ -6,5 +6,5 @@ class SearchForm(forms.Form):
         label="Search the rules",
         required=False,
         max_length=100,
-        widget=forms.SearchInput({"placeholder": "misfire, flank, CREW-3"}),
+        widget=forms.SearchInput({"placeholder": "flank, CREW-3"}),
     )
