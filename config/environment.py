@@ -38,7 +38,7 @@ def origin_of(public_url: str) -> str:
             port = "" if url.port in (None, _USUAL_PORTS[url.scheme]) else f":{url.port}"
             return f"{url.scheme}://{as_in_urls(url.hostname)}{port}"
     raise ImproperlyConfigured(
-        f"MISFIRE_PUBLIC_URL must be like https://misfire.example or http://192.168.1.20:8000, not {public_url!r}."
+        f"MISFIRE_PUBLIC_URL must be a scheme and a host, like https://misfire.example, not {public_url!r}."
     )
 
 

@@ -23,7 +23,7 @@ class TermsForm(forms.ModelForm[Challenge]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        army = Army.objects.first()
+        army = Army.objects.filter(slug=self.initial["army"]).first() or Army.objects.first()
         self.initial.update(army=army, enemy=army and army.likely_foe())
 
 

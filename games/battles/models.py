@@ -138,7 +138,7 @@ class BattleUnit(models.Model):
 
 
 class MachinePart(models.Model):
-    """A war machine or one of its crew. Its wounds, its state and the unit that it is with are kept only here."""
+    """A war machine or one of its crew. Its wounds, its state and whom it serves are kept only here."""
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="machine_parts", db_index=False)
     slug = models.CharField(max_length=110)

@@ -1,4 +1,4 @@
-"""Telling every process that a battle has moved on. The notice says no more than that: relays read the rest."""
+"""Telling every process that a battle has moved on. Relays read the rest for themselves."""
 
 from asgiref.sync import async_to_sync
 from channels.layers import BaseChannelLayer, get_channel_layer

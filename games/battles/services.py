@@ -1,4 +1,4 @@
-"""All that changes a battle. Each function is one transaction, and a `Refusal` leaves everything as it was."""
+"""All that changes a battle. Each function is one transaction, and a `Refusal` leaves all as it was."""
 
 from django.db import transaction
 from django.utils import timezone

@@ -45,11 +45,12 @@ def show_lobby(request: HttpRequest, template: str = "battles/lobby.html") -> Ht
 
 @login_required
 def new_challenge(request: HttpRequest) -> HttpResponse:
-    form = ChallengeForm(request.POST or None, instance=Challenge(challenger=_player(request)))
+    challenge, wish = Challenge(challenger=_player(request)), {"army": request.GET.get("army")}
+    form = ChallengeForm(request.POST or None, instance=challenge, initial=wish)
     if form.is_valid():
         with _refusals_on(form):
-            challenges.issue(form.instance)
-            return redirect(form.instance)
+            challenges.issue(challenge)
+            return redirect(challenge)
     return render(request, "battles/new_challenge.html", {"form": form})
 
 

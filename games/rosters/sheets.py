@@ -3,11 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
+from msgspec.structs import astuple
+
 from rules.armies.legality import Fault, faults
 from rules.armies.muster import muster
 from rules.armies.roster import Roster, RosterUnit
 from rules.names import Side
-from rules.parts import NO_SAVE, Part, Profile
+from rules.parts import NO_SAVE, Part
 from rules.refusal import Refusal
 from rules.units import Category, Duty, Unit
 
@@ -22,7 +24,7 @@ _COMMAND = {Duty.STANDARD: "standard bearer", Duty.MUSICIAN: "musician"}
 class ProfileRow(NamedTuple):
     name: str
     count: int  # 0 for a steed
-    profile: Profile
+    profile: tuple[float, ...]
     save: str
 
 
@@ -73,9 +75,9 @@ def _mustered(line: RosterUnit) -> Unit | None:
 
 def _line(unit: Unit, units: dict[str, Unit]) -> Line:
     parts = Counter(model.part for model in unit.models)
-    rows = [ProfileRow(part.name, count, part.profile, _save(part)) for part, count in parts.items()]
+    rows = [ProfileRow(part.name, count, astuple(part.profile), _save(part)) for part, count in parts.items()]
     steeds = dict.fromkeys(part.steed for part in parts if part.steed)
-    rows += [ProfileRow(steed.name.capitalize(), 0, steed.profile, "") for steed in steeds]
+    rows += [ProfileRow(steed.name.capitalize(), 0, astuple(steed.profile), "") for steed in steeds]
     kit = [
         *(weapon.name for part in parts for weapon in part.weapons),
         *(armour.replace("-", " ") for part in parts for armour in part.armour),
