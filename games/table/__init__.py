@@ -1,0 +1,1 @@
+"""The battle page: the table, and the panels beside it."""

@@ -1,0 +1,63 @@
+"""Writing SVG. A battle has thousands of elements, which is too many for a template to be quick."""
+
+from collections.abc import Iterable
+
+from django.utils.html import conditional_escape
+from django.utils.safestring import SafeString
+
+from rules.geometry.points import Point, Pose, heading
+
+Attribute = str | float | bool | None
+
+
+def tag(name: str, /, *children: str, **attributes: Attribute) -> SafeString:
+    """Text is escaped. `stroke_width` is written `stroke-width`, and `class_` is written `class`."""
+    written = "".join(_attribute(key, value) for key, value in attributes.items())
+    return SafeString(f"<{name}{written}>{joined(children)}</{name}>" if children else f"<{name}{written}/>")
+
+
+def joined(pieces: Iterable[str]) -> SafeString:
+    return SafeString("".join(map(conditional_escape, pieces)))
+
+
+def classes(*names: str, **conditions: object) -> str:
+    return " ".join((*filter(None, names), *(name for name, holds in conditions.items() if holds)))
+
+
+def number(value: float, places: int = 2) -> str:
+    return f"{round(value, places) + 0:g}"  # adding 0 turns -0.0 into 0.0
+
+
+def spot(point: Point) -> str:
+    """The referee's y runs north, and SVG's runs down the screen."""
+    return f"{number(point[0])} {number(-point[1])}"
+
+
+def line(points: Iterable[Point]) -> str:
+    return "M" + "L".join(map(spot, points))
+
+
+def polygon(points: Iterable[Point]) -> str:
+    return line(points) + "Z"
+
+
+def dots(points: Iterable[Point]) -> str:
+    """Lines of no length, which a round cap turns into discs."""
+    return "".join(f"M{spot(point)}h0" for point in points)
+
+
+def moved_to(point: Point) -> str:
+    return f"translate({spot(point)})"
+
+
+def placed(pose: Pose) -> str:
+    """A matrix, because a transition between two of those turns the shorter way."""
+    east, north = heading(pose.facing)
+    return f"matrix({' '.join(number(n, 4) for n in (north, east, -east, north))} {spot(pose.at)})"
+
+
+def _attribute(key: str, value: Attribute) -> str:
+    name = key.rstrip("_").replace("_", "-")
+    if isinstance(value, bool) or value in (None, ""):
+        return f" {name}" if value else ""
+    return f' {name}="{number(value) if isinstance(value, float) else conditional_escape(value)}"'

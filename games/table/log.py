@@ -1,0 +1,57 @@
+"""The log's entries, with their dice made ready to draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.safestring import SafeString
+
+from games.battles.scenes import Logged
+from games.table.drawing.marks import marks
+from rules.dice import MISFIRE, Die, is_hit
+from rules.events import ChartRow, Event
+
+
+@dataclass(frozen=True)
+class Face:
+    look: str  # its classes in the style sheet
+    text: str
+    outcome: str = ""  # success or failure, where each die counts by itself
+    bearing: int | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    event: Event
+    faces: tuple[Face, ...]
+    test: str
+    lit: ChartRow | None
+    marks: SafeString
+
+
+def entries(log: Sequence[Logged]) -> list[Entry]:
+    return [_entry(logged.number, logged.event) for logged in log]
+
+
+def _entry(number: int, event: Event) -> Entry:
+    faces = tuple(_face(event, rolled) for rolled in event.dice)
+    lit = event.chart.row(sum(event.dice)) if event.chart and event.dice else None
+    return Entry(number, event, faces, _test(event), lit, marks(event.marks))
+
+
+def _face(event: Event, rolled: int) -> Face:
+    match event.die:
+        case Die.ARTILLERY:
+            return Face("misfire", "Misfire") if rolled == MISFIRE else Face("artillery", str(rolled))
+        case Die.SCATTER:
+            return Face("scatter", "Hit" if is_hit(rolled) else "Arrow")
+        case Die.BEARING:
+            return Face("bearing", f"{rolled}°", bearing=rolled)
+    outcome = ("success" if rolled >= event.need else "failure") if event.need else ""
+    return Face(f"pips-{rolled}" if event.die is Die.D6 else event.die, str(rolled), outcome)
+
+
+def _test(event: Event) -> str:
+    if event.limit:
+        return f"{sum(event.dice)} against {event.limit}"
+    return f"need {event.need}+" if event.need else ""

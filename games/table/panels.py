@@ -1,0 +1,127 @@
+"""What each panel round the table shows of a scene. A panel is sent again only when this changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from games.battles.scenes import Scene
+from rules.names import Phase, Side, UnitId
+from rules.orders import Choose, DeployAll, Order, kind_of
+from rules.position import Position
+from rules.questions import Choice, Orders
+from rules.units import Unit, Whereabouts
+
+Context = dict[str, object]
+
+_TURN = (Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT)
+
+
+@dataclass(frozen=True)
+class Chip:
+    """A button that selects a unit."""
+
+    id: UnitId
+    side: Side
+    name: str
+    strength: int
+    whereabouts: str  # reserve, gone, or nothing for a unit that is in the battle
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    order: Order
+    note: str = ""
+
+
+def banner(scene: Scene) -> Context:
+    view = scene.view
+    position, waiting = view.position, view.waiting
+    in_turn = position.phase not in (Phase.DEPLOYMENT, Phase.OVER)
+    return {
+        "turn": position.turn if in_turn else 0,
+        "turns": position.terms.turns,
+        "active": position.active,
+        "active_army": position.armies[position.active].name,
+        "phase": position.phase,
+        "phases": _TURN if in_turn else (),
+        "waiting": waiting,
+        "awaited_army": waiting and position.armies[waiting.side].name,
+        "awaited_player": waiting and scene.players[waiting.side],
+        "prompt": view.question and view.question.prompt,
+        "verdict": position.result and position.result.verdict,
+    }
+
+
+def question(scene: Scene) -> Context:
+    position, asked = scene.view.position, scene.view.question
+    if asked is None:
+        return {}
+    answers = []
+    if isinstance(asked, Choice):
+        answers = [Answer(option.label, Choose(option.value), option.note) for option in asked.options]
+    elif isinstance(asked, Orders):
+        answers = [Answer(asked.finish, asked.default)]
+        if kind_of(DeployAll) in asked.accepts and asked.default != DeployAll():
+            answers.append(Answer("Deploy the rest for me", DeployAll()))
+    return {
+        "question": asked,
+        "shape": type(asked).__name__.lower(),
+        "answers": answers,
+        "chips": [_chip(position, position.units[unit]) for unit in asked.units],
+    }
+
+
+def armies(scene: Scene) -> Context:
+    position = scene.view.position
+    return {
+        "armies": [
+            {
+                "side": side,
+                "name": position.armies[side].name,
+                "player": scene.players[side],
+                "chips": [_chip(position, unit) for unit in position.units.values() if unit.side is side],
+            }
+            for side in Side
+        ]
+    }
+
+
+def result(scene: Scene) -> Context:
+    position = scene.view.position
+    if (final := position.result) is None:
+        return {}
+    scores = [
+        {
+            "side": side,
+            "army": position.armies[side].name,
+            "player": scene.players[side],
+            "points": final.points(side),
+            "awards": [award for award in final.awards if award.side is side],
+            "won": final.winner is side,
+        }
+        for side in Side
+    ]
+    return {"verdict": final.verdict, "scores": scores}
+
+
+def dice(scene: Scene) -> Context:
+    return {"fingerprint": scene.fingerprint, "seed": scene.seed}
+
+
+def _chip(position: Position, unit: Unit) -> Chip:
+    standing = position.host_of(unit.id) or unit
+    if not standing.models:
+        whereabouts = "gone"
+    else:
+        whereabouts = "reserve" if standing.whereabouts is Whereabouts.RESERVE else ""
+    return Chip(unit.id, unit.side, unit.name, unit.strength, whereabouts)
+
+
+# Each has a template and an element of the same name.
+PANELS: dict[str, Callable[[Scene], Context]] = {
+    "banner": banner,
+    "question": question,
+    "armies": armies,
+    "result": result,
+    "dice": dice,
+}

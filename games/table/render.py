@@ -1,0 +1,161 @@
+"""Scenes as HTML. All but `page` and `thumbnail` give fragments for htmx to swap in out of band."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from games.battles.scenes import Logged, Scene
+from games.table import selected
+from games.table.drawing import troops
+from games.table.drawing.marks import marks, pin
+from games.table.drawing.scenery import GRASS, scenery, sketch
+from games.table.drawing.svg import joined, placed, tag
+from games.table.log import entries
+from games.table.panels import PANELS, Context
+from rules.advice import offers
+from rules.names import UnitId
+from rules.orders import Deploy, Fire, Move, Order
+from rules.plans import Plan
+from rules.position import Position
+from rules.refusal import Refusal
+from rules.terrain import Table
+
+_INDENTATION = re.compile(r"\s*\n\s*")
+
+
+def page(scene: Scene, log: Sequence[Logged]) -> dict[str, SafeString]:
+    """What is inside each element of the page that follows the battle, by its id."""
+    return _layers(scene.view.position) | _panels(scene, log)
+
+
+def whole(scene: Scene, log: Sequence[Logged]) -> str:
+    layers = (_into_svg(name, svg) for name, svg in _layers(scene.view.position).items())
+    panels = (_into(name, html) for name, html in _panels(scene, log).items())
+    return joined([*layers, *panels])
+
+
+def changes(before: Scene, after: Scene, logged: Sequence[Logged]) -> str:
+    swaps = [_into("version", str(after.version))]
+    if drawn := list(_table_changes(before.view.position, after.view.position)):
+        swaps.append(tag("svg", *drawn))
+    for name, panel in PANELS.items():
+        if (context := panel(after)) != panel(before):
+            swaps.append(_into(name, _template(name, context)))
+    if logged:
+        swaps.append(_into("log", _template("log", {"entries": entries(logged), "fresh": True}), "beforeend"))
+    return joined(swaps)
+
+
+def selection(scene: Scene, unit_id: UnitId) -> str:
+    """A unit's card, what it may do, and its reach on the table. An unknown unit clears all three."""
+    if unit_id not in scene.view.position.units:
+        return joined([_into("card", ""), _into("options", ""), _into_svg("advice", "")])
+    advice = offers.advise(scene.view, unit_id)
+    context = selected.context(scene.view, unit_id, advice)
+    panels = (_into(name, _template(name, context)) for name in ("card", "options"))
+    return joined([*panels, _into_svg("advice", marks(advice.marks))])
+
+
+def preview(scene: Scene, order: Order) -> str:
+    try:
+        plan = offers.preview(scene.view, order)
+    except Refusal as refused:
+        context: Context = {"refusal": refused}
+        drawn = _crossed_out(order)
+    else:
+        context = {"plan": plan}
+        drawn = _ghosts(scene.view.position, order, plan)
+    return joined([_into("plan", _template("plan", context)), _into_svg("ghosts", drawn)])
+
+
+def refusal(refusal: Refusal) -> str:
+    return _into("refusal", _template("plan", {"refusal": refusal}))
+
+
+def log_page(log: Sequence[Logged], key: str) -> SafeString:
+    """Some entries, after a button for those that came before them."""
+    earlier = log[0].number if log and log[0].number > 1 else None
+    return _template("log", {"entries": entries(log), "earlier": earlier, "key": key})
+
+
+@lru_cache(maxsize=64)
+def thumbnail(table: Table) -> SafeString:
+    return tag(
+        "svg",
+        tag("rect", y=-table.depth, width=table.width, height=table.depth, fill=GRASS),
+        sketch(table),
+        class_="thumbnail",
+        viewBox=f"0 {-table.depth:g} {table.width:g} {table.depth:g}",
+        role="img",
+        aria_label=table.name,
+    )
+
+
+def _layers(position: Position) -> dict[str, SafeString]:
+    pieces = troops.pieces(position).values()
+    return {
+        "scenery": scenery(position.table),
+        "troops": joined(map(troops.troop, pieces)),
+        "labels": joined(map(troops.label, pieces)),
+    }
+
+
+def _panels(scene: Scene, log: Sequence[Logged]) -> dict[str, SafeString]:
+    panels = {name: _template(name, panel(scene)) for name, panel in PANELS.items()}
+    return panels | {"log": log_page(log, scene.key), "version": SafeString(scene.version)}
+
+
+def _table_changes(before: Position, after: Position) -> Iterator[SafeString]:
+    if before.table != after.table:
+        yield _into("scenery", scenery(after.table), element="g")
+    old, new = troops.pieces(before), troops.pieces(after)
+    for unit in (unit for unit in old if unit not in new):
+        yield from (tag("g", id=f"{kind}-{unit}", hx_swap_oob="delete") for kind in ("unit", "label"))
+    for unit, piece in new.items():
+        if (was := old.get(unit)) is None:
+            yield _into("troops", troops.troop(piece), "beforeend", "g")
+            yield _into("labels", troops.label(piece), "beforeend", "g")
+            continue
+        if (was.pose, was.state) != (piece.pose, piece.state):
+            yield troops.frame(piece, hx_swap_oob="outerMorph")
+        if was.body != piece.body:
+            yield _into(f"models-{unit}", troops.models(piece.body), element="g")
+        if (was.label, was.state) != (piece.label, piece.state):
+            yield troops.label(piece, hx_swap_oob="outerMorph")
+
+
+def _ghosts(position: Position, order: Order, plan: Plan) -> SafeString:
+    shifted = [
+        unit
+        for unit in plan.units
+        if (now := position.units.get(unit.id)) is None
+        or (now.pose, now.models, now.on_table) != (unit.pose, unit.models, unit.on_table)
+    ]
+    drawn = [marks(plan.marks), *(troops.ghost(unit) for unit in shifted if unit.on_table)]
+    if isinstance(order, Deploy | Move) and plan.units:
+        pose = selected.pose_moved_by(order, plan.units[0])
+        handle = tag("use", href="#art-handle")
+        drawn.append(tag("g", handle, id="handle", transform=placed(pose), data_pose=selected.written(pose)))
+    return joined(drawn)
+
+
+def _crossed_out(order: Order) -> SafeString:
+    if not isinstance(order, Deploy | Move | Fire):
+        return SafeString()
+    return pin(order.aim if isinstance(order, Fire) else order.to, tag("use", href="#art-cross"))
+
+
+def _template(name: str, context: Context) -> SafeString:
+    return SafeString(_INDENTATION.sub(" ", render_to_string(f"table/{name}.html", context)).strip())
+
+
+def _into(target: str, content: str, swap: str = "innerHTML", element: str = "div") -> SafeString:
+    return tag(element, content, id=target, hx_swap_oob=swap)
+
+
+def _into_svg(target: str, content: str) -> SafeString:
+    """Without the `svg` round it, a browser would parse the content as HTML."""
+    return tag("svg", _into(target, content, element="g"))

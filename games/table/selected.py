@@ -1,0 +1,63 @@
+"""What the page shows of the selected unit, and what its script needs in order to point with it."""
+
+from games.table.drawing.svg import number
+from games.table.panels import Context
+from rules.advice.cards import card
+from rules.advice.offers import Advice
+from rules.events import Drawing
+from rules.formation import stand_pose
+from rules.geometry.points import Pose, middle
+from rules.names import UnitId
+from rules.orders import Deploy, Fire, Move, Turn, kind_of
+from rules.secrets import View
+from rules.units import Unit
+
+_POINTED = tuple(map(kind_of, (Deploy, Move, Fire)))  # given by pointing, not on the card
+
+
+def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
+    unit, host = view.position.units[unit_id], view.position.host_of(unit_id)
+    offers = [offer for offer in advice.offers if not offer.refusal]
+    stands = unit.stands if advice.one_by_one else ()
+    return {
+        "unit": unit,
+        "host": host,
+        "card": card(view, unit_id),
+        "advice": advice,
+        "offers": offers,
+        "targets": [view.position.units[offer.target] for offer in offers if offer.target],
+        "exact": [form for form in advice.forms if form not in _POINTED],
+        "refused": [offer for offer in advice.offers if offer.refusal],
+        "turns": [("Left", Turn(unit_id, -90)), ("Right", Turn(unit_id, 90)), ("About", Turn(unit_id, 180))],
+        "pose": written(_starting_pose(unit, host, advice)),
+        "facing": round(unit.pose.facing) % 360,
+        "guess_from": " ".join(map(number, (*unit.centre, unit.tray[2] / 2))),
+        "stands": [
+            {"models": [model.id for model in stand], "pose": written(stand_pose(unit, stand))}
+            for stand in stands
+        ],
+    }
+
+
+def pose_moved_by(order: Deploy | Move, unit: Unit) -> Pose:
+    """The point of a unit that an order brings to its spot."""
+    if isinstance(order, Move):
+        for stand in unit.stands:
+            if any(model.id == order.model for model in stand):
+                return stand_pose(unit, stand)
+    return unit.pose
+
+
+def written(pose: Pose) -> str:
+    return " ".join(number(value, 3) for value in (pose.x, pose.y, pose.facing))
+
+
+def _starting_pose(unit: Unit, host: Unit | None, advice: Advice) -> Pose:
+    """Where a drag or a nudge begins: the unit's front, or for one in reserve the middle of its zone."""
+    if host and host.on_table:
+        guest = next(model for model in host.guests if model.home == unit.id)
+        return host.pose_of(guest).advanced(guest.depth / 2)
+    zone = next((mark for mark in advice.marks if mark.drawing is Drawing.ZONE), None)
+    if zone and not unit.on_table:
+        return Pose(*middle(zone.points), unit.side.forward)
+    return unit.pose

@@ -1,0 +1,24 @@
+import msgspec
+from django import template
+from django.urls import reverse
+from django.utils.safestring import SafeString
+
+from games.table.drawing.svg import tag
+from rules.orders import Order
+
+register = template.Library()
+
+
+@register.simple_tag
+def rule_link(rule: str, text: str = "") -> str:
+    """A link to a rule, which opens beside the battle rather than in its place."""
+    if not rule:
+        return text
+    address = f"{reverse('reference:index')}#{rule}"
+    link: SafeString = tag("a", text or rule, href=address, target="rules", class_="" if text else "rule")
+    return link
+
+
+@register.filter
+def as_json(order: Order) -> str:
+    return msgspec.json.encode(order).decode()

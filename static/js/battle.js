@@ -1,0 +1,5 @@
+// The battle page's script: pointer work and animation. Every rule is the server's.
+
+import "./controls.js";
+import "./effects.js";
+import "./labels.js";

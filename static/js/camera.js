@@ -1,0 +1,68 @@
+// Panning, zooming and turning the view.
+
+import { all, battle, field, find, on } from "./page.js";
+
+const CLOSEST = 8; // times the size of the whole table
+
+const world = find("#world");
+const view = field.viewBox.baseVal;
+const whole = { x: view.x, y: view.y, width: view.width, height: view.height };
+
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+const under = ({ clientX, clientY }, element) =>
+  new DOMPoint(clientX, clientY).matrixTransform(element.getScreenCTM().inverse());
+
+export const isTurned = () => battle.classList.contains("turned");
+export const inchesPerPixel = () => 1 / field.getScreenCTM().a;
+
+/** The spot on the table that is under a pointer, in the referee's inches. */
+export function spotAt(pointer) {
+  const { x, y } = under(pointer, world);
+  return [x, -y];
+}
+
+export function pan(right, down) {
+  const scale = inchesPerPixel();
+  look(view.x - right * scale, view.y - down * scale);
+}
+
+function look(x, y) {
+  view.x = clamp(x, whole.x - view.width / 2, -whole.x - view.width / 2);
+  view.y = clamp(y, whole.y - view.height / 2, -whole.y - view.height / 2);
+}
+
+function zoom(factor, about = { x: view.x + view.width / 2, y: view.y + view.height / 2 }) {
+  const shrink = clamp(view.width / factor, whole.width / CLOSEST, whole.width) / view.width;
+  view.width *= shrink;
+  view.height *= shrink;
+  if (shrink >= 1 && view.width > whole.width - 0.01) Object.assign(view, whole);
+  else look(about.x + (view.x - about.x) * shrink, about.y + (view.y - about.y) * shrink);
+  rescale();
+}
+
+function rescale() {
+  // Set on the overlays alone: on the whole table it would restyle every model.
+  for (const layer of all(".overlay")) layer.style.setProperty("--px", inchesPerPixel());
+  field.dispatchEvent(new Event("rescaled"));
+}
+
+function turn() {
+  battle.classList.toggle("turned");
+  look(-view.x - view.width, -view.y - view.height);
+  rescale();
+}
+
+const CONTROLS = { in: () => zoom(1.5), out: () => zoom(1 / 1.5), fit: () => zoom(1 / CLOSEST), turn };
+
+on("click", "[data-camera]", (button) => CONTROLS[button.dataset.camera]());
+
+field.addEventListener(
+  "wheel",
+  (event) => {
+    event.preventDefault();
+    zoom(Math.exp(-clamp(event.deltaY, -120, 120) / 500), under(event, field));
+  },
+  { passive: false },
+);
+
+new ResizeObserver(rescale).observe(find("#stage"));

@@ -1,0 +1,82 @@
+// Buttons, forms and keys.
+
+import { isTurned } from "./camera.js";
+import { confirm, drafted, fieldsOf, ghostPose, hover, pointAt, propose } from "./draft.js";
+import { all, field, find, on } from "./page.js";
+import { takeUp } from "./pointer.js";
+import { gesture, select, selectedUnit } from "./selection.js";
+import { concede, give } from "./socket.js";
+
+const NUDGES = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+const TURNS = { q: -1, e: 1 };
+
+/** The second half of a double click would answer the next question, unread. */
+const onSingleClick = (selector, handler) => on("click", selector, (button, { detail }) => detail < 2 && handler(button));
+
+onSingleClick("[data-order]", (button) => give(JSON.parse(button.dataset.order)));
+onSingleClick("[data-offer]", takeUp);
+onSingleClick("#confirm", confirm);
+on("click", "#cancel", () => propose(null));
+on("click", "[data-concede]", (button) => concede(button.dataset.concede));
+on("click", "#refusal", (refusal) => refusal.replaceChildren());
+on("focusin", "#share input", (link) => link.select());
+on("focusin", "[data-offer]:focus-visible", (offer) => hover(JSON.parse(offer.dataset.offer)));
+on("focusout", "[data-offer]", () => hover(null));
+
+on("click", "[data-select]", (button) => {
+  select(button.dataset.select);
+  if (button.matches("#question *")) field.focus({ preventScroll: true });
+});
+
+// --- Exact manoeuvres
+
+const orderIn = (form) => ({ order: form.dataset.kind, unit: selectedUnit(), ...fieldsOf(form) });
+
+on("input", "form[data-kind]", (form) => form.checkValidity() && propose(orderIn(form)));
+on("submit", "form[data-kind]", (form, event) => {
+  event.preventDefault();
+  give(orderIn(form));
+});
+
+// --- Dividing blows. A step moves one attack between two targets, so a row always adds up.
+
+on("click", "[data-step]", (button) => {
+  const step = Number(button.dataset.step);
+  const own = find("output", button.closest(".stepper"));
+  const others = all("output", button.closest("fieldset")).filter((output) => output !== own);
+  const other = others.find((output) => Number(output.value) - step >= 0);
+  if (!other || Number(own.value) + step < 0) return;
+  own.value = Number(own.value) + step;
+  other.value = Number(other.value) - step;
+});
+
+on("submit", "#allotment", (form, event) => {
+  event.preventDefault();
+  const blows = all("fieldset", form).map((row) => all("output", row).map((output) => Number(output.value)));
+  give({ order: "allot", blows });
+});
+
+// --- Keys
+
+function steer({ key, shiftKey }) {
+  const { at, facing } = ghostPose();
+  if (key in NUDGES) {
+    const inches = (shiftKey ? 0.25 : 1) * (isTurned() ? -1 : 1);
+    pointAt(at.map((value, axis) => value + NUDGES[key][axis] * inches));
+  } else if (gesture() !== "aim") {
+    pointAt(at, (facing + TURNS[key.toLowerCase()] * (shiftKey ? 1 : 15)) % 360);
+  }
+}
+
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || find(":popover-open")) return;
+  if (key === "Escape") return drafted() ? propose(null) : select("");
+  if (target.matches("input, select, #chronicle")) return;
+  if (key === "Enter" && !target.matches("button, a, summary")) confirm();
+  else if (gesture() && (key in NUDGES || key.toLowerCase() in TURNS)) {
+    event.preventDefault();
+    field.focus({ preventScroll: true });
+    steer(event);
+  }
+});

@@ -1,0 +1,94 @@
+// The order that is being made ready. The server previews it; nothing is given until it is confirmed.
+
+import { all, find, poseOf } from "./page.js";
+import { gesture, selectedUnit, startingPose } from "./selection.js";
+import { give, isAwaiting, onUpdate, request } from "./socket.js";
+
+const VERBS = { deploy: "Deploy here", move: "Move here", fire: "Fire!" };
+
+const dock = find("#dock");
+const options = find("#options");
+
+let draft = null;
+let hovered = null; // an order that is only being looked at
+let previewed = "null";
+
+export const drafted = () => draft;
+
+export function propose(order) {
+  draft = order;
+  hovered = null;
+  refresh();
+}
+
+export function hover(order) {
+  hovered = order;
+  refresh();
+}
+
+export function confirm() {
+  if (draft) give(draft);
+}
+
+/** Drafts whatever pointing at this spot means for the selected unit. */
+export function pointAt(spot, facing = draft?.facing) {
+  const unit = selectedUnit();
+  const at = spot.map((inches) => Math.round(inches * 100) / 100);
+  if (gesture() === "aim") {
+    options.elements.guess.value = guessFor(at);
+    propose({ order: "fire", unit, aim: at, ...fieldsOf(options) });
+  } else if (gesture()) {
+    const limit = gesture() === "move" ? { stop_short: true } : {};
+    propose({ order: gesture(), unit, to: at, facing, ...limit, ...fieldsOf(options) });
+  }
+}
+
+/** Where the ghost stands, which is short of where it was sent if the move would not stretch. */
+export function ghostPose() {
+  const handle = find("#handle");
+  if (handle && !isAwaiting("plan")) return poseOf(handle);
+  const start = startingPose();
+  return { at: draft?.to ?? draft?.aim ?? start.at, facing: draft?.facing ?? start.facing };
+}
+
+/** A form's fields, as the parts of an order. */
+export function fieldsOf(form) {
+  const read = (input) => ({ checkbox: input.checked, number: input.valueAsNumber })[input.type] ?? input.value;
+  const filled = all("[name]", form).filter((input) => input.value !== "");
+  return Object.fromEntries(filled.map((input) => [input.name, read(input)]));
+}
+
+function guessFor([x, y]) {
+  const { min, max, step, dataset } = options.elements.guess;
+  const [gunX, gunY, offset] = dataset.from.split(" ").map(Number);
+  const inches = Math.round((Math.hypot(x - gunX, y - gunY) - offset) / step) * step;
+  return Math.min(Math.max(inches, min), max);
+}
+
+function refresh() {
+  const wanted = JSON.stringify(hovered ?? draft);
+  dock.dataset.showing = hovered ? "offer" : (draft?.order ?? "");
+  dock.classList.toggle("drafting", Boolean(draft));
+  find("#confirm").textContent = VERBS[draft?.order] ?? "Confirm";
+  // One preview at a time: a drag then goes as fast as the server can answer, and no faster.
+  if (wanted !== previewed && !isAwaiting("plan")) {
+    previewed = wanted;
+    if (hovered ?? draft) request("plan", { action: "preview", order: wanted });
+  }
+  if (wanted === "null") for (const part of all("#plan, #ghosts")) part.replaceChildren();
+  find("#confirm").disabled = !hovered && Boolean(find("#plan .refused"));
+}
+
+options.addEventListener("input", ({ target }) => {
+  if (target.name === "model") propose(null);
+  else if (draft?.to || draft?.aim) propose({ ...draft, ...fieldsOf(options) });
+});
+
+options.addEventListener("submit", (event) => {
+  event.preventDefault();
+  confirm();
+});
+
+document.addEventListener("selected", () => propose(null));
+
+onUpdate((changed) => (changed.has("version") ? propose(null) : refresh()));

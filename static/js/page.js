@@ -1,0 +1,21 @@
+// Finding things on the battle page.
+
+export const find = (selector, within = document) => within.querySelector(selector);
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+export const battle = find("#battle");
+export const field = find("#field");
+
+/** A pose as the server writes it: east, north and facing. */
+export function poseOf(element) {
+  const [x, y, facing] = element.dataset.pose.split(" ").map(Number);
+  return { at: [x, y], facing };
+}
+
+/** Calls the handler with the nearest element that matches, so that it serves content swapped in later. */
+export function on(type, selector, handler) {
+  battle.addEventListener(type, (event) => {
+    const element = event.target.closest(selector);
+    if (element) handler(element, event);
+  });
+}

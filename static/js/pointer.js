@@ -1,0 +1,138 @@
+// What clicks and drags on the table mean.
+
+import { pan, spotAt } from "./camera.js";
+import { drafted, ghostPose, hover, pointAt, propose } from "./draft.js";
+import { all, battle, field, find, on } from "./page.js";
+import { card, gesture, offerFor, select, selectedUnit, settled, startingPose } from "./selection.js";
+import { give } from "./socket.js";
+
+const SLOP = 4; // pixels that a click may wander before it is a drag
+
+const orderOf = (offer) => JSON.parse(offer.dataset.offer);
+const unitAt = (element) => element?.closest(".unit");
+const isFriend = (unit) => card()?.classList.contains("south") === unit.classList.contains("south");
+const isPlacing = () => ["deploy", "move"].includes(gesture());
+
+/** Follows one press. `begin` gives, perhaps after a wait, the function that is told of each movement. */
+function follow(press, { click, begin }) {
+  const over = new AbortController();
+  const listen = (type, handler) =>
+    addEventListener(type, (event) => event.pointerId === press.pointerId && handler(event), over);
+  let drag = null;
+  listen("pointermove", (event) => {
+    if (!drag && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < SLOP) return;
+    drag ??= Promise.resolve(begin());
+    battle.classList.add("dragging");
+    drag.then((move) => move(event));
+  });
+  for (const type of ["pointerup", "pointercancel"]) {
+    listen(type, () => {
+      over.abort();
+      battle.classList.remove("dragging");
+      if (!drag && type === "pointerup") click?.();
+    });
+  }
+}
+
+function panning(press) {
+  let last = press;
+  return (event) => {
+    pan(event.clientX - last.clientX, event.clientY - last.clientY);
+    last = event;
+  };
+}
+
+/** Carries the selected unit by the spot at which it was picked up. Over a friend whom it may join, it offers to. */
+function carrying([right, up]) {
+  return (event) => {
+    const beneath = document.elementsFromPoint(event.clientX, event.clientY);
+    if (!beneath.includes(field)) return;
+    const unit = beneath.map(unitAt).find(Boolean);
+    const offer = unit && isFriend(unit) && offerFor(unit.dataset.unit);
+    const [x, y] = spotAt(event);
+    if (offer) propose(orderOf(offer));
+    else pointAt([x + right, y + up]);
+  };
+}
+
+function grip(press, { at }) {
+  const [x, y] = spotAt(press);
+  return [at[0] - x, at[1] - y];
+}
+
+function turning({ at }) {
+  return (event) => {
+    const [x, y] = spotAt(event);
+    pointAt(at, Math.round((Math.atan2(x - at[0], y - at[1]) * 180) / Math.PI));
+  };
+}
+
+/** A character inside a regiment is reached by a second click. */
+function meant(target, { dragging }) {
+  const unit = unitAt(target).dataset.unit;
+  const character = target.closest("[data-character]")?.dataset.character;
+  const reached = character && (character === selectedUnit() || (!dragging && unit === selectedUnit()));
+  return reached ? character : unit;
+}
+
+function chooseModel(target) {
+  const model = target.closest("[data-model]")?.dataset.model;
+  const option = all("#options [data-models]").find(({ dataset }) => dataset.models.split(" ").includes(model));
+  if (option) option.selected = true;
+}
+
+async function beginDrag(press) {
+  const { target } = press;
+  if (target.closest("#handle")) return turning(ghostPose());
+  if (target.closest(".ghost")) return carrying(grip(press, ghostPose()));
+  if (!unitAt(target)) return panning(press);
+  select(meant(target, { dragging: true }));
+  await settled();
+  if (gesture() === "aim") return (event) => pointAt(spotAt(event));
+  if (!isPlacing() && !find("#card [data-target]")) return panning(press);
+  if (press.shiftKey) chooseModel(target);
+  propose(null);
+  return carrying(grip(press, startingPose()));
+}
+
+async function click(press) {
+  if (press.target.closest("#ghosts")) return;
+  const unit = unitAt(press.target);
+  const wanted = unit && meant(press.target, { dragging: false });
+  await settled();
+  const enemy = unit && card() && !isFriend(unit);
+  const offer = enemy && offerFor(unit.dataset.unit);
+  if (gesture() === "aim" && (enemy || !unit)) pointAt(spotAt(press));
+  else if (offer) takeUp(offer);
+  else if (unit) select(wanted);
+  else if (isPlacing()) pointAt(spotAt(press));
+  else select("");
+}
+
+/** Gives an offered order; one that is doubtful or barred is shown first. */
+export function takeUp(offer) {
+  if (offer.matches(".doubtful, [aria-disabled]")) propose(orderOf(offer));
+  else give(orderOf(offer));
+}
+
+field.addEventListener("pointerdown", (press) => {
+  if (press.button === 0) follow(press, { click: () => click(press), begin: () => beginDrag(press) });
+  else if (press.button === 1) follow(press, { begin: () => panning(press) });
+});
+
+on("pointerdown", "#question .chip.reserve", (chip, press) => {
+  const begin = async () => {
+    select(chip.dataset.select);
+    await settled();
+    return carrying([0, 0]);
+  };
+  follow(press, { begin });
+});
+
+battle.addEventListener("pointerover", ({ target }) => {
+  if (battle.classList.contains("dragging")) return;
+  const unit = unitAt(target);
+  const aimedAt = unit && !isFriend(unit) && !drafted() && gesture() !== "aim" && offerFor(unit.dataset.unit);
+  const offer = target.closest("[data-offer]") ?? aimedAt;
+  hover(offer ? orderOf(offer) : null);
+});

@@ -1,0 +1,77 @@
+// The selected unit. What it may do is whatever the server has written on its card.
+
+import { all, find, poseOf } from "./page.js";
+import { isAwaiting, onUpdate, request } from "./socket.js";
+
+let selected = "";
+let stale = false; // the card that is on its way is already out of date
+let waiting = [];
+const unfolded = new Set();
+
+export const selectedUnit = () => selected;
+
+export function select(unit) {
+  if (unit === selected) return;
+  selected = unit;
+  document.dispatchEvent(new Event("selected"));
+  refresh();
+}
+
+/** The selected unit's card, or null while there is none or it is on its way. */
+export function card() {
+  const shown = find("#card [data-card]");
+  return shown?.dataset.card === selected && !isAwaiting("card") ? shown : null;
+}
+
+/** Resolves once the card is up to date. A quick hand can be ahead of the server. */
+export const settled = () => new Promise((resolve) => (isAwaiting("card") ? waiting.push(resolve) : resolve()));
+
+export const gesture = () => card()?.dataset.gesture ?? "";
+
+export const offerFor = (unit) => (unit && card() ? find(`[data-target="${CSS.escape(unit)}"]`, card()) : null);
+
+/** Where the thing that a gesture moves now stands: one model, if one is chosen, or else the unit. */
+export const startingPose = () => poseOf(find("#options option[data-pose]:checked") ?? card());
+
+function refresh() {
+  stale = isAwaiting("card");
+  if (!stale) request("card", { action: "select", unit: selected });
+  highlight();
+}
+
+function highlight() {
+  const asked = find("#question .asked");
+  const offers = card() ? all("[data-target]:not([aria-disabled])", card()) : [];
+  const lit = {
+    selected: [selected, card()?.dataset.host],
+    called: asked?.dataset.units.split(" ") ?? [],
+    target: offers.map((offer) => offer.dataset.target),
+  };
+  for (const unit of all("#troops > .unit")) {
+    for (const [name, units] of Object.entries(lit)) unit.classList.toggle(name, units.includes(unit.dataset.unit));
+  }
+  for (const model of all("#troops [data-character]")) {
+    model.classList.toggle("selected", model.dataset.character === selected);
+  }
+  for (const chip of all(".chip")) chip.setAttribute("aria-pressed", chip.dataset.select === selected);
+}
+
+onUpdate((changed) => {
+  if (changed.has("version")) {
+    const reserves = all("#question .chip.reserve").map((chip) => chip.dataset.select);
+    if (reserves.length && !reserves.includes(selected)) select(reserves[0]);
+    else if (selected) refresh();
+  } else if (stale && !isAwaiting("card")) refresh();
+  if (changed.has("card")) for (const fold of all("#card [data-fold]")) fold.open = unfolded.has(fold.dataset.fold);
+  if (!isAwaiting("card")) {
+    for (const resolve of waiting) resolve();
+    waiting = [];
+  }
+  highlight();
+});
+
+find("#card").addEventListener(
+  "toggle",
+  ({ target }) => unfolded[target.open ? "add" : "delete"](target.dataset.fold),
+  { capture: true },
+);
