@@ -76,7 +76,7 @@ class Battle:
         self.put(replace(self.unit(unit_id), **changes))
 
     def change_turn(self, unit_id: UnitId, **changes: Any) -> None:
-        self.change(unit_id, this_turn=replace(self.unit(unit_id).this_turn, **changes))
+        self.put(self.unit(unit_id).having(**changes))
 
     def update(self, **changes: Any) -> None:
         self.position = replace(self.position, **changes)

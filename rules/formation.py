@@ -125,6 +125,21 @@ def about_centre(unit: Unit, centre: Point, facing: float) -> Unit:
     return replace(unit, pose=Pose(*Pose(*centre, facing).to_table(-x, -y), facing % 360))
 
 
+def faced(unit: Unit, facing: float) -> Unit:
+    """Pivoted on its centre, as for flight and pursuit. Skirmishers all face the way they go (SKI-4)."""
+    shape = unit
+    if unit.loose:
+        shape = arranged(unit, Formation.SKIRMISH if unit.skirmishing else Formation.RANKED)
+    return about_centre(shape, unit.centre, facing)
+
+
+def regrouped(unit: Unit) -> Unit:
+    """COM-36: models that were lapping round go back to the places kept for them."""
+    if not any(model.lapping for model in unit.models):
+        return unit
+    return with_models(unit, (replace(model, lapping=False) for model in unit.models))
+
+
 def _span(stand: Stand, cell: tuple[float, float]) -> tuple[int, int]:
     """Ruling: a character on another size of base takes the place of the nearest whole number of troopers."""
     if not stand[0].is_character:

@@ -3,6 +3,7 @@
 from enum import IntEnum, StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.events import Reckoning
 from rules.weapons import Weapon
@@ -47,6 +48,7 @@ class Trait(StrEnum):
     STUPIDITY = "stupidity"
     IMMUNE = "immune-to-psychology"
     UNBREAKABLE = "unbreakable"
+    STRIKES_FIRST = "strikes-first"
     LARGE = "large-target"
     SKIRMISH = "may-skirmish"
     STURDY = "sturdy"
@@ -106,3 +108,6 @@ class Part(Struct, frozen=True, omit_defaults=True):
         helps += [(1, "mounted")] if self.steed else []
         need = max(NO_SAVE - sum(amount for amount, _ in helps), 1)
         return Reckoning(need, (f"{need}+ for {', '.join(name for _, name in helps)}",) if helps else ())
+
+    def without(self, rule: str) -> "Part":
+        return replace(self, rules=tuple(other for other in self.rules if other != rule))

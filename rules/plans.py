@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from rules.events import Event, Mark, Reckoning
-from rules.orders import Order, UnitOrder
+from rules.orders import Deploy, Order, UnitOrder
 from rules.position import Position
 from rules.questions import Orders
 from rules.refusal import Refusal
@@ -19,6 +19,7 @@ class Plan(Struct, frozen=True):
     units: tuple[Unit, ...] = ()  # as they would then stand, the one that was ordered first
     marks: tuple[Mark, ...] = ()
     to_hit: Reckoning | None = None
+    brief: str = ""  # the gist, to go beside a button
     warning: str = ""  # legal, but perhaps not what the player wants
 
     def event(self) -> Event:
@@ -49,4 +50,7 @@ def plan_for(position: Position, question: Orders, order: Order) -> Plan:
     unit = position.named(order.unit)
     if unit.side is not question.side:
         raise Refusal("", f"{unit.name} is not yours to command.")
+    if isinstance(order, Deploy) and unit.id not in question.units:
+        names = " or ".join(position.units[key].name for key in question.units)
+        raise Refusal(question.rule, f"{unit.name} cannot be placed now. Place {names}.")
     return _PLANNERS[type(order)](position, unit, order)

@@ -52,6 +52,7 @@ class Charge(Struct, frozen=True, omit_defaults=True):
     unit: UnitId
     target: UnitId
     face: Face
+    in_sight: tuple[UnitId, ...] = ()  # the enemies near enough to charge that it then saw
     answered: bool = False  # the sequence of MOV-18 is done
     in_reach: bool = False
     reaction: Reaction | None = None

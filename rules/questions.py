@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rules.names import Side, UnitId
 from rules.orders import Allot, Choose, DeployAll, Done, Order, kind_of
-from rules.refusal import Refusal
+from rules.refusal import Reason, Refusal
 
 
 class _Question(Struct, frozen=True, tag=True, kw_only=True, omit_defaults=True):
@@ -26,7 +26,7 @@ class Choice(_Question, frozen=True, kw_only=True, omit_defaults=True):
     """Pick one option; the first is the default. `units` are those concerned, the chooser's own first."""
 
     options: tuple[Option, ...]
-    barred: dict[str, tuple[str, str]] = {}  # an option that is not on offer: the rule, and the reason
+    barred: dict[str, Reason] = {}  # options that are not on offer
 
     @property
     def default(self) -> Order:

@@ -1,5 +1,8 @@
 """How the referee says no."""
 
+# A rule's id, and what it says about the case in hand.
+Reason = tuple[str, str]
+
 
 class Refusal(Exception):
     """An order that the rules forbid. The reason says what would be legal; nothing has changed."""

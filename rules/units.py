@@ -7,13 +7,16 @@ with now: a hero in a regiment, a crewman at another gun. So whatever moves as o
 from enum import StrEnum
 from functools import cached_property
 from math import dist
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, box, centred_box, gap, hull, touches, within
 from rules.names import ModelId, Side, UnitId
 from rules.parts import Part, Role, Trait
+from rules.refusal import Reason
 
 
 class Duty(StrEnum):
@@ -104,10 +107,11 @@ class ThisTurn(Struct, frozen=True, omit_defaults=True):
     moved: bool = False
     marched: bool = False
     manoeuvred: bool = False  # turned or changed formation, so may not march (MOV-8)
+    crossing: bool = False  # has paid for an obstacle (MOV-14)
     free_change_used: bool = False  # MOV-11
     enemy_near: bool = False  # MOV-7
-    halted: str = ""  # why it may move no more
-    silenced: str = ""  # why it may not shoot
+    halted: Reason | None = None  # why it may move no more
+    silenced: Reason | None = None  # why it may not shoot
     charged: bool = False
     rallied: bool = False  # and has still to choose its new formation (MOV-28)
     began_fleeing: bool = False
@@ -141,6 +145,10 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     delay: int = 0  # shooting phases to miss (ART-5)
     trophies: tuple[Trophy, ...] = ()
     this_turn: ThisTurn = ThisTurn()
+
+    def having(self, **done: Any) -> "Unit":
+        """With more noted about this turn."""
+        return replace(self, this_turn=replace(self.this_turn, **done))
 
     # --- Who is in it
 

@@ -36,8 +36,9 @@ def champion_cost(unit: RosterUnit) -> float:
     if "champion" not in unit.options:
         return 0
     catalogue, entry = look_up(unit.entry)
-    kit = sum(catalogue.equipment.get(item, 0) for item in (*entry.equipment, *unit.options))
-    return catalogue.entries["champion"].points + kit
+    champion = catalogue.entries["champion"]
+    prices = prices_for(catalogue, champion)
+    return champion.points + sum(prices.get(item, 0) for item in (*entry.equipment, *unit.options))
 
 
 def cost(unit: RosterUnit) -> float:

@@ -1,0 +1,1 @@
+"""The Empire, whose special rules are all general ones."""

@@ -1,0 +1,155 @@
+"""A unit's card: everything that a player would look up about it."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from rules import rulebook  # noqa: F401  (enrols the special rules)
+from rules.combat.ranks import rank_bonus
+from rules.events import Reckoning
+from rules.harm import pool_of
+from rules.hooks import SPECIAL_RULES
+from rules.movement.rates import is_fast_cavalry, pace
+from rules.names import UnitId, counted, inches
+from rules.parts import NO_SAVE, Profile, Trait
+from rules.position import Position
+from rules.psychology.leadership import leadership
+from rules.secrets import View
+from rules.units import Duty, Model, Unit, Whereabouts
+from rules.weapons import Weapon
+
+
+class Note(Struct, frozen=True):
+    text: str
+    rule: str
+
+
+class PartLine(Struct, frozen=True):
+    name: str
+    count: int  # alive; 0 for a steed
+    profile: Profile
+    save: str
+    equipment: tuple[Note, ...]
+    wounds: int  # suffered by the living
+    character: UnitId | None  # a character who has joined the unit takes orders under this id
+
+
+class Card(Struct, frozen=True):
+    name: str
+    status: str
+    cost: float
+    strength: str
+    move: float
+    leadership: int
+    leadership_reasons: tuple[str, ...]
+    lines: tuple[PartLine, ...]
+    rules: tuple[Note, ...]
+    state: tuple[Note, ...]  # what holds for it just now: moved, marched, delayed, stupefied, trophies
+
+
+_TRAITS = {
+    Trait.FEAR: Note("Causes fear", "PSY-12"),
+    Trait.TERROR: Note("Causes terror", "PSY-14"),
+    Trait.FRENZY: Note("Frenzy", "PSY-17"),
+    Trait.HATRED: Note("Hatred", "PSY-22"),
+    Trait.STUPIDITY: Note("Stupidity", "PSY-24"),
+    Trait.IMMUNE: Note("Immune to psychology", "PSY-1"),
+    Trait.UNBREAKABLE: Note("Never breaks", "COM-19"),
+    Trait.STRIKES_FIRST: Note("Strikes first", "COM-4"),
+    Trait.LARGE: Note("Large target", "SHO-8"),
+    Trait.SKIRMISH: Note("May skirmish", "SKI-1"),
+    Trait.STURDY: Note("Not slowed by armour", "DWF-6"),
+    Trait.CHAMPION: Note("Champion", "CHR-1"),
+    Trait.GENERAL: Note("General", "GEN-2"),
+    Trait.BATTLE_STANDARD: Note("Battle standard", "GEN-3"),
+}
+_DUTIES = {Duty.STANDARD: Note("Standard", "COM-14"), Duty.MUSICIAN: Note("Musician", "CMD-5")}
+
+
+def card(view: View, unit_id: UnitId) -> Card:
+    position = view.position
+    named = position.named(unit_id)
+    unit = position.host_of(unit_id) or named
+    models = [model for model in unit.models if unit is named or model.home == unit_id]
+    nerve = leadership(position, unit) if unit.living else Reckoning(0)
+    return Card(
+        name=named.name,
+        status=position.status(unit_id),
+        cost=named.cost,
+        strength=f"with {unit.name}" if unit is not named else _strength(unit),
+        move=round(pace(unit, models if unit is not named else ()), 1),
+        leadership=nerve.value,
+        leadership_reasons=nerve.reasons,
+        lines=tuple(_lines(unit, models or list(named.lost))),
+        rules=tuple(dict.fromkeys(_rules(unit, models))),
+        state=tuple(_state(position, unit)),
+    )
+
+
+def _strength(unit: Unit) -> str:
+    if unit.machine:
+        return f"{sum(not model.is_character for model in unit.living)} of {unit.starting_models} crew"
+    return f"{sum(not model.is_hero or model.home == unit.id for model in unit.living)} of {unit.starting_models}"
+
+
+def _lines(unit: Unit, models: list[Model]) -> Iterator[PartLine]:
+    pools: dict[str, list[Model]] = {}
+    for model in sorted(models, key=lambda model: model.is_character):
+        pools.setdefault(pool_of(model), []).append(model)
+    for first, *others in pools.values():
+        part, alive = first.part, [model for model in (first, *others) if not model.fate]
+        kit = [Note(_described(weapon), weapon.rule) for weapon in part.weapons]
+        kit += [Note(armour.replace("-", " "), "SHO-12") for armour in part.armour]
+        save = f"{part.save().value}+" if part.save().value < NO_SAVE else "none"
+        guest = first.home if first in unit.guests else None
+        yield PartLine(
+            part.name, len(alive), part.profile, save, tuple(kit), sum(m.wounds for m in alive), guest
+        )
+        if part.steed:
+            yield PartLine(part.steed.name.capitalize(), 0, part.steed.profile, "", (), 0, None)
+
+
+def _described(weapon: Weapon) -> str:
+    facts = [inches(weapon.range)] * bool(weapon.range) + [f"S{weapon.strength}"] * bool(weapon.strength)
+    facts += [f"+{weapon.bonus} S"] * (bool(weapon.bonus) and not weapon.second_rank)
+    facts += [f"{weapon.wounds.upper()} wounds"] if weapon.wounds else []
+    facts += ["no save"] if weapon.no_save else [f"save {weapon.save}"] if weapon.save else []
+    return f"{weapon.name} ({', '.join(facts)})" if facts else weapon.name
+
+
+def _rules(unit: Unit, models: list[Model]) -> Iterator[Note]:
+    yield from (_DUTIES[model.duty] for model in models if model.duty in _DUTIES)
+    for slug in dict.fromkeys(rule for model in models for rule in model.part.rules):
+        name, _, whom = slug.partition(":")
+        if special := SPECIAL_RULES.get(slug):
+            yield Note(special.title, special.rule)
+        else:
+            note = _TRAITS[Trait(name)]
+            yield Note(f"{note.text} of {whom.replace('-', ' ')}", note.rule) if whom else note
+    if unit.ranked and models and is_fast_cavalry(unit):
+        yield Note("Fast cavalry", "MOV-11")
+
+
+def _state(position: Position, unit: Unit) -> Iterator[Note]:
+    done = unit.this_turn
+    if not unit.models:
+        return
+    if bonus := rank_bonus(unit):
+        yield Note(f"Rank bonus +{bonus}", "COM-12")
+    if foes := position.foes_of(unit.id):
+        yield Note(f"Fighting {' and '.join(foe.name for foe in foes)}", "COM-2")
+    if (regiment := position.regiment_of(unit)) is not unit:
+        yield Note(f"Attached to {regiment.name}", "WARP-16")
+    facts = (
+        (unit.whereabouts is Whereabouts.PURSUING, "Off the table in pursuit", "COM-33"),
+        (unit.disordered, "Taken in flank or rear: no rank bonus", "COM-13"),
+        (unit.stupefied, "Overcome by stupidity", "PSY-26"),
+        (unit.delay, f"Must miss {counted(unit.delay, 'shooting phase')}", "ART-5"),
+        (done.charged, "Has charged", "MOV-15"),
+        (done.marched, "Has marched", "MOV-8"),
+        (done.moved and not done.marched and not done.charged, "Has moved", "SHO-8"),
+        (done.have_shot, "Has shot", "SHO-1"),
+        (done.enemy_near and not foes, "Too near the enemy to march", "MOV-7"),
+    )
+    yield from (Note(text, rule) for holds, text, rule in facts if holds)
+    yield from (Note(f"Holds {trophy.name}", "CMD-4") for trophy in unit.trophies)

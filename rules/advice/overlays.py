@@ -1,0 +1,41 @@
+"""Rough shapes that show a player how far a unit sees and goes. Orders are checked exactly, never against these."""
+
+from math import radians
+
+from rules.events import Drawing, Mark
+from rules.geometry.points import Point, along
+from rules.geometry.shapes import hull
+from rules.movement.journey import wheeled
+from rules.names import inches
+from rules.units import Unit
+
+
+def arc_of(unit: Unit, length: float) -> Mark:
+    """UNI-4, out to a distance."""
+    right, left = unit.block.points[:2]
+    facing = unit.pose.facing
+    fan = [
+        along(corner, facing + angle, length)
+        for corner, start in ((left, -45), (right, 0))
+        for angle in range(start, start + 46, 9)
+    ]
+    return Mark(Drawing.ARC, _rounded([left, *fan, right]))
+
+
+def reach_of(unit: Unit, length: float) -> Mark:
+    """A block goes furthest straight ahead; anyone else goes as far in any direction."""
+    if not unit.ranked:
+        points = [
+            along(corner, bearing, length) for corner in unit.outline.points for bearing in range(0, 360, 12)
+        ]
+        return Mark(Drawing.REACH, _rounded(list(hull(points).points)), label=inches(length))
+    points = list(unit.block.points[:2])
+    for angle in range(-90, 91, 10):
+        if (straight := length - unit.frontage * radians(abs(angle))) >= 0:
+            pose = wheeled(unit, unit.pose, angle).advanced(straight)
+            points += [pose.to_table(unit.tray[0], 0), pose.to_table(unit.tray[1], 0)]
+    return Mark(Drawing.REACH, _rounded(list(hull(points).points)), label=inches(length))
+
+
+def _rounded(points: list[Point]) -> tuple[Point, ...]:
+    return tuple((round(x, 2), round(y, 2)) for x, y in points)

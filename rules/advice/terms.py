@@ -1,0 +1,46 @@
+"""The terms in which advice is given."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rules.events import Mark
+from rules.geometry.points import Point
+from rules.names import UnitId
+from rules.orders import Order
+
+
+class Gesture(StrEnum):
+    """What pointing at the table means for this unit."""
+
+    NONE = ""
+    DEPLOY = "deploy"  # a `Deploy` order
+    MOVE = "move"  # a `Move` order
+    AIM = "aim"  # a `Fire` order
+
+
+class Offer(Struct, frozen=True):
+    """A complete order, ready to be given."""
+
+    label: str
+    order: Order
+    target: UnitId | None = None  # pointing at this unit means this order
+    note: str = ""
+    doubtful: bool = False  # legal, but it will come to nothing
+    refusal: str = ""  # why it cannot be given
+    rule: str = ""
+
+
+class Advice(Struct, frozen=True):
+    summary: str = ""  # what it has left to do, or why it can do nothing
+    gesture: Gesture = Gesture.NONE
+    offers: tuple[Offer, ...] = ()
+    forms: tuple[str, ...] = ()  # kinds of order that it may be given with numbers of the player's choosing
+    marks: tuple[Mark, ...] = ()
+    most_files: int = 0
+    may_skirmish: bool = False  # `Deploy.skirmish` is a choice
+    may_snake: bool = False  # `Move.snake` is a choice
+    one_by_one: bool = False  # `Move.model` is a choice
+    guess_range: tuple[float, float] = (0, 0)
+    # A good guess for a spot is its distance from this point, less these inches.
+    guess_from: tuple[Point, float] = ((0, 0), 0)

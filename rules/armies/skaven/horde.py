@@ -1,0 +1,21 @@
+"""What holds for Skaven regiments at large."""
+
+from rules.combat.ranks import rank_bonus
+from rules.events import Reckoning
+from rules.hooks import SpecialRule
+from rules.position import Position
+from rules.units import Unit
+
+
+class CourageInNumbers(SpecialRule, slug="courage-in-numbers"):
+    title, rule = "Courage in numbers", "SKV-4"
+
+    def leadership(self, position: Position, unit: Unit, leadership: Reckoning) -> Reckoning:
+        return leadership.plus(min(rank_bonus(unit), max(10 - leadership.value, 0)), "for ranks")
+
+
+class Expendable(SpecialRule, slug="expendable"):
+    title, rule = "Expendable", "SKV-8"
+
+    def alarms(self, witness: Unit) -> bool:
+        return "expendable" in witness.rules

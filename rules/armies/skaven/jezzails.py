@@ -1,0 +1,54 @@
+"""Jezzail teams (JEZ-2 to JEZ-4). The weapon's figures are in the catalogue."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.events import Reckoning
+from rules.hooks import SpecialRule
+from rules.names import UnitId
+from rules.position import Position
+from rules.refusal import Refusal
+from rules.units import Duty, Model, Unit
+
+
+def lone_survivors(unit: Unit) -> list[Model]:
+    return [stand[0] for stand in unit.stands if len(stand) == 1 and stand[0].team]
+
+
+class JezzailTeam(SpecialRule, slug="jezzail-team"):
+    title, rule = "Jezzail team", "JEZ-2"
+
+    def check_shooting(self, position: Position, unit: Unit) -> None:
+        if unit.this_turn.moved:
+            raise Refusal("JEZ-2", "A jezzail cannot move and shoot in one turn.")
+
+    def can_fire(self, unit: Unit, model: Model) -> bool:
+        """JEZ-3: one shot a team."""
+        return model.duty is Duty.GUNNER
+
+    def pace(self, unit: Unit, model: Model, inches: float) -> float:
+        return inches / 2 if model in lone_survivors(unit) else inches
+
+    def to_hit(self, unit: Unit, model: Model, need: Reckoning) -> Reckoning:
+        return need.modified(-(model in lone_survivors(unit)), "for a lone jezzail crewman")
+
+    def casualty(self, unit: Unit, aimed_at: Model | None) -> Model | None:
+        return None if aimed_at else next(iter(lone_survivors(unit)), None)
+
+    def after_casualties(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
+        unit = battle.unit(unit_id)
+        bereft = [
+            model.id for model in lone_survivors(unit) if any(dead.team == model.team for dead in slain)
+        ]
+        if bereft:
+            battle.change(
+                unit_id,
+                models=tuple(replace(m, duty=Duty.GUNNER) if m.id in bereft else m for m in unit.models),
+            )
+            battle.log(
+                "JEZ-4",
+                f"{unit.name}: a lone crewman keeps his jezzail, at half move and -1 to hit.",
+                unit_id,
+            )

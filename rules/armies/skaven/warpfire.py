@@ -1,0 +1,308 @@
+"""The warpfire thrower (WARP-2 to WARP-17)."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.dice import MISFIRE, Die
+from rules.events import Chart, ChartRow, Drawing, Mark
+from rules.formation import Stand, poses_on, stand_pose, standing_at, with_models
+from rules.geometry.motion import approach
+from rules.geometry.points import Point, Pose, along, bearing_to, heading
+from rules.geometry.shapes import Shape, gap_to_point, hull, within
+from rules.harm import Blow, slay
+from rules.hooks import Reactions, SpecialRule
+from rules.machines.templates import (
+    Struck,
+    covered,
+    friends_beneath,
+    hit_on_four,
+    models_near,
+    outline_of,
+    strike,
+    teardrop,
+)
+from rules.movement.rates import check_free
+from rules.movement.roaming import TETHER, plan_contact
+from rules.names import UnitId, counted, inches
+from rules.orders import Fire, Shoot
+from rules.plans import Plan
+from rules.position import Position, Reaction
+from rules.psychology.panic import panic_test
+from rules.refusal import Refusal
+from rules.shooting.methods import Method, note_shots, shooters, sight_of
+from rules.shooting.pivoting import turn_to_face
+from rules.shooting.targets import Target, target_named
+from rules.surroundings import Surroundings, has_room
+from rules.units import Model, Unit
+
+BLOWN_UP = ChartRow(1, 2, 'Both crew vanish in a ball of fire, which hits every model within D3+1".')
+FUEL_ALIGHT = ChartRow(3, 4, 'The fuel is alight. Its carrier runs 2D6" at random, then explodes over D3".')
+BLOCKED = ChartRow(5, 6, "The nozzle is blocked, and each of the two crew takes a warpfire hit.")
+MISFIRES = Chart("Warpfire misfire", (BLOWN_UP, FUEL_ALIGHT, BLOCKED))
+
+_SHAKEN_TO_BURSTING = 9  # WARP-15
+_FURTHEST = 18  # the template's 8 inches, after the artillery die's 10
+
+
+def working_teams(unit: Unit) -> list[Stand]:
+    """WARP-10: the weapon takes two."""
+    return [stand for stand in unit.stands if len(stand) == 2]
+
+
+def odd_survivor(unit: Unit) -> Model | None:
+    return next((stand[0] for stand in unit.stands if len(stand) == 1 and stand[0].team), None)
+
+
+class WarpfireTeam(SpecialRule, slug="warpfire-team"):
+    title, rule = "Warpfire thrower team", "WARP-3"
+    flees_separately = True
+    shoots_at_any_charger = True  # WARP-13
+
+    def can_fire(self, unit: Unit, model: Model) -> bool:
+        return any(team[0].id == model.id for team in working_teams(unit))
+
+    def check_shooting(self, position: Position, unit: Unit) -> None:
+        regiment = position.regiment_of(unit)
+        if not working_teams(unit):
+            raise Refusal("WARP-10", f"{unit.name} has no team of two left to work the weapon.")
+        if unit.this_turn.moved:
+            raise Refusal("WARP-2", "A warpfire thrower cannot move and fire in one turn.")
+        if regiment is not unit and not unit.is_within(TETHER, regiment):
+            raise Refusal(
+                "WARP-16", f'{unit.name} cannot fire until it is back within {TETHER}" of {regiment.name}.'
+            )
+
+    def charge_reactions(self, position: Position, unit: Unit, reactions: Reactions) -> None:
+        if working_teams(unit):
+            reactions.forbid(Reaction.FLEE, "WARP-14", "The fuel is too dangerous to run with by choice.")
+        if unit.attached_to and Reaction.STAND_AND_SHOOT not in reactions.barred:
+            reactions.insist(
+                Reaction.STAND_AND_SHOOT, "WARP-17", "A regiment's team always fires when it is charged."
+            )
+
+    def casualty(self, unit: Unit, aimed_at: Model | None) -> Model | None:
+        """WARP-12."""
+        return odd_survivor(unit)
+
+    def after_casualties(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
+        unit = battle.unit(unit_id)
+        if (survivor := odd_survivor(unit)) and any(model.team == survivor.team for model in slain):
+            battle.log("WARP-10", f"{unit.name}: with one of its crew dead, a thrower is useless.", unit_id)
+
+    def after_flee_move(self, battle: Battle, unit_id: UnitId, rolls: dict[int, int]) -> None:
+        """WARP-15. The unit has gone as far as its slowest team."""
+        for team, total in rolls.items():
+            _run_on(battle, unit_id, team, total - min(rolls.values()))
+        scorched: list[UnitId] = []
+        for team, total in rolls.items():
+            stand = _team(battle.unit(unit_id), team)
+            if stand and total >= _SHAKEN_TO_BURSTING:
+                name = battle.unit(unit_id).name
+                battle.log("WARP-15", f"{name}: a run of {inches(total)} is too much for the fuel!", unit_id)
+                scorched += _barrels_explode(
+                    battle, unit_id, stand, battle.unit(unit_id).pose_of(stand[1]).at
+                )
+        _panic(battle, unit_id, scorched)
+
+    def plan_join(self, position: Position, unit: Unit, target: Unit) -> Plan:
+        """WARP-12: a regiment's odd crewman may fall in with it, and is one of its troopers from then on."""
+        survivor = odd_survivor(unit)
+        if not survivor or target is not position.regiment_of(unit) or target is unit or target.fleeing:
+            raise Refusal("WARP-12", "Only the survivor of a regiment's own team can join its ranks.")
+        check_free(position, unit)
+        approach = plan_contact(position, unit, target)
+        trooper = next((model for model in target.models if not model.is_character), survivor)
+        grown = with_models(target, (*target.models, Model(survivor.id, survivor.home, trooper.part)))
+        emptied = replace(unit, models=())
+        if not has_room(position.with_units(emptied), grown):
+            raise Refusal("WARP-12", f"There is no room for {target.name} to take him in.")
+        return Plan(
+            "WARP-12",
+            f"The last of {unit.name} falls in with {target.name}.",
+            (grown, emptied),
+            approach.marks,
+        )
+
+    def is_lost(self, position: Position, unit: Unit) -> bool:
+        """BAT-16."""
+        return not working_teams(unit) or unit.fleeing
+
+
+class Warpfire(Method, slug="warpfire"):
+    def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
+        target = _target(position, unit, order)
+        nozzles = [_nozzle(unit, gunner, _aim_at(target)) for gunner in _gunners(position, unit, target)]
+        text = f"{unit.name}: loose warpfire at {target.name}"
+        if not position.terms.measuring:
+            return Plan("WARP-3", f"{text}.")
+        swathes = [
+            hull(p for slide in (2, 10) for p in teardrop(nozzle.advanced(slide)).points)
+            for nozzle in nozzles
+        ]
+        away = unit.distance_to(target.unit)
+        friends = dict.fromkeys(
+            name for swathe in swathes for name in friends_beneath(position, unit, swathe)
+        )
+        warning = f"The flame may fall on your own {' and '.join(friends)}." if friends else ""
+        return Plan(
+            "WARP-3",
+            f'{text}, {inches(away)} away. The 8" flame starts 2" to 10" from the nozzle; one shot in six misfires.',
+            marks=tuple(Mark(Drawing.FLAME, outline_of(swathe)) for swathe in swathes),
+            brief=f"{inches(away)} away.",
+            warning="Out of reach: the flame cannot get that far." if away > _FURTHEST else warning,
+        )
+
+    def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
+        unit = battle.unit(order.unit)
+        target = _target(battle.position, unit, order)
+        gunners = _gunners(battle.position, unit, target)
+        note_shots(battle, unit.id, shooters(unit))
+        _fire(battle, unit.id, gunners, target, "WARP-2")
+
+    def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
+        """WARP-13: at the charger where it starts, which is where it still is."""
+        target = Target(battle.unit(charger_id))
+        _fire(battle, unit_id, _gunners(battle.position, battle.unit(unit_id), target), target, "WARP-13")
+
+
+def _target(position: Position, unit: Unit, order: Shoot | Fire) -> Target:
+    if not isinstance(order, Shoot) or order.shots:
+        raise Refusal("WARP-3", "Warpfire is shot by all a unit's teams at one target, with no guessing.")
+    try:
+        return target_named(position, unit, order.target)
+    except Refusal as refusal:
+        raise Refusal("WARP-2" if refusal.rule == "SHO-2" else refusal.rule, refusal.reason) from None
+
+
+def _gunners(position: Position, unit: Unit, target: Target) -> list[Model]:
+    sight = sight_of(position, unit, target.unit, target.model)
+    return [gunner for gunner in shooters(unit) if sight.exists([gunner])]
+
+
+def _aim_at(target: Target) -> Point:
+    return target.unit.bases[target.model.id].centre if target.model else target.unit.centre
+
+
+def _nozzle(unit: Unit, gunner: Model, aim: Point) -> Pose:
+    at = unit.pose_of(gunner).at
+    return Pose(*at, bearing_to(at, aim)).advanced(gunner.depth / 2)
+
+
+def _team(unit: Unit, team: int) -> Stand | None:
+    return next((stand for stand in working_teams(unit) if stand[0].team == team), None)
+
+
+def _fire(battle: Battle, unit_id: UnitId, gunners: list[Model], target: Target, rule: str) -> None:
+    aim = _aim_at(target)
+    scorched: list[UnitId] = []
+    teams = "" if len(gunners) == 1 else f", {counted(len(gunners), 'team')} in turn"
+    battle.log(
+        rule,
+        f"{battle.unit(unit_id).name}: loose warpfire at {target.name}{teams}.",
+        unit_id,
+        units=(unit_id, target.unit.id),
+    )
+    for gunner in gunners:
+        if not _team(battle.unit(unit_id), gunner.team):
+            continue  # caught in another team's misfire
+        turn_to_face(battle, unit_id, [gunner], aim)
+        unit = battle.unit(unit_id)
+        team = _team(unit, gunner.team)
+        assert team
+        (slide,) = dice = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
+        if slide == MISFIRE:
+            battle.log("WARP-3", "Misfire!", unit_id, dice=dice, die=Die.ARTILLERY)
+            scorched += _misfire(battle, unit_id, team)
+            continue
+        nozzle = _nozzle(unit, team[0], aim)
+        flame = teardrop(nozzle.advanced(slide))
+        marks = (
+            Mark(Drawing.SHOT, (nozzle.at, nozzle.advanced(slide).at)),
+            Mark(Drawing.FLAME, outline_of(flame)),
+        )
+        battle.log(
+            "WARP-3", f"The flame leaps {inches(slide)}.", unit_id, dice=dice, die=Die.ARTILLERY, marks=marks
+        )
+        under, grazed = covered(battle.position, flame)
+        hits = under + hit_on_four(battle, unit_id, grazed, "WARP-4", "that the flame only touches")
+        scorched += _burn(battle, unit_id, team, hits)
+    _panic(battle, unit_id, scorched)
+
+
+def _misfire(battle: Battle, unit_id: UnitId, team: Stand) -> list[UnitId]:
+    unit = battle.unit(unit_id)
+    (die,) = dice = battle.roll("misfire", unit_id)
+    row = MISFIRES.row(die)
+    rule = {BLOWN_UP: "WARP-7", FUEL_ALIGHT: "WARP-8", BLOCKED: "WARP-9"}[row]
+    battle.log(rule, row.text, unit_id, dice=dice, chart=MISFIRES)
+    spot = stand_pose(unit, team).at
+    if row is BLOCKED:
+        return _burn(battle, unit_id, team, [Struck(unit, model) for model in team])
+    if row is FUEL_ALIGHT:
+        start, run = unit.pose_of(team[1]).at, battle.roll("run", unit_id, 2)
+        (bearing,) = battle.roll("arrow", unit_id, die=Die.BEARING)
+        spot = along(start, bearing, sum(run))
+        marks = (Mark(Drawing.PATH, (start, spot)),)
+        battle.log(rule, f"The fuel carrier runs {inches(sum(run))}, ablaze.", unit_id, dice=run, marks=marks)
+        return _barrels_explode(battle, unit_id, team, spot)
+    ground = hull(point for model in team for point in unit.bases[model.id].points)
+    (radius,) = dice = battle.roll("blast", unit_id, die=Die.D3)
+    marks = (Mark(Drawing.BLAST, (spot,), radius + 1 + team[0].depth * 0.75),)
+    battle.log(
+        rule, f"The fireball reaches {inches(radius + 1)}.", unit_id, dice=dice, die=Die.D3, marks=marks
+    )
+    slay(battle, unit_id, team)
+    hits = [
+        near
+        for near in models_near(battle.position, ground, radius + 1)
+        if within(near.base, ground, radius + 1)
+    ]
+    return _burn(battle, unit_id, team, hits)
+
+
+def _barrels_explode(battle: Battle, unit_id: UnitId, team: Stand, spot: Point) -> list[UnitId]:
+    """WARP-8."""
+    (radius,) = dice = battle.roll("blast", unit_id, die=Die.D3)
+    text = f"The barrels explode, killing their carrier and showering everything within {inches(radius)}."
+    battle.log("WARP-8", text, unit_id, dice=dice, die=Die.D3, marks=(Mark(Drawing.BLAST, (spot,), radius),))
+    slay(battle, unit_id, team[1:])
+    near = models_near(battle.position, Shape([spot]), radius)
+    return _burn(battle, unit_id, team, [hit for hit in near if gap_to_point(hit.base, spot) <= radius])
+
+
+def _burn(battle: Battle, unit_id: UnitId, team: Stand, hits: list[Struck]) -> list[UnitId]:
+    """WARP-5. Gives the units that have lost a model."""
+    weapon = team[0].part.missile_weapon
+    assert weapon
+    done = strike(battle, hits, Blow(weapon.strength, unit_id, weapon), "WARP-5")
+    return [key for key, harm in done.items() if any(not model.is_machine for model in harm.slain)]
+
+
+def _panic(battle: Battle, unit_id: UnitId, scorched: list[UnitId]) -> None:
+    """WARP-6. PSY-10: troops run from the enemy who burned them, or else from the nearest."""
+    team = battle.unit(unit_id)
+    for key in scorched:
+        panic_test(
+            battle,
+            key,
+            "WARP-6",
+            "losses to warpfire",
+            None if battle.unit(key).side is team.side else team.pose.at,
+        )
+
+
+def _run_on(battle: Battle, unit_id: UnitId, team: int, further: float) -> None:
+    unit = battle.unit(unit_id)
+    stand = next((stand for stand in unit.stands if stand[0].team == team), None)
+    if not stand or not further:
+        return
+    pose, shape = (
+        stand_pose(unit, stand),
+        hull(point for model in stand for point in unit.bases[model.id].points),
+    )
+    room, _ = Surroundings(battle.position, unit, further).room(shape, heading(pose.facing), further)
+    for other in (model for model in unit.models if model.team != team):
+        room = approach(shape, heading(pose.facing), room, unit.bases[other.id])
+    battle.put(standing_at(unit, poses_on(stand, pose.advanced(room))))

@@ -1,0 +1,1 @@
+"""Close combat: blows, results, breaking, pursuit and redressing the ranks."""

@@ -1,0 +1,87 @@
+"""What a model fights with, and the attacks that it makes (WPN-1 to WPN-9, WPN-22, PSY-18)."""
+
+from msgspec import Struct
+
+from rules.battle import Battle
+from rules.names import UnitId
+from rules.parts import Armour, Part, Trait
+from rules.questions import Choice, Option
+from rules.units import Model
+from rules.weapons import HAND_WEAPON, Weapon
+
+
+class Attacks(Struct, frozen=True):
+    """Attacks that are all rolled alike."""
+
+    name: str
+    ws: int
+    strength: int
+    weapon: Weapon
+    rules: tuple[str, ...] = ()
+
+
+def weapon_choices(part: Part) -> list[Weapon]:
+    """The hand weapon is worth offering only where every other has a drawback."""
+    special = [w for w in dict.fromkeys(part.weapons) if w.sidearm or not w.range]
+    special = [w for w in special if not (w.extra_attack and part.steed)]
+    drawback = all(w.strikes_last or (denies_shield(w) and Armour.SHIELD in part.armour) for w in special)
+    return [*special, HAND_WEAPON] if drawback else special
+
+
+def denies_shield(weapon: Weapon) -> bool:
+    return weapon.two_handed or weapon.sidearm
+
+
+def choose_weapon(battle: Battle, unit_id: UnitId, model: Model) -> Weapon:
+    """WPN-1: troops, their champion included, choose once a combat; other characters choose each round."""
+    unit, choices = battle.unit(unit_id), {weapon.name: weapon for weapon in weapon_choices(model.part)}
+    if not model.is_hero and unit.weapon in choices:
+        return choices[unit.weapon]
+    who = model.part.name if model.is_hero else unit.name
+    name = battle.choose(
+        Choice(
+            side=unit.side,
+            kind="weapon",
+            rule="WPN-1",
+            prompt=f"What will {who} fight with?",
+            about="choose weapons",
+            units=(unit_id,),
+            options=tuple(
+                Option(name, name.capitalize(), _merits(model.part, weapon))
+                for name, weapon in choices.items()
+            ),
+        )
+    )
+    if not model.is_hero and len(choices) > 1:
+        battle.change(unit_id, weapon=name)
+    return choices[name]
+
+
+def attacks_of(part: Part, weapon: Weapon, *, charging: bool, first_round: bool) -> list[tuple[Attacks, int]]:
+    profile = part.profile
+    number = profile.a * (2 if Trait.FRENZY in part.rules and Trait.IMMUNE not in part.rules else 1)
+    if weapon.sidearm:
+        shots = Attacks(part.name, profile.ws, weapon.strength, weapon, part.rules)
+        if part.weapons.count(weapon) > 1:
+            return [(shots, number + 1)]
+        return [(Attacks(part.name, profile.ws, profile.s, HAND_WEAPON, part.rules), number), (shots, 1)]
+    applies = {"always": True, "first-round": first_round, "mounted-charge": charging and bool(part.steed)}
+    strength = min(profile.s + weapon.bonus * applies[weapon.bonus_when], 10)
+    return [(Attacks(part.name, profile.ws, strength, weapon, part.rules), number + weapon.extra_attack)]
+
+
+def steed_attacks(part: Part) -> list[tuple[Attacks, int]]:
+    """COM-6."""
+    if not part.steed or not part.steed.profile.a:
+        return []
+    profile = part.steed.profile
+    return [(Attacks(part.steed.name.capitalize(), profile.ws, profile.s, HAND_WEAPON), profile.a)]
+
+
+def _merits(part: Part, weapon: Weapon) -> str:
+    save = part.save(shield=not denies_shield(weapon)).value
+    merits = [f"+{weapon.bonus} Strength"] * bool(weapon.bonus) + ["+1 attack"] * (
+        weapon.extra_attack or weapon.sidearm
+    )
+    merits += ["strikes last"] * weapon.strikes_last + [f"save {save}+" if save <= 6 else "no save"]
+    return f"{', '.join(merits).capitalize()}."

@@ -1,0 +1,211 @@
+"""Striking the blows of one round (COM-4 to COM-10, CREW-9, CREW-13)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rules.battle import Battle
+from rules.combat.arms import Attacks, denies_shield
+from rules.combat.contact import Foe
+from rules.combat.fighters import Fighter, Tier, Wielded, muster_fighters
+from rules.events import Reckoning
+from rules.harm import Blow, Harm, harm, pool_of
+from rules.names import ModelId, Side, UnitId, counted
+from rules.position import Engagement, Position
+from rules.psychology.temper import hates
+from rules.questions import Allotment, Blows, Option
+
+Pool = tuple[UnitId, str]
+
+
+@dataclass
+class Score:
+    """What each side has dealt."""
+
+    wounds: Counter[Side] = field(default_factory=Counter)
+    overkill: Counter[Side] = field(default_factory=Counter)
+
+
+def exchange_blows(battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence[ModelId] = ()) -> Score:
+    waiting, wielded = muster_fighters(battle, unit_ids, retired)
+    score, first = Score(), None
+    while waiting:
+        moment = min(fighter.moment for fighter in waiting)
+        sides = list(dict.fromkeys(fighter.side for fighter in waiting if fighter.moment == moment))
+        if len(sides) > 1:
+            first = first or _first_at_equal_initiative(battle, unit_ids, moment[0])
+        side = first if first and len(sides) > 1 else sides[0]
+        striking = [fighter for fighter in waiting if (fighter.moment, fighter.side) == (moment, side)]
+        waiting = [fighter for fighter in waiting if (fighter.moment, fighter.side) != (moment, side)]
+        units = dict.fromkeys(fighter.unit for fighter in striking)
+        # COM-6: all are assigned before any is rolled.
+        assigned = [(key, _assign(battle, key, [f for f in striking if f.unit == key])) for key in units]
+        for unit_id, batches in assigned:
+            for (attacks, pool), number in batches.items():
+                done = _strike(battle, unit_id, attacks, pool, number, wielded, score)
+                waiting = _without_the_slain(waiting, pool, done, unit_id)
+    return score
+
+
+def to_hit(attacker: int, defender: int) -> Reckoning:
+    """COM-7."""
+    need = 3 if attacker > defender else 5 if defender > 2 * attacker else 4
+    return Reckoning(need, (f"{need}+ for WS {attacker} against WS {defender}",))
+
+
+def _first_at_equal_initiative(battle: Battle, unit_ids: Sequence[UnitId], tier: Tier) -> Side:
+    """COM-5."""
+    victors = list(
+        dict.fromkeys(battle.unit(key).side for key in unit_ids if battle.unit(key).won_last_round)
+    )
+    if len(victors) == 1 and tier is not Tier.STRIKES_FIRST:
+        return victors[0]
+    (die,) = dice = battle.roll("equal initiative", unit_ids[0])
+    side = battle.position.active if die >= 4 else battle.position.active.enemy
+    battle.log(
+        "COM-5",
+        f"At equal Initiative, the die has {battle.name_of(side)} strike first.",
+        side=side,
+        dice=dice,
+    )
+    return side
+
+
+def _assign(battle: Battle, unit_id: UnitId, fighters: list[Fighter]) -> Counter[tuple[Attacks, Pool]]:
+    position = battle.position
+    rows: dict[tuple[Attacks, tuple[Pool, ...]], list[int]] = {}
+    named: dict[Pool, Foe] = {}
+    for fighter in fighters:
+        foes = {(foe.unit, pool_of(foe.model)): foe for foe in fighter.foes}
+        named |= foes
+        if pools := tuple(pool for pool in foes if _survivor(position, pool)):
+            for attacks, number in fighter.attacks:
+                rows.setdefault((attacks, pools), []).append(number)
+    batches: Counter[tuple[Attacks, Pool]] = Counter()
+    for (attacks, pools), numbers in rows.items():
+        if len(pools) == 1:
+            batches[attacks, pools[0]] += sum(numbers)
+    if open_rows := [
+        (attacks, pools, numbers) for (attacks, pools), numbers in rows.items() if len(pools) > 1
+    ]:
+        at_machine = any(named[pool].model.is_machine for _, pools, _ in open_rows for pool in pools)
+        question = Allotment(
+            side=position.units[unit_id].side,
+            kind="blows",
+            rule="CREW-9" if at_machine else "COM-6",
+            prompt=f"{position.units[unit_id].name}: choose whom to strike.",
+            about="divide their blows",
+            units=(unit_id, *dict.fromkeys(pool[0] for _, pools, _ in open_rows for pool in pools)),
+            rows=tuple(
+                Blows(
+                    f"{len(numbers)} x {attacks.name}" if len(numbers) > 1 else attacks.name,
+                    sum(numbers),
+                    tuple(_option(position, named[pool]) for pool in pools),
+                )
+                for attacks, pools, numbers in open_rows
+            ),
+        )
+        for (attacks, pools, _), blows in zip(open_rows, battle.allot(question), strict=True):
+            batches.update({(attacks, pool): number for pool, number in zip(pools, blows, strict=True)})
+    return +batches
+
+
+def _option(position: Position, foe: Foe) -> Option:
+    profile = foe.model.part.profile
+    skill = f"WS {profile.ws}" if profile.ws else "hit without a roll"
+    return Option(
+        f"{foe.unit}/{pool_of(foe.model)}",
+        _name(position, foe),
+        f"{skill}, T {profile.t}, W {foe.model.wounds_left}",
+    )
+
+
+def _name(position: Position, foe: Foe) -> str:
+    unit = position.units[foe.unit]
+    if foe.model.is_character or foe.model.is_machine:
+        return foe.model.part.name
+    return f"{unit.name} crew" if unit.machine else unit.name
+
+
+def _survivor(position: Position, pool: Pool) -> Foe | None:
+    return next(
+        (Foe(pool[0], model) for model in position.units[pool[0]].models if pool_of(model) == pool[1]), None
+    )
+
+
+def _strike(
+    battle: Battle, unit_id: UnitId, attacks: Attacks, pool: Pool, number: int, wielded: Wielded, score: Score
+) -> Harm:
+    position = battle.position
+    if not (foe := _survivor(position, pool)):
+        return Harm()
+    hits = _roll_to_hit(battle, unit_id, attacks, foe, number)
+    if not hits:
+        return Harm()
+    parrying = wielded.get(pool)
+    in_duel = any(foe.model.id in duel for duel in position.duels)
+    blow = Blow(
+        attacks.strength,
+        unit_id,
+        attacks.weapon,
+        missile=False,
+        shield_counts=not (parrying and denies_shield(parrying)),
+        overkill=in_duel,
+    )
+    done = harm(battle, foe.unit, [foe.model] * hits, blow)
+    side = position.units[unit_id].side
+    # ART-8: wounds on a machine count only while a crew defends it.
+    score.wounds[side] += done.wounds if position.units[foe.unit].living else 0
+    score.overkill[side] += done.surplus if in_duel else 0
+    return done
+
+
+def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, number: int) -> int:
+    position, defence = battle.position, foe.model.part.profile.ws
+    opening = f"{attacks.name}: {counted(number, 'attack')} at {_name(position, foe)}"
+    units = unit_id, foe.unit
+    if not defence:
+        battle.log(
+            "CREW-13" if foe.model.is_machine else "STA-2",
+            f"{opening}, which all hit: it has WS 0.",
+            unit_id,
+            units=units,
+        )
+        return number
+    fight = next((e for e in position.engagements if e.involves(unit_id) and e.involves(foe.unit)), None)
+    need = _handicap(fight, unit_id) or to_hit(attacks.ws, defence)
+    dice = battle.roll("hit", unit_id, number)
+    hits = sum(die >= need.value for die in dice)
+    battle.log(
+        "COM-7",
+        f"{opening}, {counted(hits, 'hit')}.",
+        unit_id,
+        units=units,
+        dice=dice,
+        need=need.value,
+        reasons=need.reasons,
+    )
+    if hits < number and fight and not fight.rounds and hates(attacks.rules, position.units[foe.unit]):
+        dice = battle.roll("hit again", unit_id, number - hits)
+        more = sum(die >= need.value for die in dice)
+        battle.log("PSY-23", f"Hatred re-rolls the misses: {more} more.", unit_id, dice=dice, need=need.value)
+        hits += more
+    return hits
+
+
+def _handicap(fight: Engagement | None, unit_id: UnitId) -> Reckoning | None:
+    if fight and fight.attacker == unit_id and fight.across_obstacle:
+        return Reckoning(6, ("6 across a defended obstacle (COM-8)",))
+    if fight and fight.defender == unit_id and fight.cowed and not fight.rounds:
+        return Reckoning(6, ("6 for a failed Fear test (PSY-12)",))
+    return None
+
+
+def _without_the_slain(waiting: list[Fighter], pool: Pool, done: Harm, killer: UnitId) -> list[Fighter]:
+    """COM-10: each casualty cancels the blows of one model that has yet to strike."""
+    if not done.slain:
+        return waiting
+    exposed = [fighter for fighter in waiting if (fighter.unit, pool_of(fighter.model)) == pool]
+    exposed.sort(key=lambda f: (all(foe.unit != killer for foe in f.foes), f.from_behind, len(f.foes)))
+    cancelled = list(dict.fromkeys(fighter.model.id for fighter in exposed))[: len(done.slain)]
+    return [fighter for fighter in waiting if fighter.model.id not in cancelled]

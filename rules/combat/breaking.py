@@ -1,0 +1,87 @@
+"""Break tests, and the panic that they spread (COM-18 to COM-21, PSY-5, PSY-22, GEN-3)."""
+
+from rules.battle import Battle, step
+from rules.events import Reckoning
+from rules.hooks import hooks
+from rules.names import UnitId
+from rules.parts import Trait
+from rules.psychology.fear import felt
+from rules.psychology.leadership import inspiring, leadership, leadership_test
+from rules.psychology.nerve import characters_test_alone, lose_nerve
+from rules.psychology.panic import NEAR_ROUT, panic_test, witnesses
+from rules.psychology.temper import hates
+from rules.units import Unit
+
+
+@step
+def break_tests(battle: Battle) -> None:
+    """Nobody runs until all have tested, so a general or standard that breaks still serves the rest."""
+    tested, broken = [], []
+    for combat in battle.position.combats:
+        for key in combat.units:
+            position, unit = battle.position, battle.unit(key)
+            if not unit.living or not position.is_engaged(key):
+                continue
+            if excuse := next(filter(None, (hook.will_not_fight(unit) for hook in hooks(unit))), None):
+                battle.log(excuse[0], f"{unit.name} run: {excuse[1]}.", key)
+                broken.append(key)
+            elif combat.winner is unit.side.enemy:
+                tested.append(key)
+                # WARP-16: a team that fights beside its regiment stands or runs with it.
+                regiment = position.regiment_of(unit)
+                if (regiment is unit or regiment.id not in combat.units) and not _holds(
+                    battle, key, combat.margin
+                ):
+                    broken.append(key)
+    battle.update_phase(broken=tuple(broken))
+    for key in broken:
+        if battle.unit(key).on_table:
+            lose_nerve(battle, key, wait=True)
+    _spread_panic(battle, [battle.unit(key) for key in broken if battle.unit(key).on_table], excused=tested)
+
+
+def _holds(battle: Battle, unit_id: UnitId, margin: int) -> bool:
+    position, unit = battle.position, battle.unit(unit_id)
+    foes = position.foes_of(unit_id)
+    if Trait.UNBREAKABLE in unit.rules:
+        battle.log("COM-19", f"{unit.name}: never take a Break test.", unit_id)
+        characters_test_alone(
+            battle,
+            unit_id,
+            lambda alone: Trait.UNBREAKABLE not in alone.rules,
+            lambda key: _break_test(battle, key, margin, foes),
+        )
+        return True
+    if sum(foe.strength for foe in foes if felt(position, unit, foe.parts)) > unit.strength:
+        battle.log(
+            "COM-20", f"{unit.name}: beaten and outnumbered by an enemy that they fear, they break.", unit_id
+        )
+        return False
+    return _break_test(battle, unit_id, margin, foes)
+
+
+def _break_test(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> bool:
+    position, unit = battle.position, battle.unit(unit_id)
+    rule, limit = "COM-18", leadership(position, unit).plus(-margin, "for losing the combat")
+    if any(hates(unit.rules, foe) for foe in foes):
+        rule, limit = "PSY-22", Reckoning(10, ("10, with no modifier, against a hated enemy",))
+    if leadership_test(battle, unit_id, rule, "Break test", limit):
+        return True
+    heartened = not position.regiment_of(unit).skirmishing and inspiring(
+        position, unit, Trait.BATTLE_STANDARD
+    )
+    return bool(heartened) and leadership_test(
+        battle, unit_id, "GEN-3", "re-roll for the battle standard", limit
+    )
+
+
+def _spread_panic(battle: Battle, broken: list[Unit], excused: list[UnitId]) -> None:
+    """PSY-5. A lone model is missed only if it is a great one."""
+    fallen = [
+        unit
+        for unit in battle.position.this_phase.wiped_out
+        if unit.starting_models > 1 or any(model.part.profile.w >= 5 for model in unit.living)
+    ]
+    for key in witnesses(battle.position, broken + fallen, NEAR_ROUT):
+        if key not in excused:
+            panic_test(battle, key, "PSY-5", "friends beaten nearby", wait=True)

@@ -1,0 +1,123 @@
+"""Who is touching whom (COM-3, CREW-9), and keeping them so (COM-37)."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.geometry.points import bearing_to, heading
+from rules.geometry.shapes import Shape, box, nearest_points, touches
+from rules.movement.charge_paths import met_by
+from rules.movement.lining_up import edges_toward, line_up
+from rules.names import ModelId, UnitId
+from rules.position import Position
+from rules.surroundings import Surroundings
+from rules.units import Model, Unit
+
+_PAST_THE_CREW = 1.0  # how far an attacker reaches to a machine, through a gap in its crew
+
+
+class Foe(Struct, frozen=True):
+    unit: UnitId
+    model: Model
+
+
+Contacts = dict[ModelId, list[Foe]]
+
+
+def contacts(unit: Unit, enemies: Iterable[Unit]) -> Contacts:
+    """The enemy models that each of a unit's models touches, for those that touch any."""
+    found: Contacts = {}
+    for enemy in enemies:
+        theirs = _facing(enemy, unit)
+        for model, base in _facing(unit, enemy):
+            if foes := [Foe(enemy.id, other) for other, shape in theirs if touches(base, shape)]:
+                found.setdefault(model.id, []).extend(foes)
+        if enemy.machine:
+            for model in unit.living:
+                foe = Foe(enemy.id, enemy.machine)
+                if foe not in found.get(model.id, ()) and _reaches_machine(unit, model, enemy):
+                    found.setdefault(model.id, []).append(foe)
+    return {key: foes for key, foes in found.items() if not unit.machine or key != unit.machine.id}
+
+
+def _facing(unit: Unit, enemy: Unit) -> list[tuple[Model, Shape]]:
+    """The models that touch the enemy's ground. The last of a short file counts as filling it (COM-3)."""
+    bases = dict(unit.bases)
+    if unit.ranked:
+        last = {round(m.x, 2): m for m in sorted(unit.models, key=lambda m: -m.y) if not m.lapping}
+        for m in last.values():
+            bases[m.id] = box(
+                unit.pose, m.x - m.width / 2, m.x + m.width / 2, -unit.tray[2], m.y + m.depth / 2
+            )
+    near = ((model, bases[model.id]) for model in unit.models if bases[model.id].near(enemy.outline, 0.1))
+    return [(model, base) for model, base in near if any(touches(base, shape) for shape in enemy.footprint)]
+
+
+def _reaches_machine(unit: Unit, model: Model, enemy: Unit) -> bool:
+    """CREW-9: he is level with the machine or its corner, and no crewman stands directly before him."""
+    assert enemy.machine
+    if unit.ranked and model.y + model.depth / 2 < -0.01:
+        return False
+    pose = unit.pose_of(model)
+    ahead = box(pose, -model.width / 2, model.width / 2, 0, model.depth / 2 + _PAST_THE_CREW)
+    before_him = pose.to_table(0, model.depth / 2 + 0.1)
+    screened = any(enemy.bases[crewman.id].contains(before_him) for crewman in enemy.living)
+    return not screened and touches(ahead, enemy.bases[enemy.machine.id])
+
+
+def machines_at_hand(position: Position, unit: Unit) -> list[Unit]:
+    """CREW-14: the abandoned enemy machines that it can strike."""
+    return [
+        enemy
+        for enemy in position.enemies_of(unit)
+        if enemy.abandoned and unit.is_within(_PAST_THE_CREW, enemy)
+    ]
+
+
+def restore_contact(battle: Battle) -> None:
+    """COM-37: close any gap that casualties have opened. Units that cannot be brought together are parted."""
+    for engagement in battle.position.engagements:
+        attacker, defender = battle.unit(engagement.attacker), battle.unit(engagement.defender)
+        if attacker.fleeing or defender.fleeing:
+            continue
+        if defender.machine and defender.living and not _in_touch(attacker, defender, crew=True):
+            battle.put(defender := met_by(battle.position, attacker, defender))
+        if _in_touch(attacker, defender):
+            continue
+        closed = _closed_on(battle.position, attacker, defender) or _closed_on(
+            battle.position, defender, attacker
+        )
+        if closed:
+            battle.put(closed)
+        else:
+            battle.update(
+                engagements=tuple(other for other in battle.position.engagements if other is not engagement)
+            )
+            battle.log(
+                "COM-37", f"{attacker.name} and {defender.name} are no longer in contact.", attacker.id
+            )
+
+
+def _in_touch(unit: Unit, enemy: Unit, *, crew: bool = False) -> bool:
+    if crew:
+        return any(
+            touches(enemy.bases[model.id], shape) for model in enemy.living for shape in unit.footprint
+        )
+    return unit.touches(enemy)
+
+
+def _closed_on(position: Position, unit: Unit, enemy: Unit) -> Unit | None:
+    if unit.machine:
+        return None
+    if unit.loose:
+        after, moved = line_up(position, unit, edges_toward(enemy, unit.centre), None)
+        return after if moved else None
+    if any(unit.touches(foe) for foe in position.foes_of(unit.id)):
+        return None
+    gap, here, there = min(nearest_points(own, other) for own in unit.footprint for other in enemy.footprint)
+    course, around = bearing_to(here, there), Surroundings(position, unit, gap, margin=0)
+    if any(around.room(shape, heading(course), gap)[0] < gap - 0.005 for shape in unit.footprint):
+        return None
+    return replace(unit, pose=unit.pose.moved(course, gap))

@@ -1,0 +1,154 @@
+"""The close combat phase. COM-1: each stage is finished for every combat before the next begins."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.characters.challenges import challenges
+from rules.combat.blows import exchange_blows
+from rules.combat.breaking import break_tests
+from rules.combat.contact import contacts, machines_at_hand, restore_contact
+from rules.combat.pursuit import rout
+from rules.combat.ranks import rank_bonus
+from rules.combat.redressing import redress
+from rules.combat.results import decide
+from rules.combat.standards import lose_standards
+from rules.combat.stepping_up import off_post
+from rules.formation import regrouped
+from rules.hooks import hooks
+from rules.names import Side, UnitId
+from rules.position import Combat, Position
+from rules.questions import Choice, Option
+
+
+@step
+def close_combat(battle: Battle) -> None:
+    restore_contact(battle)
+    position = battle.position
+    groups = _linked_groups(position)
+    battle.update(
+        combats=tuple(
+            Combat(group, {key: rank_bonus(position.units[key]) for key in group}) for group in groups
+        )
+    )
+    for unit in position.on_table:
+        if (
+            unit.living
+            and not unit.fleeing
+            and not position.is_engaged(unit.id)
+            and machines_at_hand(position, unit)
+        ):
+            battle.then(attack_abandoned_machine, unit.id)
+    for _ in groups:
+        battle.then(fight)
+    if groups:
+        battle.then(combat_results)
+        battle.then(break_tests)
+        battle.then(flight_and_pursuit)
+        for group in groups:
+            for key in group:
+                battle.then(redress, key)
+    battle.then(end_combats)
+
+
+@step
+def attack_abandoned_machine(battle: Battle, unit_id: UnitId) -> None:
+    """CREW-14."""
+    unit = battle.unit(unit_id)
+    machines = machines_at_hand(battle.position, unit)
+    if contacts(unit, machines) and not any(hook.will_not_fight(unit) for hook in hooks(unit)):
+        text = f"{unit.name}: attack the abandoned {machines[0].name}. It is no combat, and has no result."
+        battle.log("CREW-14", text, unit_id, units=(unit_id, machines[0].id))
+        exchange_blows(battle, [unit_id])
+
+
+@step
+def fight(battle: Battle) -> None:
+    """The challenges and blows of one combat, which the active player picks (COM-2)."""
+    position = battle.position
+    waiting = {combat.units[0]: combat for combat in position.combats if not combat.fought}
+    question = Choice(
+        side=position.active,
+        kind="next-combat",
+        rule="COM-2",
+        prompt="Which combat will you fight next?",
+        about="pick a combat",
+        options=tuple(Option(key, _title(position, combat)) for key, combat in waiting.items()),
+    )
+    combat = waiting[battle.choose(question)]
+    battle.log("COM-2", _title(position, combat), units=combat.units, heading=True)
+    retired = challenges(battle, combat.units)
+    score = exchange_blows(battle, combat.units, retired)
+    fought = replace(
+        combat, fought=True, wounds=dict(score.wounds), overkill=dict(score.overkill), retired=retired
+    )
+    battle.update(combats=tuple(fought if other is combat else other for other in battle.position.combats))
+    for before in (position.units[key] for key in combat.units if not battle.unit(key).living):
+        battle.update_phase(wiped_out=(*battle.position.this_phase.wiped_out, before))
+        victor = next((foe.id for foe in position.foes_of(before.id) if battle.unit(foe.id).living), None)
+        lose_standards(battle, before, victor)
+
+
+@step
+def combat_results(battle: Battle) -> None:
+    decided = []
+    for combat in battle.position.combats:
+        if len(battle.position.combats) > 1:
+            battle.log(
+                "COM-11", f"Result: {_title(battle.position, combat)}", units=combat.units, heading=True
+            )
+        decided.append(decide(battle, combat))
+    battle.update(combats=tuple(decided))
+
+
+@step
+def flight_and_pursuit(battle: Battle) -> None:
+    """Those from one combat run together; then those who have only panicked."""
+    waiting = [unit.id for unit in battle.position.on_table if unit.flees_from]
+    for combat in battle.position.combats:
+        if together := [key for key in waiting if key in combat.units]:
+            battle.then(run_together, *together)
+    for key in waiting:
+        if not any(key in combat.units for combat in battle.position.combats):
+            battle.then(run_together, key)
+
+
+@step
+def run_together(battle: Battle, *unit_ids: UnitId) -> None:
+    rout(battle, [key for key in unit_ids if battle.unit(key).flees_from])
+
+
+@step
+def end_combats(battle: Battle) -> None:
+    retired = [key for combat in battle.position.combats for key in combat.retired]
+    for unit in battle.position.on_table:
+        foes = battle.position.foes_of(unit.id)
+        fighting = contacts(unit, foes) if any(model.lapping for model in unit.models) else {}
+        if any(model.lapping and model.id not in fighting for model in unit.models):
+            unit = regrouped(unit)
+        battle.put(off_post(unit, (model.id for model in unit.models if foes and model.id not in retired)))
+    restore_contact(battle)
+    position = battle.position
+    battle.update(
+        combats=(),
+        engagements=tuple(e for e in position.engagements if e in position.engagements_of(e.attacker)),
+    )
+
+
+def _linked_groups(position: Position) -> list[tuple[UnitId, ...]]:
+    groups: list[tuple[UnitId, ...]] = []
+    for unit in position.on_table:
+        if position.is_engaged(unit.id) and not any(unit.id in group for group in groups):
+            group = [unit.id]
+            for key in group:
+                group += [foe.id for foe in position.foes_of(key) if foe.id not in group]
+            groups.append(tuple(group))
+    return groups
+
+
+def _title(position: Position, combat: Combat) -> str:
+    def names(side: Side) -> str:
+        return " and ".join(
+            position.units[key].name for key in combat.units if position.units[key].side is side
+        )
+
+    return f"{names(position.active)} against {names(position.active.enemy)}"

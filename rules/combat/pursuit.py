@@ -1,0 +1,148 @@
+"""Flight from a combat, and the pursuit (COM-28 to COM-33, PSY-11)."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.combat.standards import lose_standards
+from rules.formation import about_centre, faced, regrouped
+from rules.geometry.points import Pose, bearing_to
+from rules.harm import destroy
+from rules.hooks import hooks
+from rules.movement.flight import Flight, distance_run, flee, running_roll
+from rules.movement.running import blunder_into, rush
+from rules.names import UnitId, inches
+from rules.position import Position
+from rules.psychology.leadership import leadership, leadership_test
+from rules.psychology.temper import hates, is_frenzied
+from rules.questions import Choice, Option
+from rules.refusal import Reason
+from rules.surroundings import Surroundings
+from rules.units import Fate, Unit, Whereabouts
+
+HOLD_BACK = "hold-back"
+
+
+def rout(battle: Battle, unit_ids: Sequence[UnitId]) -> None:
+    """These fleeing units make their moves, and any enemies who have beaten them give chase."""
+    unit_ids = [key for key in unit_ids if battle.unit(key).on_table and battle.unit(key).fleeing]
+    foes = dict.fromkeys(foe.id for key in unit_ids for foe in battle.position.foes_of(key))
+    chases = {foe: quarry for foe in foes if (quarry := _choose_quarry(battle, foe, unit_ids))}
+    for key in unit_ids:
+        if key in battle.position.this_phase.broken:
+            captor = next((pursuer for pursuer, quarry in chases.items() if quarry == key), None)
+            lose_standards(battle, battle.unit(key), captor)
+    flights = {key: flee(battle, key) for key in unit_ids if battle.unit(key).on_table}
+    for pursuer, quarry in chases.items():
+        unit = battle.unit(pursuer)
+        if (
+            quarry in flights
+            and unit.on_table
+            and not unit.fleeing
+            and not battle.position.is_engaged(pursuer)
+        ):
+            _pursue(battle, pursuer, flights[quarry])
+
+
+def _choose_quarry(battle: Battle, unit_id: UnitId, running: Sequence[UnitId]) -> UnitId | None:
+    position, unit = battle.position, battle.unit(unit_id)
+    foes = position.foes_of(unit_id)
+    free = unit.won_last_round and not unit.fleeing and all(foe.fleeing for foe in foes)
+    if not free or not all(hook.may_pursue(unit) for hook in hooks(unit)):
+        return None
+    quarries = [foe for foe in foes if foe.id in running]
+    sheltered = any(e.defender == unit_id and e.across_obstacle for e in position.engagements_of(unit_id))
+    options = [Option(foe.id, f"Pursue {'the crew of ' * bool(foe.machine)}{foe.name}") for foe in quarries]
+    compelled = _must_pursue(unit, quarries)
+    if not compelled:
+        test = (
+            "No test is needed behind an obstacle."
+            if sheltered
+            else f"Needs a test on Leadership {leadership(position, unit).value}."
+        )
+        options.append(Option(HOLD_BACK, "Hold back", test))
+    rule = "CREW-11" if any(foe.machine for foe in quarries) else "COM-31"
+    choice = battle.choose(
+        Choice(
+            side=unit.side,
+            kind="pursuit",
+            rule=rule,
+            prompt=f"The enemy is running from {unit.name}.",
+            about="decide whether to pursue",
+            units=(unit_id, *(foe.id for foe in quarries)),
+            options=tuple(options),
+            barred={HOLD_BACK: compelled} if compelled else {},
+        )
+    )
+    if choice != HOLD_BACK:
+        return choice
+    if sheltered:
+        battle.log(rule, f"{unit.name}: hold back behind their obstacle.", unit_id)
+        return None
+    return None if leadership_test(battle, unit_id, rule, "test to hold back") else quarries[0].id
+
+
+def _must_pursue(unit: Unit, quarries: Sequence[Unit]) -> Reason | None:
+    if is_frenzied(unit):
+        return "PSY-19", "Frenzied troops always pursue."
+    if any(hates(unit.rules, quarry) for quarry in quarries):
+        return "PSY-23", "Troops must pursue an enemy that they hate."
+    return None
+
+
+def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
+    engagements = tuple(e for e in battle.position.engagements if not e.involves(unit_id))
+    battle.update(engagements=engagements)
+    battle.put(replace(regrouped(battle.unit(unit_id)), won_last_round=False, disordered=False, weapon=""))
+    unit, quarry = battle.unit(unit_id), battle.unit(flight.runners)
+    course = bearing_to(unit.centre, flight.end)
+    distance = distance_run(battle.position, unit, course, running_roll(battle, unit_id, "COM-29", "pursue"))
+    if quarry.on_table:
+        caught = distance > flight.inches + 0.001
+        race = f"{inches(distance)} against {inches(flight.inches)}"
+        outcome = (
+            f"catch {quarry.name}, {race}, and destroy them"
+            if caught
+            else f"fail to catch {quarry.name}, {race}"
+        )
+        battle.log("COM-29", f"{unit.name}: {outcome}.", unit_id, units=(unit_id, quarry.id))
+        if caught:
+            destroy(battle, quarry.id, Fate.RUN_DOWN)
+
+    chase = rush(battle.position, unit, course, distance, margin=0, behind=quarry.id, edges=False)
+    battle.put(chase.unit.having(moved=True, halted=("COM-30", "it has pursued")))
+    if not battle.position.table.holds(chase.unit.outline):
+        battle.change(unit_id, whereabouts=Whereabouts.PURSUING)
+        battle.log(
+            "COM-33", f"{unit.name}: pursue off the table, to return next turn.", unit_id, marks=(chase.mark,)
+        )
+        return
+    battle.log("COM-30", f"{unit.name}: pursue {inches(chase.inches)}.", unit_id, marks=(chase.mark,))
+    if chase.met and chase.met.side is not unit.side:
+        blunder_into(battle, unit_id, chase.met.id, "COM-32")
+
+
+@step
+def pursuers_return(battle: Battle) -> None:
+    """COM-33. One that finds no room tries again next turn."""
+    for unit in battle.position.units.values():
+        away = (
+            unit.whereabouts is Whereabouts.PURSUING and unit.models and unit.side is battle.position.active
+        )
+        if away and not unit.this_turn.halted and (back := _back_on_table(battle.position, unit)):
+            battle.put(replace(back, whereabouts=Whereabouts.TABLE).having(moved=True, manoeuvred=True))
+            battle.log("COM-33", f"{unit.name}: return from the pursuit.", unit.id)
+
+
+def _back_on_table(position: Position, unit: Unit) -> Unit | None:
+    table, (x, y) = position.table, unit.centre
+    edges = [Pose(x, 0, 0), Pose(x, table.depth, 180), Pose(0, y, 90), Pose(table.width, y, 270)]
+    edge = min(edges, key=lambda pose: pose.to_local(unit.centre)[1])
+    unit = faced(unit, edge.facing)
+    around = Surroundings(position, unit)
+    for sideways in sorted(range(-24, 25), key=abs):
+        back = about_centre(unit, edge.to_table(sideways, unit.tray[2] / 2 + 0.3), edge.facing)
+        if not around.obstruction(back.footprint):
+            return back
+    return None

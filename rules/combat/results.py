@@ -1,0 +1,160 @@
+"""Who has won a round, and by how much (COM-11 to COM-17, CMD-5)."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.combat.contact import contacts
+from rules.events import Reckoning
+from rules.formation import rank_count, regrouped, with_models
+from rules.movement.running import turns_a_flank
+from rules.names import Face, Side, UnitId, counted
+from rules.parts import Trait
+from rules.position import Combat, Position
+from rules.sight import zone_of
+from rules.units import Duty, Formation, Model, Unit
+
+_LEVEL = 0.5  # COM-15
+
+
+def decide(battle: Battle, combat: Combat) -> Combat:
+    """Work out the result, and note it on the units."""
+    position = battle.position
+    standing = {side: _still_in(position, combat, side) for side in Side}
+    scores = {side: score(position, combat, side) for side in Side}
+    lead = scores[Side.SOUTH].value - scores[Side.NORTH].value
+    for side in (position.active, position.active.enemy):
+        text = f"{battle.name_of(side)} score {scores[side].value}."
+        battle.log("COM-11", text, side=side, units=combat.units, reasons=scores[side].reasons)
+    if not all(standing.values()):
+        winner, margin = next((side for side in Side if standing[side]), None), 0
+        verdict = (
+            f"{battle.name_of(winner)} win, with no enemy left to fight." if winner else "Nobody is left."
+        )
+    else:
+        winner, margin = (
+            (Side.SOUTH if lead > 0 else Side.NORTH, abs(lead)) if lead else (_musicians(battle, standing), 1)
+        )
+        verdict = (
+            f"{battle.name_of(winner)} win the combat by {margin}." if winner else "The combat is drawn."
+        )
+    battle.log("COM-11", verdict, side=winner, units=combat.units)
+    _take_stock(battle, combat, winner)
+    return replace(combat, winner=winner, margin=margin if winner else 0)
+
+
+def score(position: Position, combat: Combat, side: Side) -> Reckoning:
+    units = _still_in(position, combat, side)
+    models = [model for unit in units for model in unit.models if model.id not in combat.retired]
+    wounds = combat.wounds.get(side, 0)
+    total = Reckoning(wounds, (counted(wounds, "wound"),))
+    total = total.plus(max((combat.ranks[unit.id] for unit in units), default=0), "for ranks")
+    total = total.plus(any(model.duty is Duty.STANDARD for model in models), "for a standard")
+    total = total.plus(
+        any(Trait.BATTLE_STANDARD in model.part.rules for model in models), "for the battle standard"
+    )
+    if position.table.hills:
+        total = total.plus(
+            _height(position, combat, side) > _height(position, combat, side.enemy) + _LEVEL,
+            "for high ground",
+        )
+    ours, theirs = _outflanking(position, combat, side), _outflanking(position, combat, side.enemy)
+    total = total.plus(ours["flank"] > theirs["flank"], "for a flank attack")
+    total = total.plus(2 * (ours["rear"] > theirs["rear"]), "for a rear attack")
+    return total.plus(combat.overkill.get(side, 0), "for overkill")
+
+
+def _still_in(position: Position, combat: Combat, side: Side) -> list[Unit]:
+    return [unit for key in combat.units if (unit := position.units[key]).side is side and unit.living]
+
+
+def _height(position: Position, combat: Combat, side: Side) -> float:
+    heights = [0.0]
+    for unit in _still_in(position, combat, side):
+        if any(hill.shape.near(unit.outline, 0) for hill in position.table.hills):
+            heights += [
+                position.table.height_at(unit.bases[key].centre)
+                for key in contacts(unit, position.foes_of(unit.id))
+            ]
+    return max(heights)
+
+
+def _outflanking(position: Position, combat: Combat, side: Side) -> Counter[str]:
+    """COM-16, COM-17, COM-36: how many of a side's units are in an enemy's flank, and in its rear."""
+    found: Counter[str] = Counter()
+    for unit in filter(turns_a_flank, _still_in(position, combat, side)):
+        faces = []
+        for engagement in position.engagements_of(unit.id):
+            foe = position.units[engagement.other(unit.id)]
+            if foe.formation not in (Formation.RANKED, Formation.SINGLE):
+                continue
+            faces += [zone_of(foe, unit.bases[model.id].centre) for model in unit.models if model.lapping]
+            faced_about = engagement.face is Face.REAR and engagement.rounds and _all_turned_to(foe, unit)
+            if engagement.attacker == unit.id and not faced_about:
+                faces.append(engagement.face)
+        found["flank"] += Face.LEFT in faces or Face.RIGHT in faces
+        found["rear"] += Face.REAR in faces
+    return found
+
+
+def _all_turned_to(unit: Unit, enemy: Unit) -> bool:
+    return rank_count(unit) == 1 and len(contacts(unit, [enemy])) == len(unit.models)
+
+
+def _musicians(battle: Battle, standing: dict[Side, list[Unit]]) -> Side | None:
+    """CMD-5."""
+    bands = {
+        side: sum(m.duty is Duty.MUSICIAN for unit in units for m in unit.models)
+        for side, units in standing.items()
+    }
+    if not all(bands.values()):
+        side = next((side for side in Side if bands[side]), None)
+        if side:
+            battle.log(
+                "CMD-5", f"The scores are level, but only {battle.name_of(side)} have a musician.", side=side
+            )
+        return side
+    best = {}
+    for side in (battle.position.active, battle.position.active.enemy):
+        dice = battle.roll("musicians", side, bands[side])
+        best[side] = max(dice)
+        battle.log(
+            "CMD-5",
+            f"The scores are level, so the musicians of {battle.name_of(side)} roll.",
+            side=side,
+            dice=dice,
+        )
+    return max(best, key=best.__getitem__) if best[Side.SOUTH] != best[Side.NORTH] else None
+
+
+def _take_stock(battle: Battle, combat: Combat, winner: Side | None) -> None:
+    position = battle.position
+    engagements = tuple(
+        replace(
+            e,
+            rounds=e.rounds + 1,
+            across_obstacle=e.across_obstacle and position.units[e.attacker].side is not winner,
+        )
+        if e.attacker in combat.units
+        else e
+        for e in position.engagements
+    )
+    battle.update(engagements=engagements)
+    for unit in (position.units[key] for key in combat.units if position.units[key].models):
+        battle.change(unit.id, won_last_round=unit.side is winner)
+        if winner and unit.side is not winner:
+            _beaten(battle, unit.id)
+
+
+def _beaten(battle: Battle, unit_id: UnitId) -> None:
+    """COM-36, PSY-21."""
+    unit = regrouped(battle.unit(unit_id))
+    if any(Trait.FRENZY in part.rules for part in unit.parts):
+        unit = with_models(unit, map(_calmed, unit.models))
+        battle.log("PSY-21", f"{unit.name}: beaten, and frenzied no more.", unit_id)
+    battle.put(unit)
+
+
+def _calmed(model: Model) -> Model:
+    return replace(model, part=model.part.without(Trait.FRENZY))

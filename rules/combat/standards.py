@@ -1,0 +1,41 @@
+"""Losing and taking standards (CMD-3, CMD-4, GEN-4)."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.formation import with_models
+from rules.names import UnitId
+from rules.parts import Trait
+from rules.units import Duty, Model, Trophy, Unit
+
+
+def lose_standards(battle: Battle, loser: Unit, captor_id: UnitId | None) -> None:
+    """`loser` is the unit as it stood with its standards, for by now it may be wiped out."""
+    dropped = [
+        Trophy(loser.side, f"the standard of {loser.name}") for m in loser.models if m.duty is Duty.STANDARD
+    ]
+    dropped += [
+        Trophy(loser.side, "the battle standard", battle_standard=True)
+        for part in loser.parts
+        if Trait.BATTLE_STANDARD in part.rules
+    ]
+    if not dropped and not loser.trophies:
+        return
+    unit = replace(battle.unit(loser.id), trophies=())
+    battle.put(with_models(unit, map(_without_standard, unit.models)))
+    if captor_id is None:
+        for trophy in (*dropped, *loser.trophies):
+            battle.log("CMD-3", f"{loser.name}: lose {trophy.name}.", loser.id)
+        return
+    captor = battle.unit(captor_id)
+    battle.change(captor_id, trophies=(*captor.trophies, *dropped))
+    for trophy in dropped:
+        battle.log("CMD-3", f"{captor.name}: capture {trophy.name}.", captor_id)
+    for trophy in loser.trophies:
+        battle.log("CMD-4", f"{captor.name}: win back {trophy.name}.", captor_id)
+
+
+def _without_standard(model: Model) -> Model:
+    if Trait.BATTLE_STANDARD in model.part.rules:
+        return replace(model, part=model.part.without(Trait.BATTLE_STANDARD))
+    return replace(model, duty=Duty.NONE) if model.duty is Duty.STANDARD else model

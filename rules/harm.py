@@ -1,0 +1,244 @@
+"""The one path that all harm takes once it has hit: wound, save, multiply, remove, react."""
+
+from collections.abc import Sequence
+from math import dist
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.dice import Die
+from rules.events import Reckoning
+from rules.formation import with_models
+from rules.hooks import hooks
+from rules.names import UnitId, counted
+from rules.parts import NO_SAVE, Part, Role
+from rules.position import Position
+from rules.refusal import Refusal
+from rules.units import Duty, Fate, Model, Unit
+from rules.weapons import Weapon
+
+# CMD-2: troopers fall first, then these in turn.
+_LAST_TO_FALL = {Duty.MUSICIAN: 1, Duty.STANDARD: 2, Duty.LEADER: 3}
+
+
+class Blow(Struct, frozen=True):
+    """What each hit of a batch does."""
+
+    strength: int
+    source: UnitId
+    weapon: Weapon
+    missile: bool = True  # its victims count toward panic (PSY-9)
+    shield_counts: bool = True  # WPN-2
+    overkill: bool = False  # CHR-17
+
+    @property
+    def save_modifier(self) -> int:
+        """SHO-13."""
+        return min(3 - self.strength, 0) if self.weapon.save is None else self.weapon.save
+
+
+class Harm(Struct, frozen=True):
+    wounds: int = 0
+    surplus: int = 0  # beyond what the victims had left
+    slain: tuple[Model, ...] = ()
+
+    def __add__(self, other: "Harm") -> "Harm":
+        return Harm(self.wounds + other.wounds, self.surplus + other.surplus, self.slain + other.slain)
+
+
+def to_wound(strength: int, toughness: int) -> int | None:
+    """SHO-11: the score needed, or None if it cannot wound."""
+    lead = toughness - strength
+    return None if lead > 3 or strength < 1 else max(2, min(6, 4 + lead))
+
+
+def save_against(part: Part, blow: Blow) -> Reckoning:
+    if blow.weapon.no_save:
+        return Reckoning(NO_SAVE)
+    cause = f"for Strength {blow.strength}" if blow.weapon.save is None else f"for the {blow.weapon.name}"
+    return part.save(shield=blow.shield_counts).modified(blow.save_modifier, cause)
+
+
+def pool_of(model: Model) -> str:
+    """Models in one pool are interchangeable as targets. A character or a machine is a pool of one."""
+    return model.id if model.is_character or model.is_machine else model.part.name
+
+
+def harm(
+    battle: Battle, unit_id: UnitId, struck: Sequence[Model], blow: Blow, *, aimed: bool = False
+) -> Harm:
+    """Resolve one hit on each model listed. Unless they are aimed, the usual casualties fall in their place."""
+    rules = hooks(battle.unit(unit_id))
+    pools: dict[str, list[Model]] = {}
+    for model in struck:
+        pools.setdefault(pool_of(model), []).append(model)
+    total = Harm()
+    for victims in pools.values():
+        victims = _roll_to_wound(battle, unit_id, victims, blow)
+        victims = _roll_saves(battle, unit_id, victims, blow)
+        total += _suffer(battle, unit_id, victims, _roll_wounds(battle, unit_id, victims, blow), blow, aimed)
+    if total.slain:
+        if blow.missile:
+            _count_shot_down(battle, unit_id, total.slain)
+        for rule in rules:
+            rule.after_casualties(battle, unit_id, total.slain)
+    return total
+
+
+def slay(battle: Battle, unit_id: UnitId, victims: Sequence[Model]) -> None:
+    """Death with no roll against it."""
+    rules = hooks(battle.unit(unit_id))
+    remove(battle, unit_id, victims, Fate.SLAIN)
+    for rule in rules:
+        rule.after_casualties(battle, unit_id, victims)
+
+
+def remove(battle: Battle, unit_id: UnitId, models: Sequence[Model], fate: Fate) -> None:
+    battle.position = _without(battle.position, unit_id, models, fate)
+
+
+def destroy(battle: Battle, unit_id: UnitId, fate: Fate) -> None:
+    remove(battle, unit_id, battle.unit(unit_id).models, fate)
+
+
+def already_wounded(position: Position, unit_id: UnitId, role: Role, wounds: int) -> Position:
+    """For setting up a position: wounds that one part of a unit has suffered before it begins."""
+    standing_in = (position.host_of(unit_id) or position.units[unit_id]).id
+    for _ in range(wounds):
+        unit = position.units[standing_in]
+        own = [model for model in unit.models if model.home == unit_id and model.part.role is role]
+        if not own:
+            raise Refusal("", f"{position.units[unit_id].name} has too few {role} to suffer {wounds} wounds.")
+        victim = _next_casualty(position, unit, pool_of(own[-1]), None, unit_id)
+        assert victim
+        position = _wounded(position, unit.id, victim, 1)
+    return position
+
+
+def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: Blow) -> list[Model]:
+    part = struck[0].part
+    matchup = f"Strength {blow.strength} against Toughness {part.profile.t}"
+    whom = _called(battle.unit(unit_id), struck[0])
+    side = battle.unit(blow.source).side
+    if (need := to_wound(blow.strength, part.profile.t)) is None:
+        battle.log("SHO-11", f"{matchup}: it cannot hurt {whom}.", unit_id, side=side)
+        return []
+    dice = battle.roll("wound", unit_id, len(struck))
+    wounded = [model for model, die in zip(struck, dice, strict=True) if die >= need]
+    text = f"To wound {whom}: {len(wounded)} of {counted(len(struck), 'hit')}."
+    battle.log("SHO-11", text, unit_id, side=side, dice=dice, need=need, reasons=(f"{need}+ for {matchup}",))
+    return wounded
+
+
+def _roll_saves(battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
+    if not wounded or (save := save_against(wounded[0].part, blow)).value >= NO_SAVE:
+        return wounded
+    if save.value <= 1:
+        battle.log("SHO-14", "A save of 1+ cannot fail.", unit_id, reasons=save.reasons)
+        return []
+    dice = battle.roll("save", unit_id, len(wounded))
+    unsaved = [model for model, die in zip(wounded, dice, strict=True) if die < save.value]
+    text = f"Armour saves {len(wounded) - len(unsaved)} of {len(wounded)}."
+    battle.log("SHO-12", text, unit_id, dice=dice, need=save.value, reasons=save.reasons)
+    return unsaved
+
+
+def _roll_wounds(battle: Battle, unit_id: UnitId, victims: list[Model], blow: Blow) -> Sequence[int]:
+    """SHO-16. The roll is left out where no result could do more than one."""
+    die: Die | None = blow.weapon.wounds
+    if not victims or die is None or (victims[0].part.profile.w == 1 and not blow.overkill):
+        return [1] * len(victims)
+    dice = battle.roll("wounds", unit_id, len(victims), die)
+    text = f"The {blow.weapon.name} deals {die.upper()} wounds a hit."
+    battle.log("SHO-16", text, unit_id, side=battle.unit(blow.source).side, dice=dice, die=die)
+    return dice
+
+
+def _suffer(
+    battle: Battle, unit_id: UnitId, victims: list[Model], amounts: Sequence[int], blow: Blow, aimed: bool
+) -> Harm:
+    if not victims:
+        return Harm()
+    whom = _called(battle.unit(unit_id), victims[0])
+    dealt, slain = 0, []
+    for struck, amount in zip(victims, amounts, strict=True):
+        # SHO-15: wounds on interchangeable models add up to whole casualties.
+        left = min(amount, struck.part.profile.w)
+        while left and (
+            victim := _next_casualty(
+                battle.position, battle.unit(unit_id), pool_of(struck), struck if aimed else None, blow.source
+            )
+        ):
+            taken = min(left, victim.wounds_left)
+            battle.position = _wounded(battle.position, unit_id, victim, taken)
+            slain += [victim] if taken == victim.wounds_left else []
+            dealt, left = dealt + taken, left - taken
+    if dealt:
+        battle.log("SHO-15", _toll(battle.unit(unit_id), victims[0], whom, dealt, len(slain)), unit_id)
+    return Harm(dealt, sum(amounts) - dealt, tuple(slain))
+
+
+def _next_casualty(
+    position: Position, unit: Unit, pool: str, aimed_at: Model | None, source: UnitId
+) -> Model | None:
+    candidates = [model for model in unit.models if pool_of(model) == pool]
+    if not candidates or candidates[0].id == pool:
+        return candidates[0] if candidates else None
+    for rule in hooks(unit):
+        if chosen := rule.casualty(unit, aimed_at):
+            return chosen
+    if aimed_at and (aimed_at.team or not unit.ranked):
+        return unit.model(aimed_at.id)
+    if not unit.ranked and source != unit.id:
+        # SKI-9: from the back of the group.
+        threat = position.units[source].pose.at
+        candidates.sort(key=lambda model: dist(unit.pose.to_table(model.x, model.y), threat))
+    return min(reversed(candidates), key=lambda m: (not m.wounds, _LAST_TO_FALL.get(m.duty, 0), m.lapping))
+
+
+def _wounded(position: Position, unit_id: UnitId, victim: Model, wounds: int) -> Position:
+    if wounds == victim.wounds_left:
+        return _without(position, unit_id, [victim], Fate.SLAIN)
+    unit = position.units[unit_id]
+    models = tuple(replace(m, wounds=m.wounds + wounds) if m.id == victim.id else m for m in unit.models)
+    return position.with_units(replace(unit, models=models))
+
+
+def _without(position: Position, unit_id: UnitId, models: Sequence[Model], fate: Fate) -> Position:
+    unit, leaving = position.units[unit_id], {model.id for model in models}
+    position = position.with_units(with_models(unit, (m for m in unit.models if m.id not in leaving)))
+    for model in (m for m in unit.models if m.id in leaving):
+        wounds = model.part.profile.w if fate is Fate.SLAIN else model.wounds
+        home = position.units[model.home]
+        fallen = Model(
+            model.id, model.home, model.part, wounds=wounds, duty=model.duty, team=model.team, fate=fate
+        )
+        position = position.with_units(replace(home, lost=(*home.lost, fallen)))
+    duels = tuple(duel for duel in position.duels if not leaving.intersection(duel))
+    engagements = position.engagements
+    if not position.units[unit_id].models:
+        engagements = tuple(engagement for engagement in engagements if not engagement.involves(unit_id))
+    return replace(position, duels=duels, engagements=engagements)
+
+
+def _count_shot_down(battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
+    tally = battle.position.this_phase.shot_down
+    number = tally.get(unit_id, 0) + sum(not model.is_machine for model in slain)
+    battle.update_phase(shot_down=tally | {unit_id: number})
+
+
+def _called(unit: Unit, model: Model) -> str:
+    if model.is_character or model.is_machine:
+        return model.part.name
+    return f"the crew of {unit.name}" if unit.machine else unit.name
+
+
+def _toll(unit: Unit, struck: Model, whom: str, wounds: int, slain: int) -> str:
+    if struck.is_character or struck.is_machine:
+        if survivor := unit.model(struck.id):
+            return f"{whom}: {counted(wounds, 'wound')}, {survivor.wounds_left} left."
+        return f"{whom} is {'destroyed' if struck.is_machine else 'slain'}."
+    whom = whom[0].upper() + whom[1:]
+    toll = f"{slain} slain" if slain == wounds else f"{counted(wounds, 'wound')}, {slain} slain"
+    return f"{whom}: {toll}, {unit.strength or 'none'} left."

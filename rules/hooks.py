@@ -1,0 +1,130 @@
+"""Where a unit's own rules break into the general ones.
+
+A general rule calls the hooks of the unit concerned, in the order in which its catalogue entry lists them,
+and never names the exception. Each hook here does nothing; a special rule overrides the few that it needs.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from rules.battle import Battle
+from rules.events import Reckoning
+from rules.names import UnitId
+from rules.plans import Plan
+from rules.position import Position, Reaction
+from rules.refusal import Reason
+from rules.units import Model, Unit
+
+SPECIAL_RULES: dict[str, "SpecialRule"] = {}
+
+
+@dataclass
+class Reactions:
+    """The reactions to a charge that a unit may not give, each with its rule and reason."""
+
+    barred: dict[Reaction, Reason] = field(default_factory=dict)
+
+    def forbid(self, reaction: Reaction, rule: str, reason: str) -> None:
+        self.barred[reaction] = rule, reason
+
+    def insist(self, reaction: Reaction, rule: str, reason: str) -> None:
+        self.barred = {other: (rule, reason) for other in Reaction if other is not reaction}
+
+
+class SpecialRule:
+    """Subclass with `slug="..."`, the name by which a catalogue gives the rule to a model."""
+
+    title: ClassVar[str]
+    rule: ClassVar[str]
+
+    # Added to every flee and pursuit roll.
+    running_bonus: ClassVar[int] = 0
+    # Whether each of its stands rolls its own distance when it flees.
+    flees_separately: ClassVar[bool] = False
+    # Whether it can stand and shoot however near the chargers start, and even as its regiment flees.
+    shoots_at_any_charger: ClassVar[bool] = False
+
+    def __init_subclass__(cls, slug: str) -> None:
+        SPECIAL_RULES[slug] = cls()
+
+    # --- Movement
+
+    def pace(self, unit: Unit, model: Model, inches: float) -> float:
+        return inches
+
+    def check_charge(self, unit: Unit) -> None:
+        """Raise a `Refusal` if it may not declare a charge."""
+
+    def charge_reactions(self, position: Position, unit: Unit, reactions: Reactions) -> None:
+        pass
+
+    def after_move(self, position: Position, plan: Plan) -> Plan:
+        """Add to a move that has been planned."""
+        return plan
+
+    def plan_join(self, position: Position, unit: Unit, target: Unit) -> Plan | None:
+        """Answer a `Join` order, or give None to leave it to the rule for characters."""
+        return None
+
+    def at_ease(self, position: Position, unit: Unit) -> Unit:
+        """Put right, at the end of a phase, whatever a combat that is now over has left out of place."""
+        return unit
+
+    def take_flight(self, battle: Battle, unit_id: UnitId) -> UnitId:
+        """It is about to flee. Give the id of the unit that runs, which may leave something behind."""
+        return unit_id
+
+    def after_flee_move(self, battle: Battle, unit_id: UnitId, rolls: dict[int, int]) -> None:
+        """`rolls` has each team's total if they flee separately."""
+
+    # --- Shooting and harm
+
+    def check_shooting(self, position: Position, unit: Unit) -> None:
+        """Raise a `Refusal` if it may not shoot in its shooting phase."""
+
+    def can_fire(self, unit: Unit, model: Model) -> bool:
+        return True
+
+    def to_hit(self, unit: Unit, model: Model, need: Reckoning) -> Reckoning:
+        return need
+
+    def before_shooting_ends(self, battle: Battle, unit_id: UnitId) -> None:
+        pass
+
+    def casualty(self, unit: Unit, aimed_at: Model | None) -> Model | None:
+        """The model that falls next, if not the usual one."""
+        return None
+
+    def after_casualties(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
+        pass
+
+    # --- Nerve
+
+    def leadership(self, position: Position, unit: Unit, leadership: Reckoning) -> Reckoning:
+        return leadership
+
+    def alarms(self, witness: Unit) -> bool:
+        """Whether this unit's flight or ruin can make that friend test for panic."""
+        return True
+
+    def will_not_fight(self, unit: Unit) -> Reason | None:
+        """The rule and reason, if it runs from any combat without a test."""
+        return None
+
+    def may_pursue(self, unit: Unit) -> bool:
+        return True
+
+    # --- Victory
+
+    def is_lost(self, position: Position, unit: Unit) -> bool | None:
+        """Whether it gives up victory points, or None to leave it to the general rule."""
+        return None
+
+
+def hooks(unit: Unit) -> list[SpecialRule]:
+    return hooks_named(unit.rules)
+
+
+def hooks_named(rules: Sequence[str]) -> list[SpecialRule]:
+    return [SPECIAL_RULES[slug] for slug in rules if slug in SPECIAL_RULES]

@@ -1,0 +1,1 @@
+"""War machines: their crews, templates, cannons and stone throwers."""

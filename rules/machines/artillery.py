@@ -1,0 +1,126 @@
+"""What all guess-range artillery shares: laying the gun, misfires and short crews (ART-3 to ART-6, ART-19)."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.dice import MISFIRE, Die
+from rules.events import Chart, ChartRow, Drawing, Mark
+from rules.geometry.points import Pose
+from rules.geometry.shapes import chord
+from rules.harm import Blow, slay
+from rules.machines.crews import crew_of
+from rules.names import UnitId, inches
+from rules.orders import Fire, Shoot
+from rules.plans import Plan
+from rules.position import Position
+from rules.refusal import Refusal
+from rules.shooting.methods import Method, can_see_to_shoot, note_shots, weapon_of
+from rules.shooting.pivoting import machine_trained_on, turn_to_face
+from rules.units import Unit
+from rules.weapons import Weapon
+
+DESTROYED = ChartRow(1, 2, "Destroyed: the machine and its crew are removed.")
+JAMMED = ChartRow(3, 4, "No shot this turn or next.")
+CREWMAN_KILLED = ChartRow(3, 4, "A crewman is killed, and there is no shot this turn or next.")
+NO_SHOT = ChartRow(5, 6, "No shot this turn.")
+
+
+class Artillery(Method):
+    guesses = True
+    misfires: ClassVar[Chart]
+    allowance: ClassVar[float] = 0  # how far short of its target a good gunner guesses
+
+    def check_line(self, position: Position, unit: Unit, crossed: list[Unit]) -> Unit:
+        """The enemy that it is firing at, of those on the line. `unit` is already trained."""
+        raise NotImplementedError
+
+    def forecast(self, muzzle: Pose, guess: float) -> tuple[str, tuple[Mark, ...]]:
+        """Where the shot may end up, in words and on the table."""
+        raise NotImplementedError
+
+    def let_fly(self, battle: Battle, unit_id: UnitId, muzzle: Pose, guess: float, blow: Blow) -> None:
+        raise NotImplementedError
+
+    def has_target(self, position: Position, unit: Unit) -> bool:
+        free = [enemy for enemy in position.enemies_of(unit) if not position.is_engaged(enemy.id)]
+        return bool(free) and any(
+            can_see_to_shoot(position, unit, enemy) for enemy in position.enemies_of(unit)
+        )
+
+    def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
+        if not isinstance(order, Fire):
+            raise Refusal("ART-6", f"{unit.name} is fired by pointing it and guessing the range.")
+        weapon = _weapon(unit)
+        least, most = guess_range(weapon)
+        if not least <= order.guess <= most or order.guess % 0.5:
+            raise Refusal("ART-6", f"Guess from {inches(least)} to {inches(most)}, in half inches.")
+        trained = machine_trained_on(unit, order.aim)
+        far = trained.pose.advanced(position.table.width + position.table.depth).at
+        enemies = (enemy for enemy in position.enemies_of(unit) if not position.is_engaged(enemy.id))
+        crossed = [
+            (met, enemy) for enemy in enemies if (met := chord(enemy.outline, trained.pose.at, far, -0.01))
+        ]
+        if not crossed:
+            raise Refusal("ART-6", "The line of fire must cross an enemy unit that is not in close combat.")
+        target = self.check_line(
+            position, trained, [enemy for _, enemy in sorted(crossed, key=lambda pair: pair[0])]
+        )
+        text = f"{unit.name}: fire toward {target.name}, guessing {inches(order.guess)}."
+        if not position.terms.measuring:
+            return Plan("ART-6", text, marks=(Mark(Drawing.SHOT, (trained.pose.at, order.aim)),))
+        outlook, marks = self.forecast(trained.pose, order.guess)
+        line = Mark(
+            Drawing.SHOT, (trained.pose.at, trained.pose.advanced(order.guess).at), label=inches(order.guess)
+        )
+        return Plan("ART-6", f"{text} {outlook}", marks=(line, *marks), brief=f"Guess {inches(order.guess)}.")
+
+    def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
+        assert isinstance(order, Fire)
+        unit = battle.unit(order.unit)
+        assert unit.machine
+        weapon, muzzle = _weapon(unit), machine_trained_on(unit, order.aim).pose
+        turn_to_face(battle, unit.id, [unit.machine], order.aim)
+        note_shots(battle, unit.id, [unit.machine])
+        line = Mark(Drawing.SHOT, (muzzle.at, muzzle.advanced(order.guess).at))
+        battle.log(
+            "ART-6", f"{unit.name} fires, with a guess of {inches(order.guess)}.", unit.id, marks=(line,)
+        )
+        self.let_fly(battle, unit.id, muzzle, order.guess, Blow(weapon.strength, unit.id, weapon))
+        unit = battle.unit(unit.id)
+        if unit.machine and crew_of(unit) and unit.starting_models - len(crew_of(unit)) >= 2:
+            battle.change(unit.id, delay=unit.delay + 1)
+            battle.log("ART-4", f"With so few crew, {unit.name} needs an extra turn to reload.", unit.id)
+
+    def artillery_die(self, battle: Battle, unit_id: UnitId, rule: str) -> int | None:
+        """Its inches, which the caller logs; or None, after resolving a misfire."""
+        (face,) = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
+        if face != MISFIRE:
+            return face
+        battle.log(rule, "Misfire!", unit_id, dice=(face,), die=Die.ARTILLERY)
+        self._misfire(battle, unit_id)
+        return None
+
+    def _misfire(self, battle: Battle, unit_id: UnitId) -> None:
+        unit = battle.unit(unit_id)
+        (die,) = dice = battle.roll("misfire", unit_id)
+        row = self.misfires.row(die)
+        marks = (Mark(Drawing.BLAST, (unit.centre,), 2),) if row is DESTROYED else ()
+        battle.log("ART-19", f"{unit.name}: {row.text}", unit_id, dice=dice, chart=self.misfires, marks=marks)
+        if row in (JAMMED, CREWMAN_KILLED):
+            battle.put(replace(unit, delay=unit.delay + 1))
+        if row is CREWMAN_KILLED:
+            slay(battle, unit_id, crew_of(unit)[-1:])
+        elif row is DESTROYED:
+            slay(battle, unit_id, [model for model in unit.models if not model.is_character])  # ART-9
+
+
+def guess_range(weapon: Weapon) -> tuple[float, float]:
+    return max(weapon.least_range, 1), weapon.range
+
+
+def _weapon(unit: Unit) -> Weapon:
+    weapon = weapon_of(unit)
+    assert weapon
+    return weapon

@@ -1,0 +1,74 @@
+"""Cannons (ART-14, ART-15)."""
+
+from rules.battle import Battle
+from rules.dice import MISFIRE, Die
+from rules.events import Chart, Drawing, Mark
+from rules.geometry.points import Point, Pose
+from rules.geometry.shapes import Shape, chord
+from rules.harm import Blow
+from rules.machines.artillery import DESTROYED, JAMMED, NO_SHOT, Artillery
+from rules.machines.templates import Struck, models_near, strike
+from rules.names import UnitId, inches
+from rules.position import Position
+from rules.refusal import Refusal
+from rules.shooting.methods import can_see_to_shoot
+from rules.terrain import Feature, Ground, Table, Terrain
+from rules.units import Unit
+
+# ART-15: a ball that runs along the join of two bases takes the one on its left.
+_LEFT_BY_A_HAIR = -0.002
+
+
+class Cannon(Artillery, slug="cannon"):
+    misfires = Chart("Cannon misfire", (DESTROYED, JAMMED, NO_SHOT))
+    allowance = 8
+
+    def has_target(self, position: Position, unit: Unit) -> bool:
+        free = (enemy for enemy in position.enemies_of(unit) if not position.is_engaged(enemy.id))
+        return any(can_see_to_shoot(position, unit, enemy) for enemy in free)
+
+    def check_line(self, position: Position, unit: Unit, crossed: list[Unit]) -> Unit:
+        for enemy in crossed:
+            if can_see_to_shoot(position, unit, enemy):
+                return enemy
+        raise Refusal(
+            "ART-14", f"A cannon must see its target, and {unit.name} cannot see {crossed[0].name}."
+        )
+
+    def forecast(self, muzzle: Pose, guess: float) -> tuple[str, tuple[Mark, ...]]:
+        first, last, furthest = (muzzle.advanced(guess + more).at for more in (2, 10, 20))
+        marks = Mark(Drawing.LOB, (first, last), label="lands"), Mark(Drawing.BOUNCE, (last, furthest))
+        return f"The ball will land {inches(guess + 2)} to {inches(guess + 10)} away, and bounce on.", marks
+
+    def let_fly(self, battle: Battle, unit_id: UnitId, muzzle: Pose, guess: float, blow: Blow) -> None:
+        if (overshoot := self.artillery_die(battle, unit_id, "ART-14")) is None:
+            return
+        landing = muzzle.advanced(guess + overshoot)
+        flight = (Mark(Drawing.LOB, (muzzle.at, landing.at)),)
+        text = f"The ball lands {inches(guess + overshoot)} away."
+        battle.log("ART-14", text, unit_id, dice=(overshoot,), die=Die.ARTILLERY, marks=flight)
+
+        (bounce,) = dice = battle.roll("bounce", unit_id, die=Die.ARTILLERY)
+        length, stopper = _bounce(battle.position.table, landing, bounce)
+        text = "It sticks where it landed." if bounce == MISFIRE else f"It bounces {inches(length)}."
+        if stopper:
+            text = f"It bounces {inches(length)}, and is stopped by the {stopper.name}."
+        marks = (Mark(Drawing.BOUNCE, (landing.at, landing.advanced(length).at)),)
+        battle.log(
+            "ART-15" if stopper else "ART-14", text, unit_id, dice=dice, die=Die.ARTILLERY, marks=marks
+        )
+        start, end = landing.to_table(_LEFT_BY_A_HAIR, 0), landing.to_table(_LEFT_BY_A_HAIR, length + 0.001)
+        strike(battle, _in_the_way(battle.position, start, end), blow, "ART-15")
+
+
+def _bounce(table: Table, landing: Pose, length: float) -> tuple[float, Feature | None]:
+    stopper = None
+    for feature in table.features:
+        solid = feature.ground is Ground.IMPASSABLE or feature.kind is Terrain.WALL
+        if solid and length and (met := chord(feature.shape, landing.at, landing.advanced(length).at)):
+            length, stopper = length * met[0], feature
+    return length, stopper
+
+
+def _in_the_way(position: Position, start: Point, end: Point) -> list[Struck]:
+    return [near for near in models_near(position, Shape((start, end))) if chord(near.base, start, end, 0)]

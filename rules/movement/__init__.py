@@ -1,0 +1,1 @@
+"""Movement: rates, manoeuvres, charges, flight and rallying."""

@@ -1,0 +1,171 @@
+"""Declaring charges (MOV-15, MOV-17, PSY-17)."""
+
+from collections.abc import Iterator
+
+from rules import orders
+from rules.battle import Battle, step
+from rules.characters.joining import leaving, stepping_out
+from rules.events import Drawing, Mark
+from rules.formation import regrouped
+from rules.hooks import hooks
+from rules.movement.charge_paths import faces_threatened, find_charge
+from rules.movement.rates import charge_move, check_free, pace
+from rules.names import UnitId, inches
+from rules.plans import Plan, plans
+from rules.position import Charge, Position
+from rules.psychology.temper import is_frenzied
+from rules.questions import Choice, Option, Orders
+from rules.refusal import Refusal
+from rules.sight import Sight
+from rules.units import Unit
+
+_CHARGED = ("SHO-1", "it charged this turn")
+
+
+@step
+def declare_charges(battle: Battle) -> None:
+    position = battle.position
+    if ready := tuple(unit.id for unit in position.troops(position.active) if _has_a_charge(position, unit)):
+        order, _ = battle.take_order(
+            Orders(
+                side=position.active,
+                kind="charges",
+                rule="MOV-15",
+                prompt="Declare your charges.",
+                about="declare charges",
+                units=ready,
+                accepts=(orders.kind_of(orders.Charge), orders.kind_of(orders.Done)),
+                finish="No more charges" if position.charges else "No charges",
+            )
+        )
+        if isinstance(order, orders.Charge):
+            battle.position, _ = setting_off(position, position.units[order.unit])
+            declare(battle, order.unit, order.target)
+            battle.then(declare_charges)
+            return
+    for unit in position.troops(position.active):
+        if is_frenzied(unit):
+            battle.then(frenzied_charge, unit.id)
+
+
+@step
+def frenzied_charge(battle: Battle, unit_id: UnitId) -> None:
+    """PSY-17."""
+    position, unit = battle.position, battle.unit(unit_id)
+    in_reach = targets_in_reach(position, unit) if may_charge(position, unit) else []
+    if not (targets := [enemy for enemy in in_reach if enemy.living]):
+        return
+    target = battle.choose(
+        Choice(
+            side=unit.side,
+            kind="frenzied-charge",
+            rule="PSY-17",
+            prompt=f"{unit.name} are frenzied, and must charge.",
+            about="choose a target for a frenzied charge",
+            units=(unit_id, *(enemy.id for enemy in targets)),
+            options=tuple(Option(enemy.id, f"Charge {enemy.name}") for enemy in targets),
+        )
+    )
+    battle.log("PSY-17", f"{unit.name}: frenzied, with an enemy in reach.", unit_id)
+    declare(battle, unit_id, target)
+
+
+def declare(
+    battle: Battle, unit_id: UnitId, target_id: UnitId, *, redirected: bool = False, unseen: bool = False
+) -> None:
+    battle.put(regrouped(battle.unit(target_id)))
+    unit, target = battle.unit(unit_id), battle.unit(target_id)
+    face = battle.pick("face", unit_id, faces_threatened(unit, target))
+    others = (charge for charge in battle.position.charges if charge.unit != unit_id)
+    in_sight = tuple(enemy.id for enemy in targets_in_sight(battle.position, unit, charge_move(unit)))
+    charge = Charge(unit_id, target_id, face, in_sight, redirected=redirected, unseen=unseen)
+    battle.update(charges=(*others, charge))
+    battle.change_turn(unit_id, charged=True, halted=("MOV-15", "it has charged"), silenced=_CHARGED)
+    where = "" if target.loose else f" in the {face}"
+    battle.log(
+        "MOV-22" if redirected else "MOV-15",
+        f"{unit.name}: {'redirect their charge at' if redirected else 'declare a charge at'} {target.name}{where}.",
+        unit_id,
+        units=(unit_id, target_id),
+        marks=(Mark(Drawing.CHARGE, (unit.pose.at, target.centre)),),
+    )
+
+
+@plans(orders.Charge)
+def plan_charge(position: Position, unit: Unit, order: orders.Charge) -> Plan:
+    target = position.named(order.target)
+    position, unit = setting_off(position, unit)
+    check_charger(position, unit)
+    if target.side is unit.side or not target.on_table:
+        raise Refusal("MOV-15", "A charge must be at an enemy unit on the table.")
+    if not Sight(position, unit, target).exists():
+        raise Refusal(
+            "MOV-15",
+            f"{unit.name} cannot see {target.name}: a charge needs a model in its front arc and in sight.",
+        )
+    face = faces_threatened(unit, target)[0]
+    text = f"{unit.name}: charge {target.name}{'' if target.loose else f' in the {face}'}"
+    arrow = Mark(Drawing.CHARGE, (unit.pose.at, target.centre))
+    if not position.terms.measuring:
+        return Plan("MOV-15", f"{text}.", marks=(arrow,))
+    reach, target = charge_move(unit), regrouped(target)
+    if arrival := find_charge(position.with_units(target), unit, target, face):
+        way = f"{inches(arrival.inches)} of {inches(reach)}"
+        path = Mark(Drawing.PATH, arrival.trail)
+        return Plan("MOV-24", f"{text}, {way}.", (arrival.charger,), (path,), brief=f"In reach: {way}.")
+    away = unit.distance_to(target)
+    trouble = f"it is {inches(away)} away" if away > reach else "there is no clear way to it"
+    return Plan(
+        "MOV-26",
+        f"{text}.",
+        marks=(arrow,),
+        warning=f"The charge will fail: {trouble}, with a charge move of {inches(reach)}.",
+    )
+
+
+def setting_off(position: Position, unit: Unit) -> tuple[Position, Unit]:
+    """CHR-5: a character who charges out of a unit first steps clear of it."""
+    position, unit, host = leaving(position, unit)
+    if host is None:
+        return position, unit
+    if (clear := stepping_out(position, host, unit)) is None:
+        raise Refusal("CHR-5", f"There is no room for {unit.name} to step out of {host.name}.")
+    return position.with_units(clear), clear
+
+
+def check_charger(position: Position, unit: Unit) -> None:
+    if unit.this_turn.charged:
+        raise Refusal("MOV-15", f"{unit.name} has declared a charge already.")
+    for hook in hooks(unit):
+        hook.check_charge(unit)
+    check_free(position, unit)
+
+
+def may_charge(position: Position, unit: Unit) -> bool:
+    try:
+        check_charger(position, unit)
+    except Refusal:
+        return False
+    return True
+
+
+def targets_in_sight(position: Position, unit: Unit, within: float | None = None) -> Iterator[Unit]:
+    for enemy in position.enemies_of(unit):
+        if (within is None or unit.is_within(within, enemy)) and Sight(position, unit, enemy).exists():
+            yield enemy
+
+
+def targets_in_reach(position: Position, unit: Unit) -> list[Unit]:
+    seen = targets_in_sight(position, unit, charge_move(unit))
+    return [enemy for enemy in seen if find_charge(position, unit, enemy, faces_threatened(unit, enemy)[0])]
+
+
+def _has_a_charge(position: Position, unit: Unit) -> bool:
+    """Itself or a character with it, who may well be faster."""
+    chargers = [unit.living] if may_charge(position, unit) else []
+    if not (unit.fleeing or unit.this_turn.halted or position.is_engaged(unit.id)):
+        chargers += [(guest,) for guest in unit.guests]
+    if not chargers:
+        return False
+    reach = max(2 * pace(unit, models) for models in chargers) if position.terms.measuring else None
+    return any(targets_in_sight(position, unit, reach))

@@ -1,0 +1,137 @@
+"""Running away (COM-22 to COM-27)."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.events import Drawing, Mark
+from rules.formation import faced, regrouped
+from rules.geometry.points import Point, bearing_to, heading
+from rules.harm import destroy
+from rules.hooks import hooks
+from rules.movement.going import gait_of, go
+from rules.movement.rates import running_dice
+from rules.names import UnitId, inches
+from rules.position import Position
+from rules.surroundings import Surroundings
+from rules.units import Fate, ThisTurn, Unit
+
+_SWERVES = (0, *(hand * angle for angle in range(15, 91, 15) for hand in (1, -1)))  # COM-26
+_OVERSHOOT = [n / 4 for n in range(80)]  # how much further it may go to get clear of what it has run into
+
+
+class Flight(Struct, frozen=True):
+    runners: UnitId
+    inches: float  # to compare with a pursuer's
+    end: Point
+
+
+def must_flee(battle: Battle, unit_id: UnitId, threat: Point) -> None:
+    """It is fleeing from now on, though its first move may come later."""
+    battle.put(replace(battle.unit(unit_id), fleeing=True, flees_from=threat).having(began_fleeing=True))
+    battle.update(charges=tuple(charge for charge in battle.position.charges if charge.unit != unit_id))
+
+
+def threat_to(position: Position, unit: Unit) -> Point:
+    """COM-23, PSY-10: the largest enemy that it is fighting, or else the nearest."""
+    if foes := position.foes_of(unit.id):
+        return max(foes, key=lambda foe: foe.strength).centre
+    if enemies := position.troops(unit.side.enemy):
+        return min(enemies, key=unit.distance_to).centre
+    return unit.pose.moved(unit.side.forward, 12).at
+
+
+def flee(battle: Battle, unit_id: UnitId) -> Flight:
+    """One flee move: away from what it `flees_from`, or else toward its own table edge (COM-25)."""
+    unit = battle.unit(unit_id)
+    course = bearing_to(unit.flees_from, unit.centre) if unit.flees_from else unit.side.forward + 180
+    rule = "COM-24" if unit.flees_from else "COM-25"
+    unit_id = _break_off(battle, unit_id)
+    unit = battle.unit(unit_id)
+    separately = any(hook.flees_separately for hook in hooks(unit))
+    teams = [stand[0].team for stand in unit.stands if stand[0].team] if separately else []
+    rolls = {team: running_roll(battle, unit_id, rule, "flee") for team in teams or [0]}
+
+    found = _escape(battle.position, unit, course, min(rolls.values()))
+    if found is None:
+        battle.log("COM-26", f"{unit.name}: trapped with nowhere to run, and destroyed.", unit_id)
+        destroy(battle, unit_id, Fate.RUN_DOWN)
+        return Flight(unit_id, 0, unit.centre)
+    after, distance = found
+    battle.put(after)
+    marks = (Mark(Drawing.PATH, (unit.centre, after.centre)),)
+    if battle.position.table.holds(after.outline):
+        battle.log("COM-23", f"{unit.name}: flee {inches(distance)}.", unit_id, marks=marks)
+        for hook in hooks(after):
+            hook.after_flee_move(battle, unit_id, rolls)
+    else:
+        battle.log("COM-27", f"{unit.name}: flee off the table, and are gone for good.", unit_id, marks=marks)
+        destroy(battle, unit_id, Fate.FLED)
+    return Flight(unit_id, distance, after.centre)
+
+
+def running_roll(battle: Battle, unit_id: UnitId, rule: str, verb: str) -> int:
+    """COM-24, COM-29."""
+    unit = battle.unit(unit_id)
+    dice = battle.roll(verb, unit_id, running_dice(unit))
+    bonuses = [hook for hook in hooks(unit) if hook.running_bonus]
+    total = sum(dice) + sum(hook.running_bonus for hook in bonuses)
+    reasons = tuple(f"{hook.running_bonus:+} for {hook.title.lower()}" for hook in bonuses)
+    battle.log(rule, f"{unit.name}: roll {inches(total)} to {verb}.", unit_id, dice=dice, reasons=reasons)
+    return total
+
+
+def distance_run(position: Position, unit: Unit, course: float, roll: float) -> float:
+    """COM-24: what the ground leaves of a roll. An obstacle that it has been fighting across costs nothing."""
+    return go(
+        position.table, unit.outline, heading(course), roll, gait_of(unit), roll, roll / 2, paid=True
+    ).inches
+
+
+def _break_off(battle: Battle, unit_id: UnitId) -> UnitId:
+    """Leave the fight, and anything that it cannot carry."""
+    battle.put(
+        replace(
+            regrouped(battle.unit(unit_id)),
+            flees_from=None,
+            won_last_round=False,
+            disordered=False,
+            weapon="",
+        )
+    )
+    runners = unit_id
+    for hook in hooks(battle.unit(unit_id)):
+        runners = hook.take_flight(battle, runners)
+    position, running = battle.position, {model.id for model in battle.unit(runners).models}
+    battle.update(
+        engagements=tuple(e for e in position.engagements if not e.involves(runners)),
+        charges=tuple(replace(c, runners=runners) if c.target == unit_id else c for c in position.charges),
+        duels=tuple(duel for duel in position.duels if not running.intersection(duel)),
+    )
+    if runners != unit_id:
+        battle.change(unit_id, fleeing=False, this_turn=ThisTurn())
+    return runners
+
+
+def _escape(position: Position, unit: Unit, course: float, roll: float) -> tuple[Unit, float] | None:
+    """COM-26: round things if it can, through friends if it must."""
+    reach = roll + _OVERSHOOT[-1]
+    at_the_end = Surroundings(position, unit, reach, edges=False)
+    left_lying = [other.id for other in position.on_table if other.abandoned]
+    friends = [other.id for other in position.friends_of(unit)]
+    for passable in (left_lying, left_lying + friends):
+        on_the_way = Surroundings(position, unit, reach, ignoring=passable, edges=False)
+        for swerve in _SWERVES:
+            bearing = (course + swerve) % 360
+            distance = distance_run(position, unit, bearing, roll)
+            room = distance + _OVERSHOOT[-1]
+            for shape in unit.footprint:
+                room, _ = on_the_way.room(shape, heading(bearing), room)
+            if room < distance:
+                continue
+            turned = faced(unit, bearing)
+            for extra in (extra for extra in _OVERSHOOT if distance + extra <= room):
+                after = replace(turned, pose=turned.pose.advanced(distance + extra))
+                if not at_the_end.obstruction(after.footprint):
+                    return after, distance
+    return None

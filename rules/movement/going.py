@@ -1,0 +1,107 @@
+"""What the ground does to a move (MOV-13, MOV-14)."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from rules.geometry.motion import passage
+from rules.geometry.points import Point
+from rules.geometry.shapes import Shape, overlaps
+from rules.terrain import Feature, Ground, Table
+from rules.units import Unit
+
+
+class Gait(Struct, frozen=True):
+    """How one kind of mover copes with each kind of ground."""
+
+    rates: Mapping[Ground, float]  # the cost of an inch
+    halts_at: tuple[Ground, ...] = ()
+    pays_for_obstacles: bool = True
+    may_leave: bool = False  # ground that it may not enter, if it starts there
+
+
+_SLOW = {Ground.DIFFICULT: 2.0, Ground.VERY_DIFFICULT: 4.0}
+_ROUGH = (Ground.DIFFICULT, Ground.VERY_DIFFICULT, Ground.OBSTACLE)
+
+WALKING = Gait(_SLOW)
+MARCHING = Gait(_SLOW, halts_at=_ROUGH)  # MOV-8
+HAULING = Gait(_SLOW, halts_at=_ROUGH, may_leave=True)  # ART-2
+SKIRMISHING = Gait({Ground.VERY_DIFFICULT: 2.0}, pays_for_obstacles=False)  # SKI-3
+SKIRMISH_MARCHING = Gait({}, halts_at=(Ground.VERY_DIFFICULT,), pays_for_obstacles=False)
+
+
+def gait_of(unit: Unit, *, marching: bool = False) -> Gait:
+    if unit.skirmishing:
+        return SKIRMISH_MARCHING if marching else SKIRMISHING
+    if unit.machine:
+        return HAULING
+    return MARCHING if marching else WALKING
+
+
+class Going(Struct, frozen=True):
+    inches: float
+    cost: float
+    crossing: bool  # it has paid for an obstacle
+    halted_by: Feature | None = None
+
+
+def go(
+    table: Table,
+    shape: Shape,
+    step: Point,
+    inches: float,
+    gait: Gait,
+    budget: float,
+    toll: float,
+    paid: bool = False,
+) -> Going:
+    """Slide a shape as far as the ground and the budget allow. `toll` is the price of crossing an obstacle.
+
+    `paid` says that it has already paid this turn for any obstacle that it starts astride.
+    """
+    slow: list[tuple[float, float, float]] = []
+    obstacles: list[tuple[float, float, Feature]] = []
+    halted_by = None
+    for feature in table.features:
+        ground = feature.ground
+        if ground in (Ground.OPEN, Ground.IMPASSABLE) or not (
+            span := passage(shape, step, inches, feature.shape)
+        ):
+            continue
+        if ground in gait.halts_at and not (gait.may_leave and overlaps(shape, feature.shape)):
+            inches, halted_by = span[0], feature
+        elif ground in gait.rates:
+            slow.append((*span, gait.rates[ground]))
+        elif ground is Ground.OBSTACLE and gait.pays_for_obstacles:
+            obstacles.append((*span, feature))
+
+    tolls = _tolls(obstacles, paid)
+    marks = sorted(
+        {0.0, *(at for at in (*tolls, *(end for span in slow for end in span[:2])) if at < inches)}
+    )
+    cost = 0.0
+    for start, end in zip(marks, [*marks[1:], inches], strict=True):
+        if start in tolls:
+            if cost + toll > budget + 1e-6:
+                return Going(start, cost, paid, tolls[start])
+            cost, paid = cost + toll, True
+        rate = max((rate for enter, leave, rate in slow if enter <= start < leave), default=1)
+        if cost + (end - start) * rate > budget + 1e-6:
+            return Going(start + max(budget - cost, 0) / rate, max(budget, cost), paid)
+        cost += (end - start) * rate
+    return Going(inches, cost, paid, halted_by)
+
+
+def _tolls(obstacles: list[tuple[float, float, Feature]], paid: bool) -> dict[float, Feature]:
+    """Where each crossing begins. Sections that are crossed together are one obstacle."""
+    tolls, clear_at = {}, 0.0 if paid else -1.0
+    for enter, leave, feature in sorted(obstacles, key=lambda span: span[0]):
+        if enter > clear_at:
+            tolls[enter] = feature
+        clear_at = max(clear_at, leave)
+    return tolls
+
+
+def ground_under(table: Table, shape: Shape) -> list[Feature]:
+    """The slow ground and obstacles that a shape stands on."""
+    return [f for f in table.features if f.ground in _ROUGH and overlaps(shape, f.shape)]

@@ -1,0 +1,193 @@
+"""A formed unit on the move: straight ahead, wheeling and turning, for as long as its move lasts."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from math import ceil, radians
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.formation import about_centre, cell_size, in_ranks, rank_count
+from rules.geometry.points import Point, Pose, heading
+from rules.geometry.shapes import Shape, box
+from rules.movement.going import MARCHING, Gait, go, ground_under
+from rules.movement.rates import is_fast_cavalry, pace
+from rules.names import inches
+from rules.surroundings import Solid, Surroundings
+from rules.terrain import Feature, Ground, Table
+from rules.units import Unit
+
+_WHEEL_STRIDE = 0.5  # inches of the outer model's travel between checks; no base is this thin
+
+
+class Way(Enum):
+    AHEAD = auto()
+    WHEEL = auto()
+    TURN = auto()
+
+
+class Leg(Struct, frozen=True):
+    way: Way
+    amount: float  # inches, or degrees clockwise
+
+    def __str__(self) -> str:
+        hand = "right" if self.amount > 0 else "left"
+        match self.way:
+            case Way.AHEAD:
+                return f"advance {inches(self.amount)}"
+            case Way.WHEEL:
+                return f"wheel {abs(self.amount):.0f}° {hand}"
+            case Way.TURN:
+                return "turn about" if self.amount == 180 else f"turn {hand}"
+
+
+class Stop(Struct, frozen=True):
+    """Why a move ended early."""
+
+    rule: str
+    reason: str
+    solid: Solid | None = None
+
+
+OUT_OF_MOVE = Stop("MOV-1", "its move runs out")
+
+
+def blocked_by(solid: Solid) -> Stop:
+    return Stop(solid.rule, f"it is blocked by {solid}", solid)
+
+
+def halted_by(feature: Feature, rule: str) -> Stop:
+    return Stop(rule, f"it halts at the {feature.name}")
+
+
+def wheeled(unit: Unit, pose: Pose, angle: float) -> Pose:
+    """MOV-3: about the front corner on the side to which it turns."""
+    return pose.swung(pose.to_table(unit.tray[angle > 0], 0), angle)
+
+
+def turned(unit: Unit, angle: float) -> Unit:
+    """MOV-4."""
+    shape = unit if angle == 180 else in_ranks(unit, min(rank_count(unit), len(unit.stands)))
+    return about_centre(shape, unit.centre, unit.pose.facing + angle)
+
+
+class Journey:
+    """Only the front rank need be clear on the way (MOV-3); `fits` checks the whole block at the end."""
+
+    def __init__(
+        self, table: Table, unit: Unit, around: Surroundings, gait: Gait, budget: float, toll: float
+    ) -> None:
+        self._table, self._around, self._gait, self._toll = table, around, gait, toll
+        self._shape = unit
+        self._budget = budget
+        self.pose = unit.pose
+        self.spent = 0.0
+        self.crossing = unit.this_turn.crossing
+        self.hampered = False  # by a turn or by the ground, so that it cannot go on to march
+        self.legs: list[Leg] = []
+        self.trail: list[Point] = [unit.pose.at]
+        self.stop: Stop | None = None
+
+    @property
+    def unit(self) -> Unit:
+        return replace(self._shape, pose=self.pose)
+
+    @property
+    def marching(self) -> bool:
+        return self._gait is MARCHING
+
+    def follow(self, legs: Iterable[Leg]) -> "Journey":
+        for leg in legs:
+            if not self.stop and abs(leg.amount) > 1e-4:
+                {Way.AHEAD: self._advance, Way.WHEEL: self._wheel, Way.TURN: self._turn}[leg.way](leg.amount)
+        return self
+
+    def fits(self) -> bool:
+        if solid := self._around.obstruction([self._block(self.pose)]):
+            self.stop = blocked_by(solid)
+        return not solid
+
+    def _advance(self, wanted: float) -> None:
+        step = heading(self.pose.facing)
+        left = self._budget - self.spent
+        room, solid = self._around.room(self._front_rank(self.pose), step, min(wanted, left + 0.01))
+        going = go(
+            self._table, self._block(self.pose), step, room, self._gait, left, self._toll, self.crossing
+        )
+        self.crossing = going.crossing
+        self._arrive(self.pose.advanced(going.inches), Leg(Way.AHEAD, going.inches), going.cost)
+        if going.inches < wanted - 0.005:
+            if going.halted_by:
+                self.stop = halted_by(going.halted_by, "MOV-8" if self.marching else "MOV-14")
+            else:
+                self.stop = blocked_by(solid) if solid and going.inches >= room else OUT_OF_MOVE
+
+    def _wheel(self, angle: float) -> None:
+        if self._is_astride():
+            return
+        start, travel = self.pose, self._shape.frontage * radians(abs(angle))
+        strides = ceil(travel / _WHEEL_STRIDE)
+        done, cost, stride = 0.0, 0.0, 1 / strides
+        while done < 1 - 1e-9 and stride * travel > 0.002:
+            stride = min(stride, 1 - done)
+            pose = wheeled(self._shape, start, angle * (done + stride))
+            rate, stop = self._footing(pose)
+            if not stop and self.spent + cost + stride * travel * rate > self._budget + 1e-6:
+                stop = OUT_OF_MOVE
+            if stop:
+                # Feel for the limit in ever smaller strides.
+                self.stop, stride = stop, stride / 2
+                continue
+            done, cost = done + stride, cost + stride * travel * rate
+            self.trail.append(pose.at)
+        self._arrive(wheeled(self._shape, start, angle * done), Leg(Way.WHEEL, angle * done), cost)
+
+    def _footing(self, pose: Pose) -> tuple[float, Stop | None]:
+        """The cost of an inch at this point of a wheel, and what forbids it."""
+        if solid := self._around.obstruction([self._front_rank(pose)]):
+            return 0, blocked_by(solid)
+        rate = 1.0
+        for feature in ground_under(self._table, self._block(pose)):
+            if feature.ground is Ground.OBSTACLE:
+                return 0, Stop("MOV-14", f"it cannot wheel across the {feature.name}")
+            if feature.ground in self._gait.halts_at:
+                return 0, halted_by(feature, "MOV-8")
+            rate = max(rate, self._gait.rates[feature.ground])
+        return rate, None
+
+    def _turn(self, angle: float) -> None:
+        unit = self.unit
+        cost = 0 if is_fast_cavalry(unit) else pace(unit) / 4
+        if self._is_astride():
+            return
+        if cost and self.marching:
+            self.stop = Stop("MOV-8", "marchers cannot turn")
+        elif self.spent + cost > self._budget + 1e-6:
+            self.stop = Stop("MOV-4", f"a turn costs {inches(cost)}, which it has not got left")
+        elif solid := self._around.obstruction((after := turned(unit, angle)).footprint):
+            self.stop = blocked_by(solid)
+        else:
+            self._shape = after
+            self._arrive(after.pose, Leg(Way.TURN, angle), cost)
+
+    def _is_astride(self) -> bool:
+        for feature in ground_under(self._table, self._block(self.pose)):
+            if feature.ground is Ground.OBSTACLE:
+                self.stop = Stop("MOV-14", f"it cannot manoeuvre astride the {feature.name}")
+        return self.stop is not None
+
+    def _arrive(self, pose: Pose, leg: Leg, cost: float) -> None:
+        on_open_ground = {Way.AHEAD: leg.amount, Way.WHEEL: radians(abs(leg.amount)) * self._shape.frontage}
+        self.hampered |= cost > on_open_ground.get(leg.way, 0) + 0.01
+        self.pose, self.spent = pose, self.spent + cost
+        self.trail.append(pose.at)
+        if abs(leg.amount) > 0.005:
+            self.legs.append(leg)
+
+    def _block(self, pose: Pose) -> Shape:
+        left, right, depth = self._shape.tray
+        return box(pose, left, right, -depth, 0)
+
+    def _front_rank(self, pose: Pose) -> Shape:
+        left, right, _ = self._shape.tray
+        return box(pose, left, right, -cell_size(self._shape)[1], 0)

@@ -1,0 +1,126 @@
+"""Moving a formed unit: to a spot, or by one exact manoeuvre (MOV-1 to MOV-8, MOV-11)."""
+
+from collections.abc import Sequence
+from math import dist, radians
+
+from rules.events import Drawing, Mark
+from rules.formation import trimmed
+from rules.geometry.points import Point, swing
+from rules.movement.going import gait_of
+from rules.movement.journey import OUT_OF_MOVE, Journey, Leg, Stop, Way
+from rules.movement.rates import is_fast_cavalry, moves_left, pace, why_not_march
+from rules.movement.routes import Route, rough_routes, routes
+from rules.names import inches
+from rules.plans import Plan
+from rules.position import Position
+from rules.refusal import Refusal
+from rules.surroundings import Surroundings
+from rules.units import Unit
+
+_ROUTES_TRIED = 4
+_FURTHEST_BACK_OFF = 12  # tries, when a block's rear does not fit where its front stopped
+
+
+def plan_route(position: Position, unit: Unit, to: Point, facing: float | None, *, stop_short: bool) -> Plan:
+    unit = trimmed(unit)
+    exact = routes(unit, to, facing, 0 if is_fast_cavalry(unit) else pace(unit) / 4)[:_ROUTES_TRIED]
+    around = Surroundings(position, unit, max(moves_left(unit)))
+    tried = []
+    for route in exact:
+        attempts = _attempts(position, unit, around, route)
+        if not attempts[-1].stop:
+            return _plan(unit, attempts[-1])
+        tried += [(route, attempt) for attempt in attempts]
+    if not stop_short:
+        raise cannot(unit, _furthest([journey for route, journey in tried if route is exact[0]]).stop)
+    for route in rough_routes(unit, to, facing):
+        tried += [(route, attempt) for attempt in _attempts(position, unit, around, route)]
+
+    def miss(journey: Journey) -> float:
+        askew = 0 if facing is None else radians(abs(swing(journey.pose.facing, facing)))
+        return dist(journey.pose.at, to) + askew * unit.frontage / 2
+
+    route, best = min(tried, key=lambda pair: miss(pair[1]))
+    stop = best.stop or OUT_OF_MOVE
+    for tries in range(_FURTHEST_BACK_OFF):
+        if best.legs and best.fits():
+            return _plan(unit, best, explained(unit, stop).reason)
+        budget = best.spent * (1 - 1 / (_FURTHEST_BACK_OFF - tries))
+        stop, best = best.stop or stop, _journey(position, unit, around, best.marching, budget).follow(route)
+    raise cannot(unit, stop)
+
+
+def plan_leg(position: Position, unit: Unit, leg: Leg) -> Plan:
+    unit = trimmed(unit)
+    attempts = _attempts(position, unit, Surroundings(position, unit, max(moves_left(unit))), [leg])
+    if attempts[-1].stop:
+        raise cannot(unit, _furthest(attempts).stop)
+    return _plan(unit, attempts[-1])
+
+
+def cannot(unit: Unit, stop: Stop | None) -> Refusal:
+    stop = explained(unit, stop or OUT_OF_MOVE)
+    return Refusal(stop.rule, f"{unit.name} cannot make that move: {stop.reason}.")
+
+
+def explained(unit: Unit, stop: Stop) -> Stop:
+    """Running out of move is not much of a reason until it says how much there was."""
+    if stop is not OUT_OF_MOVE:
+        return stop
+    walk, march = moves_left(unit)
+    if barred := why_not_march(unit):
+        return Stop(barred[0], f"it has {inches(walk)} left, and {barred[1]}")
+    return Stop("MOV-7", f"it has {inches(march)} left, even marching")
+
+
+def _attempts(
+    position: Position, unit: Unit, around: Surroundings, route: Route | Sequence[Leg]
+) -> list[Journey]:
+    """At a walk, and then at a march if that fell short. Only the last can have got there."""
+    walk, march = moves_left(unit)
+    attempts = []
+    for marching, budget in ((False, walk), (True, march)):
+        if unit.this_turn.marched if not marching else not march:
+            continue
+        attempts.append(_journey(position, unit, around, marching, budget).follow(route))
+        if not attempts[-1].stop and attempts[-1].fits():
+            break
+    return attempts or [_journey(position, unit, around, False, 0).follow(route)]
+
+
+def _journey(position: Position, unit: Unit, around: Surroundings, marching: bool, budget: float) -> Journey:
+    return Journey(position.table, unit, around, gait_of(unit, marching=marching), budget, pace(unit) / 2)
+
+
+def _furthest(attempts: list[Journey]) -> Journey:
+    return max(attempts, key=lambda journey: journey.spent)
+
+
+def _plan(unit: Unit, journey: Journey, warning: str = "") -> Plan:
+    if not journey.legs:
+        raise Refusal("MOV-1", f"{unit.name} is there already.")
+    spent = unit.this_turn.spent + journey.spent
+    marched = spent > pace(unit) + 0.001
+    moved = journey.unit.having(
+        spent=spent,
+        moved=True,
+        marched=marched,
+        manoeuvred=unit.this_turn.manoeuvred or journey.hampered,
+        crossing=journey.crossing,
+    )
+    legs = [leg for leg in journey.legs if leg.way is not Way.WHEEL or abs(leg.amount) >= 0.5] or journey.legs
+    rule = "MOV-7" if marched else {Way.AHEAD: "MOV-1", Way.WHEEL: "MOV-3", Way.TURN: "MOV-4"}[legs[0].way]
+    text = (
+        f"{unit.name}: {', '.join(map(str, legs))}{', at the march' if marched else ''}. {left_to_go(moved)}"
+    )
+    path = Mark(Drawing.PATH, tuple((round(x, 2), round(y, 2)) for x, y in dict.fromkeys(journey.trail)))
+    return Plan(rule, text, (moved,), (path,), warning=warning and f"It stops short: {warning}.")
+
+
+def left_to_go(unit: Unit) -> str:
+    walk, march = moves_left(unit)
+    if max(walk, march) < 0.05:
+        return "No move left."
+    if walk < 0.05:
+        return f"{inches(march)} left by marching."
+    return f"{inches(walk)} left, or {inches(march)} by marching." if march else f"{inches(walk)} left."

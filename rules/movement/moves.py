@@ -1,0 +1,139 @@
+"""Remaining moves: the part of the movement phase in which the player moves whom he likes."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.characters.joining import leaving, plan_joining
+from rules.combat.stepping_up import may_step_up
+from rules.formation import is_linked
+from rules.geometry.points import along, bearing_to
+from rules.hooks import hooks
+from rules.movement.journey import Leg, Way
+from rules.movement.manoeuvres import plan_leg, plan_route
+from rules.movement.rates import check_free, moves_left, pace
+from rules.movement.reforming import can_form_ranks
+from rules.movement.roaming import TETHER, plan_one_model, plan_open_order, plan_roaming, plan_snake
+from rules.names import UnitId
+from rules.orders import (
+    Advance,
+    ChangeFormation,
+    Done,
+    Join,
+    LeaveMachine,
+    Move,
+    Reform,
+    SpreadOut,
+    StepUp,
+    Turn,
+    Wheel,
+    kind_of,
+)
+from rules.plans import Plan, plans
+from rules.position import Position
+from rules.questions import Orders
+from rules.refusal import Refusal
+from rules.units import Formation, Unit
+
+_ACCEPTED = (Move, Advance, Wheel, Turn, ChangeFormation, Reform, SpreadOut, Join, LeaveMachine, StepUp, Done)
+
+
+@step
+def remaining_moves(battle: Battle) -> None:
+    position = battle.position
+    if ready := tuple(unit.id for unit in position.troops(position.active) if can_move(position, unit)):
+        order, plan = battle.take_order(
+            Orders(
+                side=position.active,
+                kind="moves",
+                rule="MOV-1",
+                prompt="Move your troops.",
+                about="move",
+                units=ready,
+                accepts=tuple(map(kind_of, _ACCEPTED)),
+                finish="End movement",
+            )
+        )
+        if not isinstance(order, Done):
+            battle.carry_out(plan)
+            battle.then(remaining_moves)
+            return
+    for unit in position.troops(position.active):
+        _close_up(battle, unit.id)
+
+
+def can_move(position: Position, unit: Unit) -> bool:
+    if position.is_engaged(unit.id):
+        return any(
+            may_step_up(position, position.units[key]) for key in (unit.id, *(g.home for g in unit.guests))
+        )
+    if unit.this_turn.rallied:
+        return can_form_ranks(unit)
+    if unit.fleeing or unit.this_turn.halted:
+        return False
+    if unit.skirmishing and any(model.moved < pace(unit) - 0.05 for model in unit.models):
+        return True
+    return max(moves_left(unit)) >= 0.05
+
+
+@plans(Move)
+def plan_move(position: Position, unit: Unit, order: Move) -> Plan:
+    position, unit, host = leaving(position, unit)
+    check_free(position, unit)
+    if order.model:
+        plan = plan_one_model(
+            position, unit, order.model, order.to, order.facing, stop_short=order.stop_short
+        )
+    elif order.snake or (unit.formation is Formation.SNAKE and len(unit.models) > 1):
+        plan = plan_snake(position, unit, order.to, stop_short=order.stop_short)
+    elif unit.ranked:
+        plan = plan_route(position, unit, order.to, order.facing, stop_short=order.stop_short)
+    else:
+        through = [host.id] if host else []
+        plan = plan_roaming(
+            position, unit, order.to, order.facing, stop_short=order.stop_short, through=through
+        )
+    if host:
+        plan = replace(
+            plan, rule="CHR-5", text=f"Leaving {host.name}, {plan.text}", units=(*plan.units, host)
+        )
+    for rule in hooks(unit):
+        plan = rule.after_move(position, plan)
+    return plan
+
+
+@plans(Advance, Wheel, Turn)
+def plan_manoeuvre(position: Position, unit: Unit, order: Advance | Wheel | Turn) -> Plan:
+    if isinstance(order, Advance) and unit.on_table and not unit.ranked:
+        return plan_move(position, unit, Move(unit.id, unit.pose.advanced(order.inches).at, unit.pose.facing))
+    check_free(position, unit)
+    if not unit.ranked:
+        raise Refusal("MOV-3", f"{unit.name} is not a formed unit: move it to a spot, facing any way.")
+    if isinstance(order, Advance):
+        return plan_leg(position, unit, Leg(Way.AHEAD, order.inches))
+    return plan_leg(position, unit, Leg(Way.WHEEL if isinstance(order, Wheel) else Way.TURN, order.degrees))
+
+
+@plans(Join)
+def plan_join(position: Position, unit: Unit, order: Join) -> Plan:
+    target = position.named(order.target)
+    for rule in hooks(unit):
+        if plan := rule.plan_join(position, unit, target):
+            return plan
+    return plan_joining(position, unit, target)
+
+
+def _close_up(battle: Battle, unit_id: UnitId) -> None:
+    """SKI-1, WARP-16: stragglers whom the player has left out of place make what amends they can."""
+    position, unit = battle.position, battle.unit(unit_id)
+    regiment = position.regiment_of(unit)
+    with suppress(Refusal):
+        check_free(position, unit)
+        if regiment is not unit and (excess := unit.distance_to(regiment) - TETHER) > 0.01:
+            to = along(unit.pose.at, bearing_to(unit.centre, regiment.centre), excess + 1)
+            plan = plan_roaming(position, unit, to, unit.pose.facing, stop_short=True)
+            battle.carry_out(replace(plan, rule="WARP-16", text=f"{unit.name} closes up on {regiment.name}."))
+        elif unit.skirmishing and not is_linked(unit):
+            plan = plan_open_order(position, unit, unit.files)
+            battle.carry_out(replace(plan, rule="SKI-1", text=f"{unit.name}: close up into one group."))

@@ -1,0 +1,62 @@
+"""Rallying and compulsory moves (MOV-27 to MOV-29)."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.combat.pursuit import rout
+from rules.formation import faced
+from rules.geometry.points import bearing_to
+from rules.movement.flight import threat_to
+from rules.names import UnitId
+from rules.psychology.leadership import leadership_test
+from rules.psychology.stupidity import lurch
+from rules.surroundings import Surroundings
+
+_RALLIED = ("MOV-28", "it has just rallied")
+
+
+@step
+def rally(battle: Battle) -> None:
+    for unit in battle.position.troops(battle.position.active):
+        regiment = battle.position.regiment_of(unit)
+        if (
+            not battle.unit(unit.id).fleeing
+            or unit.this_turn.began_fleeing
+            or (regiment is not unit and regiment.fleeing)
+        ):
+            continue
+        if 4 * len(unit.members) < unit.starting_models:
+            text = f"{unit.name}: too few to rally, with {len(unit.members)} left of {unit.starting_models}."
+            battle.log("MOV-27", text, unit.id)
+        elif leadership_test(battle, unit.id, "MOV-28", "test to rally"):
+            for key in (unit.id, *(team.id for team in battle.position.attached_to(unit.id) if team.fleeing)):
+                _turn_at_bay(battle, key)
+
+
+def _turn_at_bay(battle: Battle, unit_id: UnitId) -> None:
+    """It faces the nearest enemy. Its player may choose otherwise among the remaining moves."""
+    position, unit = battle.position, battle.unit(unit_id)
+    around = Surroundings(position, unit, 0)
+    for facing in (bearing_to(unit.centre, threat_to(position, unit)), unit.pose.facing + 180):
+        if not around.obstruction((turned := faced(unit, facing)).footprint):
+            unit = turned
+            break
+    battle.put(
+        replace(unit, fleeing=False).having(rallied=True, moved=True, halted=_RALLIED, silenced=_RALLIED)
+    )
+
+
+@step
+def compulsory_moves(battle: Battle) -> None:
+    troops = battle.position.troops(battle.position.active)
+    for unit in troops:
+        if unit.fleeing:
+            battle.then(flee_on, unit.id)
+    for unit in troops:
+        if unit.stupefied:
+            battle.then(lurch, unit.id)
+
+
+@step
+def flee_on(battle: Battle, unit_id: UnitId) -> None:
+    rout(battle, [unit_id])

@@ -1,0 +1,79 @@
+"""How fast troops move."""
+
+from collections.abc import Iterable
+
+from rules.hooks import hooks
+from rules.parts import Armour, Trait
+from rules.position import Position
+from rules.refusal import Reason, Refusal
+from rules.units import Model, Unit
+
+MARCH_BLOCK = 8  # MOV-7
+
+
+def pace(unit: Unit, models: Iterable[Model] = ()) -> float:
+    """MOV-1, MOV-2: the Movement of the slowest of these models, or of the whole unit."""
+    rules = hooks(unit)
+    models = list(models or unit.living)
+    if not rules:
+        models = list({model.part.name: model for model in models}.values())
+    paces = []
+    for model in models:
+        part = model.part
+        inches = (part.steed.profile if part.steed else part.profile).m
+        if Trait.STURDY not in part.rules:
+            inches -= (Armour.HEAVY in part.armour and Armour.SHIELD in part.armour) + (
+                Armour.BARDING in part.armour
+            )
+        for rule in rules:
+            inches = rule.pace(unit, model, inches)
+        paces.append(inches)
+    return min(paces, default=0)
+
+
+def charge_move(unit: Unit) -> float:
+    """MOV-16. A character who charges out of a regiment has already spent a step in leaving it."""
+    return 2 * pace(unit) - unit.this_turn.spent
+
+
+def running_dice(unit: Unit) -> int:
+    """COM-24: for fleeing and pursuing."""
+    return 3 if pace(unit) > 6 else 2
+
+
+def is_fast_cavalry(unit: Unit) -> bool:
+    """MOV-11."""
+    return (
+        all(model.part.steed and model.part.save().value >= 5 for model in unit.members) and pace(unit) >= 6
+    )
+
+
+def why_not_march(unit: Unit) -> Reason | None:
+    if unit.machine:
+        return "MOV-9", "war machines never march"
+    if unit.this_turn.enemy_near:
+        return "MOV-7", f'it cannot march, as the enemy was within {MARCH_BLOCK}" when the turn began'
+    if unit.this_turn.manoeuvred:
+        return "MOV-8", "it cannot march after turning, changing formation or crossing rough ground"
+    return None
+
+
+def check_free(position: Position, unit: Unit) -> None:
+    """Refuse a unit that is in no state to be given a move or a charge."""
+    if not unit.on_table:
+        raise Refusal("MOV-1", f"{unit.name} is not on the table.")
+    if unit.abandoned:
+        raise Refusal("ART-2", f"{unit.name} has no crew.")
+    if unit.fleeing:
+        raise Refusal("COM-22", f"{unit.name} is fleeing, and does nothing else.")
+    if position.is_engaged(unit.id):
+        raise Refusal("MOV-1", f"{unit.name} is in close combat, and cannot move.")
+    if unit.this_turn.halted:
+        rule, reason = unit.this_turn.halted
+        raise Refusal(rule, f"{unit.name} cannot move again this turn: {reason}.")
+
+
+def moves_left(unit: Unit) -> tuple[float, float]:
+    """The inches that it has left at a walk, and at a march if it may."""
+    walk = pace(unit) - unit.this_turn.spent
+    return max(walk, 0), 0 if why_not_march(unit) else max(walk + pace(unit), 0)

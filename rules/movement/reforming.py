@@ -1,0 +1,120 @@
+"""Changing a unit's shape where it stands (MOV-5, MOV-6, SKI-2)."""
+
+from math import ceil, dist
+
+from rules.formation import about_centre, arranged, in_ranks, places_filled, rank_count, trimmed
+from rules.movement.going import ground_under
+from rules.movement.manoeuvres import left_to_go
+from rules.movement.rates import check_free, is_fast_cavalry, pace
+from rules.movement.roaming import plan_open_order
+from rules.names import counted, inches
+from rules.orders import ChangeFormation, Reform, SpreadOut
+from rules.parts import Trait
+from rules.plans import Plan, plans
+from rules.position import Position
+from rules.refusal import Refusal
+from rules.surroundings import Surroundings
+from rules.terrain import Ground
+from rules.units import Formation, Unit
+
+
+@plans(ChangeFormation)
+def plan_change_of_formation(position: Position, unit: Unit, order: ChangeFormation) -> Plan:
+    check_free(position, unit)
+    _check_files(unit, order.files)
+    if unit.skirmishing:
+        return plan_open_order(position, unit, order.files)
+    if not unit.ranked:
+        raise Refusal("MOV-5", f"{unit.name} is not in ranks.")
+    unit = trimmed(unit)
+    if order.files == unit.files:
+        raise Refusal("MOV-5", f"{unit.name} is {unit.files} wide already.")
+    after, done = in_ranks(unit, order.files), unit.this_turn
+    if is_fast_cavalry(unit) and not done.free_change_used:
+        rule, after = "MOV-11", after.having(moved=True, free_change_used=True)
+    else:
+        ranks = max(abs(ceil(places_filled(unit) / order.files) - ceil(places_filled(unit) / unit.files)), 1)
+        if ranks > 2:
+            raise Refusal("MOV-5", "A unit can add or drop two ranks at most. To do more, reform it.")
+        if (spent := done.spent + ranks * pace(unit) / 2) > pace(unit) + 0.001:
+            raise Refusal(
+                "MOV-5", f"That costs {inches(spent - done.spent)}, which {unit.name} has not got left."
+            )
+        rule, after = "MOV-5", after.having(moved=True, manoeuvred=True, spent=spent)
+    already_in = ground_under(position.table, unit.block)
+    for feature in ground_under(position.table, after.block):
+        if feature.ground is Ground.OBSTACLE or feature not in already_in:
+            raise Refusal("MOV-5", f"The new formation would meet the {feature.name}.")
+    _check_room(position, unit, after, "MOV-5")
+    return Plan(rule, f"{unit.name}: change to {_shape(after)}. {left_to_go(after)}", (after,))
+
+
+@plans(Reform)
+def plan_reform(position: Position, unit: Unit, order: Reform) -> Plan:
+    rallied = unit.this_turn.rallied
+    if not rallied:
+        _check_whole_move(position, unit, "MOV-6")
+    if not can_form_ranks(unit):
+        raise Refusal("MOV-6", f"{unit.name} does not fight in ranks.")
+    _check_files(unit, order.files)
+    after = about_centre(in_ranks(unit, order.files), unit.centre, order.facing)
+    _check_room(position, unit, after, "MOV-6")
+    _check_shift(unit, after, 2 * pace(unit), "MOV-6")
+    if unit.skirmishing and not rallied:
+        after = after.having(moved=True, halted=("SKI-2", "it has closed ranks"))
+        return Plan("SKI-2", f"{unit.name}: close up into {_shape(after)}.", (after,))
+    reformed = ("MOV-6", "it has reformed")
+    after = after.having(
+        moved=True, rallied=False, halted=reformed, silenced=unit.this_turn.silenced or reformed
+    )
+    return Plan("MOV-28" if rallied else "MOV-6", f"{unit.name}: reform into {_shape(after)}.", (after,))
+
+
+@plans(SpreadOut)
+def plan_spreading_out(position: Position, unit: Unit, order: SpreadOut) -> Plan:
+    _check_whole_move(position, unit, "SKI-2")
+    if Trait.SKIRMISH not in unit.rules or unit.skirmishing:
+        raise Refusal(
+            "SKI-1", f"{unit.name} {'is skirmishing already' if unit.skirmishing else 'may not skirmish'}."
+        )
+    after = about_centre(arranged(unit, Formation.SKIRMISH), unit.centre, unit.pose.facing)
+    _check_room(position, unit, after, "SKI-2")
+    _check_shift(unit, after, pace(unit), "SKI-2")
+    after = after.having(moved=True, halted=("SKI-2", "it has spread out"))
+    return Plan("SKI-2", f"{unit.name}: spread out to skirmish.", (after,))
+
+
+def can_form_ranks(unit: Unit) -> bool:
+    return (
+        unit.ranked
+        or unit.formation is Formation.SNAKE
+        or (unit.skirmishing and Trait.SKIRMISH in unit.rules)
+    )
+
+
+def _check_whole_move(position: Position, unit: Unit, rule: str) -> None:
+    check_free(position, unit)
+    if unit.this_turn.moved or unit.this_turn.spent:
+        raise Refusal(rule, f"That takes a whole move, and {unit.name} has used some of this one.")
+
+
+def _check_files(unit: Unit, files: int) -> None:
+    if files > len(unit.stands):
+        raise Refusal("UNI-3", f"{unit.name} can be at most {len(unit.stands)} wide.")
+
+
+def _check_room(position: Position, before: Unit, after: Unit, rule: str) -> None:
+    if solid := Surroundings(position, before).obstruction(after.footprint):
+        raise Refusal(rule, f"There is no room for that formation: it would meet {solid}.")
+
+
+def _check_shift(before: Unit, after: Unit, most: float, rule: str) -> None:
+    """Models are alike, so it is enough that every place has someone near it, and everyone a place."""
+    old, new = ([unit.pose.to_table(model.x, model.y) for model in unit.models] for unit in (before, after))
+    for places, others in ((old, new), (new, old)):
+        if any(all(dist(place, other) > most for other in others) for place in places):
+            raise Refusal(rule, f"No model may shift more than {inches(most)} in doing that.")
+
+
+def _shape(unit: Unit) -> str:
+    return f"{counted(rank_count(unit), 'rank')} of {unit.files}"

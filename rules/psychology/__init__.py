@@ -1,0 +1,1 @@
+"""Leadership, panic, fear, terror, frenzy, hatred and stupidity."""

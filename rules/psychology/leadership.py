@@ -1,0 +1,58 @@
+"""Leadership, and testing it (STA-3, PSY-2, GEN-2, SKI-11)."""
+
+from rules.battle import Battle
+from rules.events import Reckoning
+from rules.geometry.shapes import within
+from rules.hooks import hooks
+from rules.names import UnitId
+from rules.parts import Trait
+from rules.position import Position
+from rules.units import Model, Unit
+
+COMMAND_RANGE = 12  # GEN-2, GEN-3
+
+
+def leadership(position: Position, unit: Unit) -> Reckoning:
+    """The best that is open to it. An attached unit tests on its regiment's."""
+    unit = position.regiment_of(unit)
+    retired = [model_id for combat in position.combats for model_id in combat.retired]
+    leaders = [
+        m for m in (unit.members if unit.skirmishing else unit.living) if m.id not in retired
+    ] or unit.models
+    best = max(leaders, key=lambda model: (model.part.profile.ld, not model.is_character))
+    value, source = best.part.profile.ld, f"from {best.part.name}" if best.is_character else "of its own"
+    general = None if unit.skirmishing else inspiring(position, unit, Trait.GENERAL)
+    if general and general.part.profile.ld > value:
+        value, source = general.part.profile.ld, f'from {general.part.name}, within {COMMAND_RANGE}"'
+    reckoning = Reckoning(value, (f"Leadership {value} {source}",))
+    for rule in hooks(unit):
+        reckoning = rule.leadership(position, unit, reckoning)
+    return reckoning
+
+
+def inspiring(position: Position, unit: Unit, trait: Trait) -> Model | None:
+    """The general or battle standard bearer, if he is near enough to help and not running or hiding."""
+    retired = [model_id for combat in position.combats for model_id in combat.retired]
+    for friend in position.troops(unit.side):
+        if friend.fleeing or not any(trait in part.rules for part in friend.parts):
+            continue
+        for model in friend.models:
+            if trait in model.part.rules and model.id not in retired:
+                base = friend.base_of(model)
+                if friend.id == unit.id or any(
+                    within(base, shape, COMMAND_RANGE) for shape in unit.footprint
+                ):
+                    return model
+    return None
+
+
+def leadership_test(
+    battle: Battle, unit_id: UnitId, rule: str, test: str, limit: Reckoning | None = None
+) -> bool:
+    """`test` names it for the log. A Break test gives its own limit."""
+    limit = limit or leadership(battle.position, battle.unit(unit_id))
+    dice = battle.roll(rule, unit_id, 2)
+    passed = sum(dice) <= limit.value
+    text = f"{battle.unit(unit_id).name}: {test} {'passed' if passed else 'failed'}, {sum(dice)} against {limit.value}."
+    battle.log(rule, text, unit_id, dice=dice, limit=max(limit.value, 1), reasons=limit.reasons)
+    return passed

@@ -1,0 +1,52 @@
+"""What happens when a unit's nerve goes, whichever test it failed."""
+
+from collections.abc import Callable
+
+from rules.battle import Battle
+from rules.characters.joining import parted
+from rules.combat.pursuit import rout
+from rules.geometry.points import Point
+from rules.movement.flight import flee, must_flee, threat_to
+from rules.names import Phase, UnitId
+from rules.units import Unit
+
+
+def lose_nerve(battle: Battle, unit_id: UnitId, threat: Point | None = None, *, wait: bool = False) -> None:
+    """PSY-10: it flees, and whatever is attached to it flees too (WARP-16).
+
+    It runs at once, unless told to `wait` or its move belongs among the compulsory ones (MOV-18).
+    """
+    position = battle.position
+    unit = position.units[unit_id]
+    charging = any(charge.unit == unit_id and not charge.in_pursuit for charge in position.charges)
+    threat = threat if threat and not position.is_engaged(unit_id) else threat_to(position, unit)
+    # WARP-17: one that has a charge of its own to face stays to face it.
+    facing_charge = [charge.target for charge in position.charges if not charge.answered]
+    followers = [
+        team.id for team in position.attached_to(unit_id) if not team.fleeing and team.id not in facing_charge
+    ]
+    for key in (unit_id, *followers):
+        must_flee(battle, key, threat)
+    if not (wait or charging or position.phase is Phase.START):
+        rout(battle, [unit_id, *followers])
+
+
+def characters_test_alone(
+    battle: Battle, host_id: UnitId, binds: Callable[[Unit], bool], passes: Callable[[UnitId], bool]
+) -> None:
+    """CHR-8: characters take by themselves a test that does not bind the unit that they are with."""
+    for guest in battle.unit(host_id).guests:
+        host = battle.unit(host_id)
+        if not host.model(guest.id) or host.fleeing or guest in host.members:
+            continue
+        remainder, alone = parted(battle.position, host, guest)
+        if not binds(alone):
+            continue
+        threat, together = threat_to(battle.position, host), (host, battle.unit(guest.home))
+        battle.put(remainder, alone)
+        if passes(alone.id):
+            battle.put(*together)
+        else:
+            battle.log("CHR-8", f"{alone.name} runs, leaving {host.name} behind.", alone.id)
+            must_flee(battle, alone.id, threat)
+            flee(battle, alone.id)

@@ -1,0 +1,109 @@
+"""The referee's front door: start a battle, answer its question, or play it through."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules import rulebook
+from rules.battle import STEPS, Battle, Player, Records, Suspended
+from rules.dice import Dice
+from rules.events import Event
+from rules.names import Side
+from rules.orders import Order
+from rules.position import Position
+from rules.questions import Question
+from rules.refusal import Refusal
+
+
+class OpenStep(Struct, frozen=True):
+    """What it takes to run a suspended step again."""
+
+    start: Position
+    records: Records
+    published: int  # how many of its events the players have already seen
+
+
+class State(Struct, frozen=True):
+    """A battle at rest: waiting on a question, or finished."""
+
+    position: Position
+    question: Question | None = None
+    open_step: OpenStep | None = None
+
+
+class Ruling(Struct, frozen=True):
+    state: State
+    events: tuple[Event, ...]
+
+
+def begin(position: Position, dice: Dice) -> Ruling:
+    """Work through a position's agenda as far as its first question."""
+    return _run(position, dice, _nobody)
+
+
+def answer(state: State, side: Side, order: Order, dice: Dice) -> Ruling:
+    """Take one order and go on to the next question. A `Refusal` means that nothing was rolled or changed."""
+    question, open_step = state.question, state.open_step
+    if question is None or open_step is None:
+        raise Refusal("", "The battle is over.")
+    if side is not question.side:
+        raise Refusal("", f"It is for {state.position.armies[question.side].name} to {question.about}.")
+    waiting = [order]
+
+    def player(position: Position, asked: Question) -> Order | None:
+        # A change to the rules may bring up some other question first, which this order does not answer.
+        return waiting.pop() if waiting and (asked.side, asked.kind) == (side, question.kind) else None
+
+    watched = _WatchedDice(dice)
+    try:
+        return _run(open_step.start, watched, player, open_step)
+    except Refusal as refusal:
+        # Otherwise a player could learn of a die from a refusal, and then order differently.
+        assert not watched.used, f"an order was refused after a die was rolled: {refusal}"
+        raise
+
+
+def concede(state: State, side: Side) -> Ruling:
+    """BAT-11: either player may, whoever is being asked."""
+    if state.position.result:
+        raise Refusal("", "The battle is over.")
+    position, event = rulebook.concede(state.position, side)
+    return Ruling(State(position), (event,))
+
+
+def play(position: Position, dice: Dice, player: Callable[[Position, Question], Order]) -> Ruling:
+    """Work through the whole agenda, with a player who answers at once."""
+    return _run(position, dice, player)
+
+
+def _nobody(position: Position, question: Question) -> None:
+    return None
+
+
+def _run(position: Position, dice: Dice, player: Player, resumed: OpenStep | None = None) -> Ruling:
+    events: list[Event] = []
+    while position.agenda:
+        step = position.agenda[0]
+        records = Records(dict(resumed.records.dice), dict(resumed.records.answers)) if resumed else None
+        published, resumed = resumed.published if resumed else 0, None
+        battle = Battle(replace(position, agenda=position.agenda[1:]), dice, player, records)
+        try:
+            STEPS[step.name](battle, *step.ids)
+        except Suspended as suspended:
+            open_step = OpenStep(position, battle.records, len(battle.events))
+            state = State(battle.position, suspended.question, open_step)
+            return Ruling(state, (*events, *battle.events[published:]))
+        events += battle.events[published:]
+        position = battle.position
+    return Ruling(State(position), tuple(events))
+
+
+class _WatchedDice:
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self.used = False
+
+    def throw(self, faces: tuple[int, ...]) -> int:
+        self.used = True
+        return self._dice.throw(faces)

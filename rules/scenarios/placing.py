@@ -1,0 +1,142 @@
+"""Where units may be deployed (BAT-7), and where the referee puts them when it is asked to."""
+
+from collections.abc import Iterator
+from itertools import islice
+from math import dist
+
+from msgspec.structs import replace
+
+from rules.geometry.points import Point, Pose
+from rules.geometry.shapes import Shape, box, overlaps
+from rules.movement.going import ground_under
+from rules.movement.roaming import TETHER
+from rules.names import Side
+from rules.position import Position
+from rules.shooting.methods import weapon_of
+from rules.surroundings import Surroundings
+from rules.terrain import Ground, Table
+from rules.units import Category, Unit, Whereabouts
+
+_FROM_CENTRE_LINE = 12
+_ELBOW_ROOM = (1.2, 0.05)  # between friends: enough to wheel in, or failing that, any at all
+_SPOTS_WEIGHED = 14
+
+
+def zone(table: Table, side: Side) -> Shape:
+    margin = 12 if table.width > 48 else 6
+    edge = Pose(table.width / 2, 0 if side is Side.SOUTH else table.depth, side.forward)
+    return box(
+        edge, margin - table.width / 2, table.width / 2 - margin, 0, table.depth / 2 - _FROM_CENTRE_LINE
+    )
+
+
+def standing(unit: Unit, at: Point, facing: float) -> Unit:
+    return replace(unit, whereabouts=Whereabouts.TABLE, pose=Pose(*at, facing % 360))
+
+
+def way_into(area: Shape, unit: Unit) -> Point:
+    """The least shift, east and north, that brings a unit wholly inside a zone."""
+    shape = unit.outline
+    east = max(area.west - shape.west, 0) + min(area.east - shape.east, 0)
+    north = max(area.south - shape.south, 0) + min(area.north - shape.north, 0)
+    return east, north
+
+
+def is_inside(area: Shape, unit: Unit) -> bool:
+    return all(area.contains(point, 0.01) for point in unit.outline.points)
+
+
+def best_place(position: Position, unit: Unit) -> Unit | None:
+    """A sensible place in the battle line: foot in the centre, missiles beside them, horse and guns wide."""
+    area = zone(position.table, unit.side)
+    if (
+        unit.attached_to
+        and unit.category is not Category.CHARACTER
+        and (team := beside_regiment(position, unit, area))
+    ):
+        return team
+    spots = sorted(_spots(position, unit, area))
+    around = Surroundings(position, standing(unit, area.centre, unit.side.forward))
+    for elbow_room in _ELBOW_ROOM:
+        tried = ((cost, standing(unit, at, unit.side.forward)) for cost, at in spots)
+        free = (
+            (cost, placed) for cost, placed in tried if _is_free(position, placed, area, around, elbow_room)
+        )
+        if weighed := [
+            (cost + _awkwardness(position, placed), placed) for cost, placed in islice(free, _SPOTS_WEIGHED)
+        ]:
+            return min(weighed, key=lambda pair: pair[0])[1]
+    return None
+
+
+def beside_regiment(position: Position, team: Unit, area: Shape | None = None) -> Unit | None:
+    """Level with its front rank if there is room, and otherwise as near as may be."""
+    regiment = position.regiment_of(team)
+    left, right, _ = regiment.tray
+    around = Surroundings(position, standing(team, regiment.pose.at, regiment.pose.facing), TETHER * 2)
+    for back in range(TETHER + 1):
+        for out in (1, 2, 3, 4):
+            for x in (right + out + team.frontage / 2, left - out - team.frontage / 2):
+                placed = standing(team, regiment.pose.to_table(x, -back), regiment.pose.facing)
+                if (not area or is_inside(area, placed)) and not around.obstruction(placed.footprint):
+                    return placed
+    return None
+
+
+def _spots(position: Position, unit: Unit, area: Shape) -> Iterator[tuple[float, Point]]:
+    """Places for the middle of its front, each with how far it is from what the unit would like."""
+    front = Pose(area.centre[0], area.north if unit.side is Side.SOUTH else area.south, unit.side.forward)
+    half, depth = int((area.east - area.west) / 2), int(area.north - area.south)
+    shoots, rides = weapon_of(unit), any(part.steed for part in unit.parts)
+    wide = half * (0.8 if rides else 0.6 if unit.machine else 0.45 if shoots else 0)
+    crests = [hill.crest or hill.shape.centre for hill in position.table.hills if shoots and not rides]
+    for back in range(0, depth, 2):
+        for across in range(-half, half + 1):
+            at = front.to_table(across, -back)
+            cost = abs(abs(across) - wide) + 4 * back
+            yield (
+                min(
+                    [
+                        cost,
+                        *(
+                            2 * dist(at, crest) - 6
+                            for crest in crests
+                            if unit.machine and dist(at, crest) < 4
+                        ),
+                    ]
+                ),
+                at,
+            )
+
+
+def _is_free(position: Position, unit: Unit, area: Shape, around: Surroundings, elbow_room: float) -> bool:
+    left, right, depth = unit.tray
+    depth = unit.outline.north - unit.outline.south if unit.machine else depth
+    room = box(unit.pose, left - elbow_room, right + elbow_room, -depth - 0.05, 0)
+    if around.obstruction([room]) or not is_inside(area, unit):
+        return False
+    return all(
+        feature.ground is not Ground.OBSTACLE for feature in ground_under(position.table, unit.outline)
+    )
+
+
+def _awkwardness(position: Position, unit: Unit) -> float:
+    """For bad ground under or ahead of it, and for standing before or behind a friend."""
+    left, right, depth = unit.tray
+    lane = box(unit.pose, left, right, -depth, 14)
+    shoots = bool(weapon_of(unit))
+    hindrances = (
+        f
+        for f in position.table.features
+        if f.ground is not Ground.OPEN or (shoots and f.is_hill and not f.shape.contains(unit.centre))
+    )
+    penalty = sum(
+        3 if feature.ground is Ground.OBSTACLE else 9
+        for feature in hindrances
+        if overlaps(lane, feature.shape)
+    )
+    column = box(unit.pose, left, right, -14, 14)
+    on_high = position.table.height_at(unit.centre) > 0
+    return penalty + sum(
+        6 for friend in position.friends_of(unit) if not on_high and overlaps(column, friend.outline)
+    )

@@ -1,0 +1,87 @@
+"""Victory points (BAT-12 to BAT-17)."""
+
+from rules.hooks import hooks_named
+from rules.names import Side, UnitId
+from rules.parts import Trait
+from rules.position import Award, Position, Result, Scoring
+from rules.units import Category, Fate, Model, Unit
+
+_REGIMENT = 5  # BAT-17: models enough to hold ground
+_MARGINAL, _CRUSHING = 5 / 3000, 20 / 3000  # BAT-12, for each point of army size
+
+
+def tally(position: Position) -> tuple[Award, ...]:
+    """The score if the battle ended now."""
+    unit_of_score = 100 if position.terms.scoring is Scoring.VP100 else 1
+    awards = []
+    for unit in position.units.values():
+        if unit.cost and is_lost(position, unit.id):
+            points = unit.cost if unit_of_score > 1 else max(unit.cost // 100, 1)
+            machine = next((model for model in _own_models(position, unit) if model.is_machine), None)
+            # The unit of a machine that is destroyed has taken the name of its crew.
+            name = machine.part.name if machine and not unit.machine else unit.name
+            reason = f"{name} {_how_lost(position, unit)}"
+            awards.append(Award(unit.side.enemy, points, reason, "CREW-17" if machine else "BAT-13"))
+            if any(Trait.GENERAL in model.part.rules for model in _own_models(position, unit)):
+                awards.append(Award(unit.side.enemy, unit_of_score, "The enemy general lost", "BAT-13"))
+        for trophy in unit.trophies if unit.models else ():
+            awards.append(
+                Award(
+                    unit.side,
+                    unit_of_score * (1 + trophy.battle_standard),
+                    f"Captured {trophy.name}",
+                    "BAT-13",
+                )
+            )
+    awards += [
+        Award(side, unit_of_score, f"Holding the {quarter} quarter", "BAT-17")
+        for quarter, side in _quarters(position)
+    ]
+    return tuple(awards)
+
+
+def is_lost(position: Position, unit_id: UnitId) -> bool:
+    """Destroyed, fleeing or fled. Each unit is judged by its own models, wherever they now stand."""
+    unit = position.units[unit_id]
+    rules = dict.fromkeys(rule for model in _own_models(position, unit) for rule in model.part.rules)
+    for hook in hooks_named(list(rules)):
+        if (verdict := hook.is_lost(position, unit)) is not None:
+            return verdict
+    standing_in = position.host_of(unit_id) or unit
+    return standing_in.fleeing or not any(model.home == unit_id for model in standing_in.models)
+
+
+def result_of(position: Position) -> Result:
+    awards = tally(position)
+    south, north = (Result(None, "", awards).points(side) for side in Side)
+    if south == north:
+        return Result(None, f"A draw, at {south:g} victory points each.", awards)
+    winner = Side.SOUTH if south > north else Side.NORTH
+    lead = (
+        abs(south - north) / position.terms.points / (100 if position.terms.scoring is Scoring.VP100 else 1)
+    )
+    degree = "marginal" if lead <= _MARGINAL else "crushing" if lead >= _CRUSHING else "solid"
+    score = f"{max(south, north):g} victory points to {min(south, north):g}"
+    return Result(winner, f"A {degree} victory for {position.armies[winner].name}, by {score}.", awards)
+
+
+def _own_models(position: Position, unit: Unit) -> list[Model]:
+    standing_in = position.host_of(unit.id) or unit
+    return [*(model for model in standing_in.models if model.home == unit.id), *unit.lost]
+
+
+def _how_lost(position: Position, unit: Unit) -> str:
+    status = position.status(unit.id)
+    if status in ("abandoned", "fleeing"):
+        return status
+    return "fled" if unit.lost and unit.lost[-1].fate is Fate.FLED and not unit.models else "destroyed"
+
+
+def _quarters(position: Position) -> list[tuple[str, Side]]:
+    present: dict[str, list[Side]] = {}
+    for unit in position.on_table:
+        if unit.category is Category.REGIMENT and unit.strength >= _REGIMENT and not unit.fleeing:
+            x, y = unit.centre
+            quarter = f"{'north' if y > position.table.depth / 2 else 'south'}-{'east' if x > position.table.width / 2 else 'west'}"
+            present.setdefault(quarter, []).append(unit.side)
+    return [(quarter, sides[0]) for quarter, sides in present.items() if sides[0].enemy not in sides]

@@ -1,0 +1,1 @@
+"""The referee playing itself, to find faults that no test thought of."""

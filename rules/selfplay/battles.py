@@ -1,0 +1,91 @@
+"""Playing whole battles from a seed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import sha256
+from random import Random
+from time import perf_counter
+from traceback import extract_tb
+
+from msgspec import Struct
+
+from rules import referee
+from rules.armies.ready_made import ready_made
+from rules.dice import SeededDice
+from rules.names import Side
+from rules.orders import Order
+from rules.position import Position, Terms
+from rules.referee import Ruling, State
+from rules.rulebook import pitched_battle
+from rules.scenarios.tables import tables
+from rules.secrets import see
+from rules.selfplay.armies import random_roster
+from rules.selfplay.invariants import breaches
+from rules.selfplay.player import RandomPlayer
+
+MOST_ORDERS = 3000  # ten times the length of a long battle: one that gets here is not going to end
+
+
+class Exchange(Struct, frozen=True):
+    """One order, and what the referee made of it."""
+
+    before: State
+    order: Order
+    ruling: Ruling
+    seconds: float  # the referee's alone
+
+
+@dataclass
+class Report:
+    battles: int = 0
+    finished: int = 0
+    faults: list[str] = field(default_factory=list)
+    orders: int = 0
+    seconds: float = 0
+    rules_seen: list[str] = field(default_factory=list)
+
+
+def random_battle(seed: str) -> Position:
+    random = Random(seed)
+    points = random.choice((1000, 1000, 1500, 2000))
+    made = [roster for roster in ready_made().values() if roster.points == points]
+    rosters = {
+        side: random.choice(made) if made and random.random() < 0.5 else random_roster(random, points)
+        for side in Side
+    }
+    return pitched_battle(rosters, random.choice(list(tables().values())), Terms(points))
+
+
+def exchanges(seed: str) -> Iterator[Exchange]:
+    """A whole battle, by the same door that the site uses."""
+    dice, player = SeededDice(sha256(seed.encode()).digest()), RandomPlayer(seed)
+    state = referee.begin(random_battle(seed), dice).state
+    for _ in range(MOST_ORDERS):
+        if not (question := state.question):
+            return
+        order = player.answer(see(state.position, question, question.side))
+        started = perf_counter()
+        ruling = referee.answer(state, question.side, order, dice)
+        yield Exchange(state, order, ruling, perf_counter() - started)
+        state = ruling.state
+
+
+def self_play(battles: int, seed: int) -> Report:
+    """Battle `n` of seed `s` is played by `exchanges("s/n")`, which is how a fault is reproduced."""
+    report, seen, started = Report(battles), set(), perf_counter()
+    for name in (f"{seed}/{number}" for number in range(battles)):
+        found, finished = [], False
+        try:
+            for exchange in exchanges(name):
+                report.orders += 1
+                seen.update(event.rule for event in exchange.ruling.events)
+                finished = bool(exchange.ruling.state.position.result)
+                if found := breaches(exchange.before.position, exchange.ruling):
+                    break
+        except Exception as error:  # any crash is a fault to report, and the other battles go on
+            where = extract_tb(error.__traceback__)[-1]
+            found = [f"{error!r} in {where.name}, line {where.lineno}"]
+        report.finished += finished and not found
+        report.faults += [f"battle {name}: {fault}" for fault in found or ["it did not end"] * (not finished)]
+    report.seconds, report.rules_seen = round(perf_counter() - started, 1), sorted(seen)
+    return report

@@ -1,0 +1,107 @@
+"""A player who gives legal answers at random, with a taste for closing with the enemy."""
+
+from collections.abc import Iterator
+from math import dist
+from random import Random
+
+from rules.advice.offers import Advice, Gesture, advise, preview
+from rules.geometry.points import along, bearing_to
+from rules.orders import Allot, ChangeFormation, Choose, Deploy, Move, Order, Reform, Wheel, kind_of
+from rules.questions import Allotment, Choice, Orders
+from rules.refusal import Refusal
+from rules.secrets import View
+from rules.shooting.methods import weapon_of
+from rules.units import Unit
+
+
+class RandomPlayer:
+    def __init__(self, seed: int | str) -> None:
+        self._random = Random(seed)
+
+    def answer(self, view: View) -> Order:
+        question = view.question
+        assert question, "only the side that is asked can answer"
+        if isinstance(question, Choice):
+            return Choose(self._random.choice(question.options[: 1 if self._chance(0.4) else None]).value)
+        if isinstance(question, Allotment):
+            return Allot(tuple(self._scatter(row.attacks, len(row.targets)) for row in question.rows))
+        return next(
+            (order for order in self._ideas(view, question) if _is_legal(view, order)), question.default
+        )
+
+    def _chance(self, odds: float) -> bool:
+        return self._random.random() < odds
+
+    def _scatter(self, attacks: int, targets: int) -> tuple[int, ...]:
+        picks = self._random.choices(range(targets), k=attacks)
+        return tuple(picks.count(target) for target in range(targets))
+
+    def _ideas(self, view: View, question: Orders) -> Iterator[Order]:
+        if self._chance(0.25 if question.kind == "deployment" else 0.02):
+            return
+        units = [view.position.units[key] for key in question.units]
+        units += [
+            view.position.units[guest.home] for unit in units for guest in unit.guests if self._chance(0.03)
+        ]
+        self._random.shuffle(units)
+        for unit in units:
+            settled = unit.this_turn.moved or (weapon_of(unit) and not unit.attached_to)
+            if question.kind == "moves" and settled and self._chance(0.93):
+                continue
+            advice = advise(view, unit.id)
+            offers = [
+                o.order for o in advice.offers if not o.refusal and (not o.doubtful or self._chance(0.05))
+            ]
+            self._random.shuffle(offers)
+            if advice.gesture is Gesture.DEPLOY:
+                yield from offers[: self._chance(0.7)]
+                yield from (self._deployment(unit, advice) for _ in range(8))
+            elif question.kind == "moves":
+                yield from offers[: self._chance(0.15) or not advice.gesture or not unit.on_table]
+                yield from self._moves(view, unit, advice)
+            else:
+                yield from offers
+
+    def _deployment(self, unit: Unit, advice: Advice) -> Order:
+        xs, ys = zip(*advice.marks[0].points, strict=True)
+        front = max(ys) if unit.side.forward == 0 else min(ys)
+        at = along(
+            (self._random.uniform(min(xs), max(xs)), front), unit.side.forward, -self._random.expovariate(1)
+        )
+        files = (
+            self._random.randint(1, advice.most_files) if advice.most_files and self._chance(0.2) else None
+        )
+        return Deploy(unit.id, at, files=files, skirmish=self._chance(0.7) if advice.may_skirmish else None)
+
+    def _moves(self, view: View, unit: Unit, advice: Advice) -> Iterator[Order]:
+        random, position = self._random, view.position
+        files = random.randint(1, max(advice.most_files, 1))
+        drills = (
+            Reform(unit.id, files, random.uniform(0, 360)),
+            ChangeFormation(unit.id, files),
+            Wheel(unit.id, random.uniform(-60, 60)),
+        )
+        yield from (order for order in drills if kind_of(order) in advice.forms and self._chance(0.03))
+        if advice.gesture is not Gesture.MOVE:
+            return
+        here = (position.host_of(unit.id) or unit).pose.at
+        enemies = sorted(position.enemies_of(unit), key=lambda enemy: dist(enemy.centre, here))
+        goals = [enemy.centre for enemy in enemies[:2] if self._chance(0.85)]
+        for goal in (*goals, along(here, random.uniform(0, 360), 8)):
+            course = bearing_to(here, goal) + random.gauss(0, 8)
+            yield Move(
+                unit.id,
+                along(here, course, min(dist(here, goal), 20)),
+                course if self._chance(0.3) else None,
+                model=random.choice(unit.models).id if advice.one_by_one and self._chance(0.1) else None,
+                stop_short=True,
+                snake=advice.may_snake and self._chance(0.5),
+            )
+
+
+def _is_legal(view: View, order: Order) -> bool:
+    try:
+        preview(view, order)
+    except Refusal:
+        return False
+    return True

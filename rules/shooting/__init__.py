@@ -1,0 +1,1 @@
+"""Shooting: who may shoot at whom, and what the shots do."""

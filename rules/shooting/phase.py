@@ -1,0 +1,49 @@
+"""The shooting phase."""
+
+from rules.battle import Battle, step
+from rules.hooks import hooks
+from rules.orders import Done, Fire, Shoot, kind_of
+from rules.plans import Plan, plans
+from rules.position import Position
+from rules.questions import Orders
+from rules.refusal import Refusal
+from rules.shooting.methods import check_ready
+from rules.units import Unit
+
+
+@step
+def shooting(battle: Battle) -> None:
+    position = battle.position
+    if ready := tuple(unit.id for unit in position.troops(position.active) if can_shoot(position, unit)):
+        order, _ = battle.take_order(
+            Orders(
+                side=position.active,
+                kind="shooting",
+                rule="SHO-1",
+                prompt="Shoot, and fire your war machines.",
+                about="shoot",
+                units=ready,
+                accepts=(kind_of(Shoot), kind_of(Fire), kind_of(Done)),
+                finish="End shooting",
+            )
+        )
+        if isinstance(order, Shoot | Fire):
+            check_ready(position, position.units[order.unit]).shoot(battle, order)
+            battle.then(shooting)
+            return
+    for unit in position.on_table:
+        if unit.side is position.active:
+            for rule in hooks(unit):
+                rule.before_shooting_ends(battle, unit.id)
+
+
+def can_shoot(position: Position, unit: Unit) -> bool:
+    try:
+        return check_ready(position, unit).has_target(position, unit)
+    except Refusal:
+        return False
+
+
+@plans(Shoot, Fire)
+def plan_shot(position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
+    return check_ready(position, unit).plan(position, unit, order)

@@ -1,0 +1,75 @@
+"""What may be picked as a target (CHR-9 to CHR-11, WARP-16, CREW-1)."""
+
+from msgspec import Struct
+
+from rules.movement.roaming import TETHER
+from rules.names import UnitId
+from rules.parts import Size
+from rules.position import Position
+from rules.refusal import Refusal
+from rules.shooting.methods import can_see_to_shoot, shooters, sight_of
+from rules.units import Category, Model, Unit
+
+CROWD = 5  # models enough to hide a character
+SHELTER = 5  # CHR-10, in inches
+
+
+class Target(Struct, frozen=True):
+    unit: Unit
+    model: Model | None = None  # a character who stands out from the unit
+
+    @property
+    def name(self) -> str:
+        return self.model.part.name if self.model else self.unit.name
+
+    @property
+    def is_single(self) -> bool:
+        return bool(self.model) or (len(self.unit.models) == 1 and not self.unit.machine)
+
+
+def target_named(position: Position, unit: Unit, target_id: UnitId) -> Target:
+    """The target of a `Shoot` order, if the unit may shoot at it."""
+    named = position.named(target_id)
+    host = position.host_of(target_id)
+    if named.side is unit.side or not (host or named).on_table:
+        raise Refusal("SHO-5", "The target must be an enemy on the table.")
+    target = (
+        Target(host, next(guest for guest in host.guests if guest.home == target_id))
+        if host
+        else Target(named)
+    )
+    if target.model and (target.unit.machine or not stands_out(target.unit, target.model)):
+        rule = "CREW-6" if target.unit.machine else "CHR-9"
+        raise Refusal(
+            rule, f"{named.name} cannot be picked out from {target.unit.name}. Shoot at the whole unit."
+        )
+    if not sight_of(position, unit, target.unit, target.model).exists(shooters(unit)):
+        raise Refusal("SHO-2", f"{unit.name} cannot see {target.name}.")
+    if shelter := _shelter_of(position, target.unit):
+        away = unit.distance_to(target.unit)
+        nearer = (enemy for enemy in position.troops(named.side) if unit.distance_to(enemy) < away - 0.01)
+        if other := next((enemy for enemy in nearer if can_see_to_shoot(position, unit, enemy)), None):
+            rule = "WARP-16" if named.attached_to else "CHR-10"
+            raise Refusal(
+                rule, f"{named.name} is sheltered by {shelter.name}, and {other.name} is a nearer target."
+            )
+    return target
+
+
+def stands_out(unit: Unit, character: Model) -> bool:
+    """CHR-11."""
+    return character.part.size > _size_of(unit)
+
+
+def _size_of(unit: Unit) -> Size:
+    return max((model.part.size for model in unit.members if not model.is_machine), default=Size.MAN)
+
+
+def _shelter_of(position: Position, unit: Unit) -> Unit | None:
+    if unit.category is not Category.CHARACTER and position.regiment_of(unit) is unit:
+        return None
+    reach = TETHER if unit.attached_to else SHELTER
+    for friend in position.friends_of(unit):
+        if friend.strength >= CROWD and _size_of(friend) >= _size_of(unit) and unit.is_within(reach, friend):
+            return friend
+    return None

@@ -1,0 +1,215 @@
+"""Ordinary shooting, by Ballistic Skill (SHO-5 to SHO-10)."""
+
+from msgspec import Struct
+
+from rules.battle import Battle
+from rules.events import Drawing, Mark, Reckoning
+from rules.harm import Blow
+from rules.hooks import hooks
+from rules.names import UnitId, counted, inches
+from rules.orders import Fire, Shoot
+from rules.parts import Size, Trait
+from rules.plans import Plan
+from rules.position import Position
+from rules.questions import Choice, Option
+from rules.refusal import Refusal
+from rules.shooting.hits import land_hits
+from rules.shooting.methods import Method, note_shots, shooters, sight_of
+from rules.shooting.pivoting import turn_to_face
+from rules.shooting.targets import Target, target_named
+from rules.sight import cover_of
+from rules.terrain import HARD_COVER
+from rules.units import Model, Unit
+from rules.weapons import Weapon
+
+_SLING_RANGE = 9  # WPN-15
+_BEYOND_HOPE = 10  # SHO-10
+
+
+class Shots(Struct, frozen=True):
+    """Shots that are rolled together."""
+
+    weapon: Weapon
+    strength: int
+    need: Reckoning
+
+
+class Volley(Struct, frozen=True):
+    target: Target
+    shooters: list[Model]  # all who see the target, in range or not
+    shots: dict[Shots, int]
+    range: float
+
+
+class Volleys(Method, slug="volley"):
+    def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
+        volley = _ordered(position, unit, order)
+        marks = (_line_of_fire(unit, volley.target),)
+        text = f"{unit.name}: shoot at {volley.target.name}"
+        if not position.terms.measuring:
+            return Plan("SHO-6", f"{text}.", marks=marks)
+        text = f"{text}, {inches(volley.range)} away."
+        if not volley.shots:
+            return Plan("SHO-6", text, marks=marks, warning="Out of range: every shot will miss.")
+        rolls = " and ".join(
+            f"{counted(number, 'shot')} at {shots.need.value}+" for shots, number in volley.shots.items()
+        )
+        engaged = position.is_engaged(volley.target.unit.id)
+        warning = "It is in combat: half the hits will fall on your own troops." if engaged else ""
+        return Plan(
+            "SHO-7",
+            f"{text} {rolls} to hit.",
+            marks=marks,
+            to_hit=next(iter(volley.shots)).need,
+            brief=f"{inches(volley.range)}: {rolls}.",
+            warning=warning,
+        )
+
+    def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
+        position, unit = battle.position, battle.unit(order.unit)
+        volley = _ordered(position, unit, order)
+        rest = [model for model in shooters(unit) if model not in volley.shooters]
+        note_shots(
+            battle, unit.id, volley.shooters + ([] if _may_divide(position, unit, volley, rest) else rest)
+        )
+        _loose(battle, unit.id, volley, "SHO-6", "shoot")
+
+    def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
+        volley = aim(battle.position, battle.unit(unit_id), Target(battle.unit(charger_id)), at_chargers=True)
+        _loose(battle, unit_id, volley, "MOV-20", "stand and shoot")
+
+
+def aim(
+    position: Position, unit: Unit, target: Target, *, at_chargers: bool = False, most: int | None = None
+) -> Volley:
+    sight = sight_of(position, unit, target.unit, target.model)
+    seeing = [(model, seen[0]) for model in shooters(unit) if (seen := sight.nearest(model))]
+    seeing = sorted(seeing, key=lambda pair: pair[1])[:most]
+    of_target = _target_modifiers(position, unit, target, at_chargers)
+    shots: dict[Shots, int] = {}
+    for model, distance in seeing:
+        weapon, profile = model.part.missile_weapon, model.part.profile
+        assert weapon
+        moved = unit.this_turn.moved or model.moved > 0
+        if (
+            (distance > weapon.range + 0.01 and not at_chargers)
+            or not profile.bs
+            or (moved and weapon.move_or_shoot)
+        ):
+            continue
+        need = Reckoning(7 - profile.bs, (f"{7 - profile.bs}+ for BS {profile.bs}",))
+        if not weapon.thrown:
+            need = need.modified(-moved, "for moving").modified(
+                -(distance > weapon.range / 2 + 0.01), "for long range"
+            )
+        for amount, reason in of_target:
+            need = need.modified(amount, reason)
+        for rule in hooks(unit):
+            need = rule.to_hit(unit, model, need)
+        key = Shots(weapon, weapon.strength or profile.s + weapon.bonus, need)
+        twice = weapon.two_shots == "when-near-and-still" and not moved and distance <= _SLING_RANGE
+        shots[key] = shots.get(key, 0) + 1 + twice
+    return Volley(target, [model for model, _ in seeing], shots, seeing[0][1] if seeing else 0)
+
+
+def _ordered(position: Position, unit: Unit, order: Shoot | Fire) -> Volley:
+    if not isinstance(order, Shoot):
+        raise Refusal("SHO-5", f"{unit.name} shoots at a target, with no guessing.")
+    target = target_named(position, unit, order.target)
+    if order.shots and not target.is_single:
+        raise Refusal(
+            "SHO-5", "A unit may hold back some of its shots only when it shoots at a single model."
+        )
+    return aim(position, unit, target, most=order.shots)
+
+
+def _may_divide(position: Position, unit: Unit, volley: Volley, rest: list[Model]) -> bool:
+    """SHO-5: whether those who have not shot may do so at something else."""
+    if not rest or volley.target.is_single:
+        return True
+    # Rear ranks see nothing, so "all its shooters" are those who see anything.
+    sights = [
+        sight_of(position, unit, enemy)
+        for enemy in position.enemies_of(unit)
+        if enemy.id != volley.target.unit.id
+    ]
+    able = [model for model in rest if any(sight.exists([model]) for sight in sights)]
+    return bool(able) and not any(all(sight.exists([m]) for m in able + volley.shooters) for sight in sights)
+
+
+def _target_modifiers(
+    position: Position, unit: Unit, target: Target, at_chargers: bool
+) -> list[tuple[int, str]]:
+    """SHO-8. CREW-2: a machine is neither a single model nor skirmishers, and large only if its entry says so."""
+    aimed_at = target.model or target.unit.members[0]
+    modifiers = [(+1, "for a large target")] * (Trait.LARGE in aimed_at.part.rules)
+    modifiers += [(-1, "for a charging target")] * at_chargers
+    if target.unit.attached_to or (target.is_single and aimed_at.part.size is Size.MAN):
+        modifiers.append((-1, "for a single model"))
+    elif target.unit.skirmishing:
+        modifiers.append((-1, "for skirmishers"))
+    if cover := cover_of(position, target.unit, unit.pose.at):
+        modifiers.append(
+            (-cover.cover, f"for {'hard' if cover.cover == HARD_COVER else 'soft'} cover ({cover.name})")
+        )
+    return modifiers
+
+
+def _loose(battle: Battle, unit_id: UnitId, volley: Volley, rule: str, verb: str) -> None:
+    unit, target = battle.unit(unit_id), volley.target
+    doubled = any(shots.weapon.two_shots == "by-choice" for shots in volley.shots) and _shoots_twice(
+        battle, unit
+    )
+    turn_to_face(battle, unit_id, [m for m in volley.shooters if m.team], target.unit.centre)
+    text = f"{unit.name}: {verb} at {target.name}, {inches(volley.range)} away{'' if volley.shots else ', out of range'}."
+    battle.log(rule, text, unit_id, units=(unit_id, target.unit.id), marks=(_line_of_fire(unit, target),))
+    hits: dict[Blow, int] = {}
+    for shots, number in volley.shots.items():
+        need = shots.need
+        if doubled and shots.weapon.two_shots == "by-choice":
+            need, number = need.modified(-1, "for shooting twice"), 2 * number
+        blow = Blow(shots.strength, unit_id, shots.weapon)
+        hits[blow] = hits.get(blow, 0) + _roll_to_hit(battle, unit_id, number, need)
+    for blow, number in hits.items():
+        if number and battle.unit(target.unit.id).models:
+            land_hits(battle, target, number, blow)
+
+
+def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -> int:
+    if need.value >= _BEYOND_HOPE:
+        battle.log(
+            "SHO-10",
+            f"{counted(shots, 'shot')} would need {need.value}, and cannot hit.",
+            unit_id,
+            reasons=need.reasons,
+        )
+        return 0
+    score = max(2, min(6, need.value))
+    dice = battle.roll("hit", unit_id, shots)
+    hits = sum(die >= score for die in dice)
+    text = f"{counted(shots, 'shot')}: {counted(hits, 'six', 'sixes') if need.value > 6 else counted(hits, 'hit')}."
+    battle.log("SHO-7", text, unit_id, dice=dice, need=score, reasons=need.reasons)
+    if need.value > 6 and hits:
+        dice, score = battle.roll("hit again", unit_id, hits), need.value - 3
+        hits = sum(die >= score for die in dice)
+        text = f"To score {need.value}, a 6 must be followed by {score}+: {counted(hits, 'hit')}."
+        battle.log("SHO-10", text, unit_id, dice=dice, need=score)
+    return hits
+
+
+def _shoots_twice(battle: Battle, unit: Unit) -> bool:
+    question = Choice(
+        side=unit.side,
+        kind="rate-of-fire",
+        rule="WPN-14",
+        prompt=f"How will {unit.name} shoot?",
+        about="choose a rate of fire",
+        units=(unit.id,),
+        options=(Option("once", "One shot each"), Option("twice", "Two shots each", "At -1 to hit.")),
+    )
+    return battle.choose(question) == "twice"
+
+
+def _line_of_fire(unit: Unit, target: Target) -> Mark:
+    end = target.unit.bases[target.model.id].centre if target.model else target.unit.centre
+    return Mark(Drawing.SHOT, (unit.pose.at, end))

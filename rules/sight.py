@@ -1,0 +1,169 @@
+"""Who can see whom (UNI-4, SHO-2 to SHO-4, SKI-5), and who has cover (SHO-9)."""
+
+from collections.abc import Iterable, Sequence
+from math import dist
+
+from rules.formation import in_front_rank
+from rules.geometry.points import Point, Pose
+from rules.geometry.shapes import Shape, chord, gap, hull, overlaps, within
+from rules.names import Face
+from rules.parts import Trait
+from rules.position import Position
+from rules.terrain import Feature, Ground, Terrain
+from rules.units import Model, Unit
+
+INTO_A_WOOD = 2  # SHO-3
+# Ruling: this near to an obstacle is touching it. Nobody can drag a regiment to a hair's breadth.
+AGAINST_OBSTACLE = 0.5
+
+
+class Sight:
+    """The lines of sight from one unit to another, with what stands between them found once."""
+
+    def __init__(
+        self,
+        position: Position,
+        viewer: Unit,
+        target: Unit,
+        only: Sequence[Model] = (),
+        *,
+        all_round: bool = False,
+        through_troops: bool = False,
+    ) -> None:
+        self._table = position.table
+        self._viewer, self._target = viewer, target
+        self._models = only or target.models
+        self._all_round = all_round
+        self._position = position
+        self._through_troops = through_troops or Trait.LARGE in viewer.rules + target.rules
+        self._seen_at: list[tuple[Point, float, Model]] | None = None
+        self._screens: list[tuple[Shape, float]] = []  # each with its height
+        self._woods: list[Shape] = []  # those that one of the two stands in
+
+    def exists(self, models: Iterable[Model] | None = None) -> bool:
+        return any(self._first_seen(model) for model in models or self._viewer.living)
+
+    def nearest(self, model: Model) -> tuple[float, Model] | None:
+        """The nearest of the target's models that this one sees, and its range."""
+        seen = self._first_seen(model)
+        return seen and (gap(self._viewer.bases[model.id], self._target.bases[seen.id]), seen)
+
+    def _first_seen(self, model: Model) -> Model | None:
+        viewer = self._viewer
+        if viewer.ranked and not in_front_rank(model) and not self._overlooks_rank_ahead(model):
+            return None
+        pose = viewer.pose_of(model)
+        eye = Pose(*pose.to_table(0, 0 if self._all_round else model.depth / 2), pose.facing)
+        corners = self._target.outline.points
+        if not self._all_round and _wholly_outside_arc(eye, model.width, corners):
+            return None
+        places = self._survey()
+        height = self._table.height_at(pose.at)
+        comrades = self._comrades_of(model)
+        highest = max(height, *(level for _, level, _ in places))
+        # The shadow of a convex screen is convex, so one that hides every corner hides the whole unit.
+        for screen in [*(shape for shape, top in self._screens if top >= highest), *comrades]:
+            if all(chord(screen, eye.at, corner) for corner in corners):
+                return None
+        for centre, level, other in sorted(places, key=lambda place: dist(place[0], eye.at)):
+            screens = [shape for shape, top in self._screens if top >= max(height, level)] + comrades
+            for point in (centre, *self._target.bases[other.id].points):
+                if (self._all_round or _in_arc(eye, model.width, point)) and self._clear(
+                    eye.at, point, screens
+                ):
+                    return other
+        return None
+
+    def _clear(self, eye: Point, point: Point, screens: list[Shape]) -> bool:
+        if any(chord(screen, eye, point) for screen in screens):
+            return False
+        for wood in self._woods:
+            if stretch := chord(wood, eye, point):
+                right_through = stretch[0] > 0 and stretch[1] < 1
+                if right_through or (stretch[1] - stretch[0]) * dist(eye, point) > INTO_A_WOOD:
+                    return False
+        return True
+
+    def _survey(self) -> list[tuple[Point, float, Model]]:
+        """Put off until someone has the target in his arc, since often nobody has."""
+        if self._seen_at is not None:
+            return self._seen_at
+        viewer, target = self._viewer, self._target
+        centres = [target.pose.to_table(model.x, model.y) for model in self._models]
+        self._seen_at = [(c, self._table.height_at(c), m) for c, m in zip(centres, self._models, strict=True)]
+        between = hull((*viewer.outline.points, *target.outline.points))
+        for unit in self._position.on_table:
+            if unit.id in (viewer.id, target.id) or (self._through_troops and Trait.LARGE not in unit.rules):
+                continue
+            if overlaps(unit.outline, between):
+                mingled = overlaps(unit.outline, viewer.outline) or overlaps(unit.outline, target.outline)
+                height = self._table.height_at(unit.centre)
+                self._screens += [
+                    (shape, height) for shape in (unit.footprint if mingled else (unit.outline,))
+                ]
+        for feature in self._table.features:
+            if feature.kind is Terrain.WOOD and any(
+                overlaps(feature.shape, u.outline) for u in (viewer, target)
+            ):
+                self._woods.append(feature.shape)
+            elif _hides(feature) and overlaps(feature.shape, between):
+                self._screens.append((feature.shape, 0))
+        return self._seen_at
+
+    def _comrades_of(self, model: Model) -> list[Shape]:
+        viewer = self._viewer
+        if not viewer.loose:
+            return []
+        others = (m for m in viewer.models if m.id != model.id and not (m.team and m.team == model.team))
+        return [viewer.bases[other.id] for other in others]
+
+    def _overlooks_rank_ahead(self, model: Model) -> bool:
+        if not any(hill.shape.near(self._viewer.block, 0) for hill in self._table.hills):
+            return False
+        pose = self._viewer.pose_of(model)
+        return self._table.height_at(pose.at) > self._table.height_at(pose.to_table(0, model.depth)) + 0.01
+
+
+def _hides(feature: Feature) -> bool:
+    return feature.is_hill or feature.kind in (Terrain.WOOD, Terrain.BUILDING)
+
+
+def _in_arc(eye: Pose, width: float, point: Point) -> bool:
+    right, ahead = eye.to_local(point)
+    return ahead >= -0.01 and abs(right) <= width / 2 + ahead + 0.01
+
+
+def _wholly_outside_arc(eye: Pose, width: float, corners: Sequence[Point]) -> bool:
+    local = [eye.to_local(corner) for corner in corners]
+    return (
+        all(ahead < -0.01 for _, ahead in local)
+        or all(right > width / 2 + ahead + 0.01 for right, ahead in local)
+        or all(-right > width / 2 + ahead + 0.01 for right, ahead in local)
+    )
+
+
+def zone_of(unit: Unit, point: Point) -> Face:
+    """UNI-5: which of a unit's four zones a point is in."""
+    left, right, depth = unit.tray
+    x, y = unit.pose.to_local(point)
+    beyond = {Face.FRONT: y, Face.REAR: -depth - y, Face.RIGHT: x - right, Face.LEFT: left - x}
+    return max(beyond, key=beyond.__getitem__)
+
+
+def cover_of(position: Position, target: Unit, seen_from: Point) -> Feature | None:
+    """SHO-9: the best cover that a unit has against someone at this point."""
+    covers = [
+        f for f in position.table.features if f.cover and f.shape.near(target.outline, AGAINST_OBSTACLE)
+    ]
+    if not covers:
+        return None
+    bases = sorted(target.bases.values(), key=lambda base: dist(base.centre, seen_from))
+
+    def shelters(feature: Feature) -> bool:
+        if feature.ground not in (Ground.OBSTACLE, Ground.IMPASSABLE):
+            return 2 * sum(feature.shape.contains(base.centre) for base in bases) >= len(bases)
+        nearest = bases[: target.files]
+        behind = [b for b in nearest if within(b, feature.shape, AGAINST_OBSTACLE)]
+        return 2 * sum(bool(chord(feature.shape, seen_from, base.centre)) for base in behind) >= len(nearest)
+
+    return max(filter(shelters, covers), key=lambda feature: feature.cover, default=None)

@@ -1,0 +1,98 @@
+"""What is in a unit's way: other units, impassable ground and the table's edge (MOV-10, MOV-13)."""
+
+from collections.abc import Collection, Iterable
+
+from msgspec import Struct
+
+from rules.geometry.motion import approach, room_inside
+from rules.geometry.points import Point
+from rules.geometry.shapes import TOUCH, Shape, gap, overlaps
+from rules.names import UnitId
+from rules.position import Position
+from rules.terrain import Ground
+from rules.units import Unit
+
+ENEMY_MARGIN = 1.0  # MOV-10
+
+
+class Solid(Struct, frozen=True):
+    name: str
+    shapes: tuple[Shape, ...] = ()
+    outline: Shape | None = None
+    margin: float = 0
+    unit: Unit | None = None
+
+    @property
+    def rule(self) -> str:
+        return "MOV-13" if self.shapes and not self.unit else "MOV-10"
+
+    def __str__(self) -> str:
+        return f'{self.name} (enemies must stay 1" apart)' if self.margin else self.name
+
+
+TABLE_EDGE = Solid("the table's edge")
+
+
+class Surroundings:
+    """Everything solid within some distance of a unit that is about to move or change shape."""
+
+    def __init__(
+        self,
+        position: Position,
+        unit: Unit,
+        reach: float = 200,
+        *,
+        ignoring: Collection[UnitId] = (),
+        margin: float = ENEMY_MARGIN,
+        edges: bool = True,
+    ) -> None:
+        self._table = position.table if edges else None
+        self.solids: list[Solid] = []
+        here = unit.outline
+        # Turning about can carry a corner as far again as the unit is long.
+        reach += margin + max(here.east - here.west, here.north - here.south)
+        for other in position.on_table:
+            if other.id != unit.id and other.id not in ignoring and other.outline.near(here, reach):
+                keep = margin if other.side is not unit.side and other.living else 0
+                if keep and unit.on_table and other.outline.near(here, keep):
+                    keep = min(keep, unit.distance_to(other))
+                self.solids.append(
+                    Solid(other.name, other.footprint, other.outline, keep * (keep > TOUCH), other)
+                )
+        for feature in position.table.features:
+            if feature.ground is Ground.IMPASSABLE and feature.shape.near(here, reach):
+                self.solids.append(Solid(f"the {feature.name}", (feature.shape,), feature.shape))
+
+    def obstruction(self, shapes: Iterable[Shape]) -> Solid | None:
+        """What keeps these shapes from standing where they are."""
+        for shape in shapes:
+            if self._table and not self._table.holds(shape):
+                return TABLE_EDGE
+            for solid in self.solids:
+                if solid.outline and solid.outline.near(shape, solid.margin) and _crowds(shape, solid):
+                    return solid
+        return None
+
+    def room(self, shape: Shape, step: Point, limit: float) -> tuple[float, Solid | None]:
+        """How far a shape can slide, up to a limit, and what stops it short of that."""
+        stopper = None
+        if self._table and (room := room_inside(shape, step, self._table.width, self._table.depth)) < limit:
+            limit, stopper = room, TABLE_EDGE
+        for solid in self.solids:
+            if solid.outline and solid.outline.near(shape, limit + solid.margin):
+                for piece in solid.shapes:
+                    if (room := approach(shape, step, limit, piece, solid.margin)) < limit:
+                        limit, stopper = room, solid
+        return limit, stopper
+
+
+def _crowds(shape: Shape, solid: Solid) -> bool:
+    if not solid.margin:
+        return any(overlaps(shape, piece) for piece in solid.shapes)
+    least = solid.margin - TOUCH
+    return any(piece.near(shape, least) and gap(shape, piece) < least for piece in solid.shapes)
+
+
+def has_room(position: Position, unit: Unit, *, ignoring: Collection[UnitId] = ()) -> bool:
+    """Whether a unit, rearranged where it stands, overlaps nothing. It may touch the enemy."""
+    return not Surroundings(position, unit, 0, ignoring=ignoring, margin=0).obstruction(unit.footprint)

@@ -1,0 +1,111 @@
+"""The sequence of a player's turn (TRN-1 to TRN-3)."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.characters.joining import release_survivors
+from rules.combat.phase import close_combat
+from rules.combat.pursuit import pursuers_return
+from rules.combat.stepping_up import off_post
+from rules.formation import regrouped
+from rules.hooks import hooks
+from rules.movement.charge_moves import move_chargers
+from rules.movement.charges import declare_charges
+from rules.movement.moves import remaining_moves
+from rules.movement.rallying import compulsory_moves, rally
+from rules.movement.rates import MARCH_BLOCK
+from rules.movement.reactions import answer_charges, face_pursuers
+from rules.names import Phase
+from rules.position import Step, ThisPhase
+from rules.psychology.fear import face_terror, terror_nearby
+from rules.psychology.panic import (
+    outnumbered_by_flight,
+    panic_at_casualties,
+    panic_at_friends_run_down,
+    panic_test,
+)
+from rules.psychology.stupidity import stupidity_test
+from rules.shooting.phase import shooting
+from rules.units import ThisTurn
+
+
+@step
+def start_of_turn_tests(battle: Battle) -> None:
+    """TRN-2: every cause is judged before any test is rolled."""
+    position = battle.position
+    troops = position.troops(position.active)
+    alarmed = outnumbered_by_flight(position, [unit for unit in troops if unit.fleeing])
+    terrors = [
+        (unit.id, terror_nearby(position, unit)) for unit in troops if position.regiment_of(unit) is unit
+    ]
+    for key in alarmed:
+        panic_test(battle, key, "PSY-4", "friends fleeing nearby")
+    for key, enemy in terrors:
+        if enemy and battle.unit(key).on_table:
+            face_terror(battle, key, enemy)
+    for unit in troops:
+        stupidity_test(battle, unit.id)
+
+
+SEQUENCE: dict[Phase, tuple[Callable[[Battle], None], ...]] = {
+    Phase.START: (start_of_turn_tests,),
+    Phase.MOVEMENT: (
+        declare_charges,
+        answer_charges,
+        rally,
+        compulsory_moves,
+        move_chargers,
+        face_pursuers,
+        panic_at_friends_run_down,
+        pursuers_return,
+        remaining_moves,
+    ),
+    Phase.SHOOTING: (shooting,),
+    Phase.COMBAT: (close_combat, face_pursuers),
+    Phase.MAGIC: (),
+}
+
+
+def phases(first: Phase, last: Phase) -> tuple[Step, ...]:
+    """The agenda for part of the active side's turn."""
+    order = list(SEQUENCE)
+    chosen = order[order.index(first) : order.index(last) + 1]
+    return Step(begin_turn.__name__), *(Step(play_phase.__name__, (phase,)) for phase in chosen)
+
+
+@step
+def begin_turn(battle: Battle) -> None:
+    position = battle.position
+    enemies = position.troops(position.active.enemy)
+    for unit in position.units.values():
+        moving = unit.side is position.active and unit.on_table
+        fresh = ThisTurn(enemy_near=moving and any(unit.is_within(MARCH_BLOCK, enemy) for enemy in enemies))
+        if any(model.moved for model in unit.models):
+            unit = replace(unit, models=tuple(replace(model, moved=0) for model in unit.models))
+        if unit is not position.units[unit.id] or unit.this_turn != fresh:
+            battle.put(replace(unit, this_turn=fresh))
+
+
+@step
+def play_phase(battle: Battle, phase: str) -> None:
+    battle.update(phase=Phase(phase), this_phase=ThisPhase())
+    if stages := SEQUENCE[Phase(phase)]:
+        for stage in (*stages, panic_at_casualties, face_pursuers, dress_ranks):
+            battle.then(stage)
+
+
+@step
+def dress_ranks(battle: Battle) -> None:
+    """Units that are no longer fighting put themselves in order."""
+    release_survivors(battle)
+    for unit in battle.position.on_table:
+        if not battle.position.is_engaged(unit.id):
+            tidy = off_post(regrouped(unit))
+            if unit.won_last_round or unit.disordered or unit.weapon:
+                tidy = replace(tidy, won_last_round=False, disordered=False, weapon="")
+            for hook in hooks(unit):
+                tidy = hook.at_ease(battle.position, tidy)
+            if tidy is not unit:
+                battle.put(tidy)
