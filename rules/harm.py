@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.dice import Die
+from rules.dice import Die, SeededDice
 from rules.events import Reckoning
 from rules.formation import with_models
 from rules.hooks import hooks
@@ -104,16 +104,20 @@ def destroy(battle: Battle, unit_id: UnitId, fate: Fate) -> None:
 
 def already_wounded(position: Position, unit_id: UnitId, role: Role, wounds: int) -> Position:
     """For setting up a position: wounds that one part of a unit has suffered before it begins."""
+    battle = Battle(position, SeededDice(b"beforehand"), lambda *_: None)
     standing_in = (position.host_of(unit_id) or position.units[unit_id]).id
     for _ in range(wounds):
-        unit = position.units[standing_in]
+        unit = battle.unit(standing_in)
         own = [model for model in unit.models if model.home == unit_id and model.part.role is role]
         if not own:
             raise Refusal("", f"{position.units[unit_id].name} has too few {role} to suffer {wounds} wounds.")
-        victim = _next_casualty(position, unit, pool_of(own[-1]), None, unit_id)
+        victim = _next_casualty(battle.position, unit, pool_of(own[-1]), None, unit_id)
         assert victim
-        position = _wounded(position, unit.id, victim, 1)
-    return position
+        if victim.wounds_left == 1:
+            slay(battle, unit.id, [victim])
+        else:
+            battle.position = _wounded(battle.position, unit.id, victim, 1)
+    return battle.position
 
 
 def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: Blow) -> list[Model]:

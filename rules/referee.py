@@ -59,8 +59,9 @@ def answer(state: State, side: Side, order: Order, dice: Dice) -> Ruling:
     try:
         return _run(open_step.start, watched, player, open_step)
     except Refusal as refusal:
-        # Otherwise a player could learn of a die from a refusal, and then order differently.
-        assert not watched.used, f"an order was refused after a die was rolled: {refusal}"
+        if watched.used:
+            # As a refusal, it would let a player learn of a die and then order differently.
+            raise AssertionError("an order was refused after a die was rolled") from refusal
         raise
 
 
@@ -72,18 +73,31 @@ def concede(state: State, side: Side) -> Ruling:
     return Ruling(State(position), (event,))
 
 
-def play(position: Position, dice: Dice, player: Callable[[Position, Question], Order]) -> Ruling:
-    """Work through the whole agenda, with a player who answers at once."""
-    return _run(position, dice, player)
+def play(
+    position: Position,
+    dice: Dice,
+    player: Callable[[Position, Question], Order],
+    watch: Callable[[Position], None] | None = None,
+) -> Ruling:
+    """Work through the whole agenda, with a player who answers at once. `watch` sees it before each step."""
+    return _run(position, dice, player, watch=watch)
 
 
 def _nobody(position: Position, question: Question) -> None:
     return None
 
 
-def _run(position: Position, dice: Dice, player: Player, resumed: OpenStep | None = None) -> Ruling:
+def _run(
+    position: Position,
+    dice: Dice,
+    player: Player,
+    resumed: OpenStep | None = None,
+    watch: Callable[[Position], None] | None = None,
+) -> Ruling:
     events: list[Event] = []
     while position.agenda:
+        if watch:
+            watch(position)
         step = position.agenda[0]
         records = Records(dict(resumed.records.dice), dict(resumed.records.answers)) if resumed else None
         published, resumed = resumed.published if resumed else 0, None

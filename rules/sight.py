@@ -46,7 +46,7 @@ class Sight:
     def nearest(self, model: Model) -> tuple[float, Model] | None:
         """The nearest of the target's models that this one sees, and its range."""
         seen = self._first_seen(model)
-        return seen and (gap(self._viewer.bases[model.id], self._target.bases[seen.id]), seen)
+        return (gap(self._viewer.bases[model.id], self._target.bases[seen.id]), seen) if seen else None
 
     def _first_seen(self, model: Model) -> Model | None:
         viewer = self._viewer

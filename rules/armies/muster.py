@@ -21,11 +21,14 @@ _DUTIES = {"standard-bearer": Duty.STANDARD, "musician": Duty.MUSICIAN}
 
 
 def muster_army(roster: Roster, side: Side) -> list[Unit]:
-    """Ids are prefixed with the side, so that two armies can never share one."""
+    """Ids are prefixed with the side, so that two armies never share one, and namesakes are numbered."""
     units = []
-    for line in roster.units:
+    names = [line.name or look_up(line.entry)[1].name for line in roster.units]
+    for place, (line, name) in enumerate(zip(roster.units, names, strict=True), 1):
+        number = f" {names[:place].count(name)}" if names.count(name) > 1 else ""
         attached_to = line.attached_to and f"{side[0]}-{line.attached_to}"
-        units.append(muster(replace(line, id=f"{side[0]}-{line.id}", attached_to=attached_to), side))
+        line = replace(line, id=f"{side[0]}-{line.id}", name=name + number, attached_to=attached_to)
+        units.append(muster(line, side))
     return units
 
 
@@ -103,7 +106,7 @@ def _places(line: RosterUnit, catalogue: Catalogue, entry: Entry) -> list[tuple[
         ]
     if entry.machine:
         crewman = _part(catalogue, entry, Role.CREW, kit, "crew")
-        gun = _machine(catalogue, entry, entry.machine)
+        gun = replace(_machine(catalogue, entry, entry.machine), name=line.name or entry.name)
         return [(gun, Duty.NONE, 0), *[(crewman, Duty.NONE, 0)] * entry.machine.crew]
     if entry.team:
         crewman = _part(catalogue, entry, Role.CREW, kit)

@@ -86,7 +86,8 @@ def _lapped(position: Position, unit: Unit, foes: list[Unit]) -> Unit | None:
     if not spare:
         return None
     size = spare[0].part.base
-    around, taken, places = Surroundings(position, unit, 12, margin=0), list(unit.footprint), []
+    around, taken = Surroundings(position, unit, 12, margin=0), list(unit.footprint)
+    places: list[Pose] = []
     for foe in (foe for foe in foes if foe.formation in (Formation.RANKED, Formation.SINGLE)):
         for way_round in _ways_round(unit, foe, *size):
             found = 0

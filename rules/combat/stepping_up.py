@@ -63,9 +63,11 @@ def plan_stepping_up(position: Position, unit: Unit, order: StepUp) -> Plan:
             and character.id not in fighting
             and host.ranked
         ):
-            after = posted(host, character, places)
-            if after and character.id in contacts(after, foes):
-                return Plan("CHR-6", f"{character.part.name} pushes through to where he can fight.", (after,))
+            placed = posted(host, character, places)
+            if placed and character.id in contacts(placed, foes):
+                return Plan(
+                    "CHR-6", f"{character.part.name} pushes through to where he can fight.", (placed,)
+                )
     raise Refusal("CHR-6", f"{unit.name} has no character who can move to a better place to fight.")
 
 

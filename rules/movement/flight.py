@@ -13,7 +13,7 @@ from rules.movement.going import gait_of, go
 from rules.movement.rates import running_dice
 from rules.names import UnitId, inches
 from rules.position import Position
-from rules.surroundings import Surroundings
+from rules.surroundings import ENEMY_MARGIN, Surroundings
 from rules.units import Fate, ThisTurn, Unit
 
 _SWERVES = (0, *(hand * angle for angle in range(15, 91, 15) for hand in (1, -1)))  # COM-26
@@ -114,13 +114,17 @@ def _break_off(battle: Battle, unit_id: UnitId) -> UnitId:
 
 
 def _escape(position: Position, unit: Unit, course: float, roll: float) -> tuple[Unit, float] | None:
-    """COM-26: round things if it can, through friends if it must."""
+    """COM-26: round things if it can, through friends if it must, and close past enemies as a last resort."""
     reach = roll + _OVERSHOOT[-1]
-    at_the_end = Surroundings(position, unit, reach, edges=False)
     left_lying = [other.id for other in position.on_table if other.abandoned]
     friends = [other.id for other in position.friends_of(unit)]
-    for passable in (left_lying, left_lying + friends):
-        on_the_way = Surroundings(position, unit, reach, ignoring=passable, edges=False)
+    for passable, margin in (
+        (left_lying, ENEMY_MARGIN),
+        (left_lying + friends, ENEMY_MARGIN),
+        (left_lying + friends, 0),
+    ):
+        on_the_way = Surroundings(position, unit, reach, ignoring=passable, margin=margin, edges=False)
+        at_the_end = Surroundings(position, unit, reach, margin=margin, edges=False)
         for swerve in _SWERVES:
             bearing = (course + swerve) % 360
             distance = distance_run(position, unit, bearing, roll)

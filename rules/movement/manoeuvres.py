@@ -38,7 +38,9 @@ def plan_route(position: Position, unit: Unit, to: Point, facing: float | None, 
 
     def miss(journey: Journey) -> float:
         askew = 0 if facing is None else radians(abs(swing(journey.pose.facing, facing)))
-        return dist(journey.pose.at, to) + askew * unit.frontage / 2
+        # Nobody who points at a far spot wants a clever shuffle that gets an inch nearer to it.
+        fuss = sum(leg.way is Way.TURN for leg in journey.legs)
+        return dist(journey.pose.at, to) + askew * unit.frontage / 2 + fuss
 
     route, best = min(tried, key=lambda pair: miss(pair[1]))
     stop = best.stop or OUT_OF_MOVE

@@ -23,6 +23,7 @@ from rules.orders import (
     Join,
     LeaveMachine,
     Move,
+    Order,
     Reform,
     SpreadOut,
     StepUp,
@@ -36,7 +37,19 @@ from rules.questions import Orders
 from rules.refusal import Refusal
 from rules.units import Formation, Unit
 
-_ACCEPTED = (Move, Advance, Wheel, Turn, ChangeFormation, Reform, SpreadOut, Join, LeaveMachine, StepUp, Done)
+_ACCEPTED: tuple[type[Order], ...] = (
+    Move,
+    Advance,
+    Wheel,
+    Turn,
+    ChangeFormation,
+    Reform,
+    SpreadOut,
+    Join,
+    LeaveMachine,
+    StepUp,
+    Done,
+)
 
 
 @step

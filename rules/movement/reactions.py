@@ -128,7 +128,7 @@ def react(battle: Battle, unit_id: UnitId) -> None:
         question = reaction_question(battle.position, unit_id)
         reaction = Reaction(battle.choose(question))
         amend(battle, charges_at(battle.position, unit_id), reaction=reaction)
-        rule, reason = question.barred[Reaction.HOLD] if Reaction.HOLD in question.barred else ("MOV-19", "")
+        rule, reason = question.barred.get(Reaction.HOLD, ("MOV-19", ""))
         battle.log(rule, f"{unit.name}: {_LABELS[reaction].lower()}. {reason}".strip(), unit_id)
 
 

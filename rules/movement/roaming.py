@@ -4,6 +4,7 @@ Each goes in a straight line, and takes a further order to get round a corner.
 """
 
 from collections.abc import Callable, Collection
+from itertools import pairwise
 from math import dist
 
 from msgspec import Struct
@@ -244,8 +245,8 @@ def _attempt(
         return worst
     if solid := at_the_end.obstruction(after.footprint):
         return _Attempt(after, blocked_by(solid), 1)
-    if stop := _out_of_order(position, before, after):
-        return _Attempt(after, stop, 1)
+    if fault := _out_of_order(position, before, after):
+        return _Attempt(after, fault, 1)
     models = tuple(replace(model, moved=moved.get(model.id, model.moved)) for model in after.models)
     spent = max(before.this_turn.spent, *(model.moved for model in models))
     done = replace(after, models=models).having(
@@ -309,7 +310,7 @@ def _in_open_order(unit: Unit, front: Pose) -> Unit:
 def _back_along(trail: list[Point]) -> list[Pose]:
     """Places a short step apart from the head of a trail to its tail, each facing the head."""
     poses = []
-    for ahead, behind in zip(trail, trail[1:], strict=False):
+    for ahead, behind in pairwise(trail):
         course = bearing_to(behind, ahead)
         poses += [
             Pose(*along(ahead, course, -n / 20), course) for n in range(1, int(dist(ahead, behind) * 20) + 1)

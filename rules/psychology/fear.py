@@ -49,9 +49,9 @@ def dares_to_charge(battle: Battle, unit_id: UnitId, target: Unit, face: Face) -
 def terror_nearby(position: Position, unit: Unit) -> Unit | None:
     """PSY-14: terrain that hides the creature spares the test, but troops in between and facing do not."""
     for enemy in position.troops(unit.side.enemy):
-        if causes(enemy.parts) is Dread.TERROR and unit.is_within(TERROR_RANGE, enemy):
-            if Sight(position, unit, enemy, all_round=True, through_troops=True).exists():
-                return enemy
+        near = causes(enemy.parts) is Dread.TERROR and unit.is_within(TERROR_RANGE, enemy)
+        if near and Sight(position, unit, enemy, all_round=True, through_troops=True).exists():
+            return enemy
     return None
 
 

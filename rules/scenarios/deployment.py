@@ -121,7 +121,7 @@ def plan_automatically(position: Position, unit: Unit) -> Plan | None:
             if plan := _joining(position, unit, host):
                 return plan
     placed = best_place(position, unit)
-    return placed and _placing(placed)
+    return _placing(placed) if placed else None
 
 
 @plans(Deploy)

@@ -82,6 +82,7 @@ def _quarters(position: Position) -> list[tuple[str, Side]]:
     for unit in position.on_table:
         if unit.category is Category.REGIMENT and unit.strength >= _REGIMENT and not unit.fleeing:
             x, y = unit.centre
-            quarter = f"{'north' if y > position.table.depth / 2 else 'south'}-{'east' if x > position.table.width / 2 else 'west'}"
+            half = "north" if y > position.table.depth / 2 else "south"
+            quarter = f"{half}-{'east' if x > position.table.width / 2 else 'west'}"
             present.setdefault(quarter, []).append(unit.side)
     return [(quarter, sides[0]) for quarter, sides in present.items() if sides[0].enemy not in sides]

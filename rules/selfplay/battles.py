@@ -72,7 +72,8 @@ def exchanges(seed: str) -> Iterator[Exchange]:
 
 def self_play(battles: int, seed: int) -> Report:
     """Battle `n` of seed `s` is played by `exchanges("s/n")`, which is how a fault is reproduced."""
-    report, seen, started = Report(battles), set(), perf_counter()
+    report, started = Report(battles), perf_counter()
+    seen: set[str] = set()
     for name in (f"{seed}/{number}" for number in range(battles)):
         found, finished = [], False
         try:

@@ -161,7 +161,8 @@ def _loose(battle: Battle, unit_id: UnitId, volley: Volley, rule: str, verb: str
         battle, unit
     )
     turn_to_face(battle, unit_id, [m for m in volley.shooters if m.team], target.unit.centre)
-    text = f"{unit.name}: {verb} at {target.name}, {inches(volley.range)} away{'' if volley.shots else ', out of range'}."
+    in_vain = "" if volley.shots else ", out of range"
+    text = f"{unit.name}: {verb} at {target.name}, {inches(volley.range)} away{in_vain}."
     battle.log(rule, text, unit_id, units=(unit_id, target.unit.id), marks=(_line_of_fire(unit, target),))
     hits: dict[Blow, int] = {}
     for shots, number in volley.shots.items():

@@ -1,0 +1,179 @@
+"""Small positions, played with every die scripted.
+
+    bows = south("bows", "empire/crossbowmen", (36, 14), models=10, files=10)
+    gun = north("gun", "dwarfs/cannon", (36, 24))
+    played = Field(bows, gun).play(SHOOTING, Shoot("bows", "gun"), dice=[...])
+
+A play fails if a die is not scripted, or if a scripted die, order or answer is left over. At every question the
+state is written out as JSON and read back, and the invariants are checked, so each test also proves those.
+"""
+
+import json
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from rules import referee
+from rules.armies.muster import muster
+from rules.armies.roster import RosterUnit
+from rules.characters.joining import joined
+from rules.formation import arranged
+from rules.harm import already_wounded
+from rules.names import Face, Phase, Side
+from rules.orders import Allot, Choose, kind_of
+from rules.parts import Role
+from rules.position import Army, Engagement, Position, Terms
+from rules.questions import Orders
+from rules.rulebook import phases
+from rules.saving import state_from_data, state_to_data
+from rules.scenarios.placing import standing
+from rules.selfplay.invariants import leaks, models_unaccounted, overlapping_bases
+from rules.terrain import Feature, Table, Terrain
+
+START, MOVEMENT, SHOOTING, COMBAT = Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT
+SOUTH, NORTH = Side.SOUTH, Side.NORTH
+BASE = 20 / 25.4
+
+
+def south(unit_id, entry, at=None, facing=0, **details):
+    return _unit(SOUTH, unit_id, entry, at, facing, **details)
+
+
+def north(unit_id, entry, at=None, facing=180, **details):
+    return _unit(NORTH, unit_id, entry, at, facing, **details)
+
+
+def _unit(
+    side, unit_id, entry, at, facing, *, models=1, files=0, options=(), part=None, profile=None, **state
+):
+    """`part` and `profile` change every model's, as in `part={"rules": ("terror",)}`; `state` changes the unit's."""
+    unit = muster(RosterUnit(unit_id, entry, models=models, files=files, options=tuple(options)), side)
+    if part or profile:
+        changed = (
+            replace(m, part=replace(m.part, profile=replace(m.part.profile, **profile or {}), **part or {}))
+            for m in unit.models
+        )
+        unit = arranged(replace(unit, models=tuple(changed)), unit.formation)
+    return replace(standing(unit, at, facing) if at else unit, **state)
+
+
+def patch(kind, west, south, east, north, crest=None):
+    """A rectangle of terrain."""
+    return Feature(Terrain(kind), ((west, south), (east, south), (east, north), (west, north)), crest)
+
+
+class ScriptedDice:
+    def __init__(self, faces):
+        self.left = list(faces)
+
+    def throw(self, faces):
+        assert self.left, f"an unscripted die was rolled, with faces {faces[:6]}"
+        assert self.left[0] in faces, f"{self.left[0]} is not on a die with faces {faces[:6]}"
+        return self.left.pop(0)
+
+
+@dataclass
+class Field:
+    position: Position
+    events: list
+    asked: list
+
+    def __init__(self, *units, terrain=(), active=SOUTH, measuring=False):
+        armies = {side: Army(side.title(), "") for side in Side}
+        table, terms = Table(features=tuple(terrain)), Terms(turns=4, measuring=measuring)
+        self.position = Position(table, armies, {u.id: u for u in units}, terms, turn=1, active=active)
+        self.events, self.asked = [], []
+
+    def __getitem__(self, unit_id):
+        return self.position.units[unit_id]
+
+    # --- Setting up
+
+    def join(self, character, host):
+        self.position = self.position.with_units(*joined(self[host], self[character]))
+        return self
+
+    def wound(self, unit_id, role, wounds):
+        self.position = already_wounded(self.position, unit_id, Role(role), wounds)
+        return self
+
+    def engage(self, attacker, defender, face=Face.FRONT, *, rounds=1, **more):
+        """For units already placed in contact. With `rounds=0`, the attacker has just charged."""
+        engagement = Engagement(attacker, defender, face, rounds, **more)
+        self.position = replace(self.position, engagements=(*self.position.engagements, engagement))
+        return self
+
+    def turn_of(self, side):
+        self.position = replace(self.position, active=side)
+        return self
+
+    # --- Playing
+
+    def play(self, span, *orders, dice=(), answers=None):
+        """Play a phase, or a `(first, last)` pair of them, as a fresh turn. A refused order raises `Refusal`.
+
+        Orders are given in turn, each at the first question that takes its kind. `answers` maps a kind of question
+        to the answer for all of them, or to a list with one for each. The rest get their defaults.
+        """
+        first, last = span if isinstance(span, tuple) else (span, span)
+        return self.run(phases(first, last), *orders, dice=dice, answers=answers)
+
+    def run(self, agenda, *orders, dice=(), answers=None):
+        dice, orders = ScriptedDice(dice), list(orders)
+        answers = {kind: list(a) if isinstance(a, list) else a for kind, a in (answers or {}).items()}
+        self.events, self.asked = [], []
+        try:
+            ruling = referee.begin(replace(self.position, agenda=tuple(agenda)), dice)
+            while question := self._note(ruling).question:
+                self.asked.append(question)
+                state = state_from_data(json.loads(json.dumps(state_to_data(ruling.state))))
+                assert state == ruling.state
+                ruling = referee.answer(state, question.side, _answer(question, orders, answers), dice)
+        except AssertionError as error:
+            error.add_note(self.log)
+            raise
+        kinds = [question.kind for question in self.asked]
+        unused = {kind: a for kind, a in answers.items() if kind not in kinds or (isinstance(a, list) and a)}
+        assert not (dice.left or orders or unused), f"left over: {dice.left} {orders} {unused}\n{self.log}"
+        return self
+
+    def _note(self, ruling):
+        before, self.position = self.position, ruling.state.position
+        self.events += ruling.events
+        faults = [
+            *overlapping_bases(before, self.position),
+            *models_unaccounted(before, self.position),
+            *leaks(ruling),
+        ]
+        assert not faults
+        return ruling.state
+
+    # --- Looking at what happened
+
+    @property
+    def log(self):
+        return "\n".join(f"{e.rule} {e.text} {e.dice or ''} {e.reasons or ''}" for e in self.events)
+
+    @property
+    def rules(self):
+        return [event.rule for event in self.events]
+
+    def logged(self, rule):
+        return [event for event in self.events if event.rule == rule]
+
+    def questions(self, kind):
+        return [question for question in self.asked if question.kind == kind]
+
+    def status(self, unit_id):
+        return self.position.status(unit_id)
+
+
+def _answer(question, orders, answers):
+    if isinstance(question, Orders):
+        return orders.pop(0) if orders and kind_of(orders[0]) in question.accepts else question.default
+    answer = answers.get(question.kind)
+    if isinstance(answer, list):
+        answer = answer.pop(0) if answer else None
+    if answer is None:
+        return question.default
+    return Choose(answer) if isinstance(answer, str) else Allot(answer)
