@@ -1,0 +1,69 @@
+"""Going on from a saved battle's open question."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from rules import referee
+from rules.battle import STEPS
+from rules.dice import Dice
+from rules.events import Event
+from rules.referee import State
+from rules.refusal import Refusal
+from rules.saving import state_from_data
+from rules.trial.file import Saved
+from rules.trial.outcome import Outcome, outcome_of
+
+
+class _ListedDice:
+    """The file's dice in order, and then fresh ones."""
+
+    def __init__(self, listed: Iterable[int], fresh: Dice) -> None:
+        self._listed = enumerate(listed, 1)
+        self._fresh = fresh
+
+    def throw(self, faces: tuple[int, ...]) -> int:
+        number, face = next(self._listed, (0, None))
+        if face is None:
+            return self._fresh.throw(faces)
+        if face not in faces:
+            raise _WrongDie(f"Die {number} of the file is {face}, which the die then thrown cannot show.")
+        return face
+
+
+class _WrongDie(Exception):
+    """Not a `Refusal`, which the referee allows only before the first throw."""
+
+
+def restore(saved: Saved) -> State:
+    try:
+        state = state_from_data(asdict(saved))
+    except (msgspec.ValidationError, LookupError, TypeError, ValueError) as error:
+        raise Refusal("", f"That is not a saved battle: {error!r}.") from None
+    assert state.open_step
+    if not state.open_step.start.agenda:
+        raise Refusal("", "The saved battle has no open step.")
+    for step in state.open_step.start.agenda:
+        if step.name not in STEPS:
+            raise Refusal("", f"The saved battle has a step that the referee does not know: {step.name!r}.")
+    # The open step is told again from its start, so that the whole ruling can be read.
+    return replace(state, open_step=replace(state.open_step, published=0))
+
+
+def replay(start: State, saved: Saved, fresh: Dice) -> Outcome:
+    """Give the file's answers, or else the open question's default, and stop at the next question."""
+    assert start.question
+    state, history, dice = start, [start.position], _ListedDice(saved.dice, fresh)
+    events: list[Event] = []
+    for order in saved.answers or (start.question.default,):
+        if state.question is None:
+            raise Refusal("", "The battle is over, and the file has answers left.")
+        try:
+            ruling = referee.answer(state, state.question.side, order, dice)
+        except _WrongDie as error:
+            raise Refusal("DIE-1", str(error)) from None
+        state = ruling.state
+        history.append(state.position)
+        events += ruling.events
+    return outcome_of(history, events, start.position.units)

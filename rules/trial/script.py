@@ -1,0 +1,86 @@
+"""The player of a trial, who gives the file's orders and answers, and otherwise does only what he must."""
+
+from collections.abc import Callable, Sequence
+
+from rules.battle import Battle
+from rules.movement.charge_moves import RUN_ON, STOP
+from rules.movement.charges import declare_charges
+from rules.movement.moves import remaining_moves
+from rules.movement.reactions import charges_at, react, reaction_question
+from rules.orders import Charge, Choose, Fire, Move, Order, Shoot, kind_of
+from rules.plans import plan_for
+from rules.position import Position, Reaction
+from rules.questions import Choice, Orders, Question
+from rules.refusal import Refusal
+from rules.shooting.phase import shooting
+from rules.trial.file import Setup, UnitOrder
+from rules.trial.spelling import meant
+
+_REACTION = "charge-reaction"
+_ANSWERS: dict[str, Sequence[str]] = {
+    _REACTION: list(Reaction),
+    "crew-fled": (RUN_ON, STOP),
+    "lightning": ("loose", "withhold"),
+    "bell": ("strike", "hold"),
+}
+_MOMENTS: dict[type[UnitOrder], Callable[[Battle], None]] = {
+    Charge: declare_charges,
+    Move: remaining_moves,
+    Shoot: shooting,
+    Fire: shooting,
+}
+
+
+class Script:
+    """Lives for one run."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._unused = list(setup.orders)
+        self._answers: dict[str, Choose] = {}
+        for written, option in setup.answers.items():
+            kind = meant(written, _ANSWERS, "a kind of question")
+            self._answers[kind] = Choose(meant(option, _ANSWERS[kind], f"an answer to {kind}"))
+
+    def answer(self, position: Position, question: Question) -> Order:
+        if isinstance(question, Choice):
+            return self._answers.get(question.kind, question.default)
+        if isinstance(question, Orders):
+            for order in self._unused:
+                # One that is refused now may fit later, when a friend has moved out of its way.
+                if not _refusal(position, question, order):
+                    self._unused.remove(order)
+                    return order
+        return question.default
+
+    def check(self, history: Sequence[Position]) -> None:
+        """Refuse what the referee had no cause to ask about. `history` has the position before each step."""
+        if self._unused:
+            raise _why_unused(self._unused[0], history)
+        if reaction := self._answers.get(_REACTION):
+            for position in _before(react, history):
+                (unit_id,) = position.agenda[0].ids
+                if position.units[unit_id].living and charges_at(position, unit_id):
+                    reaction_question(position, unit_id).check(reaction)
+
+
+def _before(rule: Callable[..., None], history: Sequence[Position]) -> list[Position]:
+    return [position for position in history if position.agenda[0].name == rule.__name__]
+
+
+def _refusal(position: Position, question: Orders, order: UnitOrder) -> Refusal | None:
+    try:
+        plan_for(position, question, order)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def _why_unused(order: UnitOrder, history: Sequence[Position]) -> Refusal:
+    refusal = Refusal("TRN-1", "The trial does not play the phase for it.")
+    if moments := _before(_MOMENTS[type(order)], history):
+        position = moments[-1]
+        question = Orders(
+            side=position.active, kind="", rule="", prompt="", about="", accepts=(kind_of(order),), finish=""
+        )
+        refusal = _refusal(position, question, order) or Refusal("", "It never had the chance.")
+    return Refusal(refusal.rule, f"The {kind_of(order)} order to {order.unit!r} is illegal: {refusal.reason}")

@@ -1,0 +1,156 @@
+"""From a described position to one that the referee can play."""
+
+from itertools import product
+from math import dist
+
+from msgspec.structs import replace
+
+from rules.armies.catalogue import look_up
+from rules.armies.muster import muster
+from rules.armies.roster import RosterUnit, prices_for
+from rules.battle import Battle, step
+from rules.characters.joining import can_host, joined
+from rules.geometry.shapes import TOUCH, hull, nearest_point
+from rules.harm import already_wounded
+from rules.movement.charge_paths import defends_obstacle, swung_flush
+from rules.movement.running import engage
+from rules.names import Phase, Side, UnitId
+from rules.position import Army, Position, Step, Terms
+from rules.refusal import Refusal
+from rules.rulebook import phases
+from rules.scenarios.placing import beside_regiment, standing
+from rules.surroundings import Surroundings
+from rules.terrain import Feature, Table, Terrain
+from rules.trial.file import Piece, Placed, Setup
+from rules.trial.spelling import meant, slug_of
+from rules.units import Category, Unit
+
+
+def set_out(setup: Setup) -> Position:
+    first, last = Phase(setup.first), Phase(setup.last)
+    if list(Phase).index(first) > list(Phase).index(last):
+        raise Refusal("TRN-1", f"The {first} phase comes after the {last} phase, so nothing would be played.")
+    position = Position(
+        Table(features=tuple(map(_feature, setup.terrain))),
+        {side: Army(side.title(), "") for side in Side},
+        {},
+        Terms(measuring=False),  # so that a hopeless charge or shot is still asked about
+        turn=1,
+        first=setup.active,
+        active=setup.active,
+        phase=first,
+    )
+    # Hosts must be there before those who are with them, and whole before teams look for room beside them.
+    units = sorted(setup.units, key=lambda placed: placed.host is not None)
+    for stage in (_muster, _join, _wound, _attach, _check_room):
+        for placed in units:
+            try:
+                position = stage(position, placed)
+            except Refusal as refusal:
+                raise Refusal(refusal.rule, f"Unit {placed.id!r}: {refusal.reason}") from None
+    return replace(position, agenda=(*_contacts(position), *phases(first, last)))
+
+
+def _feature(piece: Piece) -> Feature:
+    kind = meant(piece.kind, Terrain, "a kind of terrain")
+    is_a_point = all(dist(corner, piece.outline[0]) <= TOUCH for corner in piece.outline)
+    if is_a_point or len((shape := hull(piece.outline)).points) < 3:
+        raise Refusal("", f"The outline of a {kind} must enclose some ground.")
+    if any(nearest_point(shape, corner)[0] > TOUCH for corner in piece.outline):
+        raise Refusal("", f"The outline of a {kind} must be convex; build other shapes from several pieces.")
+    if piece.crest and not shape.contains(piece.crest, TOUCH):
+        raise Refusal("", f"The crest of a {kind} must lie within its outline.")
+    return Feature(kind, tuple(shape.points), piece.crest)
+
+
+def _muster(position: Position, placed: Placed) -> Position:
+    if placed.id in position.units:
+        raise Refusal("", "Two units have this id.")
+    slug = slug_of(placed.entry)
+    catalogue, entry = look_up(slug)
+    if placed.state:
+        raise Refusal("", f"{entry.name} has no state called {next(iter(placed.state))!r}.")
+    if placed.at is None and placed.host is None:
+        raise Refusal("", "Give it a place with `at`, or a regiment with `with`.")
+    on_offer = [*prices_for(catalogue, entry), *entry.command]
+    options = tuple(meant(option, on_offer, f"an option of {entry.name}") for option in placed.options)
+    unit = muster(RosterUnit(placed.id, slug, "", placed.models, options, placed.files or 0), placed.side)
+    if placed.host is not None and entry.category is not Category.CHARACTER and not entry.attaches_to:
+        raise Refusal("", f"{entry.name} cannot be part of another unit.")
+    if placed.at and (placed.host is None or entry.attaches_to):
+        unit = standing(unit, placed.at, placed.side.forward if placed.facing is None else placed.facing)
+    return position.with_units(unit)
+
+
+def _join(position: Position, placed: Placed) -> Position:
+    if placed.host is None:
+        return position
+    unit, host = position.units[placed.id], position.units.get(placed.host)
+    if host and host.side is unit.side and host.on_table:
+        if unit.category is Category.CHARACTER and can_host(host):
+            return position.with_units(*joined(host, unit))
+        if host.category is Category.REGIMENT:
+            return position.with_units(replace(unit, attached_to=host.id))
+    raise Refusal("", f"{placed.host!r} is not a friendly regiment that it can be with.")
+
+
+def _wound(position: Position, placed: Placed) -> Position:
+    standing_in = position.host_of(placed.id) or position.units[placed.id]
+    parts = dict.fromkeys(model.part.role for model in standing_in.models if model.home == placed.id)
+    for part, wounds in placed.wounds.items():
+        position = already_wounded(position, placed.id, meant(part, parts, "one of its parts"), wounds)
+    return position
+
+
+def _attach(position: Position, placed: Placed) -> Position:
+    team = position.units[placed.id]
+    if placed.at or not team.attached_to or not team.models:
+        return position
+    if not position.units[team.attached_to].on_table or not (beside := beside_regiment(position, team)):
+        raise Refusal("WARP-16", "There is no place for it beside its regiment; give it one with `at`.")
+    return position.with_units(beside)
+
+
+def _check_room(position: Position, placed: Placed) -> Position:
+    unit = position.units[placed.id]
+    if not unit.on_table:
+        return position
+    if not position.table.holds(unit.outline):
+        raise Refusal("", f'It does not fit on the {position.table.width}" x {position.table.depth}" table.')
+    if solid := Surroundings(position, unit, 0, margin=0).obstruction(unit.footprint):
+        raise Refusal(solid.rule, f"It overlaps {repr(solid.unit.id) if solid.unit else solid}.")
+    return position
+
+
+def _contacts(position: Position) -> list[Step]:
+    ours, theirs = (
+        [u for u in position.on_table if u.side is side] for side in (position.active, position.active.enemy)
+    )
+    steps = []
+    for a, b in product(ours, theirs):
+        if a.touches(b) and (a.living or b.living):
+            attacker, defender = (a, b) if _bearing_down(a, b) >= _bearing_down(b, a) else (b, a)
+            steps.append(Step(start_engaged.__name__, (attacker.id, defender.id)))
+    return steps
+
+
+def _bearing_down(unit: Unit, enemy: Unit) -> tuple[bool, ...]:
+    """How much it looks like the one that attacked: no machine, in ranks, and with the enemy before it."""
+    ahead = all(unit.pose.to_local(corner)[1] > -2 * TOUCH for corner in enemy.outline.points)
+    return not unit.machine, not unit.loose, ahead
+
+
+@step
+def start_engaged(battle: Battle, unit_id: UnitId, enemy_id: UnitId) -> None:
+    """Units that are placed in contact square up, and are taken to have fought a drawn round already."""
+    if not any(e.involves(unit_id) and e.involves(enemy_id) for e in battle.position.engagements):
+        unit, enemy, face = swung_flush(battle.position, battle.unit(unit_id), battle.unit(enemy_id))
+        battle.put(unit, enemy)
+        engage(
+            battle,
+            unit_id,
+            enemy_id,
+            face,
+            across_obstacle=defends_obstacle(battle.position, enemy, unit, face),
+        )
+    battle.update(engagements=tuple(replace(e, rounds=1) for e in battle.position.engagements))
