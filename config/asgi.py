@@ -1,4 +1,5 @@
 import os
+from typing import Any
 
 from django.core.asgi import get_asgi_application
 
@@ -13,10 +14,10 @@ from django.urls import path, re_path
 from config.origins import own_pages_only
 from games.battles.consumers import BattleConsumer
 
-sockets = URLRouter(
-    [
-        path("ws/battles/<slug:key>/", BattleConsumer.as_asgi()),
-        re_path("", WebsocketDenier.as_asgi()),
-    ]
-)
-application = ProtocolTypeRouter({"http": pages, "websocket": own_pages_only(AuthMiddlewareStack(sockets))})
+# Channels borrows Django's `path`, whose types know only of views.
+battle: Any = BattleConsumer.as_asgi()
+nothing: Any = WebsocketDenier.as_asgi()
+routes: list[Any] = [path("ws/battles/<slug:key>/", battle), re_path("", nothing)]
+
+sockets = own_pages_only(AuthMiddlewareStack(URLRouter(routes)))
+application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

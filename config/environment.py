@@ -5,9 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from secrets import token_urlsafe
 from tempfile import NamedTemporaryFile
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
+from environ import Env
 
 _USUAL_PORTS = {"http": 80, "https": 443}
 
@@ -27,6 +29,28 @@ def secret_key_in(folder: Path) -> str:
         raise ImproperlyConfigured(
             f"Cannot keep data in {folder}: {error.strerror}. Set MISFIRE_DATA."
         ) from None
+
+
+def database_at(url: str, folder: Path) -> dict[str, Any]:
+    """With no URL, SQLite in the folder."""
+    if not url:
+        options = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": folder / "misfire.sqlite3",
+            "OPTIONS": options,
+        }
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured(
+            "DATABASE_URL must be like postgres://USER:PASSWORD@HOST/NAME, or be unset."
+        )
+    database: dict[str, Any] = Env.db_url_config(url)
+    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 20}
+    return database | {"CONN_HEALTH_CHECKS": True}
 
 
 def origin_of(public_url: str) -> str:

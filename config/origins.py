@@ -10,13 +10,13 @@ from django.http.request import split_domain_port, validate_host
 Application = Callable[..., Awaitable[Any]]
 
 
-def own_pages_only(application: Application) -> Application:
+def own_pages_only(application: Any) -> Application:
     """Django's rule for forms: the origin is the public URL, or the very host and port that were called.
 
     Channels' `AllowedHostsOriginValidator` ignores ports, and a browser shares its cookies among them.
     """
 
-    async def guarded(scope: dict[str, Any], receive: Application, send: Application) -> Any:
+    async def guarded(scope: Any, receive: Application, send: Application) -> Any:
         host = dict(scope["headers"]).get(b"host", b"").decode("latin1")
         origins = [settings.PUBLIC_URL] if settings.PUBLIC_URL else []
         if validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):

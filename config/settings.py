@@ -10,7 +10,7 @@ from django.http.request import split_domain_port
 from environ import Env
 from platformdirs import user_data_path
 
-from config.environment import origin_of, secret_key_in
+from config.environment import database_at, origin_of, secret_key_in
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Battle] run
 env = Env()
@@ -21,7 +21,7 @@ _ASSETS = _CONFIG if (_CONFIG / "templates").is_dir() else _CONFIG.parent
 
 DATA = Path(env.str("MISFIRE_DATA", "") or user_data_path("misfire")).expanduser().resolve()
 DEBUG = env.bool("MISFIRE_DEBUG", False)
-SECRET_KEY = env.str("MISFIRE_SECRET_KEY", "") or secret_key_in(DATA)
+SECRET_KEY = secret_key_in(DATA)
 
 # --- Who may reach the site
 
@@ -49,18 +49,7 @@ CONTENT_SECURITY_POLICY = {
 
 # --- Storage
 
-_database: dict[str, Any] = (
-    Env.db_url_config(_url)
-    if (_url := env.str("DATABASE_URL", ""))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "misfire.sqlite3"}
-)
-_SQLITE = {
-    "transaction_mode": "IMMEDIATE",
-    "timeout": 20,
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-}
-_options = _SQLITE if _database["ENGINE"].endswith("sqlite3") else {"pool": {"min_size": 2, "max_size": 20}}
-DATABASES = {"default": _database | {"OPTIONS": _options | _database.get("OPTIONS", {})}}
+DATABASES = {"default": database_at(env.str("DATABASE_URL", ""), DATA)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
@@ -105,6 +94,7 @@ INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -150,5 +140,8 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}},  # drops Django's own handlers, which would mail or repeat
+    "loggers": {
+        "django": {"level": "WARNING"},  # drops Django's own handlers, which would mail or repeat
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # 400.html gives better advice
+    },
 }

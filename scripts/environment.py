@@ -36,7 +36,7 @@ def hand_over(*arguments: str | Path) -> None:
     if os.name == "nt":  # which has no true exec
         run(PYTHON, *arguments)
     else:
-        os.execv(PYTHON, [PYTHON, *arguments])
+        os.execv(PYTHON, (PYTHON, *arguments))
 
 
 if __name__ == "__main__":

@@ -54,7 +54,8 @@ class Server:
     def kill(self):
         """With no chance to tidy up, as in a power cut."""
         self._process.kill()
-        self._process.communicate()
+        self._process.wait()
+        self._process.stdout.close()
 
     def restart(self):
         self.kill()

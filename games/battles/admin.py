@@ -2,10 +2,10 @@
 so that no seed, open step or secret event reaches an administrator, who may be playing.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -14,6 +14,8 @@ from msgspec import json
 from games.battles.models import Battle, BattleUnit, Challenge, LogEntry, MachinePart
 from rules.events import Event
 from rules.secrets import heard
+
+Row = TypeVar("Row", bound=Model)
 
 
 class _ReadOnly:
@@ -25,6 +27,12 @@ class _ReadOnly:
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+class _Discreet(admin.ModelAdmin[Row]):
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django would filter by any column named in the address, and so spell out a seed."""
+        return lookup == "battle" or lookup.removesuffix("__exact") in self.list_filter
 
 
 class UnitInline(_ReadOnly, admin.TabularInline[BattleUnit, Battle]):
@@ -42,7 +50,7 @@ class MachinePartInline(_ReadOnly, admin.TabularInline[MachinePart, Battle]):
 
 
 @admin.register(Battle)
-class BattleAdmin(admin.ModelAdmin[Battle]):
+class BattleAdmin(_Discreet[Battle]):
     list_display = ("__str__", "south", "north", "turn", "phase", "awaiting", "visibility", "last_order")
     list_filter = ("phase", "visibility")
     list_select_related = ("south", "north")
@@ -83,7 +91,7 @@ class BattleAdmin(admin.ModelAdmin[Battle]):
 
 
 @admin.register(MachinePart)
-class MachinePartAdmin(_ReadOnly, admin.ModelAdmin[MachinePart]):
+class MachinePartAdmin(_ReadOnly, _Discreet[MachinePart]):
     list_display = fields = ("name", "role", "serves", "wounds", "state", "battle")
     list_filter = ("role", "state")
     list_select_related = ("serves", "battle")
@@ -91,7 +99,7 @@ class MachinePartAdmin(_ReadOnly, admin.ModelAdmin[MachinePart]):
 
 
 @admin.register(LogEntry)
-class LogEntryAdmin(_ReadOnly, admin.ModelAdmin[LogEntry]):
+class LogEntryAdmin(_ReadOnly, _Discreet[LogEntry]):
     list_display = fields = ("battle", "version", "given", "side", "what_happened")
     list_select_related = ("battle",)
     search_fields = ("=battle__key",)
@@ -103,7 +111,7 @@ class LogEntryAdmin(_ReadOnly, admin.ModelAdmin[LogEntry]):
 
 
 @admin.register(Challenge)
-class ChallengeAdmin(admin.ModelAdmin[Challenge]):
+class ChallengeAdmin(_Discreet[Challenge]):
     list_display = ("__str__", "army", "table", "listed", "issued", "battle")
     list_filter = ("listed",)
     list_select_related = ("challenger", "army", "battle")

@@ -1,12 +1,15 @@
 """One page's socket: it takes the page's messages, and the relay sends it the battle."""
 
 import logging
-from typing import Any
+from contextlib import suppress
+from typing import Any, cast
 
+from autobahn.exception import Disconnected
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.contrib import auth
 from django.http import Http404, HttpRequest
 
+from games.accounts.models import Visitor
 from games.battles import services
 from games.battles.access import battle_for, seats_of
 from games.battles.messages import Concede, Give, Message, Preview, Select, Sync, read_message
@@ -32,7 +35,8 @@ class BattleConsumer(AsyncWebsocketConsumer):
                 self._relay.leave(self)
 
     async def connect(self) -> None:
-        self._key, self._user = self.scope["url_route"]["kwargs"]["key"], self.scope["user"]
+        self._key = self.scope["url_route"]["kwargs"]["key"]
+        self._user = cast(Visitor, self.scope["user"])
         try:
             battle = await in_worker(battle_for, self._user, self._key)
         except Http404:
@@ -47,20 +51,24 @@ class BattleConsumer(AsyncWebsocketConsumer):
         try:
             await self._act_on(read_message(text_data))
         except Refusal as refusal:
-            await self.send(render.refusal(refusal))
+            await self.show(render.refusal(refusal))
         except Exception:
             logger.exception("Battle %s could not deal with %r", self._key, text_data)
-            await self.send(render.refusal(Refusal("", "The referee failed on that. Nothing has changed.")))
+            await self.show(render.refusal(Refusal("", "The referee failed on that. Nothing has changed.")))
+
+    async def show(self, html: str) -> None:
+        with suppress(Disconnected):  # daphne's word for a socket that is part way through closing
+            await self.send(html)
 
     async def _act_on(self, message: Message) -> None:
         match message:
             case Give() | Concede():
                 await in_worker(self._command, message)
             case Preview():
-                await self.send(await in_worker(render.preview, self._relay.scene(self.seats), message.order))
+                await self.show(await in_worker(render.preview, self._relay.scene(self.seats), message.order))
             case Select():
                 scene = self._relay.scene(self.seats)
-                await self.send(await in_worker(render.selection, scene, message.unit))
+                await self.show(await in_worker(render.selection, scene, message.unit))
             case Sync():
                 await self._relay.show_whole(self)
 

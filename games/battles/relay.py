@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 class Viewer(Protocol):
     seats: Seats
 
-    async def send(self, text_data: str) -> None: ...
+    async def show(self, html: str) -> None: ...
 
     async def close(self, code: int) -> None: ...
 
@@ -95,7 +95,7 @@ class Relay:
             await self._catch_up()
             if viewer.seats not in self._wholes:
                 self._wholes[viewer.seats] = await in_worker(self._shown.whole, viewer.seats)
-            await viewer.send(self._wholes[viewer.seats])
+            await viewer.show(self._wholes[viewer.seats])
             self._viewers.add(viewer)
 
     async def _catch_up(self) -> None:
@@ -104,7 +104,7 @@ class Relay:
             self._shown, changes = update
             self._wholes = {}
             for viewer in sorted(self._viewers, key=lambda viewer: not viewer.seats):  # players first
-                await viewer.send(changes[viewer.seats])
+                await viewer.show(changes[viewer.seats])
 
     def _prepare(self, audiences: set[Seats]) -> tuple[_Moment, dict[Seats, str]] | None:
         now = _Moment.latest(self._key)

@@ -23,6 +23,9 @@ from rules.refusal import Refusal
 PAGE = 10
 ON_HOME_PAGE = 4
 
+# For the pages that a newcomer comes to. The sign-up page offers a login too.
+sign_up_first = login_required(login_url="account_signup")
+
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
@@ -43,7 +46,7 @@ def show_lobby(request: HttpRequest, template: str = "battles/lobby.html") -> Ht
     return render(request, template, pages)
 
 
-@login_required
+@sign_up_first
 def new_challenge(request: HttpRequest) -> HttpResponse:
     challenge, wish = Challenge(challenger=_player(request)), {"army": request.GET.get("army")}
     form = ChallengeForm(request.POST or None, instance=challenge, initial=wish)
@@ -54,7 +57,7 @@ def new_challenge(request: HttpRequest) -> HttpResponse:
     return render(request, "battles/new_challenge.html", {"form": form})
 
 
-@login_required
+@sign_up_first
 def both_seats(request: HttpRequest) -> HttpResponse:
     form = BothSeatsForm(request.POST or None, instance=Challenge(challenger=_player(request)))
     if form.is_valid():

@@ -23,7 +23,7 @@ _COMMAND = {Duty.STANDARD: "standard bearer", Duty.MUSICIAN: "musician"}
 
 class ProfileRow(NamedTuple):
     name: str
-    count: int  # 0 for a steed
+    number: int  # 0 for a steed
     profile: tuple[float, ...]
     save: str
 
@@ -75,7 +75,9 @@ def _mustered(line: RosterUnit) -> Unit | None:
 
 def _line(unit: Unit, units: dict[str, Unit]) -> Line:
     parts = Counter(model.part for model in unit.models)
-    rows = [ProfileRow(part.name, count, astuple(part.profile), _save(part)) for part, count in parts.items()]
+    rows = [
+        ProfileRow(part.name, number, astuple(part.profile), _save(part)) for part, number in parts.items()
+    ]
     steeds = dict.fromkeys(part.steed for part in parts if part.steed)
     rows += [ProfileRow(steed.name.capitalize(), 0, astuple(steed.profile), "") for steed in steeds]
     kit = [

@@ -1,0 +1,297 @@
+"""The whole ASGI application, called in this process. What each socket gets is compared with `render`'s own."""
+
+import asyncio
+import json
+from collections import Counter
+
+import pytest
+from asgiref.sync import sync_to_async as call
+from autobahn.exception import Disconnected
+from channels.testing import WebsocketCommunicator
+
+from config.asgi import application
+from games.battles import news, relay, services
+from games.battles.consumers import BattleConsumer
+from games.battles.messages import LONGEST_MESSAGE
+from games.battles.models import Battle, Visibility
+from games.battles.scenes import log_for, scene_for
+from games.table import render
+from rules import referee
+from rules.names import Side
+from rules.orders import Choose
+from rules.refusal import Refusal
+from tests.server import PATIENCE
+from tests.site.playing import BOTH, all_rows, answer, asked, default_order, order_message, start
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+class Page(WebsocketCommunicator):
+    async def says(self, message):
+        await self.send_input({"type": "websocket.receive", "text": json.dumps(message)})
+
+    async def hears(self):
+        return await self.receive_from(PATIENCE)
+
+    async def heard_nothing_since(self, battle, seats):
+        """Messages come in order, so anything unread would come before this answer."""
+        await self.says({"action": "sync"})
+        return await self.hears() == await whole(battle, seats)
+
+
+@pytest.fixture
+async def knock(browser_of):
+    """Gives a socket, or None if it was turned away."""
+    pages = []
+
+    async def knocking(key, player=None, origin="http://localhost:8000", host="localhost:8000"):
+        client = await call(browser_of)(player)
+        cookie = client.cookies.output(attrs=[], header="", sep=";")
+        headers = {"host": host, "origin": origin, "cookie": cookie}
+        sent = [(name.encode(), value.encode()) for name, value in headers.items() if value]
+        page = Page(application, f"/ws/battles/{key}/", sent)
+        page.client = client
+        pages.append(page)
+        return page if (await page.connect(PATIENCE))[0] else None
+
+    yield knocking
+    for page in pages:
+        await page.disconnect(timeout=PATIENCE)
+
+
+@pytest.fixture
+def visit(knock):
+    """Gives a socket that has had the whole view."""
+
+    async def visiting(battle, player=None):
+        page = await knock(battle.key, player)
+        await page.hears()
+        return page
+
+    return visiting
+
+
+@call
+def whole(battle, seats):
+    battle = Battle.objects.get(pk=battle.pk)
+    scene = scene_for(battle, seats)
+    return render.whole(scene, log_for(battle, scene.view.audience))
+
+
+@call
+def changes_since(before, heard, seats):
+    battle = Battle.objects.get(key=before.key)
+    after = scene_for(battle, seats)
+    return render.changes(before, after, log_for(battle, after.view.audience)[heard:])
+
+
+async def test_each_audience_gets_its_own_whole_view_on_connecting(knock, battle, south, north, stranger):
+    for visitor, seats in ((south, (Side.SOUTH,)), (north, (Side.NORTH,)), (stranger, ()), (None, ())):
+        assert await (await knock(battle.key, visitor)).hears() == await whole(battle, seats)
+
+
+async def test_a_private_battle_is_closed_to_all_but_its_players(knock, south, north, stranger):
+    key = (await call(start)(south, north, Visibility.PRIVATE)).key
+    assert [bool(await knock(key, visitor)) for visitor in (north, stranger, None)] == [True, False, False]
+
+
+@pytest.mark.parametrize("key", ["no-such-battle", "not/a/key"])
+async def test_there_is_no_socket_without_a_battle(knock, key):
+    assert not await knock(key)
+
+
+@pytest.mark.parametrize(
+    ("origin", "host"),
+    [
+        ("http://elsewhere.example", "localhost:8000"),
+        ("http://localhost:9000", "localhost:8000"),
+        ("http://elsewhere.example", "elsewhere.example"),
+        ("null", "localhost:8000"),
+        ("", "localhost:8000"),
+    ],
+)
+async def test_another_sites_page_is_turned_away(knock, battle, south, origin, host):
+    assert not await knock(battle.key, south, origin, host)
+
+
+async def test_an_https_site_takes_no_socket_from_its_own_name_over_http(knock, battle, settings):
+    settings.PUBLIC_URL, settings.ALLOWED_HOSTS = "https://misfire.example", ["misfire.example"]
+    assert await knock(battle.key, None, "https://misfire.example", "misfire.example")
+    assert not await knock(battle.key, None, "http://misfire.example", "misfire.example")
+
+
+async def test_an_order_reaches_everyone_and_is_rendered_once_an_audience(visit, battle, monkeypatch):
+    side = asked(battle)
+    seated = [(side,), (side.enemy,), (), (), ()]
+    pages = [await visit(battle, battle.player(*seats) if seats else None) for seats in seated]
+    before = [await call(scene_for)(battle, seats) for seats in seated]
+    rendered, changes = Counter(), render.changes
+
+    def counting(old, new, logged):
+        rendered[new.view.audience] += 1
+        return changes(old, new, logged)
+
+    monkeypatch.setattr(render, "changes", counting)
+    await pages[0].says(await call(order_message)(battle))
+    received = [await page.hears() for page in pages]
+    assert rendered == {Side.SOUTH: 1, Side.NORTH: 1, None: 1}
+    for html, scene, seats in zip(received, before, seated, strict=True):
+        assert html == await changes_since(scene, battle.heard_public, seats)
+
+
+async def test_one_socket_can_play_both_seats(visit, south):
+    battle = await call(start)(south, south)
+    page, sides = await visit(battle, south), set()
+    while len(sides) < 2:
+        sides.add(asked(battle))
+        version = battle.version
+        await page.says(await call(order_message)(battle))
+        await page.hears()
+        await battle.arefresh_from_db()
+        assert battle.version == version + 1
+
+
+async def test_a_bad_message_is_refused_to_its_sender_alone_and_changes_nothing(visit, battle):
+    side = asked(battle)
+    player, opponent = [await visit(battle, battle.player(seat)) for seat in (side, side.enemy)]
+    spectator, good, rows = await visit(battle), await call(order_message)(battle), await call(all_rows)()
+    for page, message, complaint in (
+        (opponent, good, "It is for"),
+        (spectator, good, "only its players"),
+        (spectator, {"action": "concede", "side": side}, "Only the player"),
+        (opponent, {"action": "concede", "side": side}, "Only the player"),
+        (player, good | {"version": battle.version - 1}, "moved on"),
+        (player, good | {"version": 10**30}, "moved on"),
+        (player, good | {"version": "soon"}, "not a message"),
+        (player, good | {"order": "{"}, "not JSON"),
+        (player, good | {"order": "[" * 10_000}, "not JSON"),
+        (player, good | {"order": '{"order": "parley"}'}, "not an order"),
+        (player, good | {"order": '{"order": "wheel", "unit": "u", "degrees": "nan"}'}, "not an order"),
+        (player, good | {"padding": " " * LONGEST_MESSAGE}, "at most"),
+        (player, await call(order_message)(battle, Choose("parley")), "/rules/#"),
+        (player, {"action": "<script>"}, "&lt;script&gt;"),
+        (player, {"action": "select"}, "not a message"),
+        (player, ["order"], "not a message"),
+    ):
+        await page.says(message)
+        assert complaint in await page.hears(), message
+    await player.send_to(bytes_data=b"\xff")
+    assert "must be text" in await player.hears()
+
+    assert await call(all_rows)() == rows
+    for page, seats in ((player, (side,)), (opponent, (side.enemy,)), (spectator, ())):
+        assert await page.heard_nothing_since(battle, seats)
+
+
+async def test_an_order_sent_from_two_tabs_at_once_is_taken_once(visit, battle):
+    tabs = [await visit(battle, battle.player(asked(battle))) for _ in range(2)]
+    message = await call(order_message)(battle)
+    await asyncio.gather(*(tab.says(message) for tab in tabs))
+    async with asyncio.timeout(PATIENCE):
+        while sum(tab.output_queue.qsize() for tab in tabs) < 3:  # an update each, and one refusal
+            await asyncio.sleep(0.01)
+    heard = [await tab.hears() for tab in tabs for _ in range(tab.output_queue.qsize())]
+    assert sum("moved on" in html for html in heard) == 1
+    assert (await Battle.objects.aget()).version == battle.version + 1
+
+
+async def test_a_socket_gives_no_orders_after_its_player_logs_out(visit, battle):
+    page = await visit(battle, battle.player(asked(battle)))
+    await page.client.alogout()
+    await page.says(await call(order_message)(battle))
+    assert "logged out" in await page.hears()
+    assert (await Battle.objects.aget()).version == battle.version
+
+
+async def test_a_concession_ends_the_battle_for_a_spectator_too(visit, battle, north):
+    player, spectator = await visit(battle, north), await visit(battle)
+    before = await call(scene_for)(battle, ())
+    await player.says({"action": "concede", "side": "north"})
+    assert await spectator.hears() == await changes_since(before, battle.heard_public, ())
+    assert (await Battle.objects.aget()).winner == Side.SOUTH
+
+
+async def test_a_selection_or_preview_answers_its_sender_alone(visit, battle):
+    seats = (asked(battle),)
+    page, spectator = await visit(battle, battle.player(*seats)), await visit(battle)
+    scene, rows = await call(scene_for)(battle, seats), await call(all_rows)()
+    unit = next(iter(scene.view.position.units))
+    await page.says({"action": "select", "unit": unit})
+    assert await page.hears() == render.selection(scene, unit)
+    await page.says(await call(order_message)(battle) | {"action": "preview"})
+    assert await page.hears() == render.preview(scene, await call(default_order)(battle))
+    assert await spectator.heard_nothing_since(battle, ())
+    assert await call(all_rows)() == rows
+
+
+async def test_after_a_lost_notice_the_whole_view_is_sent(visit, battle, monkeypatch):
+    page = await visit(battle)
+    with monkeypatch.context() as silence:
+        silence.setattr(news, "announce", lambda battle: None)
+        unannounced = await call(answer)(battle)
+    await call(answer)(unannounced)
+    assert await page.hears() == await whole(battle, ())
+
+
+async def test_a_lapsed_subscription_is_renewed_and_nothing_is_missed(visit, battle, monkeypatch):
+    monkeypatch.setattr(relay, "HEARTBEAT", 0.05)
+    monkeypatch.setattr(news, "announce", lambda battle: None)
+    page, before = await visit(battle), await call(scene_for)(battle, ())
+    group = news.layer().groups[news.group_of(battle.key)]
+    group.clear()
+    await call(answer)(battle)
+    assert await page.hears() == await changes_since(before, battle.heard_public, ())
+    assert len(group) == 1
+
+
+async def test_a_battles_sockets_share_one_subscription_which_ends_with_the_last(visit, battle):
+    pages, groups, group = (
+        [await visit(battle) for _ in range(3)],
+        news.layer().groups,
+        news.group_of(battle.key),
+    )
+    for page in pages:
+        assert len(groups[group]) == 1
+        await page.disconnect(timeout=PATIENCE)
+    async with asyncio.timeout(PATIENCE):
+        while group in groups:
+            await asyncio.sleep(0.01)
+
+
+async def test_a_fault_in_the_referee_is_logged_and_the_battle_goes_on(visit, battle, monkeypatch, caplog):
+    page = await visit(battle, battle.player(asked(battle)))
+    message, rows = await call(order_message)(battle), await call(all_rows)()
+    with monkeypatch.context() as broken:
+        broken.setattr(referee, "answer", lambda *order: 1 / 0)
+        await page.says(message)
+        assert await page.hears() == render.refusal(
+            Refusal("", "The referee failed on that. Nothing has changed.")
+        )
+    assert "ZeroDivisionError" in caplog.text
+    assert await call(all_rows)() == rows
+    await page.says(message)
+    await page.hears()
+    assert (await Battle.objects.aget()).version == battle.version + 1
+
+
+async def test_a_socket_that_is_closing_does_not_hold_up_the_others(visit, battle, south, monkeypatch):
+    await visit(battle, south)
+    spectator, before, send = await visit(battle), await call(scene_for)(battle, ()), BattleConsumer.send
+
+    async def send_as_daphne_would(consumer, html):
+        if consumer.seats:
+            raise Disconnected
+        await send(consumer, html)
+
+    monkeypatch.setattr(BattleConsumer, "send", send_as_daphne_would)
+    await call(answer)(battle)
+    assert await spectator.hears() == await changes_since(before, battle.heard_public, ())
+
+
+async def test_if_a_relay_fails_its_viewers_are_told_to_connect_again(knock, visit, battle, monkeypatch):
+    page = await visit(battle)
+    monkeypatch.setattr(render, "changes", lambda *scenes: 1 / 0)
+    await call(services.concede)(battle.key, BOTH, Side.SOUTH)
+    assert (await page.receive_output(PATIENCE))["code"] == relay.START_AFRESH
+    assert await (await knock(battle.key)).hears() == await whole(battle, ())
+    assert str(relay.START_AFRESH) in (await call(page.client.get)("/")).text

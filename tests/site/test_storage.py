@@ -1,0 +1,123 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from msgspec.structs import replace
+
+from games.battles import mapping, services, states
+from games.battles.models import Battle
+from games.battles.scenes import log_for
+from games.battles.states import state_of
+from rules import referee, rulebook
+from rules.dice import SeededDice
+from rules.names import Side
+from rules.parts import Role
+from rules.secrets import see
+from rules.selfplay.player import RandomPlayer
+from rules.units import Fate
+from tests.site.playing import TERMS, answer, rosters, table
+
+
+def guns(position):
+    return [unit for unit in position.units.values() if unit.machine]
+
+
+def reread(battle):
+    """The position in the rows, which these tests change behind the open step's back."""
+    battle.question = "null"
+    return mapping.read(battle).position
+
+
+@pytest.mark.parametrize(
+    ("seed", "armies"), [(1, ("empire-1000", "skaven-1000")), (2, ("skaven-1000", "dwarfs-1000"))]
+)
+def test_a_battle_reloaded_at_every_question_ends_as_one_played_straight_through(south, north, seed, armies):
+    opening = rulebook.pitched_battle(rosters(*armies), table(), TERMS)
+    dice, player, asked = SeededDice(bytes([seed])), RandomPlayer(seed), []
+
+    def answering(position, question):
+        asked.append((position, question, player.answer(see(position, question, question.side))))
+        return asked[-1][-1]
+
+    straight = referee.play(opening, dice, answering)
+
+    battle = services.start_from(opening, {Side.SOUTH: south, Side.NORTH: north}, seed=bytes([seed]))
+    for position, question, order in asked:
+        states.forget_all()
+        stored = mapping.read(battle)
+        assert (stored.position, stored.question) == (position, question)
+        battle = services.give_order(battle.key, (question.side,), battle.version, order)
+
+    assert mapping.read(battle) == straight.state
+    assert [line.event for line in log_for(battle, None, limit=10**6)] == list(straight.events)
+    assert battle.dice_thrown == dice.thrown
+    assert battle.verdict == straight.state.position.result.verdict
+    assert battle.machine_parts.exclude(state=Fate.ALIVE).exists(), "this seed proves too little"
+
+
+def test_each_machine_part_and_crewman_has_a_row(battle):
+    gun = guns(state_of(battle).position)[0]
+    rows = battle.machine_parts.filter(serves__slug=gun.id).order_by("place")
+    assert [row.role for row in rows] == [Role.MACHINE, Role.CREW, Role.CREW, Role.CREW]
+    assert not battle.machine_parts.filter(serves__entry="skaven/clanrats").exists()
+
+
+def test_the_rows_are_the_truth_for_wounds_state_and_whom_a_crewman_serves(battle):
+    one, other = guns(reread(battle))
+    machine, stays, falls, leaves = (battle.machine_parts.filter(slug=model.id) for model in one.models)
+    machine.update(wounds=2)
+    falls.update(state=Fate.SLAIN, wounds=1, place=0)
+    leaves.update(serves=battle.units.get(slug=other.id), place=4)
+
+    units = reread(battle).units
+    assert [(model.id, model.wounds) for model in units[one.id].models] == [
+        (machine.get().slug, 2),
+        (stays.get().slug, 0),
+    ]
+    assert [(model.id, model.fate) for model in units[one.id].lost] == [(falls.get().slug, Fate.SLAIN)]
+    assert units[other.id].models == (*other.models, one.models[3])
+
+
+def test_only_what_changed_is_written(battle):
+    before = reread(battle)
+    gun, other = guns(before)
+    wounded = replace(gun, models=(replace(gun.machine, wounds=1), *gun.living))
+    with CaptureQueriesContext(connection) as queries:
+        assert mapping.write_units(battle, before, reread(battle)) == {}
+    assert not [query for query in queries if not query["sql"].startswith("SELECT")]
+
+    with CaptureQueriesContext(connection) as queries:
+        assert list(mapping.write_units(battle, before, before.with_units(wounded))) == [gun.id]
+    unit_sql, part_sql = (query["sql"] for query in queries)
+    assert other.id not in unit_sql
+    assert [model for model in gun.models if model.id in part_sql] == [gun.machine]
+
+
+def test_the_ground_is_not_written_again_with_each_order(battle):
+    battle = answer(answer(battle))  # BAT-2 may turn the table round first
+    with CaptureQueriesContext(connection) as queries:
+        answer(battle)
+    (update,) = (query["sql"] for query in queries if query["sql"].startswith("UPDATE"))
+    assert '"version" =' in update
+    assert '"ground" =' not in update
+
+
+def test_units_may_come_and_go_and_keep_their_order(battle):
+    before = reread(battle)
+    gun, gone = guns(before)
+    crew = replace(gun, id="runners", models=gun.living)
+    units = {unit.id: unit for unit in before.units.values() if unit is not gone}
+    after = replace(before, units=units).with_units(replace(gun, models=(gun.machine,)), crew)
+    assert mapping.write_units(battle, before, after)[gone.id] is None
+    assert list(reread(battle).units.items()) == list(after.units.items())
+
+
+def test_a_version_once_seen_is_not_read_again(transactional_db, battle, django_assert_num_queries):
+    with django_assert_num_queries(0):
+        assert state_of(battle).question
+
+
+def test_a_row_that_is_behind_is_never_paired_with_newer_units(transactional_db, battle):
+    behind = Battle.objects.get()
+    newer = state_of(answer(battle))
+    assert state_of(behind) == newer
+    assert behind.version == battle.version + 1
