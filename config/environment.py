@@ -60,7 +60,7 @@ def origin_of(public_url: str) -> str:
         bare = url.path in ("", "/") and not (url.query or url.fragment or url.username)
         if bare and url.scheme in _USUAL_PORTS and url.hostname and "*" not in url.hostname:
             port = "" if url.port in (None, _USUAL_PORTS[url.scheme]) else f":{url.port}"
-            return f"{url.scheme}://{as_in_urls(url.hostname)}{port}"
+            return f"{url.scheme}://{as_in_urls(url.hostname.encode('idna').decode())}{port}"
     raise ImproperlyConfigured(
         f"MISFIRE_PUBLIC_URL must be a scheme and a host, like https://misfire.example, not {public_url!r}."
     )
@@ -68,4 +68,4 @@ def origin_of(public_url: str) -> str:
 
 def as_in_urls(host: str) -> str:
     """An IPv6 address goes in brackets."""
-    return f"[{host.strip('[]')}]" if ":" in host else host.encode("idna").decode()
+    return f"[{host.strip('[]')}]" if ":" in host else host

@@ -1,5 +1,7 @@
 """The project's own virtual environment, made on first use. This needs nothing but Python."""
 
+from __future__ import annotations  # so that a Python that is too old gets as far as being told so
+
 import os
 import subprocess
 import sys

@@ -2,9 +2,9 @@
 """Install what the tests need and run them: python3 scripts/test.py [pytest's arguments]"""
 
 import os
+import platform
 import shutil
 import sys
-from platform import freedesktop_os_release
 
 from environment import PYTHON, ROOT, hand_over, install, run
 
@@ -22,7 +22,9 @@ def install_browser() -> None:
 
 def _is_root_on_debian() -> bool:
     """As in a container, which lacks the libraries that Playwright's build needs."""
-    return sys.platform == "linux" and os.geteuid() == 0 and freedesktop_os_release()["ID"] == "debian"
+    return (
+        sys.platform == "linux" and os.geteuid() == 0 and platform.freedesktop_os_release()["ID"] == "debian"
+    )
 
 
 if __name__ == "__main__":

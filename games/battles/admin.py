@@ -9,11 +9,8 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
-from msgspec import json
 
 from games.battles.models import Battle, BattleUnit, Challenge, LogEntry, MachinePart
-from rules.events import Event
-from rules.secrets import heard
 
 Row = TypeVar("Row", bound=Model)
 
@@ -106,7 +103,7 @@ class LogEntryAdmin(_ReadOnly, _Discreet[LogEntry]):
 
     @admin.display
     def what_happened(self, entry: LogEntry) -> str:
-        public = heard(json.decode(entry.events, type=list[Event]), None)
+        public = entry.events_for(None)
         return format_html_join("", "<div>{} <small>{}</small></div>", ((e.text, e.rule) for e in public))
 
 

@@ -9,13 +9,16 @@ from secrets import token_hex
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from msgspec import json
 
 from games.accounts.models import Player
 from games.rosters.models import Army
+from rules.events import Event
 from rules.names import Audience, Phase, Side
 from rules.parts import Role
 from rules.position import Scoring
 from rules.scenarios.tables import tables
+from rules.secrets import heard
 from rules.units import Fate
 
 Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the game out
@@ -183,6 +186,9 @@ class LogEntry(EventCounts):
 
     def __str__(self) -> str:
         return f"Order {self.version}"
+
+    def events_for(self, audience: Audience) -> list[Event]:
+        return heard(json.decode(self.events, type=list[Event]), audience)
 
 
 class Challenge(models.Model):

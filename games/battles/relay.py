@@ -8,9 +8,11 @@ import asyncio
 import logging
 from typing import NamedTuple, Protocol
 
+from django.db.models import F
+
 from games.battles import news
-from games.battles.models import Battle, Seats
-from games.battles.scenes import Scene, log_for, scene_of
+from games.battles.models import Battle, LogEntry, Seats
+from games.battles.scenes import Scene, lines_of, log_for, scene_of
 from games.battles.states import state_of
 from games.battles.workers import in_worker
 from games.table import render
@@ -35,11 +37,13 @@ class _Moment(NamedTuple):
 
     battle: Battle
     state: State
+    entry: LogEntry  # the latest when it was read, which is behind if `state_of` then found a newer version
 
     @classmethod
     def latest(cls, key: str) -> "_Moment":
-        battle = Battle.objects.select_related("south", "north").get(key=key)
-        return cls(battle, state_of(battle))
+        entries = LogEntry.objects.select_related("battle__south", "battle__north")
+        entry = entries.get(battle__key=key, version=F("battle__version"))
+        return cls(entry.battle, state_of(entry.battle), entry)
 
     def scene(self, seats: Seats) -> Scene:
         return scene_of(self.battle, self.state, seats)
@@ -49,12 +53,10 @@ class _Moment(NamedTuple):
         return render.whole(scene, log_for(self.battle, scene.view.audience))
 
     def since(self, before: "_Moment", seats: Seats) -> str:
-        if self.battle.version != before.battle.version + 1:
+        if not self.battle.version == self.entry.version == before.battle.version + 1:
             return self.whole(seats)
         scene = self.scene(seats)
-        audience = scene.view.audience
-        unheard = self.battle.heard_by(audience) - before.battle.heard_by(audience)
-        return render.changes(before.scene(seats), scene, log_for(self.battle, audience, limit=unheard))
+        return render.changes(before.scene(seats), scene, lines_of(self.entry, scene.view.audience))
 
 
 _relays: dict[str, "Relay"] = {}

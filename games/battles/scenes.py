@@ -1,14 +1,14 @@
 """A stored battle as one audience may see it. Pages are drawn from these, never from rows or a `State`."""
 
-from msgspec import Struct, json
+from msgspec import Struct
 
-from games.battles.models import Battle, Seats
+from games.battles.models import Battle, LogEntry, Seats
 from games.battles.states import state_of
 from rules.dice import fingerprint
 from rules.events import Event
 from rules.names import Audience, Side
 from rules.referee import State
-from rules.secrets import View, heard, see
+from rules.secrets import View, see
 
 LOG_PAGE = 100
 
@@ -54,13 +54,13 @@ def log_for(
     if first > last:
         return []
     count = Battle.count_column(audience)
-    entries = battle.log.order_by("version")
+    entries = battle.log.defer("changed_units").order_by("version")
     closing = entries.filter(**{f"{count}__gte": last}).values("version")[:1]
-    logged = []
-    for end, text in entries.filter(version__lte=closing, **{f"{count}__gte": first}).values_list(
-        count, "events"
-    ):
-        events = heard(json.decode(text, type=list[Event]), audience)
-        numbered = enumerate(events, end - len(events) + 1)
-        logged += [Logged(number, event) for number, event in numbered if first <= number <= last]
-    return logged
+    spanning = entries.filter(version__lte=closing, **{f"{count}__gte": first})
+    return [line for entry in spanning for line in lines_of(entry, audience) if first <= line.number <= last]
+
+
+def lines_of(entry: LogEntry, audience: Audience) -> list[Logged]:
+    events = entry.events_for(audience)
+    first = entry.heard_by(audience) - len(events) + 1
+    return [Logged(number, event) for number, event in enumerate(events, first)]
