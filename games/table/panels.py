@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from games.battles.scenes import Scene
 from rules.names import Phase, Side, UnitId
-from rules.orders import Choose, DeployAll, Order, kind_of
+from rules.orders import Choose, Order
 from rules.position import Position
 from rules.questions import Choice, Orders
 from rules.units import Unit, Whereabouts
@@ -61,8 +61,6 @@ def question(scene: Scene) -> Context:
         answers = [Answer(option.label, Choose(option.value), option.note) for option in asked.options]
     elif isinstance(asked, Orders):
         answers = [Answer(asked.finish, asked.default)]
-        if kind_of(DeployAll) in asked.accepts and asked.default != DeployAll():
-            answers.append(Answer("Deploy the rest for me", DeployAll()))
     return {
         "question": asked,
         "shape": type(asked).__name__.lower(),

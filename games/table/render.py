@@ -51,12 +51,14 @@ def changes(before: Scene, after: Scene, logged: Sequence[Logged]) -> str:
 
 def selection(scene: Scene, unit_id: UnitId) -> str:
     """A unit's card, what it may do, and its reach on the table. An unknown unit clears all three."""
-    if unit_id not in scene.view.position.units:
+    position = scene.view.position
+    if unit_id not in position.units:
         return joined([_into("card", ""), _into("options", ""), _into_svg("advice", "")])
     advice = offers.advise(scene.view, unit_id)
     context = selected.context(scene.view, unit_id, advice)
     panels = (_into(name, _template(name, context)) for name in ("card", "options"))
-    return joined([*panels, _into_svg("advice", marks(advice.marks))])
+    facing = (position.host_of(unit_id) or position.units[unit_id]).pose.facing
+    return joined([*panels, _into_svg("advice", marks(advice.marks, facing))])
 
 
 def preview(scene: Scene, order: Order) -> str:
@@ -134,7 +136,10 @@ def _ghosts(position: Position, order: Order, plan: Plan) -> SafeString:
         if (now := position.units.get(unit.id)) is None
         or (now.pose, now.models, now.on_table) != (unit.pose, unit.models, unit.on_table)
     ]
-    drawn = [marks(plan.marks), *(troops.ghost(unit) for unit in shifted if unit.on_table)]
+    drawn = [
+        tag("g", marks(plan.marks), clip_path="url(#on-cloth)"),
+        *(troops.ghost(unit) for unit in shifted if unit.on_table),
+    ]
     if isinstance(order, Deploy | Move) and plan.units:
         pose = selected.pose_moved_by(order, plan.units[0])
         handle = tag("use", href="#art-handle")

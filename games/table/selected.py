@@ -8,16 +8,15 @@ from rules.events import Drawing
 from rules.formation import stand_pose
 from rules.geometry.points import Pose, middle
 from rules.names import UnitId
-from rules.orders import Deploy, Fire, Move, Turn, kind_of
+from rules.orders import Deploy, Move
 from rules.secrets import View
 from rules.units import Unit
-
-_POINTED = tuple(map(kind_of, (Deploy, Move, Fire)))  # given by pointing, not on the card
 
 
 def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
     unit, host = view.position.units[unit_id], view.position.host_of(unit_id)
     offers = [offer for offer in advice.offers if not offer.refusal]
+    pivot, allowance = advice.guess_from
     stands = unit.stands if advice.one_by_one else ()
     return {
         "unit": unit,
@@ -26,12 +25,10 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
         "advice": advice,
         "offers": offers,
         "targets": [view.position.units[offer.target] for offer in offers if offer.target],
-        "exact": [form for form in advice.forms if form not in _POINTED],
         "refused": [offer for offer in advice.offers if offer.refusal],
-        "turns": [("Left", Turn(unit_id, -90)), ("Right", Turn(unit_id, 90)), ("About", Turn(unit_id, 180))],
         "pose": written(_starting_pose(unit, host, advice)),
         "facing": round(unit.pose.facing) % 360,
-        "guess_from": " ".join(map(number, (*unit.centre, unit.tray[2] / 2))),
+        "guess_from": " ".join(map(number, (*pivot, allowance))),
         "stands": [
             {"models": [model.id for model in stand], "pose": written(stand_pose(unit, stand))}
             for stand in stands

@@ -1,36 +1,65 @@
-// Steps the units' labels apart wherever they would cover one another.
+// Puts each unit's label where it covers the least: behind the unit if there is room, or else nearby.
 
-import { all, field } from "./page.js";
+import { inchesPerPixel, isTurned } from "./camera.js";
+import { all, field, find } from "./page.js";
 import { onUpdate } from "./socket.js";
 
-const MOST_STEPS = 4;
+const GAP = 2; // pixels, like every length here
+
+/** Boxes are given by their middles. */
+function overlap(a, b) {
+  const across = (a.width + b.width) / 2 + GAP - Math.abs(a.x - b.x);
+  const down = (a.height + b.height) / 2 - Math.abs(a.y - b.y);
+  return Math.max(across, 0) * Math.max(down, 0);
+}
+
+/** From where the label is going, and not from where its glide has got to. */
+function measured(label) {
+  const scale = (isTurned() ? -1 : 1) / inchesPerPixel();
+  const { e, f } = label.transform.baseVal.getItem(0).matrix;
+  const [width, height] = label.dataset.size.split(" ").map((inches) => inches * Math.abs(scale));
+  return {
+    label,
+    unit: { x: e * scale, y: f * scale, width, height },
+    text: find(".pinned > g", label).getBBox(),
+    back: Math.sign(scale) * (label.dataset.rear === "south" ? 1 : -1),
+  };
+}
+
+/** Each place has a cost, in the square pixels of overlap that it is worth to avoid going there. */
+function* places({ unit, text: { width, height }, back }) {
+  const at = (right, down, cost, far) => ({ x: unit.x + right, y: unit.y + down, width, height, cost, far });
+  const [beside, behind] = [(unit.width + width) / 2 + 2 * GAP, (unit.height + height) / 2 + GAP];
+  for (let out = 0; out <= 60; out += 6) {
+    for (const aside of [0, -8, 8, -18, 18]) {
+      yield at(aside, back * (behind + out), 2 * out + Math.abs(aside), out > 6);
+      yield at(aside, -back * (behind + out), 70 + 2 * out + Math.abs(aside), out > 6);
+    }
+  }
+  for (const side of [-1, 1]) yield at(side * beside, 0, 60, false);
+}
 
 function arrange() {
-  const scale = field.getScreenCTM().a;
-  const sign = field.closest(".turned") ? -1 : 1;
-  // Measured from where each label is going, not from where its glide has got to.
-  const labels = all("#labels .label").map((label) => {
-    const text = label.querySelector(".pinned > g");
-    const { e: x, f: y } = label.transform.baseVal[0].matrix;
-    const { width, height } = text.getBBox();
-    const away = sign * (label.matches(".below") ? 1 : -1);
-    return { text, width, height, away, x: sign * x * scale, start: sign * y * scale };
-  });
-  const placed = [];
-  for (const label of labels.sort((a, b) => a.start * a.away - b.start * b.away)) {
-    const { text, width, height, away, x, start } = label;
-    const covers = (other) =>
-      Math.abs(other.x - x) < (other.width + width) / 2 + 4 &&
-      label.top < other.top + other.height - 0.5 &&
-      other.top < label.top + height - 0.5;
-    label.top = away > 0 ? start + 2 : start - 2 - height;
-    for (let step = 0, other; step < MOST_STEPS && (other = placed.find(covers)); step++) {
-      label.top = away > 0 ? other.top + other.height : other.top - height;
-    }
-    placed.push(label);
-    text.setAttribute("transform", `translate(0 ${label.top - start})`);
+  const labels = all("#labels .label").map(measured);
+  const taken = labels.map(({ unit }) => unit);
+  // The biggest units choose first.
+  for (const each of labels.sort((a, b) => b.unit.width * b.unit.height - a.unit.width * a.unit.height)) {
+    const { label, unit, text } = each;
+    const nearby = taken.filter((box) => overlap(box, { ...unit, width: unit.width + 300, height: unit.height + 240 }));
+    const priced = [...places(each)].map((place) => [
+      nearby.reduce((sum, box) => sum + overlap(box, place), place.cost),
+      place,
+    ]);
+    const [, best] = priced.reduce((a, b) => (b[0] < a[0] ? b : a));
+    taken.push(best);
+    const [right, down] = [best.x - unit.x, best.y - unit.y];
+    const way = Math.sign(down) / 2;
+    const leader = best.far ? `M0 ${way * unit.height}L${right} ${down - way * text.height}` : "";
+    find(".pinned > g", label).setAttribute("transform", `translate(${right} ${down - text.y - text.height / 2})`);
+    find("path", label).setAttribute("d", leader);
   }
 }
 
 field.addEventListener("rescaled", arrange);
+document.fonts.ready.then(arrange);
 onUpdate((changed) => changed.has("version") && arrange());

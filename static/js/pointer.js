@@ -2,7 +2,7 @@
 
 import { pan, spotAt } from "./camera.js";
 import { drafted, ghostPose, hover, pointAt, propose } from "./draft.js";
-import { all, battle, field, find, on } from "./page.js";
+import { all, battle, field, on } from "./page.js";
 import { card, gesture, offerFor, select, selectedUnit, settled, startingPose } from "./selection.js";
 import { give } from "./socket.js";
 
@@ -11,6 +11,9 @@ const SLOP = 4; // pixels that a click may wander before it is a drag
 const orderOf = (offer) => JSON.parse(offer.dataset.offer);
 const unitAt = (element) => element?.closest(".unit");
 const isFriend = (unit) => card()?.classList.contains("south") === unit.classList.contains("south");
+/** The offer that names what is pointed at: a character in a regiment, or else the unit. */
+const offerAt = (element) =>
+  offerFor(element.closest("[data-character]")?.dataset.character) ?? offerFor(unitAt(element)?.dataset.unit);
 const isPlacing = () => ["deploy", "move"].includes(gesture());
 
 /** Follows one press. `begin` gives, perhaps after a wait, the function that is told of each movement. */
@@ -89,7 +92,7 @@ async function beginDrag(press) {
   select(meant(target, { dragging: true }));
   await settled();
   if (gesture() === "aim") return (event) => pointAt(spotAt(event));
-  if (!isPlacing() && !find("#card [data-target]")) return panning(press);
+  if (!isPlacing()) return panning(press);
   if (press.shiftKey) chooseModel(target);
   propose(null);
   return carrying(grip(press, startingPose()));
@@ -101,9 +104,10 @@ async function click(press) {
   const wanted = unit && meant(press.target, { dragging: false });
   await settled();
   const enemy = unit && card() && !isFriend(unit);
-  const offer = enemy && offerFor(unit.dataset.unit);
+  const offer = offerAt(press.target);
   if (gesture() === "aim" && (enemy || !unit)) pointAt(spotAt(press));
-  else if (offer) takeUp(offer);
+  else if (offer && enemy) takeUp(offer);
+  else if (offer && gesture() === "deploy") propose(orderOf(offer));
   else if (unit) select(wanted);
   else if (isPlacing()) pointAt(spotAt(press));
   else select("");
@@ -132,7 +136,7 @@ on("pointerdown", "#question .chip.reserve", (chip, press) => {
 battle.addEventListener("pointerover", ({ target }) => {
   if (battle.classList.contains("dragging")) return;
   const unit = unitAt(target);
-  const aimedAt = unit && !isFriend(unit) && !drafted() && gesture() !== "aim" && offerFor(unit.dataset.unit);
+  const aimedAt = unit && !isFriend(unit) && !drafted() && offerAt(target);
   const offer = target.closest("[data-offer]") ?? aimedAt;
   hover(offer ? orderOf(offer) : null);
 });

@@ -14,8 +14,9 @@ _ARROWS = (Drawing.PATH, Drawing.CHARGE, Drawing.SHOT, Drawing.SCATTER)
 _BALLS = (Drawing.LOB, Drawing.BOUNCE)
 
 
-def marks(drawn: Iterable[Mark]) -> SafeString:
-    return joined(_mark(mark) for mark in drawn if mark.points)
+def marks(drawn: Iterable[Mark], facing: float = 0) -> SafeString:
+    """An area's label goes on its edge, where that is furthest along `facing`."""
+    return joined(_mark(mark, facing) for mark in drawn if mark.points)
 
 
 def pin(point: Point, content: str) -> SafeString:
@@ -23,8 +24,12 @@ def pin(point: Point, content: str) -> SafeString:
     return tag("g", tag("g", content, class_="pinned"), transform=moved_to(point))
 
 
-def _mark(mark: Mark) -> SafeString:
-    caption = pin(middle(mark.points), tag("text", mark.label)) if mark.label else ""
+def _mark(mark: Mark, facing: float) -> SafeString:
+    centre = Pose(*middle(mark.points), facing)
+    edge = max(mark.points, key=lambda point: centre.to_local(point)[1])
+    caption = (
+        pin(edge if mark.drawing in _AREAS else centre.at, tag("text", mark.label)) if mark.label else ""
+    )
     return tag("g", *_strokes(mark), caption, class_=f"mark {mark.drawing}")
 
 

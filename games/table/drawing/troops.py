@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from textwrap import wrap
 
 from django.utils.safestring import SafeString
 
@@ -13,6 +14,8 @@ from rules.position import Position
 from rules.units import Formation, Model, Unit
 
 _DEEDS = ("charged", "marched", "moved")  # of `ThisTurn`, the most telling first
+_LABEL_WIDTH = 13  # characters
+_LINE = 11  # pixels
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,8 @@ class Label:
     name: str
     strength: int
     at: Point
-    edge: str  # of the unit, as the south player sees it: above or below
+    size: tuple[float, float]  # of the unit, from west to east and from south to north
+    rear: str  # the table edge that is behind the unit
 
 
 @dataclass(frozen=True)
@@ -75,16 +79,21 @@ def ghost(unit: Unit) -> SafeString:
 
 
 def label(piece: Piece, **more: Attribute) -> SafeString:
-    name, strength = piece.label.name, piece.label.strength
-    lines = [tag("text", name, tag("tspan", f" {strength}") if strength > 1 else "")]
+    """Pinned to the middle of the unit. Only the browser knows its size, and so where beside the unit it fits."""
+    *first, last = wrap(piece.label.name, _LABEL_WIDTH, max_lines=3, placeholder="…") or [""]
+    strength = tag("tspan", f" {piece.label.strength}") if piece.label.strength > 1 else ""
+    rows = [*((row,) for row in first), (last, strength)]
+    lines = [tag("text", *row, y=_LINE * n) for n, row in enumerate(rows, 1)]
     if piece.state:
-        lines.append(tag("text", piece.state, class_="state"))
+        lines.append(tag("text", piece.state, class_="state", y=_LINE * (len(rows) + 1)))
     return tag(
         "g",
-        tag("g", tag("g", *lines), class_="pinned"),
+        tag("g", tag("path"), tag("g", *lines), class_="pinned"),
         id=f"label-{piece.id}",
-        class_=classes("label", piece.side, piece.label.edge, piece.state),
+        class_=classes("label", piece.side, piece.state),
         transform=moved_to(piece.label.at),
+        data_size=" ".join(map(number, piece.label.size)),
+        data_rear=piece.label.rear,
         **more,
     )
 
@@ -146,8 +155,11 @@ def _state(position: Position, unit: Unit) -> str:
 
 
 def _label(unit: Unit) -> Label:
-    """Behind the unit, where it hides neither its front nor whom it is fighting."""
-    outline = unit.outline
-    faces_north = heading(unit.pose.facing)[1] > 0
-    at = (outline.west + outline.east) / 2, outline.south if faces_north else outline.north
-    return Label(unit.name, unit.strength, at, "below" if faces_north else "above")
+    box = unit.outline
+    return Label(
+        unit.name,
+        unit.strength,
+        ((box.west + box.east) / 2, (box.south + box.north) / 2),
+        (box.east - box.west, box.north - box.south),
+        "south" if heading(unit.pose.facing)[1] > 0 else "north",
+    )

@@ -5,6 +5,7 @@ from django.utils.safestring import SafeString
 
 from games.table.drawing.svg import tag
 from rules.orders import Order
+from rules.parts import Profile
 
 register = template.Library()
 
@@ -17,6 +18,11 @@ def rule_link(rule: str, text: str = "") -> str:
     address = f"{reverse('reference:index')}#{rule}"
     link: SafeString = tag("a", text or rule, href=address, target="rules", class_="" if text else "rule")
     return link
+
+
+@register.filter
+def characteristics(profile: Profile) -> tuple[float, ...]:
+    return msgspec.structs.astuple(profile)
 
 
 @register.filter

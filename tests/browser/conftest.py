@@ -1,0 +1,56 @@
+"""A real Chromium. Where there is none these tests fail: they are never skipped."""
+
+import shutil
+
+import pytest
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.test import Client
+from playwright.async_api import async_playwright, expect
+
+from games.battles import services
+from rules.names import Side
+from tests.browser.viewer import Viewer
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+async def visit(server):
+    """Opens a page in a browser of its own. No page may raise an error, or break the security policy."""
+    faults = []
+
+    async def visit(path, cookies=(), reduced_motion="reduce"):
+        context = await browser.new_context(
+            base_url=server.url, viewport={"width": 1440, "height": 900}, reduced_motion=reduced_motion
+        )
+        await context.add_cookies(cookies)
+        page = await context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        await page.goto(path)
+        return Viewer(page)
+
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield visit
+        await browser.close()
+    # A page reports each attempt to reach a server that a test has stopped.
+    assert [fault for fault in faults if not fault.startswith("WebSocket connection")] == []
+
+
+@pytest.fixture
+def sit_at(visit, server, south):
+    """Starts a battle from a position, with fixed dice, and opens it for one player who holds both seats."""
+    client = Client()
+    client.force_login(south)
+    name = settings.SESSION_COOKIE_NAME
+    session = {"name": name, "value": client.cookies[name].value, "url": server.url}
+
+    async def sit_at(position, seed=b"misfire", **options):
+        battle = await sync_to_async(services.start_from)(position, dict.fromkeys(Side, south), seed=seed)
+        player = await visit(f"/battles/{battle.key}/", [session], **options)
+        await player.at_rest()
+        return player
+
+    return sit_at

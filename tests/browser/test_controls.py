@@ -1,0 +1,181 @@
+"""Each way of giving an order, and of looking at the table."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from rules.names import Phase, Side
+from tests.browser.viewer import centre_of
+from tests.table.positions import dwarf_warriors, halberdiers, placed, south_to_play, with_hero
+
+
+def moving(*units):
+    return south_to_play(*units, dwarf_warriors())
+
+
+def shooting(*units):
+    return south_to_play(*units, first=Phase.SHOOTING)
+
+
+async def place_of(player, unit):
+    *_, x, y = re.findall(r"-?[\d.]+", await player.unit(unit).get_attribute("transform"))
+    return pytest.approx((float(x), -float(y)), abs=0.1)
+
+
+async def test_a_ghost_stops_at_the_limit_and_the_unit_moves_only_when_it_is_confirmed(sit_at):
+    player = await sit_at(moving(halberdiers()))
+    await player.drag(await player.model_of("halberdiers"), await player.model_of("halberdiers", ahead=14))
+    await expect(player.plan).to_contain_text("stops short")
+    assert await place_of(player, "halberdiers") == (36, 15)
+    await player.press("Move here")
+    assert await place_of(player, "halberdiers") == (36, 23)
+    await expect(player.label("halberdiers")).to_contain_text("marched")
+    await expect(player.unit("halberdiers").locator("[data-model]")).to_have_count(15)
+
+
+async def test_a_ghost_is_turned_by_its_handle(sit_at):
+    player = await sit_at(moving(placed("hero", "empire/hero", (36, 15))))
+    await player.click_unit("hero")
+    await player.click_at(await player.spot(36, 18))
+    await player.drag(await player.spot(36, 20.7), await player.spot(46, 18))
+    await player.press("Move here")
+    await player.select("hero")
+    *_, facing = (await player.card.locator("article").get_attribute("data-pose")).split()
+    assert float(facing) == pytest.approx(90, abs=2)
+
+
+async def test_a_unit_is_moved_with_the_keyboard_alone(sit_at):
+    player = await sit_at(moving(halberdiers()))
+    await player.question.get_by_role("button", name="Halberdiers").focus()
+    await player.key("Enter", "ArrowUp", "ArrowUp", "Shift+ArrowUp", "Enter")
+    assert await place_of(player, "halberdiers") == (36, 17.25)
+
+
+async def test_exact_manoeuvres(sit_at):
+    player = await sit_at(moving(halberdiers()))
+    await player.click_unit("halberdiers")
+    await player.card.get_by_text("Exact manoeuvres").click()
+    await player.card.get_by_label("inches ahead").fill("1.5")
+    await player.card.get_by_role("button", name="Advance", exact=True).click()
+    await player.at_rest()
+    assert await place_of(player, "halberdiers") == (36, 16.5)
+    await player.card.get_by_label("degrees right").fill("-20")
+    await player.press("Wheel")
+    await expect(player.log).to_contain_text("20°")
+
+
+async def test_an_illegal_order_is_refused_with_its_rule(sit_at):
+    player = await sit_at(moving(halberdiers()))
+    await player.click_unit("halberdiers")
+    await player.card.get_by_text("Exact manoeuvres").click()
+    await player.card.get_by_label("inches ahead").fill("30")
+    await player.key("Enter")
+    await expect(player.page.get_by_role("alert").get_by_role("link")).to_have_text(re.compile("MOV-"))
+    assert await place_of(player, "halberdiers") == (36, 15)
+
+
+async def test_one_skirmisher_is_dragged_alone(sit_at):
+    player = await sit_at(moving(placed("archers", "empire/archers", (36, 15), models=5)))
+    models = await player.unit("archers").locator("[data-model]").all()
+    before = {await centre_of(model) for model in models}
+    await player.page.keyboard.down("Shift")
+    await player.drag(await player.model_of("archers"), await player.model_of("archers", ahead=-1))
+    await player.page.keyboard.up("Shift")
+    await player.press("Move here")
+    after = [await centre_of(model) for model in models]
+    assert sum(not any(spot == pytest.approx(old, abs=1) for old in before) for spot in after) == 1
+
+
+async def test_a_character_is_dragged_into_a_regiment(sit_at):
+    player = await sit_at(moving(halberdiers(), placed("hero", "empire/hero", (41, 15))))
+    await player.drag(await player.model_of("hero"), await player.model_of("halberdiers"))
+    await player.press("Confirm")
+    await expect(player.unit("hero")).to_have_count(0)
+    await player.select("halberdiers")
+    await player.card.get_by_role("button", name="Hero").click()
+    await expect(player.card.get_by_role("heading")).to_have_text("Hero")
+
+
+async def test_a_character_is_dragged_out_of_his_regiment(sit_at):
+    player = await sit_at(moving(*with_hero(halberdiers())))
+    hero = await centre_of(player.page.locator("[data-character]"))
+    await player.click_unit("halberdiers")
+    await player.click_at(hero)
+    await player.drag(hero, await player.spot(36, 18))
+    await player.press("Move here")
+    await expect(player.unit("hero")).to_be_visible()
+    assert await place_of(player, "halberdiers") == (36, 15)
+
+
+async def test_a_shot_is_previewed_on_hover_and_takes_two_clicks(sit_at):
+    bows = placed("bows", "empire/crossbowmen", (36, 15), models=10, files=10)
+    player = await sit_at(shooting(bows, dwarf_warriors()))
+    await player.click_unit("bows")
+    await player.page.mouse.move(*await player.model_of("warriors"))
+    await expect(player.plan).to_contain_text("5+ to hit")
+    await player.click_unit("warriors")
+    await expect(player.log.locator(".roll").first.locator(".die")).to_have_count(10)
+
+
+async def test_fire_is_divided(sit_at):
+    bows = placed("bows", "empire/crossbowmen", (36, 15), models=10, files=10)
+    lords = [placed(f"lord-{x}", "dwarfs/general", (x, 25), Side.NORTH) for x in (33, 39)]
+    player = await sit_at(shooting(bows, *lords))
+    await player.click_unit("bows")
+    await player.card.get_by_text("Divide fire").click()
+    await player.card.get_by_label("shots").fill("3")
+    await player.card.get_by_role("button", name="Shoot", exact=True).click()
+    await expect(player.log.locator(".roll").first.locator(".die")).to_have_count(3)
+
+
+async def test_a_guess_is_filled_in_and_can_be_changed_and_the_shot_plays_on_the_table(sit_at):
+    gun = placed("cannon", "empire/great-cannon", (36, 10))
+    player = await sit_at(shooting(gun, dwarf_warriors()), reduced_motion="no-preference")
+    await player.click_unit("cannon")
+    guess = player.page.get_by_label("Guess")
+    await player.click_at(await player.spot(36, 41))
+    far = float(await guess.input_value())
+    await player.click_at(await player.spot(36, 31))
+    assert float(await guess.input_value()) == far - 10
+    await guess.fill("22.5")
+    await player.press("Fire!")
+    await expect(player.log).to_contain_text('a guess of 22.5"')
+    await expect(player.page.locator("#effects .mark")).to_have_count(0)
+    await player.log.get_by_title("Show on the table").first.click()
+    await expect(player.page.locator("#effects .shot")).to_have_count(1)
+
+
+async def test_the_view_zooms_pans_and_turns(sit_at):
+    player = await sit_at(moving(halberdiers()))
+    (left, _), (right, _) = await player.spot(0, 0), await player.spot(72, 0)
+    await player.press("Zoom in")
+    assert (await player.spot(72, 0))[0] - (await player.spot(0, 0))[0] == pytest.approx(1.5 * (right - left))
+    x, y = await player.spot(30, 25)
+    await player.drag((x, y), (x + 80, y - 40))
+    assert await player.spot(30, 25) == pytest.approx((x + 80, y - 40), abs=1)
+    await player.press("Show the whole table")
+    await player.press("Turn the table round")
+    assert (await player.spot(0, 0))[0] == pytest.approx(right, abs=1)
+
+
+async def test_the_page_goes_on_from_its_question_after_the_server_restarts(sit_at, server):
+    player = await sit_at(moving(halberdiers()))
+    await player.click_unit("halberdiers")
+    server.kill()
+    await expect(player.page.locator("#connection")).to_have_text("Reconnecting")
+    server.start()
+    await expect(player.page.locator("#connection")).to_have_text("Live")
+    await player.at_rest()
+    await player.press('Advance 4"')
+    assert await place_of(player, "halberdiers") == (36, 19)
+
+
+async def test_conceding_needs_a_second_click(sit_at):
+    player = await sit_at(moving(halberdiers()))
+    await player.press("Concede")
+    await player.press("Fight on")
+    assert await player.asked() == "moves"
+    await player.press("Concede")
+    await player.press("Concede for The Empire")
+    await expect(player.page.locator("#result h2")).to_contain_text("a victory for The Dwarfs")

@@ -1,0 +1,100 @@
+"""Someone at a battle page, who uses nothing but the mouse and the keyboard."""
+
+from playwright.async_api import expect
+
+_ON_SCREEN = """(element, [x, y]) => {
+    const point = new DOMPoint(x, -y).matrixTransform(element.getScreenCTM());
+    return [point.x, point.y];
+}"""
+_DRAWN = """(troops) => Object.fromEntries([...troops.children].map((unit) => [unit.id, [
+    unit.getAttribute("transform"),
+    [...unit.querySelectorAll("[data-model]")].map((model) => model.getAttribute("transform")),
+    document.getElementById(`label-${unit.dataset.unit}`).textContent,
+]]))"""
+
+
+class Viewer:
+    def __init__(self, page):
+        self.page = page
+        self.log = page.locator("#log")
+        self.card = page.locator("#card")
+        self.plan = page.locator("#plan")
+        self.question = page.locator("#question")
+
+    async def at_rest(self):
+        """Until the server has answered all that the page has sent."""
+        await expect(self.page.locator("#battle")).to_have_attribute("aria-busy", "false")
+
+    async def version(self):
+        return int(await self.page.locator("#version").text_content())
+
+    async def catches_up_with(self, other):
+        await expect(self.page.locator("#version")).to_have_text(str(await other.version()))
+        await self.at_rest()
+
+    async def asked(self):
+        """The kind of question that is open to this viewer, if any is."""
+        asked = self.question.locator(".asked")
+        return await asked.get_attribute("data-kind") if await asked.count() else None
+
+    async def units_that_can_act(self):
+        return (await self.question.locator(".asked").get_attribute("data-units")).split()
+
+    def unit(self, unit_id):
+        return self.page.locator(f"#unit-{unit_id}")
+
+    def label(self, unit_id):
+        return self.page.locator(f"#label-{unit_id}")
+
+    async def table(self):
+        """Each unit's place, models and label, by its id."""
+        return await self.page.locator("#troops").evaluate(_DRAWN)
+
+    async def spot(self, x, y):
+        """Where on the screen a spot on the table is."""
+        return await self.page.locator("#world").evaluate(_ON_SCREEN, [x, y])
+
+    async def model_of(self, unit_id, ahead=0):
+        """Where on the screen a unit's rearmost model is, or a spot some inches ahead of it."""
+        model = self.unit(unit_id).locator("[data-model]:not([data-character])").first
+        x, y = await model.evaluate(_ON_SCREEN, [0, 0])
+        (x0, y0), (x1, y1) = [await self.unit(unit_id).evaluate(_ON_SCREEN, [0, n]) for n in (0, ahead)]
+        return x + x1 - x0, y + y1 - y0
+
+    async def click_at(self, point):
+        await self.page.mouse.click(*point)
+        await self.at_rest()
+
+    async def click_unit(self, unit_id):
+        await self.click_at(await self.model_of(unit_id))
+
+    async def select(self, unit_id):
+        await self.key("Escape", "Escape")
+        await self.click_unit(unit_id)
+        await expect(self.card.locator("article")).to_have_attribute("data-card", unit_id)
+
+    async def drag(self, start, end):
+        mouse = self.page.mouse
+        await mouse.move(*start)
+        await mouse.down()
+        await mouse.move(*end, steps=4)
+        await mouse.up()
+        await self.at_rest()
+
+    async def key(self, *keys):
+        for key in keys:
+            await self.page.keyboard.press(key)
+            await self.at_rest()
+
+    async def press(self, name):
+        await self.page.get_by_role("button", name=name).first.click()
+        await self.at_rest()
+
+    async def give_usual_answer(self):
+        await self.question.locator(".primary").click()
+        await self.at_rest()
+
+
+async def centre_of(locator):
+    box = await locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -1,0 +1,47 @@
+"""Small prepared positions, for tests of the page."""
+
+from msgspec.structs import replace
+
+from rules import rulebook
+from rules.armies.muster import muster
+from rules.armies.roster import RosterUnit
+from rules.characters.joining import joined
+from rules.geometry.points import Pose
+from rules.names import Phase, Side
+from rules.position import Army, Position
+from rules.terrain import Table
+from rules.units import Fate, Whereabouts
+
+ARMIES = {Side.SOUTH: Army("The Empire", "men"), Side.NORTH: Army("The Dwarfs", "dwarfs")}
+
+
+def placed(unit_id, entry, at, side=Side.SOUTH, **line):
+    unit = muster(RosterUnit(unit_id, entry, **line), side)
+    return replace(unit, whereabouts=Whereabouts.TABLE, pose=Pose(*at, side.forward))
+
+
+def south_to_play(*units, first=Phase.MOVEMENT, last=Phase.COMBAT):
+    by_id = {unit.id: unit for unit in units}
+    return Position(Table(), ARMIES, by_id, turn=1, phase=first, agenda=rulebook.phases(first, last))
+
+
+def without_crew(gun):
+    crew = tuple(replace(model, fate=Fate.SLAIN) for model in gun.living)
+    return replace(gun, models=(gun.machine,), lost=crew)
+
+
+def halberdiers(at=(36, 15), **line):
+    return placed("halberdiers", "empire/halberdiers", at, **{"models": 15, "files": 5} | line)
+
+
+def dwarf_cannon(at=(36, 21)):
+    return placed("gun", "dwarfs/cannon", at, Side.NORTH)
+
+
+def dwarf_warriors(at=(36, 40)):
+    return placed("warriors", "dwarfs/warriors", at, Side.NORTH, models=10, files=5)
+
+
+def with_hero(regiment):
+    """The regiment, and the hero's own unit, which is empty while he is with it."""
+    return joined(regiment, muster(RosterUnit("hero", "empire/hero"), regiment.side))
