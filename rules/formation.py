@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.geometry.points import Point, Pose, middle
 from rules.geometry.shapes import within
 from rules.names import ModelId
-from rules.units import Duty, Formation, Model, Unit
+from rules.units import Duty, Formation, Model, Unit, remembered
 
 Stand = tuple[Model, ...]
 Cell = tuple[int, int]  # rank and file, from the front left
@@ -57,6 +57,7 @@ def with_models(unit: Unit, models: Iterable[Model]) -> Unit:
 # --- Ranks and files
 
 
+@remembered
 def cell_size(unit: Unit) -> tuple[float, float]:
     trooper = next((model for model in unit.models if not model.is_character), None)
     if trooper:
@@ -83,6 +84,7 @@ def file_count(unit: Unit) -> int:
     return round(unit.frontage / cell_size(unit)[0])
 
 
+@remembered
 def places_filled(unit: Unit) -> int:
     """How many troopers' places its models take up, leaving out any that are lapping round."""
     cell = cell_size(unit)
@@ -112,7 +114,8 @@ def in_ranks(unit: Unit, files: int) -> Unit:
 
 
 def trimmed(unit: Unit) -> Unit:
-    """The same block in the same place, its pose in the middle of what losses have left of its front."""
+    """Ready to move: nobody lapping round, and its pose in the middle of what losses have left of its front."""
+    unit = regrouped(unit)
     if not unit.ranked or (files := file_count(unit)) == unit.files:
         return unit
     front = unit.pose.to_table((unit.tray[0] + unit.tray[1]) / 2, 0)

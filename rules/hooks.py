@@ -14,7 +14,7 @@ from rules.names import UnitId
 from rules.plans import Plan
 from rules.position import Position, Reaction
 from rules.refusal import Reason
-from rules.units import Model, Unit
+from rules.units import Model, Unit, remembered
 
 SPECIAL_RULES: dict[str, "SpecialRule"] = {}
 
@@ -122,6 +122,7 @@ class SpecialRule:
         return None
 
 
+@remembered
 def hooks(unit: Unit) -> list[SpecialRule]:
     return hooks_named(unit.rules)
 

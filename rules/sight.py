@@ -1,11 +1,11 @@
 """Who can see whom (UNI-4, SHO-2 to SHO-4, SKI-5), and who has cover (SHO-9)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import dist
 
 from rules.formation import in_front_rank
 from rules.geometry.points import Point, Pose
-from rules.geometry.shapes import Shape, chord, gap, hull, overlaps, within
+from rules.geometry.shapes import Shape, chord, gap, may_come_between, overlaps, within
 from rules.names import Face
 from rules.parts import Trait
 from rules.position import Position
@@ -32,7 +32,10 @@ class Sight:
     ) -> None:
         self._table = position.table
         self._viewer, self._target = viewer, target
-        self._models = only or target.models
+        self._only = only
+        self._corners = target.outline.points
+        self._on_a_slope = any(hill.shape.near(viewer.outline, 0) for hill in position.table.hills)
+        self._target_height = 0.0
         self._all_round = all_round
         self._position = position
         self._through_troops = through_troops or Trait.LARGE in viewer.rules + target.rules
@@ -41,38 +44,47 @@ class Sight:
         self._woods: list[Shape] = []  # those that one of the two stands in
 
     def exists(self, models: Iterable[Model] | None = None) -> bool:
-        return any(self._first_seen(model) for model in models or self._viewer.living)
+        viewer = self._viewer
+        whole_front = viewer.ranked and not self._all_round and not self._on_a_slope
+        if whole_front and _wholly_outside_arc(
+            viewer.pose, 2 * max(-viewer.tray[0], viewer.tray[1]), self._corners
+        ):
+            return False
+        return any(self._first_seen(model) for model in models or viewer.living)
 
     def nearest(self, model: Model) -> tuple[float, Model] | None:
         """The nearest of the target's models that this one sees, and its range."""
         seen = self._first_seen(model)
-        return (gap(self._viewer.bases[model.id], self._target.bases[seen.id]), seen) if seen else None
+        return (gap(self._viewer.base_of(model), self._target.base_of(seen)), seen) if seen else None
 
     def _first_seen(self, model: Model) -> Model | None:
         viewer = self._viewer
         if viewer.ranked and not in_front_rank(model) and not self._overlooks_rank_ahead(model):
             return None
         pose = viewer.pose_of(model)
-        eye = Pose(*pose.to_table(0, 0 if self._all_round else model.depth / 2), pose.facing)
-        corners = self._target.outline.points
-        if not self._all_round and _wholly_outside_arc(eye, model.width, corners):
+        eye = pose if self._all_round else pose.advanced(model.depth / 2)
+        if not self._all_round and _wholly_outside_arc(eye, model.width, self._corners):
             return None
-        places = self._survey()
-        height = self._table.height_at(pose.at)
+        places, spot = self._survey(), eye.at
+        height = self._table.height_at(pose.at) if self._on_a_slope else 0
         comrades = self._comrades_of(model)
-        highest = max(height, *(level for _, level, _ in places))
+        highest = max(height, self._target_height)
         # The shadow of a convex screen is convex, so one that hides every corner hides the whole unit.
         for screen in [*(shape for shape, top in self._screens if top >= highest), *comrades]:
-            if all(chord(screen, eye.at, corner) for corner in corners):
+            if chord(screen, spot, self._corners[0]) and all(chord(screen, spot, c) for c in self._corners):
                 return None
-        for centre, level, other in sorted(places, key=lambda place: dist(place[0], eye.at)):
+        for centre, level, other in sorted(places, key=lambda place: dist(place[0], spot)):
             screens = [shape for shape, top in self._screens if top >= max(height, level)] + comrades
-            for point in (centre, *self._target.bases[other.id].points):
+            for point in self._points_on(other, centre):
                 if (self._all_round or _in_arc(eye, model.width, point)) and self._clear(
-                    eye.at, point, screens
+                    spot, point, screens
                 ):
                     return other
         return None
+
+    def _points_on(self, model: Model, centre: Point) -> Iterator[Point]:
+        yield centre
+        yield from self._target.bases[model.id].points
 
     def _clear(self, eye: Point, point: Point, screens: list[Shape]) -> bool:
         if any(chord(screen, eye, point) for screen in screens):
@@ -89,24 +101,29 @@ class Sight:
         if self._seen_at is not None:
             return self._seen_at
         viewer, target = self._viewer, self._target
-        centres = [target.pose.to_table(model.x, model.y) for model in self._models]
-        self._seen_at = [(c, self._table.height_at(c), m) for c, m in zip(centres, self._models, strict=True)]
-        between = hull((*viewer.outline.points, *target.outline.points))
+        uphill = any(hill.shape.near(target.outline, 0) for hill in self._table.hills)
+        self._seen_at = [
+            (centre, self._table.height_at(centre) if uphill else 0, model)
+            for centre, model in zip(target.centres, target.models, strict=True)
+            if not self._only or model in self._only
+        ]
+        self._target_height = max(level for _, level, _ in self._seen_at)
+        ends = viewer.outline, target.outline
         for unit in self._position.on_table:
             if unit.id in (viewer.id, target.id) or (self._through_troops and Trait.LARGE not in unit.rules):
                 continue
-            if overlaps(unit.outline, between):
-                mingled = overlaps(unit.outline, viewer.outline) or overlaps(unit.outline, target.outline)
+            if may_come_between(unit.outline, *ends):
+                mingled = len(unit.footprint) > 1 and any(overlaps(unit.outline, end) for end in ends)
                 height = self._table.height_at(unit.centre)
                 self._screens += [
                     (shape, height) for shape in (unit.footprint if mingled else (unit.outline,))
                 ]
         for feature in self._table.features:
-            if feature.kind is Terrain.WOOD and any(
-                overlaps(feature.shape, u.outline) for u in (viewer, target)
-            ):
+            if not _hides(feature) or not may_come_between(feature.shape, *ends):
+                continue
+            if feature.kind is Terrain.WOOD and any(overlaps(feature.shape, end) for end in ends):
                 self._woods.append(feature.shape)
-            elif _hides(feature) and overlaps(feature.shape, between):
+            else:
                 self._screens.append((feature.shape, 0))
         return self._seen_at
 
@@ -118,7 +135,7 @@ class Sight:
         return [viewer.bases[other.id] for other in others]
 
     def _overlooks_rank_ahead(self, model: Model) -> bool:
-        if not any(hill.shape.near(self._viewer.block, 0) for hill in self._table.hills):
+        if not self._on_a_slope:
             return False
         pose = self._viewer.pose_of(model)
         return self._table.height_at(pose.at) > self._table.height_at(pose.to_table(0, model.depth)) + 0.01

@@ -85,7 +85,7 @@ def begin_turn(battle: Battle) -> None:
         if any(model.moved for model in unit.models):
             unit = replace(unit, models=tuple(replace(model, moved=0) for model in unit.models))
         if unit is not position.units[unit.id] or unit.this_turn != fresh:
-            battle.put(replace(unit, this_turn=fresh))
+            battle.put(unit.now(fresh))
 
 
 @step

@@ -4,10 +4,11 @@ A model belongs for good to its *home*, the unit that paid for it, but stands in
 with now: a hero in a regiment, a crewman at another gun. So whatever moves as one is one `Unit`.
 """
 
+from collections.abc import Callable
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, wraps
 from math import dist
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,8 @@ from rules.geometry.shapes import Shape, box, centred_box, gap, hull, touches, w
 from rules.names import ModelId, Side, UnitId
 from rules.parts import Part, Role, Trait
 from rules.refusal import Reason
+
+T = TypeVar("T")
 
 
 class Duty(StrEnum):
@@ -148,7 +151,12 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
 
     def having(self, **done: Any) -> "Unit":
         """With more noted about this turn."""
-        return replace(self, this_turn=replace(self.this_turn, **done))
+        return self.now(replace(self.this_turn, **done))
+
+    def now(self, this_turn: ThisTurn) -> "Unit":
+        unit = replace(self, this_turn=this_turn)
+        vars(unit).update(vars(self))  # nothing that is cached depends on the turn
+        return unit
 
     # --- Who is in it
 
@@ -255,6 +263,11 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     def centre(self) -> Point:
         return self.outline.centre if self.loose else self.block.centre
 
+    @cached_property
+    def centres(self) -> list[Point]:
+        """The middle of each model's base, in the order of `models`."""
+        return [self.pose.to_table(model.x, model.y) for model in self.models]
+
     def distance_to(self, other: "Unit") -> float:
         """STA-6: between the nearest bases."""
         return min(gap(a, b) for a in self._nearest(other) for b in other._nearest(self))
@@ -277,3 +290,17 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
             return sorted(self.footprint, key=lambda shape: gap(shape, other.outline))[:1]
         centres = [shape.centre for shape in other.footprint]
         return sorted(self.footprint, key=lambda shape: min(dist(shape.centre, c) for c in centres))[:3]
+
+
+def remembered(fact: Callable[[Unit], T]) -> Callable[[Unit], T]:
+    """Work something out once for each unit. It may not depend on `this_turn`."""
+    name = f"{fact.__module__}.{fact.__name__}"
+
+    @wraps(fact)
+    def recall(unit: Unit) -> T:
+        known: dict[str, T] = vars(unit)
+        if name not in known:
+            known[name] = fact(unit)
+        return known[name]
+
+    return recall

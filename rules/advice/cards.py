@@ -9,7 +9,7 @@ from rules.combat.ranks import rank_bonus
 from rules.events import Reckoning
 from rules.harm import pool_of
 from rules.hooks import SPECIAL_RULES
-from rules.movement.rates import is_fast_cavalry, pace
+from rules.movement.rates import is_fast_cavalry, pace, pace_of
 from rules.names import UnitId, counted, inches
 from rules.parts import NO_SAVE, Profile, Trait
 from rules.position import Position
@@ -77,7 +77,7 @@ def card(view: View, unit_id: UnitId) -> Card:
         status=position.status(unit_id),
         cost=named.cost,
         strength=f"with {unit.name}" if unit is not named else _strength(unit),
-        move=round(pace(unit, models if unit is not named else ()), 1),
+        move=round(pace(unit) if unit is named else pace_of(unit, models), 1),
         leadership=nerve.value,
         leadership_reasons=nerve.reasons,
         lines=tuple(_lines(unit, models or list(named.lost))),

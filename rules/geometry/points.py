@@ -1,5 +1,7 @@
 """Points, bearings and poses."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from math import atan2, cos, degrees, radians, sin
 
 from msgspec import Struct
@@ -9,6 +11,7 @@ Point = tuple[float, float]
 MM = 1 / 25.4
 
 
+@lru_cache(maxsize=4096)
 def heading(bearing: float) -> Point:
     """The step of one inch along a bearing."""
     angle = radians(bearing)
@@ -29,8 +32,9 @@ def along(start: Point, bearing: float, inches: float) -> Point:
     return start[0] + east * inches, start[1] + north * inches
 
 
-def middle(points: "list[Point] | tuple[Point, ...]") -> Point:
-    return sum(p[0] for p in points) / len(points), sum(p[1] for p in points) / len(points)
+def middle(points: Sequence[Point]) -> Point:
+    xs, ys = zip(*points, strict=True)
+    return sum(xs) / len(xs), sum(ys) / len(ys)
 
 
 class Pose(Struct, frozen=True, array_like=True):

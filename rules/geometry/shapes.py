@@ -1,7 +1,7 @@
 """Convex polygons at rest: whether they overlap, how far apart they are, what a line cuts."""
 
 from collections.abc import Iterable, Sequence
-from math import cos, hypot, inf, pi, sin
+from math import cos, dist, hypot, inf, pi, sin
 
 from rules.geometry.points import Point, Pose, heading, middle
 
@@ -41,18 +41,28 @@ class Shape:
 
     @property
     def centre(self) -> Point:
-        return middle(tuple(self.points))
+        return middle(self.points)
 
     @property
     def area(self) -> float:
         return _area(self.points)
 
     def reach(self, nx: float, ny: float) -> tuple[float, float]:
-        along = [x * nx + y * ny for x, y in self.points]
-        return min(along), max(along)
+        low, high = inf, -inf
+        for x, y in self.points:  # the referee's innermost loop: plain tests beat min() and max()
+            along = x * nx + y * ny
+            if along < low:
+                low = along
+            if along > high:
+                high = along
+        return low, high
 
     def contains(self, point: Point, margin: float = 0) -> bool:
         x, y = point
+        if not (
+            self.west - margin <= x <= self.east + margin and self.south - margin <= y <= self.north + margin
+        ):
+            return False
         return all(low - margin <= x * nx + y * ny <= high + margin for nx, ny, low, high in self.axes)
 
     def near(self, other: "Shape", inches: float) -> bool:
@@ -155,7 +165,9 @@ def gap_to_point(shape: Shape, point: Point) -> float:
 
 
 def within(a: Shape, b: Shape, inches: float) -> bool:
-    return a.near(b, inches + TOUCH) and gap(a, b) <= inches + TOUCH
+    if not a.near(b, inches + TOUCH):
+        return False
+    return dist(a.points[0], b.points[0]) <= inches or gap(a, b) <= inches + TOUCH
 
 
 def touches(a: Shape, b: Shape) -> bool:
@@ -188,6 +200,19 @@ def chord(shape: Shape, start: Point, end: Point, inset: float = TOUCH) -> tuple
         if enter >= leave:
             return None
     return enter, leave
+
+
+def may_come_between(shape: Shape, one: Shape, other: Shape) -> bool:
+    """A quick first test: false only if no line from one shape to the other can cross this one."""
+    (ax, ay, first), (bx, by, second), (px, py, own) = map(_bounding_circle, (one, other, shape))
+    dx, dy = bx - ax, by - ay
+    t = max(0, min(1, ((px - ax) * dx + (py - ay) * dy) / (dx * dx + dy * dy or 1)))
+    return hypot(ax + t * dx - px, ay + t * dy - py) <= own + max(first, second)
+
+
+def _bounding_circle(shape: Shape) -> tuple[float, float, float]:
+    across, up = (shape.east - shape.west) / 2, (shape.north - shape.south) / 2
+    return shape.west + across, shape.south + up, hypot(across, up)
 
 
 def shared_area(a: Shape, b: Shape) -> float:

@@ -19,6 +19,8 @@ from rules.refusal import Reason, Refusal
 from rules.surroundings import has_room
 from rules.units import Formation, Model, ThisTurn, Unit
 
+_AT_HAND = 0.25  # Ruling: near enough to count as touching, since nobody can drag to a hair's breadth
+
 
 def crew_of(unit: Unit) -> list[Model]:
     return [model for model in unit.models if model.part.role is Role.CREW]
@@ -130,7 +132,7 @@ class Crew(SpecialRule, slug="crew"):
                 not crew.machine
                 and machine.side is crew.side
                 and wants_crew(machine)
-                and crew.touches(machine)
+                and crew.is_within(_AT_HAND, machine)
             ):
                 return _taken_over(position, plan, machine)
         return plan

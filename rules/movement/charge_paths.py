@@ -1,8 +1,8 @@
 """How a charger gets to its target and lines itself up (MOV-16, MOV-17, MOV-24, MOV-25). Nothing here rolls."""
 
 from collections import Counter
-from collections.abc import Iterator
-from math import degrees, dist, inf, radians
+from collections.abc import Sequence
+from math import degrees, dist, radians
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rules.formation import cell_size, trimmed
 from rules.geometry.motion import passage
 from rules.geometry.points import Point, Pose, bearing_to, heading, swing
-from rules.geometry.shapes import TOUCH, Shape, box, nearest_points, overlaps
+from rules.geometry.shapes import TOUCH, Shape, box, nearest_points
 from rules.movement.going import WALKING
 from rules.movement.journey import Journey, Leg, Way, wheeled
 from rules.movement.lining_up import Edge, close_behind, edges_toward, face_of, fronts_of, line_up
@@ -39,6 +39,7 @@ class _Run(Struct, frozen=True):
     straight: float
     length: float
     pose: Pose
+    contact: Point
 
     @property
     def legs(self) -> tuple[Leg, Leg]:
@@ -74,16 +75,22 @@ def find_charge(position: Position, charger: Unit, target: Unit, face: Face) -> 
     stand_off = _room_for_crew(position, target, face)
     goal, edge = _grown(target, face, stand_off), face_of(target, face, stand_off)
     around = Surroundings(position, charger, reach, ignoring=[target.id], margin=0)
-    ranked_runs = []
-    for run in _runs(charger, [goal], reach - stand_off, edge.pose.facing + 180):
-        if pivot := _contact_on(charger, run.pose, goal, edge):
-            flush = run.pose.swung(pivot, swing(run.pose.facing, edge.pose.facing + 180))
-            ranked_runs.append((-_files_in_contact(charger, flush, edge), run.length, run, pivot))
-    for _, _, run, pivot in sorted(ranked_runs, key=lambda entry: entry[:2]):
+    crew_line = sum(model.width for model in target.living) / 2 if stand_off else 0
+    to_fight = replace(edge, half_length=max(edge.half_length, crew_line))
+    choices = []
+    ends = [edge.pose.to_table(side * edge.half_length, 0) for side in (-1, 1)]
+    for run in _runs(charger, [ends], reach - stand_off, edge.pose.facing + 180):
+        if abs(askew := swing(run.pose.facing, edge.pose.facing + 180)) < 89:
+            files = _files_in_contact(charger, run.pose.swung(run.contact, askew), to_fight)
+            choices.append((-files, round(run.length, 2), abs(run.angle), run))
+    for *_, run in sorted(choices, key=lambda choice: choice[:3]):
+        start = wheeled(charger, charger.pose, run.angle)
+        if passage(_front_rank(charger, start), heading(start.facing), run.straight, goal):
+            continue  # it would meet some other face first
         journey = Journey(position.table, charger, around, WALKING, reach - stand_off + TOUCH, toll).follow(
             run.legs
         )
-        if not journey.stop and (pair := _aligned(position, journey.unit, target, pivot, edge)):
+        if not journey.stop and (pair := _aligned(position, journey.unit, target, run.contact, edge)):
             return Arrival(pair[0], met_by(position, *pair), journey.spent + stand_off, tuple(journey.trail))
     return None
 
@@ -114,7 +121,7 @@ def met_by(position: Position, charger: Unit, target: Unit) -> Unit:
 
 def wheel_toward(charger: Unit, target: Unit) -> float:
     """The wheel with which a charge would begin if it could go any distance."""
-    runs = _runs(charger, list(target.footprint), 200, charger.pose.facing)
+    runs = _runs(charger, [target.outline.points], 200, charger.pose.facing)
     aim = swing(charger.pose.facing, bearing_to(charger.pose.at, target.centre))
     return min((run.angle for run in runs), key=abs, default=aim)
 
@@ -124,7 +131,13 @@ def _charge_to_touch(position: Position, charger: Unit, target: Unit, reach: flo
     around = Surroundings(position, charger, reach, ignoring=_passed_by(position, target), margin=0)
     toll = 0 if not target.fleeing and defends_obstacle(position, target, charger, Face.FRONT) else reach / 2
     for run in sorted(
-        _runs(charger, list(target.footprint), reach, charger.pose.facing), key=lambda run: run.length
+        _runs(
+            charger,
+            [shape.points for shape in target.footprint if shape.near(charger.block, reach)],
+            reach,
+            charger.pose.facing,
+        ),
+        key=lambda run: run.length,
     ):
         journey = Journey(position.table, charger, around, WALKING, reach + TOUCH, toll).follow(run.legs)
         if not journey.stop and (target.fleeing or has_room(position, journey.unit)):
@@ -185,44 +198,41 @@ def _grown(target: Unit, face: Face, by: float) -> Shape:
     )
 
 
-def _runs(charger: Unit, goals: list[Shape], reach: float, square_on: float) -> Iterator[_Run]:
-    """A spread of the wheels that lead to a goal within reach, the ground aside."""
+def _runs(charger: Unit, goals: Sequence[Sequence[Point]], reach: float, square_on: float) -> list[_Run]:
+    """A spread of the wheels that lead within reach to one of these outlines, the ground aside."""
     corners = charger.block.points[:2]
-    bearings = [
-        swing(charger.pose.facing, bearing_to(c, p)) for c in corners for goal in goals for p in goal.points
-    ]
+    bearings = [swing(charger.pose.facing, bearing_to(c, p)) for c in corners for goal in goals for p in goal]
     most = min(degrees(reach / charger.frontage), 120)
-    low, high = max(min(bearings), -most), min(max(bearings), most)
+    low, high = max(min(bearings, default=180), -most), min(max(bearings, default=-180), most)
     if low > high:
-        return
+        return []
     stride = (high - low) / _WHEELS_TRIED
     angles = [0, swing(charger.pose.facing, square_on), *(low + n * stride for n in range(_WHEELS_TRIED + 1))]
-    runs = [run for angle in angles if abs(angle) <= most and (run := _run(charger, goals, angle, reach + 1))]
-    if runs and (shortest := min(runs, key=lambda run: run.length)).length > reach - 0.5:
+    runs = [run for angle in angles if abs(angle) <= most and (run := _run(charger, goals, angle))]
+    if runs and reach - 0.5 < (shortest := min(runs, key=lambda run: run.length)).length < reach + 1:
         # It is a near thing, so look more closely.
         nearby = (shortest.angle + n * stride / 6 for n in range(-5, 6) if n)
-        runs += [run for angle in nearby if (run := _run(charger, goals, angle, reach + 1))]
-    yield from (run for run in runs if run.length <= reach + TOUCH)
+        runs += [run for angle in nearby if (run := _run(charger, goals, angle))]
+    return [run for run in runs if run.length <= reach + TOUCH]
 
 
-def _run(charger: Unit, goals: list[Shape], angle: float, reach: float) -> _Run | None:
-    pose, wheel = wheeled(charger, charger.pose, angle), charger.frontage * radians(abs(angle))
-    front, step, straight = _front_rank(charger, pose), heading(pose.facing), inf
+def _run(charger: Unit, goals: Sequence[Sequence[Point]], angle: float) -> _Run | None:
+    """After this wheel, the first point of any outline that lies ahead of the charger's front."""
+    pose, (left, right, _) = wheeled(charger, charger.pose, angle), charger.tray
+    ahead: list[tuple[float, float]] = []
     for goal in goals:
-        if met := passage(front, step, min(reach - wheel, straight) + 2 * TOUCH, goal):
-            if met[0] == 0 and overlaps(front, goal):
-                return None
-            straight = min(straight, met[0])
-    return None if straight is inf else _Run(angle, straight, wheel + straight, pose.advanced(straight))
-
-
-def _contact_on(charger: Unit, pose: Pose, goal: Shape, edge: Edge) -> Point | None:
-    """Where the charger touches the goal, if that is on the proper face."""
-    askew = abs(swing(pose.facing, edge.pose.facing + 180))
-    if askew >= 89:
+        points = [pose.to_local(point) for point in goal]
+        met = [(y, x) for x, y in points if left <= x <= right]
+        for (ax, ay), (bx, by) in zip(points, points[1:] + points[:1], strict=True):
+            met += [(ay + (by - ay) * (x - ax) / (bx - ax), x) for x in (left, right) if (ax < x) != (bx < x)]
+        if met and max(met)[0] > -TOUCH:
+            ahead.append(min(met))
+    straight, across = min(ahead, default=(-1, 0))
+    if straight < -TOUCH:
         return None
-    point = nearest_points(_front_rank(charger, pose), goal)[2]
-    return point if edge.distance(point) < 3 * TOUCH else None
+    straight = max(straight, 0)
+    length = charger.frontage * radians(abs(angle)) + straight
+    return _Run(angle, straight, length, pose.advanced(straight), pose.to_table(across, straight))
 
 
 def _files_in_contact(charger: Unit, pose: Pose, edge: Edge) -> int:

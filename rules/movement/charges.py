@@ -9,7 +9,7 @@ from rules.events import Drawing, Mark
 from rules.formation import regrouped
 from rules.hooks import hooks
 from rules.movement.charge_paths import faces_threatened, find_charge
-from rules.movement.rates import charge_move, check_free, pace
+from rules.movement.rates import charge_move, check_free, pace_of
 from rules.names import UnitId, inches
 from rules.plans import Plan, plans
 from rules.position import Charge, Position
@@ -167,5 +167,5 @@ def _has_a_charge(position: Position, unit: Unit) -> bool:
         chargers += [(guest,) for guest in unit.guests]
     if not chargers:
         return False
-    reach = max(2 * pace(unit, models) for models in chargers) if position.terms.measuring else None
+    reach = max(2 * pace_of(unit, models) for models in chargers) if position.terms.measuring else None
     return any(targets_in_sight(position, unit, reach))

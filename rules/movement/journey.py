@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from enum import Enum, auto
-from math import ceil, radians
+from math import ceil, hypot, radians
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.formation import about_centre, cell_size, in_ranks, rank_count
 from rules.geometry.points import Point, Pose, heading
-from rules.geometry.shapes import Shape, box
+from rules.geometry.shapes import Shape, box, centred_box
 from rules.movement.going import MARCHING, Gait, go, ground_under
 from rules.movement.rates import is_fast_cavalry, pace
 from rules.names import inches
@@ -126,8 +126,13 @@ class Journey:
         if self._is_astride():
             return
         start, travel = self.pose, self._shape.frontage * radians(abs(angle))
-        strides = ceil(travel / _WHEEL_STRIDE)
-        done, cost, stride = 0.0, 0.0, 1 / strides
+        done, cost = 0.0, 0.0
+        stride = 1 / ceil(travel / _WHEEL_STRIDE)
+        if self._has_open_ground(start.to_table(self._shape.tray[angle > 0], 0)):
+            cost = min(travel, max(self._budget - self.spent, 0))
+            done, stride = cost / travel, 0
+            self.stop = OUT_OF_MOVE if cost < travel - 0.002 else None
+            self.trail.append(wheeled(self._shape, start, angle * done / 2).at)
         while done < 1 - 1e-9 and stride * travel > 0.002:
             stride = min(stride, 1 - done)
             pose = wheeled(self._shape, start, angle * (done + stride))
@@ -141,6 +146,16 @@ class Journey:
             done, cost = done + stride, cost + stride * travel * rate
             self.trail.append(pose.at)
         self._arrive(wheeled(self._shape, start, angle * done), Leg(Way.WHEEL, angle * done), cost)
+
+    def _has_open_ground(self, pivot: Point) -> bool:
+        """Whether it could wheel right round without meeting anything, so that there is no need to feel the way."""
+        front, whole = (
+            centred_box(Pose(*pivot, 0), 2 * r, 2 * r)
+            for r in (
+                hypot(self._shape.frontage, d) for d in (cell_size(self._shape)[1], self._shape.tray[2])
+            )
+        )
+        return not self._around.obstruction([front]) and not ground_under(self._table, whole)
 
     def _footing(self, pose: Pose) -> tuple[float, Stop | None]:
         """The cost of an inch at this point of a wheel, and what forbids it."""

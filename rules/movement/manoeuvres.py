@@ -23,18 +23,26 @@ _FURTHEST_BACK_OFF = 12  # tries, when a block's rear does not fit where its fro
 
 def plan_route(position: Position, unit: Unit, to: Point, facing: float | None, *, stop_short: bool) -> Plan:
     unit = trimmed(unit)
-    exact = routes(unit, to, facing, 0 if is_fast_cavalry(unit) else pace(unit) / 4)[:_ROUTES_TRIED]
+    exact = routes(unit, to, facing, 0 if is_fast_cavalry(unit) else pace(unit) / 4)
     around = Surroundings(position, unit, max(moves_left(unit)))
-    tried = []
-    for route in exact:
+    tried: list[tuple[Route, Journey]] = []
+    for route in exact[:_ROUTES_TRIED]:
         attempts = _attempts(position, unit, around, route)
-        if not attempts[-1].stop:
-            return _plan(unit, attempts[-1])
+        if arrived := next((attempt for attempt in attempts if not attempt.stop), None):
+            return _plan(unit, arrived)
         tried += [(route, attempt) for attempt in attempts]
+        if all(attempt.stop is OUT_OF_MOVE for attempt in attempts):
+            break  # and the other routes are longer still
     if not stop_short:
         raise cannot(unit, _furthest([journey for route, journey in tried if route is exact[0]]).stop)
-    for route in rough_routes(unit, to, facing):
-        tried += [(route, attempt) for attempt in _attempts(position, unit, around, route)]
+    unturned = [route for route in exact if all(leg.way is not Way.TURN for leg in route)][:1]
+    near = dist(unit.pose.at, to) < max(moves_left(unit)) + unit.frontage
+    for route in (
+        *unturned,
+        *(rough_routes(unit, to, facing) if near or tried[0][1].stop is not OUT_OF_MOVE else ()),
+    ):
+        if all(route is not other for other, _ in tried):
+            tried += [(route, attempt) for attempt in _attempts(position, unit, around, route)]
 
     def miss(journey: Journey) -> float:
         askew = 0 if facing is None else radians(abs(swing(journey.pose.facing, facing)))
@@ -55,9 +63,9 @@ def plan_route(position: Position, unit: Unit, to: Point, facing: float | None, 
 def plan_leg(position: Position, unit: Unit, leg: Leg) -> Plan:
     unit = trimmed(unit)
     attempts = _attempts(position, unit, Surroundings(position, unit, max(moves_left(unit))), [leg])
-    if attempts[-1].stop:
-        raise cannot(unit, _furthest(attempts).stop)
-    return _plan(unit, attempts[-1])
+    if arrived := next((attempt for attempt in attempts if not attempt.stop), None):
+        return _plan(unit, arrived)
+    raise cannot(unit, _furthest(attempts).stop)
 
 
 def cannot(unit: Unit, stop: Stop | None) -> Refusal:
@@ -75,19 +83,17 @@ def explained(unit: Unit, stop: Stop) -> Stop:
     return Stop("MOV-7", f"it has {inches(march)} left, even marching")
 
 
-def _attempts(
-    position: Position, unit: Unit, around: Surroundings, route: Route | Sequence[Leg]
-) -> list[Journey]:
-    """At a walk, and then at a march if that fell short. Only the last can have got there."""
+def _attempts(position: Position, unit: Unit, around: Surroundings, route: Sequence[Leg]) -> list[Journey]:
+    """At a march if it may, and then at a walk if something that hinders only marchers stopped it."""
     walk, march = moves_left(unit)
     attempts = []
-    for marching, budget in ((False, walk), (True, march)):
-        if unit.this_turn.marched if not marching else not march:
-            continue
-        attempts.append(_journey(position, unit, around, marching, budget).follow(route))
-        if not attempts[-1].stop and attempts[-1].fits():
+    for marching, budget in ((True, march), (False, walk))[not march :]:
+        attempts.append(journey := _journey(position, unit, around, marching, budget).follow(route))
+        if (not journey.stop and journey.fits()) or not (
+            journey.stop and journey.stop.rule == "MOV-8" and walk
+        ):
             break
-    return attempts or [_journey(position, unit, around, False, 0).follow(route)]
+    return attempts
 
 
 def _journey(position: Position, unit: Unit, around: Surroundings, marching: bool, budget: float) -> Journey:

@@ -6,26 +6,27 @@ from rules.hooks import hooks
 from rules.parts import Armour, Trait
 from rules.position import Position
 from rules.refusal import Reason, Refusal
-from rules.units import Model, Unit
+from rules.units import Model, Unit, remembered
 
 MARCH_BLOCK = 8  # MOV-7
 
 
-def pace(unit: Unit, models: Iterable[Model] = ()) -> float:
-    """MOV-1, MOV-2: the Movement of the slowest of these models, or of the whole unit."""
-    rules = hooks(unit)
-    models = list(models or unit.living)
-    if not rules:
-        models = list({model.part.name: model for model in models}.values())
+@remembered
+def pace(unit: Unit) -> float:
+    """MOV-1: the Movement of its slowest model."""
+    return pace_of(unit, unit.living)
+
+
+def pace_of(unit: Unit, models: Iterable[Model]) -> float:
+    """MOV-2: the Movement of the slowest of these models of a unit."""
     paces = []
-    for model in models:
+    for model in {(model.part.name, model.team): model for model in models}.values():
         part = model.part
         inches = (part.steed.profile if part.steed else part.profile).m
         if Trait.STURDY not in part.rules:
-            inches -= (Armour.HEAVY in part.armour and Armour.SHIELD in part.armour) + (
-                Armour.BARDING in part.armour
-            )
-        for rule in rules:
+            inches -= Armour.HEAVY in part.armour and Armour.SHIELD in part.armour
+            inches -= Armour.BARDING in part.armour
+        for rule in hooks(unit):
             inches = rule.pace(unit, model, inches)
         paces.append(inches)
     return min(paces, default=0)
@@ -41,6 +42,7 @@ def running_dice(unit: Unit) -> int:
     return 3 if pace(unit) > 6 else 2
 
 
+@remembered
 def is_fast_cavalry(unit: Unit) -> bool:
     """MOV-11."""
     return (

@@ -26,7 +26,7 @@ from rules.geometry.shapes import Shape, centred_box, hull, nearest_points, over
 from rules.movement.going import gait_of, go
 from rules.movement.journey import OUT_OF_MOVE, Stop, blocked_by, halted_by
 from rules.movement.manoeuvres import cannot, explained, left_to_go
-from rules.movement.rates import pace, why_not_march
+from rules.movement.rates import pace_of, why_not_march
 from rules.names import ModelId, UnitId, inches
 from rules.plans import Plan
 from rules.position import Position
@@ -161,7 +161,7 @@ def _plan(
     margin: float = ENEMY_MARGIN,
 ) -> Plan:
     """`through` is the unit that it is leaving, which does not bar its way but may not be where it ends."""
-    reach = 2 * pace(unit, unit.living[:1]) + 2 * pace(unit)
+    reach = 2 * max(pace_of(unit, [model]) for model in unit.living)
     if not unit.machine:
         # Crew who are leaving a gun can step round it.
         through = [
@@ -218,7 +218,7 @@ def _attempt(
             continue
         step, walk, used = (
             heading(bearing_to(start, end)),
-            pace(before, (m for m in stand if not m.is_machine)),
+            pace_of(before, (m for m in stand if not m.is_machine)),
             stand[0].moved,
         )
         room, solid = on_the_way.room(shape, step, min(length, 2 * walk + 0.01))

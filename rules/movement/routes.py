@@ -17,9 +17,14 @@ _HANDS = (1, -1)  # right and left
 
 
 def routes(unit: Unit, to: Point, facing: float | None, turn_cost: float) -> list[Route]:
-    """Every route that ends exactly there, the cheapest first."""
+    """The routes that end exactly there, the cheapest first."""
     costed = []
-    for angle in (0, 180, 90, -90):
+    right, ahead = unit.pose.to_local(to)
+    # No turn helps toward a spot that is well ahead.
+    well_ahead = ahead > 2 * abs(right) + unit.frontage / 2 and (
+        facing is None or abs(swing(unit.pose.facing, facing)) < 30
+    )
+    for angle in (0,) if well_ahead and turn_cost else (0, 180, 90, -90):
         start = turned(unit, angle) if angle else unit
         first = (Leg(Way.TURN, angle),) if angle else ()
         found = [(*first, *legs) for legs in _wheeling(start, to, facing)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from math import dist
+from math import dist, inf
 
 from msgspec.structs import replace
 
@@ -20,6 +20,7 @@ from rules.units import Category, Unit, Whereabouts
 _FROM_CENTRE_LINE = 12
 _ELBOW_ROOM = (1.2, 0.05)  # between friends: enough to wheel in, or failing that, any at all
 _SPOTS_WEIGHED = 14
+_LANE = 14  # how far ahead it cares what lies
 
 
 def zone(table: Table, side: Side) -> Shape:
@@ -57,15 +58,20 @@ def best_place(position: Position, unit: Unit) -> Unit | None:
         return team
     spots = sorted(_spots(position, unit, area))
     around = Surroundings(position, standing(unit, area.centre, unit.side.forward))
+    model = standing(unit, (0, 0), 0).outline
     for elbow_room in _ELBOW_ROOM:
-        tried = ((cost, standing(unit, at, unit.side.forward)) for cost, at in spots)
+        poses = ((cost, Pose(*at, unit.side.forward)) for cost, at in spots)
         free = (
-            (cost, placed) for cost, placed in tried if _is_free(position, placed, area, around, elbow_room)
+            (cost, pose) for cost, pose in poses if _is_free(position, model, pose, area, around, elbow_room)
         )
-        if weighed := [
-            (cost + _awkwardness(position, placed), placed) for cost, placed in islice(free, _SPOTS_WEIGHED)
-        ]:
-            return min(weighed, key=lambda pair: pair[0])[1]
+        best: tuple[float, Pose] | None = None
+        for cost, pose in islice(free, _SPOTS_WEIGHED):
+            if best and cost >= best[0]:
+                break
+            if (cost := cost + _awkwardness(position, unit, pose)) < (best[0] if best else inf):
+                best = cost, pose
+        if best:
+            return standing(unit, best[1].at, best[1].facing)
     return None
 
 
@@ -89,54 +95,45 @@ def _spots(position: Position, unit: Unit, area: Shape) -> Iterator[tuple[float,
     half, depth = int((area.east - area.west) / 2), int(area.north - area.south)
     shoots, rides = weapon_of(unit), any(part.steed for part in unit.parts)
     wide = half * (0.8 if rides else 0.6 if unit.machine else 0.45 if shoots else 0)
-    crests = [hill.crest or hill.shape.centre for hill in position.table.hills if shoots and not rides]
-    for back in range(0, depth, 2):
+    crests = [hill.crest or hill.shape.centre for hill in position.table.hills if unit.machine]
+    for back in range(0, depth, 3):
         for across in range(-half, half + 1):
             at = front.to_table(across, -back)
             cost = abs(abs(across) - wide) + 4 * back
-            yield (
-                min(
-                    [
-                        cost,
-                        *(
-                            2 * dist(at, crest) - 6
-                            for crest in crests
-                            if unit.machine and dist(at, crest) < 4
-                        ),
-                    ]
-                ),
-                at,
-            )
+            for crest in crests:
+                cost = min(cost, 2 * dist(at, crest) - 6) if dist(at, crest) < 4 else cost
+            yield cost, at
 
 
-def _is_free(position: Position, unit: Unit, area: Shape, around: Surroundings, elbow_room: float) -> bool:
-    left, right, depth = unit.tray
-    depth = unit.outline.north - unit.outline.south if unit.machine else depth
-    room = box(unit.pose, left - elbow_room, right + elbow_room, -depth - 0.05, 0)
-    if around.obstruction([room]) or not is_inside(area, unit):
+def _is_free(
+    position: Position, shape: Shape, pose: Pose, area: Shape, around: Surroundings, elbow_room: float
+) -> bool:
+    """`shape` is the unit's outline in its own frame."""
+    ground = box(pose, shape.west, shape.east, shape.south, shape.north)
+    if (
+        ground.west < area.west
+        or ground.east > area.east
+        or ground.south < area.south - 0.01
+        or ground.north > area.north + 0.01
+    ):
         return False
-    return all(
-        feature.ground is not Ground.OBSTACLE for feature in ground_under(position.table, unit.outline)
-    )
+    if around.obstruction(
+        [box(pose, shape.west - elbow_room, shape.east + elbow_room, shape.south, shape.north)]
+    ):
+        return False
+    return all(feature.ground is not Ground.OBSTACLE for feature in ground_under(position.table, ground))
 
 
-def _awkwardness(position: Position, unit: Unit) -> float:
+def _awkwardness(position: Position, unit: Unit, pose: Pose) -> float:
     """For bad ground under or ahead of it, and for standing before or behind a friend."""
     left, right, depth = unit.tray
-    lane = box(unit.pose, left, right, -depth, 14)
-    shoots = bool(weapon_of(unit))
-    hindrances = (
-        f
-        for f in position.table.features
-        if f.ground is not Ground.OPEN or (shoots and f.is_hill and not f.shape.contains(unit.centre))
-    )
-    penalty = sum(
-        3 if feature.ground is Ground.OBSTACLE else 9
-        for feature in hindrances
-        if overlaps(lane, feature.shape)
-    )
-    column = box(unit.pose, left, right, -14, 14)
-    on_high = position.table.height_at(unit.centre) > 0
-    return penalty + sum(
-        6 for friend in position.friends_of(unit) if not on_high and overlaps(column, friend.outline)
+    lane, column = box(pose, left, right, -depth, _LANE), box(pose, left, right, -_LANE, _LANE)
+    on_high = position.table.height_at(pose.to_table(0, -depth / 2)) > 0
+    penalty = 0
+    for feature in position.table.features:
+        hinders = feature.ground is not Ground.OPEN or (weapon_of(unit) and not on_high)
+        if hinders and overlaps(lane, feature.shape):
+            penalty += 3 if feature.ground is Ground.OBSTACLE else 9
+    return penalty + 6 * sum(
+        not on_high and overlaps(column, friend.outline) for friend in position.friends_of(unit)
     )

@@ -11,7 +11,7 @@ from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.sight import Sight
-from rules.units import Model, Unit
+from rules.units import Model, Unit, remembered
 from rules.weapons import Weapon
 
 METHODS: dict[str, "Method"] = {}
@@ -44,6 +44,7 @@ class Method:
         raise NotImplementedError
 
 
+@remembered
 def weapon_of(unit: Unit) -> Weapon | None:
     """A machine's, or else the troops', or else that of a character with them."""
     return next((weapon for part in unit.parts if (weapon := part.missile_weapon)), None)
