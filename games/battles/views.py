@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
@@ -76,7 +77,8 @@ def show_challenge(request: HttpRequest, key: str) -> HttpResponse:
     if challenge.challenger == request.user:
         path = challenge.get_absolute_url()
         link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-        context = {"challenge": challenge, "link": link, "has_public_url": bool(settings.PUBLIC_URL)}
+        local = urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")
+        context = {"challenge": challenge, "link": link, "local": local}
         return render(request, "battles/waiting.html", context)
     if request.method == "POST" and not request.user.is_authenticated:
         return redirect_to_login(request.path)

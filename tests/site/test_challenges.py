@@ -46,6 +46,10 @@ def test_the_challengers_page_follows_into_the_battle(browser_of, link, south, n
     assert challenger.get(link).url == Battle.objects.get().get_absolute_url()
 
 
+def test_the_challenger_is_warned_of_a_link_that_no_friend_could_open(browser_of, link, south):
+    assert "only on this machine" in browser_of(south).get(link, headers={"Host": "localhost:8000"}).text
+
+
 def test_a_visitor_sees_the_terms_but_must_log_in_to_accept(client, link):
     assert "Sign up to accept" in client.get(link).text
     assert client.post(link, SKAVEN).url == f"/accounts/login/?next={link}"

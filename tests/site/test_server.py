@@ -102,6 +102,7 @@ def test_a_server_on_a_named_address_needs_no_other_setting(browser_of, battle, 
     with Server("--host", "127.0.0.2") as server:
         page = get(server, invitation, **cookie_of(browser_of(south)))
         assert f'value="http://127.0.0.2:{server.port}{invitation}"' in page.text
+        assert "only on this machine" not in page.text
         with open_socket(server, battle) as spectator:
             assert battle.south_army in spectator.recv(PATIENCE)
 
