@@ -1,6 +1,8 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
+from django.templatetags.static import static
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 admin.site.site_header = admin.site.site_title = "Misfire"
 
@@ -10,6 +12,7 @@ urlpatterns = [
     path("armies/", include("games.rosters.urls")),
     path("battles/", include("games.table.urls")),
     path("rules/", include("games.reference.urls")),
+    path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),
     path("admin/login/", secure_admin_login(admin.site.login)),  # the admin's own form has no rate limit
     path("admin/", admin.site.urls),
 ]
