@@ -15,7 +15,7 @@ from rules.events import ChartRow, Event
 class Face:
     look: str  # its classes in the style sheet
     text: str
-    outcome: str = ""  # success or failure, where each die counts by itself
+    outcome: str = ""  # success or failure, where there was a score to make
     bearing: int | None = None
 
 
@@ -47,11 +47,12 @@ def _face(event: Event, rolled: int) -> Face:
             return Face("scatter", "Hit" if is_hit(rolled) else "Arrow")
         case Die.BEARING:
             return Face("bearing", f"{rolled}°", bearing=rolled)
-    outcome = ("success" if rolled >= event.need else "failure") if event.need else ""
+    passed = sum(event.dice) <= event.limit if event.limit else rolled >= event.need
+    outcome = ("success" if passed else "failure") if event.need or event.limit else ""
     return Face(f"pips-{rolled}" if event.die is Die.D6 else event.die, str(rolled), outcome)
 
 
 def _test(event: Event) -> str:
     if event.limit:
-        return f"{sum(event.dice)} against {event.limit}"
+        return f"need {event.limit} or less"
     return f"need {event.need}+" if event.need else ""

@@ -71,13 +71,15 @@ def question(scene: Scene) -> Context:
 
 def armies(scene: Scene) -> Context:
     position = scene.view.position
+    # A crew that is back at a machine leaves an empty unit behind, which is no loss.
+    listed = [u for u in position.units.values() if u.models or u.lost or position.host_of(u.id)]
     return {
         "armies": [
             {
                 "side": side,
                 "name": position.armies[side].name,
                 "player": scene.players[side],
-                "chips": [_chip(position, unit) for unit in position.units.values() if unit.side is side],
+                "chips": [_chip(position, unit) for unit in listed if unit.side is side],
             }
             for side in Side
         ]
@@ -108,11 +110,8 @@ def dice(scene: Scene) -> Context:
 
 def _chip(position: Position, unit: Unit) -> Chip:
     standing = position.host_of(unit.id) or unit
-    if not standing.models:
-        whereabouts = "gone"
-    else:
-        whereabouts = "reserve" if standing.whereabouts is Whereabouts.RESERVE else ""
-    return Chip(unit.id, unit.side, unit.name, unit.strength, whereabouts)
+    waiting = "reserve" if standing.whereabouts is Whereabouts.RESERVE else ""
+    return Chip(unit.id, unit.side, unit.name, unit.strength, waiting if standing.models else "gone")
 
 
 # Each has a template and an element of the same name.

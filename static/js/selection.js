@@ -41,11 +41,12 @@ function refresh() {
 
 function highlight() {
   const asked = find("#question .asked");
-  const offers = card() ? all("[data-target]:not([aria-disabled])", card()) : [];
+  const targets = (offers) => (card() ? all(offers, card()).map((offer) => offer.dataset.target) : []);
   const lit = {
     selected: [selected, card()?.dataset.host],
     called: asked?.dataset.units.split(" ") ?? [],
-    target: offers.map((offer) => offer.dataset.target),
+    target: targets("[data-target]:not([aria-disabled], .doubtful)"),
+    doubtful: targets("[data-target].doubtful"),
   };
   for (const unit of all("#troops > .unit")) {
     for (const [name, units] of Object.entries(lit)) unit.classList.toggle(name, units.includes(unit.dataset.unit));

@@ -14,6 +14,8 @@ from tests.browser.viewer import Viewer
 
 expect.set_options(timeout=30_000)
 
+UNREACHABLE = ("WebSocket connection", "htmx: htmx:ws:error")  # said while a test has the server stopped
+
 
 @pytest.fixture
 async def visit(server):
@@ -35,8 +37,7 @@ async def visit(server):
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         yield visit
         await browser.close()
-    # A page reports each attempt to reach a server that a test has stopped.
-    assert [fault for fault in faults if not fault.startswith("WebSocket connection")] == []
+    assert [fault for fault in faults if not fault.startswith(UNREACHABLE)] == []
 
 
 @pytest.fixture

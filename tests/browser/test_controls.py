@@ -5,7 +5,11 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from rules import rulebook
+from rules.armies.ready_made import ready_made
 from rules.names import Phase, Side
+from rules.position import Terms
+from rules.terrain import Table
 from tests.browser.viewer import centre_of
 from tests.table.positions import dwarf_warriors, halberdiers, placed, south_to_play, with_hero
 
@@ -179,3 +183,39 @@ async def test_conceding_needs_a_second_click(sit_at):
     await player.press("Concede")
     await player.press("Concede for The Empire")
     await expect(player.page.locator("#result h2")).to_contain_text("a victory for The Dwarfs")
+
+
+async def test_a_unit_is_deployed_in_the_formation_that_is_chosen(sit_at):
+    rosters = dict.fromkeys(Side, ready_made()["empire-1000"])
+    player = await sit_at(rulebook.pitched_battle(rosters, Table(), Terms(turns=4)))
+    (archers,) = [unit for unit in await player.units_that_can_act() if unit.endswith("archers")]
+    await player.question.get_by_role("button", name="Archers").click()
+    await player.click_at(await player.spot(36, 24))
+    await expect(player.plan).to_contain_text("inside your deployment zone")
+    await player.click_at(await player.spot(36, 8 if archers.startswith("s-") else 40))
+    await player.page.get_by_label("Skirmish").uncheck()
+    await player.page.get_by_label("Files").fill("3")
+    await player.press("Deploy here")
+    tray = player.unit(archers).locator(".tray")
+    assert [await tray.get_attribute(side) for side in ("width", "height")] == ["2.36", "2.36"]
+
+
+async def test_a_regiment_snakes(sit_at):
+    player = await sit_at(moving(halberdiers(models=6, files=1)))
+    await player.click_unit("halberdiers")
+    await player.page.get_by_label("Snake").check()
+    await player.click_at(await player.spot(38, 17))
+    await player.press("Move here")
+    await expect(player.log.get_by_role("link", name="MOV-12")).to_be_visible()
+
+
+@pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])
+async def test_units_glide_unless_motion_is_reduced(sit_at, motion, glides):
+    player = await sit_at(moving(halberdiers()), reduced_motion=motion)
+    await player.unit("halberdiers").evaluate(
+        "unit => { unit.ontransitionrun = () => { unit.glided = true } }"
+    )
+    await player.click_unit("halberdiers")
+    await player.press('Advance 4"')
+    await player.page.screenshot()  # waits for a frame to be drawn
+    assert await player.unit("halberdiers").evaluate("unit => unit.glided === true") is glides

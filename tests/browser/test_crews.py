@@ -11,9 +11,11 @@ from tests.table.positions import (
     without_crew,
 )
 
+OFF_CENTRE = (36.4, 15)  # so that someone can reach past the crew to the gun
+
 
 async def charge_the_gun(sit_at, gun):
-    player = await sit_at(south_to_play(halberdiers(), gun, dwarf_warriors()))
+    player = await sit_at(south_to_play(halberdiers(OFF_CENTRE), gun, dwarf_warriors()))
     await player.click_unit("halberdiers")
     await player.click_unit("gun")
     return player
@@ -32,7 +34,7 @@ async def test_crew_9_blows_are_split_between_crew_and_machine(sit_at):
     row = player.question.locator("fieldset").first
     attacks = int(await row.get_attribute("data-attacks"))
     await expect(row.locator("output")).to_have_text([str(attacks), "0"])
-    await player.press("One more at Cannon")
+    await player.press("One fewer at Cannon crew")
     await expect(row.locator("output")).to_have_text([str(attacks - 1), "1"])
     await player.press("Strike")
     await expect(player.log.locator(".entry", has_text="CREW-13")).to_contain_text("1 ")

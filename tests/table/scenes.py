@@ -1,0 +1,37 @@
+"""Scenes made straight from the referee, with no database."""
+
+import re
+
+from games.battles.scenes import Logged, Scene
+from rules import referee
+from rules.dice import SeededDice
+from rules.names import Side
+from rules.secrets import see
+
+PLAYERS = {Side.SOUTH: "south-player", Side.NORTH: "north-player"}
+
+
+class Game:
+    def __init__(self, position):
+        self._dice = SeededDice(b"misfire")
+        self.version = 1
+        self.state = referee.begin(position, self._dice).state
+
+    def scene(self, audience=None):
+        view = see(self.state.position, self.state.question, audience)
+        return Scene("key", self.version, view, PLAYERS, False, "fingerprint", "")
+
+    def give(self, order):
+        """The log entries that the order makes."""
+        ruling = referee.answer(self.state, self.state.question.side, order, self._dice)
+        self.state, self.version = ruling.state, self.version + 1
+        return logged(*ruling.events)
+
+
+def logged(*events):
+    return [Logged(number, event) for number, event in enumerate(events, 1)]
+
+
+def swapped(html):
+    """The ids of the elements that a fragment changes."""
+    return set(re.findall(r'<\w+ id="([^"]+)"[^>]*hx-swap-oob', html))
