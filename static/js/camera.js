@@ -26,6 +26,13 @@ export function pan(right, down) {
   look(view.x - right * scale, view.y - down * scale);
 }
 
+/** Pans to something on the table, if it is out of sight. */
+export function reveal(element) {
+  const [box, frame] = [element, field].map((each) => each.getBoundingClientRect());
+  if (box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom) return;
+  pan((frame.left + frame.right - box.left - box.right) / 2, (frame.top + frame.bottom - box.top - box.bottom) / 2);
+}
+
 function look(x, y) {
   view.x = clamp(x, whole.x - view.width / 2, -whole.x - view.width / 2);
   view.y = clamp(y, whole.y - view.height / 2, -whole.y - view.height / 2);

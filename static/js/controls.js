@@ -1,6 +1,6 @@
 // Buttons, forms and keys.
 
-import { isTurned } from "./camera.js";
+import { isTurned, reveal } from "./camera.js";
 import { confirm, drafted, fieldsOf, ghostPose, hover, pointAt, propose } from "./draft.js";
 import { all, field, find, on } from "./page.js";
 import { takeUp } from "./pointer.js";
@@ -25,6 +25,8 @@ on("focusout", "[data-offer]", () => hover(null));
 
 on("click", "[data-select]", (button) => {
   select(button.dataset.select);
+  const unit = document.getElementById(`unit-${button.dataset.select}`);
+  if (unit) reveal(unit);
   if (button.matches("#question *")) field.focus({ preventScroll: true });
 });
 

@@ -158,6 +158,11 @@ async def test_the_view_zooms_pans_and_turns(sit_at):
     x, y = await player.spot(30, 25)
     await player.drag((x, y), (x + 80, y - 40))
     assert await player.spot(30, 25) == pytest.approx((x + 80, y - 40), abs=1)
+    for _ in range(3):
+        await player.press("Zoom in")
+    await expect(player.unit("halberdiers")).not_to_be_in_viewport()
+    await player.press("Halberdiers")
+    await expect(player.unit("halberdiers")).to_be_in_viewport(ratio=1)
     await player.press("Show the whole table")
     await player.press("Turn the table round")
     assert (await player.spot(0, 0))[0] == pytest.approx(right, abs=1)

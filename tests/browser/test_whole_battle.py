@@ -69,7 +69,7 @@ class Generals:
     async def move(self, player):
         movers = ASSAULT if self.joined_battle else ASSAULT[:1]
         for unit in movers:
-            if unit in await player.units_that_can_act() and await player.asked() == "moves":
+            if await player.asked() == "moves" and unit in await player.units_that_can_act():
                 await player.select(unit)
                 await player.drag(await player.model_of(unit), await player.model_of(unit, ahead=10))
                 if await player.page.locator("#confirm:enabled").is_visible():
