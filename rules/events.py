@@ -34,6 +34,8 @@ class Drawing(StrEnum):
     TEMPLATE = "template"  # a circle round one point
     FLAME = "flame"  # a polygon
     BLAST = "blast"  # a circle round one point
+    RING = "ring"  # a sound or a spark, spreading to a circle round one point
+    LIGHTNING = "lightning"  # from the first point to the second
     STRUCK = "struck"  # each point is a model that was hit
     ARC = "arc"  # a polygon: what a unit can see
     ZONE = "zone"  # a polygon: where a unit may deploy

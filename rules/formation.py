@@ -1,7 +1,7 @@
 """Where each model stands within its unit. Nothing here looks at the rest of the table."""
 
 from collections.abc import Iterable, Mapping
-from math import ceil
+from math import ceil, sqrt
 
 from msgspec.structs import replace
 
@@ -42,6 +42,8 @@ def arranged(unit: Unit, formation: Formation, files: int = 0) -> Unit:
     match formation:
         case Formation.RANKED:
             return in_ranks(unit, files or unit.files)
+        case Formation.GARRISON:
+            return _at_the_windows(unit)
         case Formation.MACHINE:
             return _crew_behind(unit)
         case _:
@@ -51,7 +53,7 @@ def arranged(unit: Unit, formation: Formation, files: int = 0) -> Unit:
 def with_models(unit: Unit, models: Iterable[Model]) -> Unit:
     """After losses: a block closes its ranks, and everyone else stays where he is."""
     unit = replace(unit, models=tuple(models))
-    return in_ranks(unit, unit.files) if unit.ranked and unit.models else unit
+    return in_ranks(unit, unit.files) if unit.ranked and unit.standing else unit
 
 
 # --- Ranks and files
@@ -59,10 +61,10 @@ def with_models(unit: Unit, models: Iterable[Model]) -> Unit:
 
 @remembered
 def cell_size(unit: Unit) -> tuple[float, float]:
-    trooper = next((model for model in unit.models if not model.is_character), None)
-    if trooper:
+    if trooper := next((model for model in unit.models if model.is_trooper), None):
         return trooper.part.base[0], trooper.part.base[1] * (2 if trooper.team else 1)
-    sizes = [(model.width, model.depth) if model.width else model.part.base for model in unit.models]
+    # With the troopers gone, those who are left keep to the grid that they stood on.
+    sizes = [(m.width, m.depth) if m.width else m.part.base for m in unit.standing]
     return min(width for width, _ in sizes), min(depth for _, depth in sizes)
 
 
@@ -92,10 +94,22 @@ def places_filled(unit: Unit) -> int:
     return sum(across * back for across, back in spans)
 
 
+def least_files(unit: Unit) -> int:
+    return _span((unit.body,), cell_size(unit))[0] if unit.body else 1
+
+
+def _in_berth(model: Model, body: Model) -> Model:
+    assert model.part.berth
+    left, right, front, rear = model.part.berth
+    x, y = body.x + ((left + right) / 2 - 0.5) * body.width, body.y - ((front + rear) / 2 - 0.5) * body.depth
+    return _put(model, x, y, 0, (right - left) * body.width, (rear - front) * body.depth)
+
+
 def in_ranks(unit: Unit, files: int) -> Unit:
     """UNI-3, CMD-1. Models that are lapping round stay out, but their places at the rear are kept."""
     cell = cell_size(unit)
     spans = {stand[0].id: _span(stand, cell) for stand in unit.stands}
+    files = max(files, least_files(unit))
     width = min(files, sum(across for across, _ in spans.values()))
     cells = _assign_cells(unit, spans, width)
     # SHO-15: a single rank shrinks from alternate ends, the left first.
@@ -107,9 +121,11 @@ def in_ranks(unit: Unit, files: int) -> Unit:
         for n, model in enumerate(stand):
             x, y = left + (file + across / 2) * cell[0], -rank * cell[1] - (n + 0.5) * depth
             placed[model.id] = model if model.lapping else _put(model, x, y, 0, across * cell[0], depth)
+    if unit.body:
+        placed |= {model.id: _in_berth(model, placed[unit.body.id]) for model in unit.aboard}
     ranks = max(cells[key][0] + spans[key][1] for key in cells)
     tray = round(left, 4), round(left + width * cell[0], 4), round(ranks * cell[1], 4)
-    models = tuple(placed[model.id] for model in unit.models)
+    models = tuple(placed.get(model.id, model) for model in unit.models)
     return replace(unit, models=models, formation=Formation.RANKED, files=files, tray=tray)
 
 
@@ -145,10 +161,16 @@ def regrouped(unit: Unit) -> Unit:
 
 def _span(stand: Stand, cell: tuple[float, float]) -> tuple[int, int]:
     """Ruling: a character on another size of base takes the place of the nearest whole number of troopers."""
-    if not stand[0].is_character:
+    if stand[0].is_trooper:
         return 1, 1
     width, depth = stand[0].part.base
     return max(1, round(width / cell[0] - 0.01)), max(1, round(depth / cell[1] - 0.01))
+
+
+def _beside_body(file: int, width: int, across: int) -> bool:
+    """Whether a place in the front ranks is clear of the middle, which a body always has."""
+    first = (width - across) // 2
+    return not first <= file < first + across
 
 
 def _assign_cells(unit: Unit, spans: Mapping[ModelId, tuple[int, int]], width: int) -> dict[ModelId, Cell]:
@@ -165,13 +187,22 @@ def _assign_cells(unit: Unit, spans: Mapping[ModelId, tuple[int, int]], width: i
         return True
 
     leads = [stand[0] for stand in unit.stands]
-    full_ranks = sum(across * back for across, back in spans.values()) // width
+    ranks = ceil(sum(across * back for across, back in spans.values()) / width)
     for model in leads:
-        if model.post and model.post[0] + spans[model.id][1] <= full_ranks and model.post[1] < width:
+        if (
+            model.post
+            and (
+                not unit.body
+                or model.post[0] >= spans[unit.body.id][1]
+                or _beside_body(model.post[1], width, spans[unit.body.id][0])
+            )
+            and model.post[0] + spans[model.id][1] <= ranks
+            and model.post[1] < width
+        ):
             take(model, *model.post)
-    centre_out = sorted(range(width), key=lambda file: abs(file - (width - 1) / 2))
-    notables = [m for m in leads if m.id not in cells and (m.is_character or m.duty in _PRECEDENCE)]
-    for model in sorted(notables, key=lambda model: _PRECEDENCE.get(model.duty, 1)):
+    notables = [m for m in leads if m.id not in cells and (not m.is_trooper or m.duty in _PRECEDENCE)]
+    for model in sorted(notables, key=lambda model: -1 if model.is_body else _PRECEDENCE.get(model.duty, 1)):
+        centre_out = sorted(range(width), key=lambda file: abs(file + (spans[model.id][0] - width) / 2))
         rank = 0
         while not any(take(model, rank, file) for file in centre_out):
             rank += 1
@@ -245,6 +276,27 @@ def is_linked(unit: Unit) -> bool:
         apart = [other for other in apart if other not in near]
         reached += near
     return not apart
+
+
+def _at_the_windows(unit: Unit) -> Unit:
+    """A garrison fills its tray, which is the building. Its models' places are only for showing."""
+    left, _, depth = unit.tray
+    across = ceil(sqrt(len(unit.models) * unit.frontage / depth))
+    deep = ceil(len(unit.models) / across)
+    pitch = unit.frontage / across, depth / deep
+    size = min(*pitch, *unit.models[0].part.base) * 0.98
+    models = tuple(
+        _put(
+            replace(model, post=None),
+            left + (n % across + 0.5) * pitch[0],
+            -(n // across + 0.5) * pitch[1],
+            0,
+            size,
+            size,
+        )
+        for n, model in enumerate(unit.models)
+    )
+    return replace(unit, models=models, formation=Formation.GARRISON)
 
 
 def _crew_behind(unit: Unit) -> Unit:

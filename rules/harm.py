@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.blow import Blow
 from rules.dice import Die, SeededDice
 from rules.events import Reckoning
 from rules.formation import with_models
@@ -16,26 +17,9 @@ from rules.parts import NO_SAVE, Part, Role
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.units import Duty, Fate, Model, Unit
-from rules.weapons import Weapon
 
 # CMD-2: troopers fall first, then these in turn.
 _LAST_TO_FALL = {Duty.MUSICIAN: 1, Duty.STANDARD: 2, Duty.LEADER: 3}
-
-
-class Blow(Struct, frozen=True):
-    """What each hit of a batch does."""
-
-    strength: int
-    source: UnitId
-    weapon: Weapon
-    missile: bool = True  # its victims count toward panic (PSY-9)
-    shield_counts: bool = True  # WPN-2
-    overkill: bool = False  # CHR-17
-
-    @property
-    def save_modifier(self) -> int:
-        """SHO-13."""
-        return min(3 - self.strength, 0) if self.weapon.save is None else self.weapon.save
 
 
 class Harm(Struct, frozen=True):
@@ -62,7 +46,7 @@ def save_against(part: Part, blow: Blow) -> Reckoning:
 
 def pool_of(model: Model) -> str:
     """Models in one pool are interchangeable as targets. A character or a machine is a pool of one."""
-    return model.id if model.is_character or model.is_machine else model.part.name
+    return model.part.name if model.part.role in (Role.TROOPERS, Role.CREW, Role.CREATURE) else model.id
 
 
 def harm(
@@ -74,15 +58,30 @@ def harm(
     for model in struck:
         pools.setdefault(pool_of(model), []).append(model)
     total = Harm()
+    wounded: list[tuple[Part, int]] = []
+    absorbed: list[list[Model]] = []
     for victims in pools.values():
+        if any(rule.absorbs(victims[0].part) for rule in rules):
+            absorbed.append(victims)
+            continue
+        part = victims[0].part
         victims = _roll_to_wound(battle, unit_id, victims, blow)
         victims = _roll_saves(battle, unit_id, victims, blow)
-        total += _suffer(battle, unit_id, victims, _roll_wounds(battle, unit_id, victims, blow), blow, aimed)
+        done = _suffer(battle, unit_id, victims, _roll_wounds(battle, unit_id, victims, blow), blow, aimed)
+        total += done
+        wounded += [(part, done.wounds)] * bool(done.wounds)
     if total.slain:
         if blow.missile:
-            _count_shot_down(battle, unit_id, total.slain)
+            count_shot_down(battle, unit_id, total.slain)
+            if (source := battle.unit(blow.source)).side is not battle.unit(unit_id).side:
+                battle.update_phase(shot_by=battle.position.this_phase.shot_by | {unit_id: source.pose.at})
         for rule in rules:
             rule.after_casualties(battle, unit_id, total.slain)
+    for rule in rules:
+        for part, wounds in wounded:
+            rule.after_wounds(battle, unit_id, part, wounds, blow)
+        for victims in absorbed:
+            rule.after_absorbing(battle, unit_id, victims[0], len(victims), blow)
     return total
 
 
@@ -102,15 +101,15 @@ def destroy(battle: Battle, unit_id: UnitId, fate: Fate) -> None:
     remove(battle, unit_id, battle.unit(unit_id).models, fate)
 
 
-def already_wounded(position: Position, unit_id: UnitId, role: Role, wounds: int) -> Position:
+def already_wounded(position: Position, unit_id: UnitId, key: str, wounds: int) -> Position:
     """For setting up a position: wounds that one part of a unit has suffered before it begins."""
     battle = Battle(position, SeededDice(b"beforehand"), lambda *_: None)
     standing_in = (position.host_of(unit_id) or position.units[unit_id]).id
     for _ in range(wounds):
         unit = battle.unit(standing_in)
-        own = [model for model in unit.models if model.home == unit_id and model.part.role is role]
+        own = [model for model in unit.models if model.home == unit_id and model.part.key == key]
         if not own:
-            raise Refusal("", f"{position.units[unit_id].name} has too few {role} to suffer {wounds} wounds.")
+            raise Refusal("", f"{position.units[unit_id].name} has too few {key} to suffer {wounds} wounds.")
         victim = _next_casualty(battle.position, unit, pool_of(own[-1]), None, unit_id)
         assert victim
         if victim.wounds_left == 1:
@@ -121,6 +120,8 @@ def already_wounded(position: Position, unit_id: UnitId, role: Role, wounds: int
 
 
 def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: Blow) -> list[Model]:
+    if blow.automatic:
+        return struck
     part = struck[0].part
     matchup = f"Strength {blow.strength} against Toughness {part.profile.t}"
     whom = _called(battle.unit(unit_id), struck[0])
@@ -165,13 +166,22 @@ def _suffer(
     if not victims:
         return Harm()
     whom = _called(battle.unit(unit_id), victims[0])
-    dealt, slain = 0, []
+    dealt = 0
+    slain: list[Model] = []
     for struck, amount in zip(victims, amounts, strict=True):
         # SHO-15: wounds on interchangeable models add up to whole casualties.
         left = min(amount, struck.part.profile.w)
-        while left and (
-            victim := _next_casualty(
-                battle.position, battle.unit(unit_id), pool_of(struck), struck if aimed else None, blow.source
+        while (
+            left
+            and not (blow.one_model and slain)
+            and (
+                victim := _next_casualty(
+                    battle.position,
+                    battle.unit(unit_id),
+                    pool_of(struck),
+                    struck if aimed else None,
+                    blow.source,
+                )
             )
         ):
             taken = min(left, victim.wounds_left)
@@ -192,9 +202,9 @@ def _next_casualty(
     for rule in hooks(unit):
         if chosen := rule.casualty(unit, aimed_at):
             return chosen
-    if aimed_at and (aimed_at.team or not unit.ranked):
+    if aimed_at and (aimed_at.team or aimed_at.aboard or not unit.ranked):
         return unit.model(aimed_at.id)
-    if not unit.ranked and source != unit.id:
+    if (unit.loose or unit.machine) and source != unit.id:
         # SKI-9: from the back of the group.
         threat = position.units[source].pose.at
         candidates.sort(key=lambda model: dist(unit.pose.to_table(model.x, model.y), threat))
@@ -205,8 +215,7 @@ def _wounded(position: Position, unit_id: UnitId, victim: Model, wounds: int) ->
     if wounds == victim.wounds_left:
         return _without(position, unit_id, [victim], Fate.SLAIN)
     unit = position.units[unit_id]
-    models = tuple(replace(m, wounds=m.wounds + wounds) if m.id == victim.id else m for m in unit.models)
-    return position.with_units(replace(unit, models=models))
+    return position.with_units(unit.with_model(replace(victim, wounds=victim.wounds + wounds)))
 
 
 def _without(position: Position, unit_id: UnitId, models: Sequence[Model], fate: Fate) -> Position:
@@ -226,23 +235,30 @@ def _without(position: Position, unit_id: UnitId, models: Sequence[Model], fate:
     return replace(position, duels=duels, engagements=engagements)
 
 
-def _count_shot_down(battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
+def count_shot_down(battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
     tally = battle.position.this_phase.shot_down
-    number = tally.get(unit_id, 0) + sum(not model.is_machine for model in slain)
+    number = tally.get(unit_id, 0) + sum(
+        model.is_trooper or (model.is_character and not model.aboard) for model in slain
+    )
     battle.update_phase(shot_down=tally | {unit_id: number})
 
 
 def _called(unit: Unit, model: Model) -> str:
-    if model.is_character or model.is_machine:
+    if not model.is_trooper:
         return model.part.name
     return f"the crew of {unit.name}" if unit.machine else unit.name
 
 
 def _toll(unit: Unit, struck: Model, whom: str, wounds: int, slain: int) -> str:
-    if struck.is_character or struck.is_machine:
-        if survivor := unit.model(struck.id):
-            return f"{whom}: {counted(wounds, 'wound')}, {survivor.wounds_left} left."
-        return f"{whom} is {'destroyed' if struck.is_machine else 'slain'}."
+    if not struck.is_trooper:
+        left = [model for model in unit.models if pool_of(model) == pool_of(struck)]
+        if not left:
+            return f"{whom}: {'slain' if struck.part.profile.ld else 'destroyed'}."
+        if struck.part.role is Role.FITTING:
+            return f"{whom}: {counted(wounds, 'wound')}."
+        if not slain:
+            return f"{whom}: {counted(wounds, 'wound')}, {min(model.wounds_left for model in left)} left."
+        return f"{whom}: {slain} slain, {len(left)} left."
     whom = whom[0].upper() + whom[1:]
     toll = f"{slain} slain" if slain == wounds else f"{counted(wounds, 'wound')}, {slain} slain"
     return f"{whom}: {toll}, {unit.strength or 'none'} left."

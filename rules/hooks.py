@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from rules.battle import Battle
+from rules.blow import Blow
 from rules.events import Reckoning
-from rules.names import UnitId
+from rules.names import Phase, UnitId
+from rules.parts import Part
 from rules.plans import Plan
 from rules.position import Position, Reaction
 from rules.refusal import Reason
@@ -38,6 +40,8 @@ class SpecialRule:
     title: ClassVar[str]
     rule: ClassVar[str]
 
+    # The names of what it keeps count of, on the machine or body that has it.
+    counters: ClassVar[tuple[str, ...]] = ()
     # Added to every flee and pursuit roll.
     running_bonus: ClassVar[int] = 0
     # Whether each of its stands rolls its own distance when it flees.
@@ -45,13 +49,46 @@ class SpecialRule:
     # Whether it can stand and shoot however near the chargers start, and even as its regiment flees.
     shoots_at_any_charger: ClassVar[bool] = False
 
+    # The rule by which it wheels, but neither marches nor turns.
+    wheels_only: ClassVar[str] = ""
+    # Whether rough ground stops it dead even when it has no choice but to go on.
+    stopped_by_rough: ClassVar[bool] = False
+    # The rule by which rough ground damages it.
+    jolted_by_rough: ClassVar[str] = ""
+    # Whether a sound or shock that cracks walls can crack it.
+    shatters: ClassVar[bool] = False
+    # The rule by which it may form one unit with others of its type.
+    battery_rule: ClassVar[str] = ""
+    # The rule by which it deals impact hits.
+    impact_rule: ClassVar[str] = ""
+
     def __init_subclass__(cls, slug: str) -> None:
         SPECIAL_RULES[slug] = cls()
+
+    # --- The turn
+
+    def phase_begins(self, battle: Battle, unit_id: UnitId, phase: Phase) -> None:
+        """In either side's turn. Anything that may ask a question should go on the agenda."""
+
+    def dares(self, battle: Battle, unit_id: UnitId, deed: str) -> bool:
+        """Asked just before it charges or shoots."""
+        return True
+
+    def notes(self, unit: Unit) -> list[Reason]:
+        """What its card should say of its present state."""
+        return []
 
     # --- Movement
 
     def pace(self, unit: Unit, model: Model, inches: float) -> float:
         return inches
+
+    def running_dice(self, unit: Unit, dice: int) -> int:
+        """How many it rolls to flee or pursue. With none it cannot, and is destroyed if it must flee."""
+        return dice
+
+    def compulsory_move(self, battle: Battle, unit_id: UnitId) -> None:
+        """Put on the agenda any move that it must make before other troops do."""
 
     def check_charge(self, unit: Unit) -> None:
         """Raise a `Refusal` if it may not declare a charge."""
@@ -67,9 +104,17 @@ class SpecialRule:
         """Answer a `Join` order, or give None to leave it to the rule for characters."""
         return None
 
+    def plan_being_joined(self, position: Position, unit: Unit, newcomer: Unit) -> Plan | None:
+        """The same, for the unit that the order names as its target."""
+        return None
+
     def at_ease(self, position: Position, unit: Unit) -> Unit:
         """Put right, at the end of a phase, whatever a combat that is now over has left out of place."""
         return unit
+
+    def pins(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether it leaves behind, if it flees, something that this enemy must go on fighting."""
+        return False
 
     def take_flight(self, battle: Battle, unit_id: UnitId) -> UnitId:
         """It is about to flee. Give the id of the unit that runs, which may leave something behind."""
@@ -95,6 +140,16 @@ class SpecialRule:
     def casualty(self, unit: Unit, aimed_at: Model | None) -> Model | None:
         """The model that falls next, if not the usual one."""
         return None
+
+    def absorbs(self, part: Part) -> bool:
+        """Whether hits on this part do something of their own, in place of wounding."""
+        return False
+
+    def after_absorbing(self, battle: Battle, unit_id: UnitId, struck: Model, hits: int, blow: Blow) -> None:
+        pass
+
+    def after_wounds(self, battle: Battle, unit_id: UnitId, part: Part, wounds: int, blow: Blow) -> None:
+        pass
 
     def after_casualties(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
         pass
@@ -124,8 +179,12 @@ class SpecialRule:
 
 @remembered
 def hooks(unit: Unit) -> list[SpecialRule]:
-    return hooks_named(unit.rules)
+    return hooks_named(list(dict.fromkeys((*unit.rules, *(unit.body.part.rules if unit.body else ())))))
 
 
 def hooks_named(rules: Sequence[str]) -> list[SpecialRule]:
     return [SPECIAL_RULES[slug] for slug in rules if slug in SPECIAL_RULES]
+
+
+def dares(battle: Battle, unit_id: UnitId, deed: str) -> bool:
+    return all(hook.dares(battle, unit_id, deed) for hook in hooks(battle.unit(unit_id)))

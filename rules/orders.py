@@ -110,6 +110,29 @@ class StepUp(_Order, frozen=True, tag="step-up"):
     unit: Name
 
 
+class Steer(_Order, frozen=True, tag="steer"):
+    """For something that must go a rolled distance: straight for so many inches, one wheel, and straight on."""
+
+    unit: Name
+    after: Annotated[float, Meta(ge=0, le=1000)] = 0
+    degrees: Angle = 0
+    pivot: Angle = 0  # first, on the spot, if it may
+
+
+class Occupy(_Order, frozen=True, tag="occupy"):
+    """Go into the building that stands on a spot."""
+
+    unit: Name
+    at: Spot
+
+
+class Demolish(_Order, frozen=True, tag="demolish"):
+    """In this turn's close combat phase, attack the building or wall that stands on a spot."""
+
+    unit: Name
+    at: Spot
+
+
 class Shoot(_Order, frozen=True, tag="shoot"):
     unit: Name
     target: Name
@@ -125,7 +148,9 @@ class Fire(_Order, frozen=True, tag="fire"):
 
 
 Manoeuvre = Move | Advance | Wheel | Turn | ChangeFormation | Reform | SpreadOut
-UnitOrder = Deploy | Charge | Manoeuvre | Join | LeaveMachine | StepUp | Shoot | Fire
+UnitOrder = (
+    Deploy | Charge | Manoeuvre | Join | LeaveMachine | StepUp | Steer | Occupy | Demolish | Shoot | Fire
+)
 Order = Done | Choose | Allot | DeployAll | UnitOrder
 
 

@@ -28,6 +28,10 @@ class Role(StrEnum):
     CHARACTER = "character"
     MACHINE = "machine"
     CREW = "crew"
+    # A chariot and its like are one model in several parts (CHA-1).
+    BODY = "body"  # has the base, and carries the rest
+    CREATURE = "creature"
+    FITTING = "fitting"
 
 
 class Size(IntEnum):
@@ -50,8 +54,12 @@ class Trait(StrEnum):
     UNBREAKABLE = "unbreakable"
     STRIKES_FIRST = "strikes-first"
     LARGE = "large-target"
+    FIGHTS_AHEAD = "fights-only-ahead"  # CHA-13
+    REROLLS = "rerolls-leadership"
+    FEARS = "fears"  # as "fears:RACE"
     SKIRMISH = "may-skirmish"
     STURDY = "sturdy"
+    WOODSMEN = "woodsmen"
     CHAMPION = "champion"
     GENERAL = "general"
     BATTLE_STANDARD = "battle-standard"
@@ -75,11 +83,19 @@ class Steed(Struct, frozen=True):
     profile: Profile
 
 
-class HitChart(Struct, frozen=True):
-    """For a model of several parts: the part that each face of a D6 hits."""
+Faces = tuple[str, str, str, str, str, str]
+
+
+class HitChart(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """For a model of several parts: the `Part.key` that each face of a D6 hits."""
 
     rule: str
-    shooting: tuple[Role, Role, Role, Role, Role, Role]
+    shooting: Faces
+    combat: Faces | None = None  # without one, attackers choose what they strike
+
+
+# Where a part rides on its body's base, as fractions: from the left, to the right, from the front, to the rear.
+Berth = tuple[float, float, float, float]
 
 
 class Part(Struct, frozen=True, omit_defaults=True):
@@ -95,6 +111,13 @@ class Part(Struct, frozen=True, omit_defaults=True):
     rules: tuple[str, ...] = ()
     steed: Steed | None = None
     hit_chart: HitChart | None = None
+    slot: str = ""  # what a hit chart calls it, if not by its role
+    berth: Berth | None = None  # for a part that has no base of its own (CHA-16)
+    impact: int | None = None  # added to the D6 hits that a body deals on the charge (CHA-11)
+
+    @property
+    def key(self) -> str:
+        return self.slot or self.role.value
 
     @property
     def missile_weapon(self) -> Weapon | None:

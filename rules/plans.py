@@ -30,14 +30,17 @@ class Plan(Struct, frozen=True):
 OrderT = TypeVar("OrderT", bound=UnitOrder)
 Planner = Callable[[Position, Unit, OrderT], Plan]
 
-_PLANNERS: dict[type, Planner[Any]] = {}
+_PLANNERS: dict[tuple[str, type], Planner[Any]] = {}
 
 
-def plans(*kinds: type[UnitOrder]) -> Callable[[Planner[OrderT]], Planner[OrderT]]:
-    """Name the function that checks these kinds of order. It refuses, or says what would happen; it never rolls."""
+def plans(*kinds: type[UnitOrder], during: str = "") -> Callable[[Planner[OrderT]], Planner[OrderT]]:
+    """Name the function that checks these kinds of order. It refuses, or says what would happen; it never rolls.
+
+    With `during`, it does so only for that kind of question, in place of the usual one.
+    """
 
     def register(planner: Planner[OrderT]) -> Planner[OrderT]:
-        _PLANNERS.update(dict.fromkeys(kinds, planner))
+        _PLANNERS.update({(during, kind): planner for kind in kinds})
         return planner
 
     return register
@@ -49,8 +52,9 @@ def plan_for(position: Position, question: Orders, order: Order) -> Plan:
         return Plan(question.rule, question.finish)
     unit = position.named(order.unit)
     if unit.side is not question.side:
-        raise Refusal("", f"{unit.name} is not yours to command.")
+        raise Refusal("", f"{unit.name_is} not yours to command.")
     if isinstance(order, Deploy) and unit.id not in question.units:
         names = " or ".join(position.units[key].name for key in question.units)
         raise Refusal(question.rule, f"{unit.name} cannot be placed now. Place {names}.")
-    return _PLANNERS[type(order)](position, unit, order)
+    planner = _PLANNERS.get((question.kind, type(order))) or _PLANNERS["", type(order)]
+    return planner(position, unit, order)

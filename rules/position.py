@@ -6,10 +6,13 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.geometry.points import Point
 from rules.names import Face, ModelId, Phase, Side, UnitId
 from rules.refusal import Refusal
 from rules.terrain import Table
 from rules.units import Unit
+
+BATTERY_SPREAD = 5  # ART-7, CHA-2
 
 
 class Step(Struct, frozen=True, array_like=True):
@@ -96,6 +99,7 @@ class Combat(Struct, frozen=True, omit_defaults=True):
 class ThisPhase(Struct, frozen=True, omit_defaults=True):
     tests: tuple[tuple[UnitId, str], ...] = ()  # who has tested, and for what (PSY-3)
     shot_down: dict[UnitId, int] = {}  # PSY-9
+    shot_by: dict[UnitId, Point] = {}  # where the last enemy to do it stood (PSY-10)
     broken: tuple[UnitId, ...] = ()  # have yet to run (COM-21)
     run_down: tuple[Unit, ...] = ()  # as they stood when chargers caught them (PSY-7)
     wiped_out: tuple[Unit, ...] = ()  # as they stood when the round began (COM-21)
@@ -177,12 +181,13 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
         return bool(self.engagements) and bool(self.engagements_of(unit_id))
 
     def host_of(self, unit_id: UnitId) -> Unit | None:
-        """The unit in which a character now stands, if it is not his own."""
+        """The unit in which a character, or an engine that is pushed, now stands, if that is not its own."""
         if self.units[unit_id].models:
             return None
-        return next(
-            (u for u in self.units.values() if any(guest.home == unit_id for guest in u.guests)), None
-        )
+        for unit in self.units.values():
+            if any(m.home == unit_id and (m.is_character or m.is_body) for m in unit.models):
+                return unit
+        return None
 
     def regiment_of(self, unit: Unit) -> Unit:
         """The unit whose tests this one shares: itself, unless it is attached to a regiment."""
@@ -191,6 +196,19 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
 
     def attached_to(self, unit_id: UnitId) -> list[Unit]:
         return [unit for unit in self.on_table if unit.attached_to == unit_id]
+
+    def battery_of(self, unit: Unit) -> list[Unit]:
+        """ART-7, CHA-2: itself, and the others that take their tests with it."""
+        linked = [unit]
+        if unit.battery and unit.living:
+            others = [
+                o
+                for o in self.troops(unit.side)
+                if o.battery == unit.battery and o.id != unit.id and not o.fleeing
+            ]
+            for member in linked:
+                linked += [o for o in others if o not in linked and member.is_within(BATTERY_SPREAD, o)]
+        return linked
 
     def named(self, unit_id: UnitId) -> Unit:
         """The unit that an order names, which may be any text at all."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import dist
 
 from rules.formation import in_front_rank
-from rules.geometry.points import Point, Pose
+from rules.geometry.points import Point, Pose, along, bearing_to
 from rules.geometry.shapes import Shape, chord, gap, may_come_between, overlaps, within
 from rules.names import Face
 from rules.parts import Trait
@@ -36,9 +36,11 @@ class Sight:
         self._corners = target.outline.points
         self._on_a_slope = any(hill.shape.near(viewer.outline, 0) for hill in position.table.hills)
         self._target_height = 0.0
-        self._all_round = all_round
+        self._all_round = all_round or viewer.garrison
         self._position = position
-        self._through_troops = through_troops or Trait.LARGE in viewer.rules + target.rules
+        self._through_troops = through_troops or any(
+            Trait.LARGE in rules for rules in (viewer.rules, target.rules, *(m.part.rules for m in only))
+        )
         self._seen_at: list[tuple[Point, float, Model]] | None = None
         self._screens: list[tuple[Shape, float]] = []  # each with its height
         self._woods: list[Shape] = []  # those that one of the two stands in
@@ -55,13 +57,22 @@ class Sight:
     def nearest(self, model: Model) -> tuple[float, Model] | None:
         """The nearest of the target's models that this one sees, and its range."""
         seen = self._first_seen(model)
-        return (gap(self._viewer.base_of(model), self._target.base_of(seen)), seen) if seen else None
+        return (
+            (gap(_measured_from(self._viewer, model), _measured_from(self._target, seen)), seen)
+            if seen
+            else None
+        )
 
     def _first_seen(self, model: Model) -> Model | None:
         viewer = self._viewer
-        if viewer.ranked and not in_front_rank(model) and not self._overlooks_rank_ahead(model):
+        if (
+            viewer.ranked
+            and not (in_front_rank(model) or model.aboard)
+            and not self._overlooks_rank_ahead(model)
+        ):
             return None
-        pose = viewer.pose_of(model)
+        if not (pose := self._window(model) if viewer.garrison else viewer.pose_of(model)):
+            return None
         eye = pose if self._all_round else pose.advanced(model.depth / 2)
         if not self._all_round and _wholly_outside_arc(eye, model.width, self._corners):
             return None
@@ -81,6 +92,19 @@ class Sight:
                 ):
                     return other
         return None
+
+    def _window(self, model: Model) -> Pose | None:
+        """BLD-2: each wall that faces the target has room for one model an inch on each storey."""
+        viewer, aim = self._viewer, self._target.centre
+        storeys = max(f.storeys for f in self._table.features if f.shape.contains(viewer.centre))
+        windows = [
+            Pose(*along(start, bearing_to(start, end), n + 0.5), 0)
+            for start, end in viewer.block.edges
+            if Pose(*start, bearing_to(start, end)).to_local(aim)[0] > 0
+            for n in range(int(dist(start, end) + 0.01))
+        ] * storeys
+        place = viewer.models.index(model)
+        return windows[place] if place < len(windows) else None
 
     def _points_on(self, model: Model, centre: Point) -> Iterator[Point]:
         yield centre
@@ -121,10 +145,14 @@ class Sight:
         for feature in self._table.features:
             if not _hides(feature) or not may_come_between(feature.shape, *ends):
                 continue
+            if any(unit.garrison and feature.shape.contains(unit.centre) for unit in (viewer, target)):
+                continue
             if feature.kind is Terrain.WOOD and any(overlaps(feature.shape, end) for end in ends):
                 self._woods.append(feature.shape)
             else:
-                self._screens.append((feature.shape, 0))
+                self._screens.append(
+                    (feature.shape, 0 if feature.is_hill else self._table.height_at(feature.shape.centre))
+                )
         return self._seen_at
 
     def _comrades_of(self, model: Model) -> list[Shape]:
@@ -139,6 +167,10 @@ class Sight:
             return False
         pose = self._viewer.pose_of(model)
         return self._table.height_at(pose.at) > self._table.height_at(pose.to_table(0, model.depth)) + 0.01
+
+
+def _measured_from(unit: Unit, model: Model) -> Shape:
+    return unit.block if unit.garrison else unit.base_of(model)
 
 
 def _hides(feature: Feature) -> bool:
@@ -156,6 +188,17 @@ def _wholly_outside_arc(eye: Pose, width: float, corners: Sequence[Point]) -> bo
         all(ahead < -0.01 for _, ahead in local)
         or all(right > width / 2 + ahead + 0.01 for right, ahead in local)
         or all(-right > width / 2 + ahead + 0.01 for right, ahead in local)
+    )
+
+
+def sees_structure(position: Position, unit: Unit, feature: Feature) -> bool:
+    """From its middle, in any direction, to the middle or a corner of a building or wall."""
+    on_high = position.table.height_at(unit.centre) > 0
+    screens = [other.outline for other in position.on_table if other.id != unit.id and not other.garrison]
+    screens += [other.shape for other in position.table.features if _hides(other) and other != feature]
+    points = (feature.shape.centre, *feature.shape.points)
+    return on_high or any(
+        not any(chord(screen, unit.centre, point) for screen in screens) for point in points
     )
 
 
@@ -177,7 +220,7 @@ def cover_of(position: Position, target: Unit, seen_from: Point) -> Feature | No
     bases = sorted(target.bases.values(), key=lambda base: dist(base.centre, seen_from))
 
     def shelters(feature: Feature) -> bool:
-        if feature.ground not in (Ground.OBSTACLE, Ground.IMPASSABLE):
+        if target.garrison or feature.ground not in (Ground.OBSTACLE, Ground.IMPASSABLE):
             return 2 * sum(feature.shape.contains(base.centre) for base in bases) >= len(bases)
         nearest = bases[: target.files]
         behind = [b for b in nearest if within(b, feature.shape, AGAINST_OBSTACLE)]

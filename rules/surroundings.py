@@ -59,8 +59,15 @@ class Surroundings:
                 self.solids.append(
                     Solid(other.name, other.footprint, other.outline, keep * (keep > TOUCH), other)
                 )
+        # A garrison's own walls are not in its way, nor in the way of a character who is leaving it.
+        indoors = [
+            u.centre
+            for u in (unit, *(position.units[key] for key in ignoring))
+            if u.garrison and u.side is unit.side
+        ]
         for feature in position.table.features:
-            if feature.ground is Ground.IMPASSABLE and feature.shape.near(here, reach):
+            barred = feature.ground is Ground.IMPASSABLE and feature.shape.near(here, reach)
+            if barred and not any(map(feature.shape.contains, indoors)):
                 self.solids.append(Solid(f"the {feature.name}", (feature.shape,), feature.shape))
 
     def obstruction(self, shapes: Iterable[Shape]) -> Solid | None:

@@ -5,6 +5,7 @@ from functools import cached_property
 from math import dist
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.geometry.points import Point
 from rules.geometry.shapes import Shape, hull
@@ -34,6 +35,27 @@ class Terrain(StrEnum):
     HEDGE = "hedge"
 
 
+class Build(StrEnum):
+    HUT = "hut"
+    HOUSE = "house"
+    STONE_HOUSE = "stone-house"
+    TOWER = "tower"
+
+
+class Structure(Struct, frozen=True):
+    toughness: int
+    wounds: int
+    storeys: int = 0
+
+
+_WALL = Structure(8, 3)
+_BUILDINGS = {
+    Build.HUT: Structure(7, 2, 1),
+    Build.HOUSE: Structure(8, 5, 1),
+    Build.STONE_HOUSE: Structure(9, 5, 1),
+    Build.TOWER: Structure(10, 10, 2),
+}
+
 SOFT_COVER, HARD_COVER = 1, 2
 
 _EFFECTS = {
@@ -58,6 +80,27 @@ class Feature(Struct, frozen=True, omit_defaults=True, dict=True):
     kind: Terrain
     outline: tuple[Point, ...]  # convex
     crest: Point | None = None
+    build: Build = Build.HOUSE  # of a building
+    damage: int = 0
+    burning: bool = False
+
+    @property
+    def structure(self) -> Structure | None:
+        """BLD-4: hedges cannot be harmed."""
+        return {Terrain.BUILDING: _BUILDINGS[self.build], Terrain.WALL: _WALL}.get(self.kind)
+
+    @property
+    def wounds_left(self) -> int:
+        return max(self.structure.wounds - self.damage, 0) if self.structure else 0
+
+    @property
+    def storeys(self) -> int:
+        return self.structure.storeys if self.structure else 0
+
+    @property
+    def is_rectangle(self) -> bool:
+        corners = self.shape.points
+        return len(corners) == 4 and abs(dist(*corners[:2]) * dist(*corners[1:3]) - self.shape.area) < 0.05
 
     @cached_property
     def shape(self) -> Shape:
@@ -77,7 +120,7 @@ class Feature(Struct, frozen=True, omit_defaults=True, dict=True):
 
     @property
     def name(self) -> str:
-        return self.kind.replace("-", " ")
+        return (self.kind if self.build is Build.HOUSE else self.build).replace("-", " ")
 
 
 class Table(Struct, frozen=True, dict=True):
@@ -115,7 +158,7 @@ class Table(Struct, frozen=True, dict=True):
             return self.width - point[0], self.depth - point[1]
 
         features = tuple(
-            Feature(f.kind, tuple(map(opposite, f.outline)), f.crest and opposite(f.crest))
+            replace(f, outline=tuple(map(opposite, f.outline)), crest=f.crest and opposite(f.crest))
             for f in self.features
         )
         return Table(self.name, features, self.width, self.depth)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.buildings.damage import burn_on
 from rules.characters.joining import release_survivors
 from rules.combat.phase import close_combat
 from rules.combat.pursuit import pursuers_return
@@ -50,7 +51,7 @@ def start_of_turn_tests(battle: Battle) -> None:
 
 
 SEQUENCE: dict[Phase, tuple[Callable[[Battle], None], ...]] = {
-    Phase.START: (start_of_turn_tests,),
+    Phase.START: (burn_on, start_of_turn_tests),
     Phase.MOVEMENT: (
         declare_charges,
         answer_charges,
@@ -84,6 +85,10 @@ def begin_turn(battle: Battle) -> None:
         fresh = ThisTurn(enemy_near=moving and any(unit.is_within(MARCH_BLOCK, enemy) for enemy in enemies))
         if any(model.moved for model in unit.models):
             unit = replace(unit, models=tuple(replace(model, moved=0) for model in unit.models))
+        if (
+            lasting := tuple(e for e in unit.effects if e.until not in (None, position.active))
+        ) != unit.effects:
+            unit = replace(unit, effects=lasting)
         if unit is not position.units[unit.id] or unit.this_turn != fresh:
             battle.put(unit.now(fresh))
 
@@ -91,6 +96,9 @@ def begin_turn(battle: Battle) -> None:
 @step
 def play_phase(battle: Battle, phase: str) -> None:
     battle.update(phase=Phase(phase), this_phase=ThisPhase())
+    for unit in battle.position.on_table:
+        for hook in hooks(unit):
+            hook.phase_begins(battle, unit.id, Phase(phase))
     if stages := SEQUENCE[Phase(phase)]:
         for stage in (*stages, panic_at_casualties, face_pursuers, dress_ranks):
             battle.then(stage)

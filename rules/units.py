@@ -36,6 +36,7 @@ class Fate(StrEnum):
     SLAIN = "slain"
     RUN_DOWN = "run down"
     FLED = "fled"
+    WRECKED = "wrecked"  # a fitting that went with its body
 
 
 class Model(Struct, frozen=True, omit_defaults=True):
@@ -56,6 +57,27 @@ class Model(Struct, frozen=True, omit_defaults=True):
     lapping: bool = False
     moved: float = 0  # this turn, where models move one by one
     fate: Fate = Fate.ALIVE
+    counters: tuple[tuple[str, int], ...] = ()  # what its special rules keep count of
+
+    def counter(self, name: str) -> int:
+        return dict(self.counters).get(name, 0)
+
+    def counting(self, name: str, value: int) -> "Model":
+        counters = dict(self.counters) | {name: value}
+        return replace(self, counters=tuple(sorted(pair for pair in counters.items() if pair[1])))
+
+    @property
+    def aboard(self) -> bool:
+        return self.part.berth is not None
+
+    @property
+    def is_body(self) -> bool:
+        return self.part.role is Role.BODY
+
+    @property
+    def is_trooper(self) -> bool:
+        """One of the rank and file, or of a crew on foot."""
+        return self.part.role in (Role.TROOPERS, Role.CREW) and not self.aboard
 
     @property
     def is_character(self) -> bool:
@@ -68,7 +90,7 @@ class Model(Struct, frozen=True, omit_defaults=True):
     @property
     def is_hero(self) -> bool:
         """A character who comes and goes as he likes, unlike a champion (CHR-1)."""
-        return self.is_character and Trait.CHAMPION not in self.part.rules
+        return self.is_character and not self.aboard and Trait.CHAMPION not in self.part.rules
 
     @property
     def wounds_left(self) -> int:
@@ -81,6 +103,7 @@ class Formation(StrEnum):
     SNAKE = "snake"  # MOV-12
     SINGLE = "single"  # a character alone
     MACHINE = "machine"
+    GARRISON = "garrison"  # BLD-1
 
 
 class Category(StrEnum):
@@ -103,10 +126,23 @@ class Trophy(Struct, frozen=True):
     battle_standard: bool = False
 
 
+class Effect(Struct, frozen=True, omit_defaults=True):
+    """Special rules that a unit has for a time."""
+
+    rule: str
+    title: str
+    grants: tuple[str, ...]
+    until: Side | None = None  # the start of this side's next turn; with none, the end of the present turn
+
+
 class ThisTurn(Struct, frozen=True, omit_defaults=True):
     """What a unit has done in the present player's turn."""
 
     spent: float = 0  # inches of its move
+    extra: float = 0  # inches added to its move
+    must_go: float = 0  # the distance rolled for it, if it has no choice
+    demolishing: Point | None = None  # BLD-4
+    jolted: bool = False  # CHA-4
     moved: bool = False
     marched: bool = False
     manoeuvred: bool = False  # turned or changed formation, so may not march (MOV-8)
@@ -116,6 +152,7 @@ class ThisTurn(Struct, frozen=True, omit_defaults=True):
     halted: Reason | None = None  # why it may move no more
     silenced: Reason | None = None  # why it may not shoot
     charged: bool = False
+    returned: bool = False  # COM-33
     rallied: bool = False  # and has still to choose its new formation (MOV-28)
     began_fleeing: bool = False
     joined: tuple[UnitId, ...] = ()  # characters who came to it (CHR-5)
@@ -147,6 +184,8 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     weapon: str = ""  # its choice for the present combat (WPN-1)
     delay: int = 0  # shooting phases to miss (ART-5)
     trophies: tuple[Trophy, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    battery: UnitId | None = None  # the first of the machines with which it was deployed as one (ART-7)
     this_turn: ThisTurn = ThisTurn()
 
     def having(self, **done: Any) -> "Unit":
@@ -158,6 +197,19 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
         vars(unit).update(vars(self))  # nothing that is cached depends on the turn
         return unit
 
+    @property
+    def name_is(self) -> str:
+        """Its name with the verb that agrees: "Clanrats are", but "Great Cannon is"."""
+        return f"{self.name} {'are' if self._is_plural else 'is'}"
+
+    @property
+    def name_has(self) -> str:
+        return f"{self.name} {'have' if self._is_plural else 'has'}"
+
+    @property
+    def _is_plural(self) -> bool:
+        return self.category is Category.REGIMENT or (len(self.stands) > 1 and not self.machine)
+
     # --- Who is in it
 
     @property
@@ -167,10 +219,29 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     def model(self, model_id: ModelId) -> Model | None:
         return next((model for model in self.models if model.id == model_id), None)
 
+    def with_model(self, model: Model) -> "Unit":
+        return replace(self, models=tuple(model if other.id == model.id else other for other in self.models))
+
+    @cached_property
+    def standing(self) -> tuple[Model, ...]:
+        """The models that have a base."""
+        return tuple(model for model in self.models if not model.aboard)
+
+    @cached_property
+    def body(self) -> Model | None:
+        return next((model for model in self.models if model.is_body), None)
+
+    @cached_property
+    def aboard(self) -> tuple[Model, ...]:
+        return tuple(model for model in self.models if model.aboard)
+
     @cached_property
     def living(self) -> tuple[Model, ...]:
-        """The models that count as its number: all but a machine."""
-        return tuple(model for model in self.models if not model.is_machine)
+        """The models that count as its number. A machine never does; a body is one, while anyone is aboard."""
+        manned = any(model.part.role is not Role.FITTING for model in self.aboard)
+        return tuple(
+            model for model in self.standing if not model.is_machine and (manned or not model.is_body)
+        )
 
     @property
     def strength(self) -> int:
@@ -183,8 +254,13 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def members(self) -> tuple[Model, ...]:
-        """The models that give it its nature: all but its guests, while any of those live."""
-        return tuple(m for m in self.models if not (m.is_hero and m.home != self.id)) or self.models
+        """The models that give it its nature, while any of those live: not its guests, nor what it pushes."""
+        own = self.body is None or self.body.home == self.id
+        visitors = (
+            m for m in self.models if m.home != self.id and (m.is_hero or m.is_body or (m.aboard and not own))
+        )
+        ids = {model.id for model in visitors}
+        return tuple(model for model in self.models if model.id not in ids) or self.models
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -193,7 +269,8 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def rules(self) -> tuple[str, ...]:
         parts = {model.part.name: model.part for model in self.members}.values()
-        return tuple(dict.fromkeys(rule for part in parts for rule in part.rules))
+        granted = (rule for effect in self.effects for rule in effect.grants)
+        return tuple(dict.fromkeys((*(rule for part in parts for rule in part.rules), *granted)))
 
     @cached_property
     def machine(self) -> Model | None:
@@ -207,7 +284,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     def stands(self) -> tuple[tuple[Model, ...], ...]:
         """Its models in the groups that never part: a team together, anyone else by himself."""
         groups: dict[str | int, list[Model]] = {}
-        for model in self.models:
+        for model in self.standing:
             groups.setdefault(model.team or model.id, []).append(model)
         return tuple(tuple(group) for group in groups.values())
 
@@ -220,6 +297,10 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     @property
     def skirmishing(self) -> bool:
         return self.formation is Formation.SKIRMISH
+
+    @property
+    def garrison(self) -> bool:
+        return self.formation is Formation.GARRISON
 
     @property
     def loose(self) -> bool:
@@ -249,7 +330,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def footprint(self) -> tuple[Shape, ...]:
         """The ground that nobody else may stand on."""
-        if self.ranked:
+        if self.ranked or self.garrison:
             return (self.block, *(self.base_of(model) for model in self.models if model.lapping))
         return tuple(self.bases.values())
 

@@ -25,11 +25,14 @@ class Weapon(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     extra_attack: bool = False
     second_rank: bool = False
     sidearm: bool = False  # WPN-22
+    always: bool = False  # its bearer never takes up his hand weapon instead
 
     # At a distance.
     range: float = 0
     least_range: float = 0
     method: str = "volley"  # names a `rules.shooting.methods.Method`
+    barrels: int = 0  # ART-17, ART-22
+    splash: int = 0  # its Strength away from the template's centre, if that is less
     move_or_shoot: bool = False
     pivots: bool = False  # turns to its target for nothing
     thrown: bool = False  # WPN-21

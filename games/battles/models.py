@@ -24,7 +24,7 @@ from rules.units import Fate
 Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the game out
 
 SIDES = [(side.value, side.title()) for side in Side]
-MACHINE_ROLES = (Role.MACHINE, Role.CREW)
+MACHINE_ROLES = (Role.MACHINE, Role.CREW, Role.BODY, Role.CREATURE, Role.FITTING)
 
 
 def new_key() -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from rules import rulebook  # noqa: F401  (enrols the special rules)
+from rules.armies.catalogue import look_up
 from rules.combat.ranks import rank_bonus
 from rules.events import Reckoning
 from rules.harm import pool_of
-from rules.hooks import SPECIAL_RULES
+from rules.hooks import SPECIAL_RULES, hooks
 from rules.movement.rates import is_fast_cavalry, pace, pace_of
 from rules.names import UnitId, counted, inches
 from rules.parts import NO_SAVE, Profile, Trait
@@ -45,6 +46,7 @@ class Card(Struct, frozen=True):
     lines: tuple[PartLine, ...]
     rules: tuple[Note, ...]
     state: tuple[Note, ...]  # what holds for it just now: moved, marched, delayed, stupefied, trophies
+    caveat: str = ""  # what in its entry is a stand-in, or not enforced
 
 
 _TRAITS = {
@@ -56,9 +58,11 @@ _TRAITS = {
     Trait.IMMUNE: Note("Immune to psychology", "PSY-1"),
     Trait.UNBREAKABLE: Note("Never breaks", "COM-19"),
     Trait.STRIKES_FIRST: Note("Strikes first", "COM-4"),
+    Trait.FIGHTS_AHEAD: Note("Creatures fight only to the front", "CHA-13"),
     Trait.LARGE: Note("Large target", "SHO-8"),
     Trait.SKIRMISH: Note("May skirmish", "SKI-1"),
     Trait.STURDY: Note("Not slowed by armour", "DWF-6"),
+    Trait.WOODSMEN: Note("Not slowed by woods", "EMP-15"),
     Trait.CHAMPION: Note("Champion", "CHR-1"),
     Trait.GENERAL: Note("General", "GEN-2"),
     Trait.BATTLE_STANDARD: Note("Battle standard", "GEN-3"),
@@ -70,18 +74,24 @@ def card(view: View, unit_id: UnitId) -> Card:
     position = view.position
     named = position.named(unit_id)
     unit = position.host_of(unit_id) or named
-    models = [model for model in unit.models if unit is named or model.home == unit_id]
+    pushed = unit.body and unit.body.home == unit_id
+    models = [
+        model for model in unit.models if unit is named or model.home == unit_id or (model.aboard and pushed)
+    ]
     nerve = leadership(position, unit) if unit.living else Reckoning(0)
     return Card(
         name=named.name,
         status=position.status(unit_id),
         cost=named.cost,
         strength=f"with {unit.name}" if unit is not named else _strength(unit),
-        move=round(pace(unit) if unit is named else pace_of(unit, models), 1),
+        move=round(
+            pace(unit) if unit is named or any(m.aboard for m in models) else pace_of(unit, models), 1
+        ),
         leadership=nerve.value,
         leadership_reasons=nerve.reasons,
         lines=tuple(_lines(unit, models or list(named.lost))),
         rules=tuple(dict.fromkeys(_rules(unit, models))),
+        caveat=look_up(named.entry)[1].note,
         state=tuple(_state(position, unit)),
     )
 
@@ -89,7 +99,7 @@ def card(view: View, unit_id: UnitId) -> Card:
 def _strength(unit: Unit) -> str:
     if unit.machine:
         return f"{sum(not model.is_character for model in unit.living)} of {unit.starting_models} crew"
-    return f"{sum(not model.is_hero or model.home == unit.id for model in unit.living)} of {unit.starting_models}"
+    return f"{sum(model in unit.members for model in unit.living)} of {unit.starting_models}"
 
 
 def _lines(unit: Unit, models: list[Model]) -> Iterator[PartLine]:
@@ -101,7 +111,7 @@ def _lines(unit: Unit, models: list[Model]) -> Iterator[PartLine]:
         kit = [Note(_described(weapon), weapon.rule) for weapon in part.weapons]
         kit += [Note(armour.replace("-", " "), "SHO-12") for armour in part.armour]
         save = f"{part.save().value}+" if part.save().value < NO_SAVE else "none"
-        guest = first.home if first in unit.guests else None
+        guest = first.home if first in unit.guests or (first.is_body and first.home != unit.id) else None
         yield PartLine(
             part.name, len(alive), part.profile, save, tuple(kit), sum(m.wounds for m in alive), guest
         )
@@ -140,7 +150,14 @@ def _state(position: Position, unit: Unit) -> Iterator[Note]:
         yield Note(f"Fighting {' and '.join(foe.name for foe in foes)}", "COM-2")
     if (regiment := position.regiment_of(unit)) is not unit:
         yield Note(f"Attached to {regiment.name}", "WARP-16")
+    yield from (Note(text, rule) for hook in hooks(unit) for rule, text in hook.notes(unit))
+    for effect in unit.effects:
+        ends = f"until the next turn of {position.armies[effect.until].name}" if effect.until else "this turn"
+        yield Note(f"{effect.title}, {ends}", effect.rule)
     facts = (
+        (unit.garrison, "Holding a building", "BLD-2"),
+        (len(position.battery_of(unit)) > 1, "Tests as one with its neighbours", "ART-7"),
+        (done.extra, f"May move {inches(done.extra)} further", "BELL-19"),
         (unit.whereabouts is Whereabouts.PURSUING, "Off the table in pursuit", "COM-33"),
         (unit.disordered, "Taken in flank or rear: no rank bonus", "COM-13"),
         (unit.stupefied, "Overcome by stupidity", "PSY-26"),

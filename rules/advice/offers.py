@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from math import ceil, dist
 
+from msgspec.structs import replace
+
 from rules import rulebook  # noqa: F401  (enrols the planners)
 from rules.advice.overlays import arc_of, reach_of
 from rules.advice.terms import Advice, Gesture, Offer
+from rules.buildings.damage import structures
 from rules.characters.joining import can_host, leaving
 from rules.events import Drawing, Mark
 from rules.formation import file_count, places_filled
@@ -21,14 +24,18 @@ from rules.orders import (
     Advance,
     ChangeFormation,
     Charge,
+    Demolish,
     Deploy,
     Fire,
     Join,
     LeaveMachine,
+    Move,
+    Occupy,
     Order,
     Reform,
     Shoot,
     SpreadOut,
+    Steer,
     StepUp,
     Turn,
     Wheel,
@@ -42,8 +49,10 @@ from rules.refusal import Refusal
 from rules.scenarios.placing import zone
 from rules.secrets import View
 from rules.shooting.methods import check_ready, shooters, weapon_of
-from rules.shooting.targets import stands_out
+from rules.shooting.targets import conspicuous
 from rules.units import Category, Unit
+
+_WINDS = ("north", "east", "south", "west")
 
 __all__ = ["Advice", "Gesture", "Offer", "advise", "preview"]
 
@@ -137,6 +146,15 @@ def _moves(view: View, question: Orders, unit: Unit) -> Advice:
         )
     position, unit, _ = leaving(position, unit)
     check_free(position, unit)
+    if unit.garrison:
+        doors = (
+            _offer(view, f"Come out to the {name}", Reform(unit.id, unit.files, 90 * n))
+            for n, name in enumerate(_WINDS)
+        )
+        summary = "It holds a building. Point to the side on which it should come out."
+        return Advice(
+            summary, Gesture.MOVE, tuple(_possible(doors)), (kind_of(Reform),), most_files=len(unit.stands)
+        )
     forms: list[type[Order]] = [Advance, Wheel, ChangeFormation] if unit.ranked else [Advance]
     forms += [ChangeFormation] * (unit.skirmishing and files > 1) + [Reform] * (
         can_form_ranks(unit) and not unit.this_turn.moved
@@ -167,16 +185,26 @@ def _manoeuvres(view: View, unit: Unit) -> Iterator[Offer]:
             if wanted:
                 yield _offer(view, label, ChangeFormation(unit.id, ceil(places_filled(unit) / wanted)))
         yield _offer(view, "Spread out to skirmish", SpreadOut(unit.id))
+    for _, feature in structures(view.position.table):
+        if feature.shape.near(unit.outline, walk + 1):
+            yield _offer(view, f"Occupy the {feature.name}", Occupy(unit.id, feature.shape.centre))
+            yield _offer(view, f"Attack the {feature.name}", Demolish(unit.id, feature.shape.centre))
     if unit.machine:
         yield _offer(view, "Abandon the machine", LeaveMachine(unit.id))
 
 
 def _joinings(view: View, position: Position, unit: Unit) -> Iterator[Offer]:
-    if unit.category is Category.REGIMENT:
-        return
     for friend in position.on_table:
+        if unit.category is Category.REGIMENT and not friend.body:
+            continue
         if friend.side is unit.side and friend.id != unit.id and friend.outline.near(unit.outline, 20):
-            verb = "Take over" if wants_crew(friend) and crew_of(unit) else "Join"
+            verb = (
+                "Take over"
+                if wants_crew(friend) and crew_of(unit)
+                else "Take up"
+                if friend.body in friend.members
+                else "Join"
+            )
             yield _offer(view, f"{verb} {friend.name}", Join(unit.id, friend.id), friend.id)
 
 
@@ -203,12 +231,15 @@ def _shooting(view: View, question: Orders, unit: Unit) -> Advice:
         )
     named = [(enemy.id, enemy.name) for enemy in enemies]
     named += [
-        (g.home, g.part.name)
-        for enemy in enemies
-        for g in enemy.guests
-        if stands_out(enemy, g) and not enemy.machine
+        (model.home, position.units[model.home].name) for enemy in enemies for model in conspicuous(enemy)
     ]
     offers = _best_first(_offer(view, f"Shoot at {name}", Shoot(unit.id, key), key) for key, name in named)
+    if method.hits_structures:
+        walls = (
+            _offer(view, f"Shoot at the {f.name}", Shoot(unit.id, key))
+            for key, f in structures(position.table)
+        )
+        offers += tuple(replace(offer, doubtful=True) for offer in _possible(walls))
     divisible = weapon.method == "volley" and len(shooters(unit)) > 1
     return Advice(
         f"The {weapon.name} reaches {inches(weapon.range)}. Pick a target.",
@@ -218,4 +249,26 @@ def _shooting(view: View, question: Orders, unit: Unit) -> Advice:
     )
 
 
-_ADVISERS = {"deployment": _deployment, "charges": _charges, "moves": _moves, "shooting": _shooting}
+def _steering(view: View, question: Orders, unit: Unit) -> Advice:
+    if unit.id not in question.units:
+        return Advice()
+    distance = unit.this_turn.must_go
+    near = (enemy for enemy in _nearest_first(view.position, unit) if unit.is_within(distance + 6, enemy))
+    return Advice(
+        f"It must go {inches(distance)}, with one wheel. Point where it should head; turn the ghost to wheel later.",
+        Gesture.MOVE,
+        _best_first(
+            _offer(view, f"Head for {enemy.name}", Move(unit.id, enemy.centre), enemy.id) for enemy in near
+        ),
+        (kind_of(Steer),),
+        (Mark(Drawing.RING, (unit.centre,), distance + unit.tray[2] / 2),),
+    )
+
+
+_ADVISERS = {
+    "deployment": _deployment,
+    "charges": _charges,
+    "moves": _moves,
+    "steering": _steering,
+    "shooting": _shooting,
+}

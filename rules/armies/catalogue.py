@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from rules.parts import Profile, Size, Steed
+from rules.parts import Berth, HitChart, Profile, Role, Size, Steed
 from rules.refusal import Refusal
 from rules.units import Category
 from rules.weapons import Weapon
@@ -36,6 +36,42 @@ class Team(Struct, frozen=True, forbid_unknown_fields=True):
     for_each_unit: int  # the army may have one unit for every so many teams, or part of so many
 
 
+class Rider(Struct, frozen=True, forbid_unknown_fields=True):
+    """A part that a body carries. Several alike share their berth side by side."""
+
+    name: str
+    role: Role
+    profile: Profile
+    figure: str
+    berth: Berth
+    slot: str = ""
+    count: int = 1
+    equipment: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+
+
+class Seat(Struct, frozen=True, forbid_unknown_fields=True):
+    """A place for a character, who is a line of his own in the roster."""
+
+    entry: str
+    rule: str
+    slot: str
+    berth: Berth
+    rules: tuple[str, ...] = ()  # that he has while he sits there
+
+
+class Body(Struct, frozen=True, forbid_unknown_fields=True):
+    """CHA-1: one model in several parts. The entry's own profile is the body's."""
+
+    slot: str
+    chart: HitChart
+    impact: int  # added to D6
+    riders: tuple[Rider, ...]
+    seat: Seat | None = None
+    pushers: int = 0  # the least number in the regiment that it must start in
+    pushers_rule: str = ""
+
+
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     category: Category
@@ -56,6 +92,8 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     team: Team | None = None
     attaches_to: tuple[str, ...] = ()
     machine: Machine | None = None
+    body: Body | None = None
+    note: str = ""  # for its card: what is a stand-in, or not enforced
 
 
 class Armoury(Struct, frozen=True, forbid_unknown_fields=True):

@@ -34,7 +34,7 @@ def faults(roster: Roster) -> list[Fault]:
     if senseless := list(_senseless_lines(roster)):
         return senseless
     catalogue = catalogues()[roster.army]
-    checks = _points, _general, _numbers_of_units, _units_of_teams, _lines, _attachments
+    checks = _points, _general, _numbers_of_units, _units_of_teams, _lines, _attachments, _engines
     return [fault for check in checks for fault in check(roster, catalogue)]
 
 
@@ -135,11 +135,14 @@ def _most_of(option: str) -> int:
 
 def _attachments(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
     regiments = {line.id: line for line in roster.units if _entry(line).category is Category.REGIMENT}
+    seats = [line.id for line in roster.units if (body := _entry(line).body) and body.seat]
     teams: Counter[tuple[str, str]] = Counter()
     for line in roster.units:
         if not line.attached_to:
             continue
         entry, host = _entry(line), regiments.get(line.attached_to)
+        if entry.body or line.attached_to in seats:
+            continue
         if entry.category is Category.CHARACTER:
             if not host:
                 yield Fault("CHR-3", f"{_name(line)} can start only with a regiment of this army.", line.id)
@@ -153,6 +156,37 @@ def _attachments(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
             teams[host.id, line.entry] += line.models
             if teams[host.id, line.entry] > 1:
                 yield Fault(entry.team.rule, f"{_name(host)} may have only one {entry.name} team.", line.id)
+
+
+def _engines(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
+    """Each needs its own rider, if it has a seat, and its own regiment, if it is pushed."""
+    lines = {line.id: line for line in roster.units}
+    pushing: set[str] = set()
+    for line in roster.units:
+        entry = _entry(line)
+        if not (body := entry.body):
+            continue
+        riders = [other.entry.partition("/")[2] for other in roster.units if other.attached_to == line.id]
+        if body.seat and riders != [body.seat.entry]:
+            rider = catalogue.entries[body.seat.entry].name
+            yield Fault(
+                body.seat.rule, f"{_name(line)} must be the mount of one {rider} of its own.", line.id
+            )
+        host = lines.get(line.attached_to or "")
+        if not body.pushers:
+            if line.attached_to:
+                yield Fault("", f"{_name(line)} cannot be attached to another unit.", line.id)
+        elif (
+            not host
+            or host.entry.partition("/")[2] not in entry.attaches_to
+            or host.models < body.pushers
+            or host.id in pushing
+        ):
+            kinds = ", ".join(catalogue.entries[slug].name for slug in entry.attaches_to)
+            text = f"{_name(line)} must start in a regiment of its own, {body.pushers} or more strong, of: {kinds}."
+            yield Fault(body.pushers_rule, text, line.id)
+        else:
+            pushing.add(host.id)
 
 
 def _entry(line: RosterUnit) -> Entry:

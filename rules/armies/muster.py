@@ -1,11 +1,13 @@
 """Turning a roster's lines into units that can take the field."""
 
+from itertools import pairwise
 from math import ceil, sqrt
 
 from msgspec.structs import replace
 
-from rules.armies.catalogue import Catalogue, Entry, Machine, armoury, look_up
+from rules.armies.catalogue import Body, Catalogue, Entry, Machine, armoury, look_up
 from rules.armies.roster import Roster, RosterUnit, cost, prices_for
+from rules.characters.joining import joined
 from rules.formation import arranged
 from rules.geometry.points import MM
 from rules.names import Side
@@ -16,7 +18,7 @@ from rules.units import Category, Duty, Formation, Model, Unit
 MOST_MODELS = 200  # in one unit: far more than fit on a table's edge
 
 _CAVALRY_BASE = (25, 50)
-_CREWED = HitChart("CREW-3", (Role.MACHINE, Role.MACHINE, Role.MACHINE, Role.MACHINE, Role.CREW, Role.CREW))
+_CREWED = HitChart("CREW-3", ("machine", "machine", "machine", "machine", "crew", "crew"))
 _DUTIES = {"standard-bearer": Duty.STANDARD, "musician": Duty.MUSICIAN}
 
 
@@ -29,7 +31,28 @@ def muster_army(roster: Roster, side: Side) -> list[Unit]:
         attached_to = line.attached_to and f"{side[0]}-{line.attached_to}"
         line = replace(line, id=f"{side[0]}-{line.id}", name=name + number, attached_to=attached_to)
         units.append(muster(line, side))
-    return units
+    by_id = {unit.id: unit for unit in units}
+    # Riders take their seats, and then what they ride is put into its regiment.
+    for category in (Category.CHARACTER, Category.MACHINE):
+        for unit in (unit for unit in units if unit.category is category and unit.attached_to in by_id):
+            unit, host = by_id[unit.id], by_id[str(unit.attached_to)]
+            if host.body and category is Category.CHARACTER and host.category is Category.MACHINE:
+                by_id[host.id], by_id[unit.id] = seated(host, unit)
+            elif unit.body:
+                by_id[host.id], by_id[unit.id] = joined(host, unit)
+    return list(by_id.values())
+
+
+def seated(engine: Unit, character: Unit) -> tuple[Unit, Unit]:
+    """The engine with a character in its seat, and his own unit without him."""
+    body = look_up(engine.entry)[1].body
+    assert body
+    assert body.seat
+    (model,) = character.models
+    part = replace(
+        model.part, slot=body.seat.slot, berth=body.seat.berth, rules=(*model.part.rules, *body.seat.rules)
+    )
+    return joined(engine, replace(character, models=(replace(model, part=part),)))
 
 
 def muster(line: RosterUnit, side: Side) -> Unit:
@@ -48,7 +71,7 @@ def muster(line: RosterUnit, side: Side) -> Unit:
         entry=line.entry,
         category=entry.category,
         cost=cost(line),
-        starting_models=sum(not model.is_machine for model in models),
+        starting_models=sum(not (model.is_machine or model.aboard) for model in models),
         models=models,
         formation=Formation.SINGLE,
         attached_to=line.attached_to,
@@ -76,7 +99,7 @@ def _check(line: RosterUnit, catalogue: Catalogue, entry: Entry) -> None:
     kit = {*entry.equipment, *line.options}
     if not kit & armoury().steeds.keys() and (needs_steed := sorted(kit & {"lance", "barding"})):
         raise Refusal("", f"{entry.name} needs a steed to take {needs_steed[0]}.")
-    most = 1 if entry.machine or entry.category is Category.CHARACTER else MOST_MODELS
+    most = 1 if entry.machine or entry.body or entry.category is Category.CHARACTER else MOST_MODELS
     least = max(1, sum(option in entry.command for option in line.options))
     if not least <= line.models <= most:
         allowed = str(most) if most == least else f"{least} to {most}"
@@ -108,6 +131,8 @@ def _places(line: RosterUnit, catalogue: Catalogue, entry: Entry) -> list[tuple[
         crewman = _part(catalogue, entry, Role.CREW, kit, "crew")
         gun = replace(_machine(catalogue, entry, entry.machine), name=line.name or entry.name)
         return [(gun, Duty.NONE, 0), *[(crewman, Duty.NONE, 0)] * entry.machine.crew]
+    if entry.body:
+        return [(part, Duty.NONE, 0) for part in _body(catalogue, entry, entry.body)]
     if entry.team:
         crewman = _part(catalogue, entry, Role.CREW, kit)
         return [
@@ -144,11 +169,22 @@ def _part(catalogue: Catalogue, entry: Entry, role: Role, kit: tuple[str, ...], 
     )
 
 
+def _body(catalogue: Catalogue, entry: Entry, body: Body) -> list[Part]:
+    whole = _part(catalogue, entry, Role.BODY, ())
+    parts = [replace(whole, slot=body.slot, hit_chart=body.chart, impact=body.impact)]
+    for rider in body.riders:
+        own = Entry(rider.name, entry.category, 0, rider.profile, rider.figure, rules=rider.rules)
+        part, (left, right, front, rear) = _part(catalogue, own, rider.role, rider.equipment), rider.berth
+        edges = [round(left + (right - left) * n / rider.count, 4) for n in range(rider.count + 1)]
+        parts += [replace(part, slot=rider.slot, berth=(a, b, front, rear)) for a, b in pairwise(edges)]
+    return parts
+
+
 def _machine(catalogue: Catalogue, entry: Entry, machine: Machine) -> Part:
     return Part(
         name=entry.name,
         role=Role.MACHINE,
-        profile=Profile(0, 0, 0, 0, machine.toughness, machine.wounds, 0, 0, 0),
+        profile=Profile(0, 0, entry.profile.bs, 0, machine.toughness, machine.wounds, 0, 0, 0),
         base=_in_inches(machine.base),
         figure=machine.figure,
         size=Size.MONSTER,

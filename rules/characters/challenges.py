@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.battle import Battle
 from rules.combat.contact import Foe, contacts
 from rules.combat.stepping_up import posted
-from rules.formation import cell_of, places_filled
+from rules.formation import cell_of, rank_count
 from rules.names import ModelId, Side, UnitId
 from rules.questions import Choice, Option
 
@@ -66,8 +66,8 @@ def _answer(battle: Battle, challenger: Foe, candidates: list[Foe], side: Side) 
     coward = _pick(battle, side.enemy, "retire", "CHR-15", prompt, "Send back", candidates)
     assert coward
     unit = battle.unit(coward.unit)
-    if unit.ranked:
-        rear = [(places_filled(unit) // unit.files - back, unit.files // 2) for back in (1, 2)]
+    if unit.ranked and not coward.model.aboard:
+        rear = [(rank_count(unit) - back, unit.files // 2) for back in (1, 2)]
         battle.put(posted(unit, coward.model, (cell for cell in rear if cell[0] > 0)) or unit)
     battle.log("CHR-15", f"{coward.model.part.name} refuses, and slinks to the rear.", coward.unit)
     return (coward.model.id,)
@@ -80,8 +80,8 @@ def _face_up(battle: Battle, mover: Foe, other: Foe) -> bool:
     facing = [m for m in unit.models if any(foe.model.id == other.model.id for foe in touching.get(m.id, ()))]
     if any(model.id == mover.model.id for model in facing):
         return True
-    places = [cell_of(unit, model) for model in facing if not model.is_character and not model.lapping]
-    after = posted(unit, mover.model, places) if unit.ranked else None
+    places = [cell_of(unit, model) for model in facing if model.is_trooper and not model.lapping]
+    after = posted(unit, mover.model, places) if unit.ranked and not mover.model.aboard else None
     battle.put(after or unit)
     return after is not None
 

@@ -23,7 +23,7 @@ def joined(host: Unit, character: Unit) -> tuple[Unit, Unit]:
 def taking_in(host: Unit, newcomers: Unit) -> Unit:
     """A block finds them places. Elsewhere they stay where they stand, if they are on the table."""
     grown = replace(host, models=(*host.models, *newcomers.models))
-    if host.ranked or not newcomers.on_table:
+    if host.ranked or host.garrison or not newcomers.on_table:
         return arranged(grown, host.formation)
     return standing_at(grown, {model.id: newcomers.pose_of(model) for model in newcomers.models})
 
@@ -39,6 +39,7 @@ def parted(position: Position, host: Unit, guest: Model) -> tuple[Unit, Unit]:
         formation=Formation.SINGLE,
         whereabouts=Whereabouts.TABLE,
         fleeing=host.fleeing,
+        effects=host.effects,
         met_terror=home.met_terror or host.met_terror,
         this_turn=ThisTurn(spent=used, moved=done.moved, marched=done.marched, enemy_near=done.enemy_near),
     )
@@ -51,6 +52,8 @@ def leaving(position: Position, character: Unit) -> tuple[Position, Unit, Unit |
     host = position.host_of(character.id)
     if host is None:
         return position, character, None
+    if not any(guest.home == character.id for guest in host.guests):
+        raise Refusal("CHR-5", f"{character.name} goes where {host.name} goes.")
     if host.whereabouts is not Whereabouts.TABLE:
         raise Refusal("CHR-5", f"{character.name} is off the table with {host.name}.")
     if character.id in host.this_turn.joined:
@@ -75,7 +78,12 @@ def stepping_out(position: Position, host: Unit, alone: Unit) -> Unit | None:
 
 
 def can_host(unit: Unit) -> bool:
-    return bool(unit.living) and unit.category is not Category.CHARACTER and not unit.attached_to
+    return (
+        bool(unit.living)
+        and unit.category is not Category.CHARACTER
+        and not unit.attached_to
+        and unit.body not in unit.members
+    )
 
 
 def plan_joining(position: Position, character: Unit, host: Unit) -> Plan:
@@ -88,7 +96,7 @@ def plan_joining(position: Position, character: Unit, host: Unit) -> Plan:
     if host.side is not character.side or not host.on_table or not can_host(host):
         raise Refusal("CHR-3", f"{character.name} can join only a friendly regiment or a machine's crew.")
     if host.fleeing:
-        raise Refusal("CHR-4", f"{host.name} is fleeing, and cannot be joined.")
+        raise Refusal("CHR-4", f"{host.name_is} fleeing, and cannot be joined.")
     approach = plan_contact(position, character, host, [old_host.id] if old_host else [])
     character = approach.units[0]
     grown, emptied = joined(host, character)
@@ -109,7 +117,11 @@ def plan_joining(position: Position, character: Unit, host: Unit) -> Plan:
 def release_survivors(battle: Battle) -> None:
     """Characters who have outlived the unit that they joined go on by themselves, once out of combat."""
     for unit in battle.position.on_table:
-        if len(unit.guests) == unit.strength and not battle.position.is_engaged(unit.id):
+        if (
+            len(unit.guests) == len(unit.standing) - bool(unit.machine)
+            and not unit.garrison
+            and not battle.position.is_engaged(unit.id)
+        ):
             for guest in unit.guests:
                 host, alone = parted(battle.position, battle.unit(unit.id), guest)
                 host, alone = replace(host, trophies=()), replace(alone, trophies=host.trophies)

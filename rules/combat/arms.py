@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rules.battle import Battle
 from rules.names import UnitId
-from rules.parts import Armour, Part, Trait
+from rules.parts import Armour, Part
 from rules.questions import Choice, Option
 from rules.units import Model
 from rules.weapons import HAND_WEAPON, Weapon
@@ -18,12 +18,21 @@ class Attacks(Struct, frozen=True):
     strength: int
     weapon: Weapon
     rules: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()  # why they come when they do, and are so many
+    rider: str = ""  # of a steed
+
+    @property
+    def by(self) -> str:
+        """The name of the part that makes them."""
+        return self.rider or self.name
 
 
 def weapon_choices(part: Part) -> list[Weapon]:
     """The hand weapon is worth offering only where every other has a drawback."""
     special = [w for w in dict.fromkeys(part.weapons) if w.sidearm or not w.range]
     special = [w for w in special if not (w.extra_attack and part.steed)]
+    if any(weapon.always for weapon in special):
+        return special
     drawback = all(w.strikes_last or (denies_shield(w) and Armour.SHIELD in part.armour) for w in special)
     return [*special, HAND_WEAPON] if drawback else special
 
@@ -57,9 +66,11 @@ def choose_weapon(battle: Battle, unit_id: UnitId, model: Model) -> Weapon:
     return choices[name]
 
 
-def attacks_of(part: Part, weapon: Weapon, *, charging: bool, first_round: bool) -> list[tuple[Attacks, int]]:
+def attacks_of(
+    part: Part, weapon: Weapon, *, frenzied: bool, charging: bool, first_round: bool
+) -> list[tuple[Attacks, int]]:
     profile = part.profile
-    number = profile.a * (2 if Trait.FRENZY in part.rules and Trait.IMMUNE not in part.rules else 1)
+    number = profile.a * (2 if frenzied else 1)
     if weapon.sidearm:
         shots = Attacks(part.name, profile.ws, weapon.strength, weapon, part.rules)
         if part.weapons.count(weapon) > 1:
@@ -75,13 +86,26 @@ def steed_attacks(part: Part) -> list[tuple[Attacks, int]]:
     if not part.steed or not part.steed.profile.a:
         return []
     profile = part.steed.profile
-    return [(Attacks(part.steed.name.capitalize(), profile.ws, profile.s, HAND_WEAPON), profile.a)]
+    return [
+        (
+            Attacks(part.steed.name.capitalize(), profile.ws, profile.s, HAND_WEAPON, rider=part.name),
+            profile.a,
+        )
+    ]
 
 
 def _merits(part: Part, weapon: Weapon) -> str:
     save = part.save(shield=not denies_shield(weapon)).value
-    merits = [f"+{weapon.bonus} Strength"] * bool(weapon.bonus) + ["+1 attack"] * (
-        weapon.extra_attack or weapon.sidearm
+    when = {"always": "", "first-round": " in the first round", "mounted-charge": " on the charge"}[
+        weapon.bonus_when
+    ]
+    merits = [f"+{weapon.bonus} Strength{when}"] * (
+        bool(weapon.bonus) and (bool(part.steed) or not weapon.second_rank)
     )
+    merits += ["the second rank fights"] * (weapon.second_rank and not part.steed) + [
+        "+1 attack"
+    ] * weapon.extra_attack
+    merits += [f"+1 attack, at Strength {weapon.strength} and save {weapon.save}"] * weapon.sidearm
     merits += ["strikes last"] * weapon.strikes_last + [f"save {save}+" if save <= 6 else "no save"]
-    return f"{', '.join(merits).capitalize()}."
+    text = ", ".join(merits)
+    return f"{text[0].upper()}{text[1:]}."

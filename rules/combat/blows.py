@@ -5,15 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rules.battle import Battle
+from rules.blow import Blow
 from rules.combat.arms import Attacks, denies_shield
 from rules.combat.contact import Foe
 from rules.combat.fighters import Fighter, Tier, Wielded, muster_fighters
+from rules.combat.impact import impact
 from rules.events import Reckoning
-from rules.harm import Blow, Harm, harm, pool_of
+from rules.harm import Harm, harm, pool_of
+from rules.locating import locate
 from rules.names import ModelId, Side, UnitId, counted
+from rules.parts import Trait
 from rules.position import Engagement, Position
 from rules.psychology.temper import hates
 from rules.questions import Allotment, Blows, Option
+from rules.weapons import HAND_WEAPON
 
 Pool = tuple[UnitId, str]
 
@@ -29,7 +34,11 @@ class Score:
 def exchange_blows(battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence[ModelId] = ()) -> Score:
     waiting, wielded = muster_fighters(battle, unit_ids, retired)
     score, first = Score(), None
-    while waiting:
+    for unit_id in unit_ids:
+        for target_id, done in impact(battle, unit_id):
+            score.wounds[battle.unit(unit_id).side] += done.wounds
+            waiting = _without_the_slain(battle, waiting, target_id, done, unit_id)
+    while waiting := [fighter for fighter in waiting if _can_still_strike(battle, fighter)]:
         moment = min(fighter.moment for fighter in waiting)
         sides = list(dict.fromkeys(fighter.side for fighter in waiting if fighter.moment == moment))
         if len(sides) > 1:
@@ -38,12 +47,13 @@ def exchange_blows(battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence
         striking = [fighter for fighter in waiting if (fighter.moment, fighter.side) == (moment, side)]
         waiting = [fighter for fighter in waiting if (fighter.moment, fighter.side) != (moment, side)]
         units = dict.fromkeys(fighter.unit for fighter in striking)
+        before = battle.position
         # COM-6: all are assigned before any is rolled.
         assigned = [(key, _assign(battle, key, [f for f in striking if f.unit == key])) for key in units]
         for unit_id, batches in assigned:
             for (attacks, pool), number in batches.items():
-                done = _strike(battle, unit_id, attacks, pool, number, wielded, score)
-                waiting = _without_the_slain(waiting, pool, done, unit_id)
+                done = _strike(battle, before, unit_id, attacks, pool, number, wielded, score)
+                waiting = _without_the_slain(battle, waiting, pool[0], done, unit_id)
     return score
 
 
@@ -110,9 +120,17 @@ def _assign(battle: Battle, unit_id: UnitId, fighters: list[Fighter]) -> Counter
     return +batches
 
 
+def _defence(position: Position, foe: Foe) -> int:
+    """CHA-5: a body is struck against the best Weapon Skill of its living crew."""
+    if not foe.model.is_body:
+        return foe.model.part.profile.ws
+    crew = (m for m in position.units[foe.unit].aboard if Trait.FIGHTS_AHEAD not in m.part.rules)
+    return max((model.part.profile.ws for model in crew), default=0)
+
+
 def _option(position: Position, foe: Foe) -> Option:
     profile = foe.model.part.profile
-    skill = f"WS {profile.ws}" if profile.ws else "hit without a roll"
+    skill = f"WS {ws}" if (ws := _defence(position, foe)) else "hit without a roll"
     return Option(
         f"{foe.unit}/{pool_of(foe.model)}",
         _name(position, foe),
@@ -122,7 +140,9 @@ def _option(position: Position, foe: Foe) -> Option:
 
 def _name(position: Position, foe: Foe) -> str:
     unit = position.units[foe.unit]
-    if foe.model.is_character or foe.model.is_machine:
+    if foe.model.is_body:
+        return position.units[foe.model.home].name
+    if not foe.model.is_trooper:
         return foe.model.part.name
     return f"{unit.name} crew" if unit.machine else unit.name
 
@@ -134,16 +154,24 @@ def _survivor(position: Position, pool: Pool) -> Foe | None:
 
 
 def _strike(
-    battle: Battle, unit_id: UnitId, attacks: Attacks, pool: Pool, number: int, wielded: Wielded, score: Score
+    battle: Battle,
+    before: Position,
+    unit_id: UnitId,
+    attacks: Attacks,
+    pool: Pool,
+    number: int,
+    wielded: Wielded,
+    score: Score,
 ) -> Harm:
-    position = battle.position
-    if not (foe := _survivor(position, pool)):
+    """`before` is the position as this step's blows began, for they all fall together (COM-5)."""
+    position, foe = battle.position, _survivor(before, pool)
+    in_duel = any(pool[1] in duel for duel in before.duels)
+    if not foe or not (in_duel or _survivor(position, pool)):
         return Harm()
     hits = _roll_to_hit(battle, unit_id, attacks, foe, number)
     if not hits:
         return Harm()
     parrying = wielded.get(pool)
-    in_duel = any(foe.model.id in duel for duel in position.duels)
     blow = Blow(
         attacks.strength,
         unit_id,
@@ -151,8 +179,11 @@ def _strike(
         missile=False,
         shield_counts=not (parrying and denies_shield(parrying)),
         overkill=in_duel,
+        striker=next((m for m in position.units[unit_id].models if m.part.name == attacks.by), None),
     )
-    done = harm(battle, foe.unit, [foe.model] * hits, blow)
+    done = harm(
+        battle, foe.unit, locate(battle, position.units[foe.unit], hits, foe.model, in_combat=True), blow
+    )
     side = position.units[unit_id].side
     # ART-8: wounds on a machine count only while a crew defends it.
     score.wounds[side] += done.wounds if position.units[foe.unit].living else 0
@@ -161,13 +192,15 @@ def _strike(
 
 
 def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, number: int) -> int:
-    position, defence = battle.position, foe.model.part.profile.ws
-    opening = f"{attacks.name}: {counted(number, 'attack')} at {_name(position, foe)}"
+    position = battle.position
+    defence = _defence(position, foe)
+    armed = "" if attacks.weapon == HAND_WEAPON else f" with {attacks.weapon.name}"
+    opening = f"{attacks.name}{armed}: {counted(number, 'attack')} at {_name(position, foe)}"
     units = unit_id, foe.unit
     if not defence:
         battle.log(
             "CREW-13" if foe.model.is_machine else "STA-2",
-            f"{opening}, which all hit: it has WS 0.",
+            f"{opening}, with no roll to hit against WS 0.",
             unit_id,
             units=units,
         )
@@ -183,9 +216,15 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, nu
         units=units,
         dice=dice,
         need=need.value,
-        reasons=need.reasons,
+        reasons=(*need.reasons, *attacks.remarks),
     )
-    if hits < number and fight and not fight.rounds and hates(attacks.rules, position.units[foe.unit]):
+    if (
+        hits < number
+        and fight
+        and not fight.rounds
+        and not position.units[unit_id].stupefied
+        and hates(attacks.rules, position.units[foe.unit])
+    ):
         dice = battle.roll("hit again", unit_id, number - hits)
         more = sum(die >= need.value for die in dice)
         battle.log("PSY-23", f"Hatred re-rolls the misses: {more} more.", unit_id, dice=dice, need=need.value)
@@ -201,11 +240,24 @@ def _handicap(fight: Engagement | None, unit_id: UnitId) -> Reckoning | None:
     return None
 
 
-def _without_the_slain(waiting: list[Fighter], pool: Pool, done: Harm, killer: UnitId) -> list[Fighter]:
+def _can_still_strike(battle: Battle, fighter: Fighter) -> bool:
+    """Something other than a blow may have put it to flight, or wrecked what it rode in."""
+    return not battle.unit(fighter.unit).fleeing and bool(
+        _survivor(battle.position, (fighter.unit, pool_of(fighter.model)))
+    )
+
+
+def _without_the_slain(
+    battle: Battle, waiting: list[Fighter], unit_id: UnitId, done: Harm, killer: UnitId
+) -> list[Fighter]:
     """COM-10: each casualty cancels the blows of one model that has yet to strike."""
-    if not done.slain:
-        return waiting
-    exposed = [fighter for fighter in waiting if (fighter.unit, pool_of(fighter.model)) == pool]
-    exposed.sort(key=lambda f: (all(foe.unit != killer for foe in f.foes), f.from_behind, len(f.foes)))
-    cancelled = list(dict.fromkeys(fighter.model.id for fighter in exposed))[: len(done.slain)]
-    return [fighter for fighter in waiting if fighter.model.id not in cancelled]
+    for pool, number in Counter(map(pool_of, done.slain)).items():
+        exposed = [
+            fighter for fighter in waiting if (fighter.unit, pool_of(fighter.model)) == (unit_id, pool)
+        ]
+        exposed.sort(key=lambda f: (all(foe.unit != killer for foe in f.foes), f.from_behind, len(f.foes)))
+        cancelled = list(dict.fromkeys(fighter.model.id for fighter in exposed))[:number]
+        waiting = [fighter for fighter in waiting if fighter.model.id not in cancelled]
+        if cancelled and exposed[0].model.is_trooper and battle.unit(unit_id).living:
+            battle.log("COM-10", f"That leaves {len(cancelled)} fewer to strike back.", unit_id)
+    return waiting

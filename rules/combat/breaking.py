@@ -49,29 +49,28 @@ def _holds(battle: Battle, unit_id: UnitId, margin: int) -> bool:
             battle,
             unit_id,
             lambda alone: Trait.UNBREAKABLE not in alone.rules,
-            lambda key: _break_test(battle, key, margin, foes),
+            lambda key: _stands(battle, key, margin, foes),
         )
         return True
+    return _stands(battle, unit_id, margin, foes)
+
+
+def _stands(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> bool:
+    position, unit = battle.position, battle.unit(unit_id)
     if sum(foe.strength for foe in foes if felt(position, unit, foe.parts)) > unit.strength:
         battle.log(
             "COM-20", f"{unit.name}: beaten and outnumbered by an enemy that they fear, they break.", unit_id
         )
         return False
-    return _break_test(battle, unit_id, margin, foes)
-
-
-def _break_test(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> bool:
-    position, unit = battle.position, battle.unit(unit_id)
     rule, limit = "COM-18", leadership(position, unit).plus(-margin, "for losing the combat")
-    if any(hates(unit.rules, foe) for foe in foes):
+    if not unit.stupefied and any(hates(unit.rules, foe) for foe in foes):
         rule, limit = "PSY-22", Reckoning(10, ("10, with no modifier, against a hated enemy",))
-    if leadership_test(battle, unit_id, rule, "Break test", limit):
-        return True
-    heartened = not position.regiment_of(unit).skirmishing and inspiring(
-        position, unit, Trait.BATTLE_STANDARD
-    )
-    return bool(heartened) and leadership_test(
-        battle, unit_id, "GEN-3", "re-roll for the battle standard", limit
+    # STA-4: a unit that has a re-roll of its own gets no other.
+    heartened = not position.regiment_of(unit).skirmishing and Trait.REROLLS not in unit.rules
+    if not (heartened and inspiring(position, unit, Trait.BATTLE_STANDARD)):
+        return leadership_test(battle, unit_id, rule, "Break test", limit, failure="They break.")
+    return leadership_test(battle, unit_id, rule, "Break test", limit) or leadership_test(
+        battle, unit_id, "GEN-3", "re-roll for the battle standard", limit, failure="They break."
     )
 
 

@@ -10,8 +10,10 @@ from rules.geometry.points import bearing_to, heading
 from rules.geometry.shapes import Shape, box, nearest_points, touches
 from rules.movement.charge_paths import met_by
 from rules.movement.lining_up import edges_toward, line_up
-from rules.names import ModelId, UnitId
+from rules.names import Face, ModelId, UnitId
+from rules.parts import Trait
 from rules.position import Position
+from rules.sight import zone_of
 from rules.surroundings import Surroundings
 from rules.units import Model, Unit
 
@@ -29,7 +31,9 @@ Contacts = dict[ModelId, list[Foe]]
 def contacts(unit: Unit, enemies: Iterable[Unit]) -> Contacts:
     """The enemy models that each of a unit's models touches, for those that touch any."""
     found: Contacts = {}
+    enemy_bases: dict[ModelId, Shape] = {}
     for enemy in enemies:
+        enemy_bases |= enemy.bases
         theirs = _facing(enemy, unit)
         for model, base in _facing(unit, enemy):
             if foes := [Foe(enemy.id, other) for other, shape in theirs if touches(base, shape)]:
@@ -39,29 +43,43 @@ def contacts(unit: Unit, enemies: Iterable[Unit]) -> Contacts:
                 foe = Foe(enemy.id, enemy.machine)
                 if foe not in found.get(model.id, ()) and _reaches_machine(unit, model, enemy):
                     found.setdefault(model.id, []).append(foe)
+    if unit.body and (foes := found.get(unit.body.id, [])):
+        # CHA-13: those aboard fight whoever touches the body.
+        ahead = [foe for foe in foes if zone_of(unit, enemy_bases[foe.model.id].centre) is Face.FRONT]
+        for model in unit.aboard:
+            if reached := ahead if Trait.FIGHTS_AHEAD in model.part.rules else foes:
+                found[model.id] = reached
     return {key: foes for key, foes in found.items() if not unit.machine or key != unit.machine.id}
 
 
 def _facing(unit: Unit, enemy: Unit) -> list[tuple[Model, Shape]]:
     """The models that touch the enemy's ground. The last of a short file counts as filling it (COM-3)."""
+    if unit.garrison:
+        # BLD-3: as many defend the walls as would fill the attackers' frontage, characters first.
+        frontage = sum(model.width for model in enemy.standing if touches(enemy.bases[model.id], unit.block))
+        defenders = sorted(unit.models, key=lambda model: not model.is_character)
+        return [(model, unit.block) for model in defenders[: round(frontage / unit.models[-1].part.base[0])]]
     bases = dict(unit.bases)
     if unit.ranked:
-        last = {round(m.x, 2): m for m in sorted(unit.models, key=lambda m: -m.y) if not m.lapping}
+        last = {round(m.x, 2): m for m in sorted(unit.standing, key=lambda m: -m.y) if not m.lapping}
         for m in last.values():
             bases[m.id] = box(
                 unit.pose, m.x - m.width / 2, m.x + m.width / 2, -unit.tray[2], m.y + m.depth / 2
             )
-    near = ((model, bases[model.id]) for model in unit.models if bases[model.id].near(enemy.outline, 0.1))
+    near = ((model, bases[model.id]) for model in unit.standing if bases[model.id].near(enemy.outline, 0.1))
     return [(model, base) for model, base in near if any(touches(base, shape) for shape in enemy.footprint)]
 
 
 def _reaches_machine(unit: Unit, model: Model, enemy: Unit) -> bool:
-    """CREW-9: he is level with the machine or its corner, and no crewman stands directly before him."""
+    """CREW-9: no crewman stands directly before him, and he is level with the machine or its corner.
+
+    Ruling: half a base from the corner will do, or a full crew would nearly always screen it completely.
+    """
     assert enemy.machine
     if unit.ranked and model.y + model.depth / 2 < -0.01:
         return False
     pose = unit.pose_of(model)
-    ahead = box(pose, -model.width / 2, model.width / 2, 0, model.depth / 2 + _PAST_THE_CREW)
+    ahead = box(pose, -model.width, model.width, 0, model.depth / 2 + _PAST_THE_CREW)
     before_him = pose.to_table(0, model.depth / 2 + 0.1)
     screened = any(enemy.bases[crewman.id].contains(before_him) for crewman in enemy.living)
     return not screened and touches(ahead, enemy.bases[enemy.machine.id])
@@ -109,7 +127,7 @@ def _in_touch(unit: Unit, enemy: Unit, *, crew: bool = False) -> bool:
 
 
 def _closed_on(position: Position, unit: Unit, enemy: Unit) -> Unit | None:
-    if unit.machine:
+    if unit.machine or unit.garrison:
         return None
     if unit.loose:
         after, moved = line_up(position, unit, edges_toward(enemy, unit.centre), None)

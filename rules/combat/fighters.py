@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.combat.arms import Attacks, attacks_of, choose_weapon, steed_attacks
@@ -58,12 +59,12 @@ def muster_fighters(
         engagements = [e for e in position.engagements if e.involves(unit.id)]
         charging = any(e.attacker == unit.id and not e.rounds for e in engagements)
         first_round = all(not e.rounds for e in engagements)
-        for model in (model for model in unit.living if model.id in touching):
+        for model in (model for model in unit.models if model.id in touching):
             if (unit.id, pool_of(model)) not in wielded:
                 wielded[unit.id, pool_of(model)] = choose_weapon(battle, unit.id, model)
         behind = {} if charging else _second_rank(position, unit, touching, wielded)
         dazed = _too_stupid(battle, unit, touching)
-        for model in unit.living:
+        for model in unit.models:
             if not (foes := touching.get(model.id) or behind.get(model.id)) or model.id in dazed:
                 continue
             part, weapon = model.part, wielded[unit.id, pool_of(model)]
@@ -76,9 +77,25 @@ def muster_fighters(
                 else tier
             )
             targets = _one_of_each(foes)
-            if part.profile.ws:
-                attacks = attacks_of(part, weapon, charging=charging, first_round=first_round)
-                moment = own, turn if own is tier else 0, -part.profile.i
+            if part.profile.ws and part.profile.a:
+                attacks = attacks_of(
+                    part,
+                    weapon,
+                    frenzied=_is_frenzied(unit, model),
+                    charging=charging,
+                    first_round=first_round,
+                )
+                why = {
+                    Tier.STRIKES_FIRST: "strikes first",
+                    Tier.CHARGING: "strikes first for charging",
+                    Tier.STRIKES_LAST: "strikes last",
+                }
+                remarks = (
+                    why.get(own, f"strikes at Initiative {part.profile.i}"),
+                    *["attacks doubled by frenzy"] * _is_frenzied(unit, model),
+                )
+                attacks = [(replace(batch, remarks=remarks), number) for batch, number in attacks]
+                moment = own, turn if own is tier else 0, 0 if own is Tier.STRIKES_FIRST else -part.profile.i
                 fighters.append(
                     Fighter(unit.id, unit.side, model, attacks, targets, moment, model.id in behind)
                 )
@@ -112,7 +129,7 @@ def _one_of_each(foes: Sequence[Foe]) -> tuple[Foe, ...]:
     pools = {(foe.unit, pool_of(foe.model)): foe for foe in foes}
     return tuple(
         pools[key]
-        for key in sorted(pools, key=lambda k: (pools[k].model.is_machine, pools[k].model.is_character, k))
+        for key in sorted(pools, key=lambda k: (pools[k].model.is_machine, not pools[k].model.is_trooper, k))
     )
 
 
@@ -165,3 +182,9 @@ def _too_stupid(battle: Battle, unit: Unit, touching: Contacts) -> list[ModelId]
         need=4,
     )
     return stupid[fighting:]
+
+
+def _is_frenzied(unit: Unit, model: Model) -> bool:
+    """CHR-7: a character is not frenzied by his company, but he is by what affects the whole unit for a time."""
+    rules = (*model.part.rules, *(rule for effect in unit.effects for rule in effect.grants))
+    return Trait.FRENZY in rules and Trait.IMMUNE not in rules

@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.buildings.demolition import demolish
+from rules.buildings.garrisons import repel_attackers
 from rules.characters.challenges import challenges
 from rules.combat.blows import exchange_blows
 from rules.combat.breaking import break_tests
@@ -38,6 +40,8 @@ def close_combat(battle: Battle) -> None:
             and machines_at_hand(position, unit)
         ):
             battle.then(attack_abandoned_machine, unit.id)
+        elif unit.this_turn.demolishing:
+            battle.then(demolish, unit.id)
     for _ in groups:
         battle.then(fight)
     if groups:
@@ -46,7 +50,7 @@ def close_combat(battle: Battle) -> None:
         battle.then(flight_and_pursuit)
         for group in groups:
             for key in group:
-                battle.then(redress, key)
+                battle.then(repel_attackers if position.units[key].garrison else redress, key)
     battle.then(end_combats)
 
 
@@ -82,7 +86,9 @@ def fight(battle: Battle) -> None:
         combat, fought=True, wounds=dict(score.wounds), overkill=dict(score.overkill), retired=retired
     )
     battle.update(combats=tuple(fought if other is combat else other for other in battle.position.combats))
-    for before in (position.units[key] for key in combat.units if not battle.unit(key).living):
+    for before in (position.units[key] for key in combat.units):
+        if any(battle.unit(before.id).model(model.id) for model in before.members if model in before.living):
+            continue
         battle.update_phase(wiped_out=(*battle.position.this_phase.wiped_out, before))
         victor = next((foe.id for foe in position.foes_of(before.id) if battle.unit(foe.id).living), None)
         lose_standards(battle, before, victor)
@@ -102,19 +108,8 @@ def combat_results(battle: Battle) -> None:
 
 @step
 def flight_and_pursuit(battle: Battle) -> None:
-    """Those from one combat run together; then those who have only panicked."""
-    waiting = [unit.id for unit in battle.position.on_table if unit.flees_from]
-    for combat in battle.position.combats:
-        if together := [key for key in waiting if key in combat.units]:
-            battle.then(run_together, *together)
-    for key in waiting:
-        if not any(key in combat.units for combat in battle.position.combats):
-            battle.then(run_together, key)
-
-
-@step
-def run_together(battle: Battle, *unit_ids: UnitId) -> None:
-    rout(battle, [key for key in unit_ids if battle.unit(key).flees_from])
+    """All who are to run do so before anyone gives chase."""
+    rout(battle, [unit.id for unit in battle.position.on_table if unit.flees_from])
 
 
 @step

@@ -11,6 +11,8 @@ from rules.geometry.points import Pose, bearing_to
 from rules.harm import destroy
 from rules.hooks import hooks
 from rules.movement.flight import Flight, distance_run, flee, running_roll
+from rules.movement.jolts import jolt
+from rules.movement.rates import running_dice
 from rules.movement.running import blunder_into, rush
 from rules.names import UnitId, inches
 from rules.position import Position
@@ -49,7 +51,14 @@ def _choose_quarry(battle: Battle, unit_id: UnitId, running: Sequence[UnitId]) -
     position, unit = battle.position, battle.unit(unit_id)
     foes = position.foes_of(unit_id)
     free = unit.won_last_round and not unit.fleeing and all(foe.fleeing for foe in foes)
-    if not free or not all(hook.may_pursue(unit) for hook in hooks(unit)):
+    pinned = any(hook.pins(foe, unit) for foe in foes for hook in hooks(foe))
+    if (
+        not free
+        or pinned
+        or unit.garrison
+        or not running_dice(unit)
+        or not all(hook.may_pursue(unit) for hook in hooks(unit))
+    ):
         return None
     quarries = [foe for foe in foes if foe.id in running]
     sheltered = any(e.defender == unit_id and e.across_obstacle for e in position.engagements_of(unit_id))
@@ -121,6 +130,7 @@ def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
     battle.log("COM-30", f"{unit.name}: pursue {inches(chase.inches)}.", unit_id, marks=(chase.mark,))
     if chase.met and chase.met.side is not unit.side:
         blunder_into(battle, unit_id, chase.met.id, "COM-32")
+    jolt(battle, unit)
 
 
 @step
@@ -131,7 +141,7 @@ def pursuers_return(battle: Battle) -> None:
             unit.whereabouts is Whereabouts.PURSUING and unit.models and unit.side is battle.position.active
         )
         if away and not unit.this_turn.halted and (back := _back_on_table(battle.position, unit)):
-            battle.put(replace(back, whereabouts=Whereabouts.TABLE).having(moved=True, manoeuvred=True))
+            battle.put(replace(back, whereabouts=Whereabouts.TABLE).having(moved=True, returned=True))
             battle.log("COM-33", f"{unit.name}: return from the pursuit.", unit.id)
 
 

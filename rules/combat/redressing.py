@@ -81,7 +81,7 @@ def _widened(position: Position, unit: Unit, foes: list[Unit]) -> Unit | None:
 
 
 def _lapped(position: Position, unit: Unit, foes: list[Unit]) -> Unit | None:
-    spare = [m for m in unit.models if not (m.is_character or m.lapping or m.team) and m.duty is Duty.NONE]
+    spare = [m for m in unit.models if m.is_trooper and not (m.lapping or m.team) and m.duty is Duty.NONE]
     spare = spare[max(len(spare) - (places_filled(unit) - unit.files), 0) :]
     if not spare:
         return None

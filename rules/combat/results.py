@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.battle import Battle
 from rules.combat.contact import contacts
 from rules.events import Reckoning
-from rules.formation import rank_count, regrouped, with_models
+from rules.formation import in_front_rank, rank_count, regrouped, with_models
 from rules.movement.running import turns_a_flank
 from rules.names import Face, Side, UnitId, counted
 from rules.parts import Trait
@@ -46,10 +46,14 @@ def decide(battle: Battle, combat: Combat) -> Combat:
 
 def score(position: Position, combat: Combat, side: Side) -> Reckoning:
     units = _still_in(position, combat, side)
-    models = [model for unit in units for model in unit.models if model.id not in combat.retired]
+    models = [
+        model for unit in units for model in _to_the_fore(position, unit) if model.id not in combat.retired
+    ]
     wounds = combat.wounds.get(side, 0)
     total = Reckoning(wounds, (counted(wounds, "wound"),))
-    total = total.plus(max((combat.ranks[unit.id] for unit in units), default=0), "for ranks")
+    if any(position.units[key].garrison for key in combat.units):
+        return total.plus(combat.overkill.get(side, 0), "for overkill")  # BLD-3
+    total = total.plus(max((combat.ranks.get(unit.id, 0) for unit in units), default=0), "for ranks")
     total = total.plus(any(model.duty is Duty.STANDARD for model in models), "for a standard")
     total = total.plus(
         any(Trait.BATTLE_STANDARD in model.part.rules for model in models), "for the battle standard"
@@ -63,6 +67,17 @@ def score(position: Position, combat: Combat, side: Side) -> Reckoning:
     total = total.plus(ours["flank"] > theirs["flank"], "for a flank attack")
     total = total.plus(2 * (ours["rear"] > theirs["rear"]), "for a rear attack")
     return total.plus(combat.overkill.get(side, 0), "for overkill")
+
+
+def _to_the_fore(position: Position, unit: Unit) -> list[Model]:
+    """COM-14: those in a front or a fighting rank."""
+    behind = [
+        m
+        for m in unit.models
+        if unit.ranked and not in_front_rank(m) and (m.duty is Duty.STANDARD or m.is_character)
+    ]
+    fighting = contacts(unit, position.foes_of(unit.id)) if behind else {}
+    return [model for model in unit.models if model not in behind or model.id in fighting]
 
 
 def _still_in(position: Position, combat: Combat, side: Side) -> list[Unit]:
@@ -99,13 +114,17 @@ def _outflanking(position: Position, combat: Combat, side: Side) -> Counter[str]
 
 
 def _all_turned_to(unit: Unit, enemy: Unit) -> bool:
-    return rank_count(unit) == 1 and len(contacts(unit, [enemy])) == len(unit.models)
+    return rank_count(unit) == 1 and len(contacts(unit, [enemy])) == len(unit.standing)
 
 
 def _musicians(battle: Battle, standing: dict[Side, list[Unit]]) -> Side | None:
     """CMD-5."""
     bands = {
-        side: sum(m.duty is Duty.MUSICIAN for unit in units for m in unit.models)
+        side: sum(
+            m.duty is Duty.MUSICIAN and (in_front_rank(m) or not unit.ranked)
+            for unit in units
+            for m in unit.models
+        )
         for side, units in standing.items()
     }
     if not all(bands.values()):
@@ -150,7 +169,8 @@ def _take_stock(battle: Battle, combat: Combat, winner: Side | None) -> None:
 def _beaten(battle: Battle, unit_id: UnitId) -> None:
     """COM-36, PSY-21."""
     unit = regrouped(battle.unit(unit_id))
-    if any(Trait.FRENZY in part.rules for part in unit.parts):
+    if Trait.FRENZY in unit.rules or any(Trait.FRENZY in part.rules for part in unit.parts):
+        unit = replace(unit, effects=tuple(e for e in unit.effects if Trait.FRENZY not in e.grants))
         unit = with_models(unit, map(_calmed, unit.models))
         battle.log("PSY-21", f"{unit.name}: beaten, and frenzied no more.", unit_id)
     battle.put(unit)

@@ -11,9 +11,9 @@ from rules.units import Duty, Model, Trophy, Unit
 
 def lose_standards(battle: Battle, loser: Unit, captor_id: UnitId | None) -> None:
     """`loser` is the unit as it stood with its standards, for by now it may be wiped out."""
-    dropped = [
-        Trophy(loser.side, f"the standard of {loser.name}") for m in loser.models if m.duty is Duty.STANDARD
-    ]
+    # The unit yields its standard even if the bearer has fallen.
+    bearers = [m for m in (*loser.models, *loser.lost) if m.duty is Duty.STANDARD]
+    dropped = [Trophy(loser.side, f"the standard of {loser.name}") for _ in bearers]
     dropped += [
         Trophy(loser.side, "the battle standard", battle_standard=True)
         for part in loser.parts
@@ -21,7 +21,9 @@ def lose_standards(battle: Battle, loser: Unit, captor_id: UnitId | None) -> Non
     ]
     if not dropped and not loser.trophies:
         return
-    unit = replace(battle.unit(loser.id), trophies=())
+    unit = battle.unit(loser.id)
+    fallen = tuple(replace(m, duty=Duty.NONE) if m.duty is Duty.STANDARD else m for m in unit.lost)
+    unit = replace(unit, trophies=(), lost=fallen)
     battle.put(with_models(unit, map(_without_standard, unit.models)))
     if captor_id is None:
         for trophy in (*dropped, *loser.trophies):

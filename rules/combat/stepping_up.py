@@ -41,7 +41,7 @@ def plan_stepping_up(position: Position, unit: Unit, order: StepUp) -> Plan:
     host = position.host_of(unit.id) or unit
     foes = position.foes_of(host.id)
     if not foes or host.fleeing:
-        raise Refusal("CHR-6", f"{unit.name} is not in a combat.")
+        raise Refusal("CHR-6", f"{unit.name_is} not in a combat.")
     if host.loose:
         edges = [edge for foe in foes for edge in edges_toward(foe, host.centre)]
         after, moved = (host, []) if host.this_turn.moved else line_up(position, host, edges, 2 * pace(host))
@@ -53,12 +53,11 @@ def plan_stepping_up(position: Position, unit: Unit, order: StepUp) -> Plan:
             (after.having(moved=True),),
         )
     fighting = contacts(host, foes)
-    places = [
-        cell_of(host, m) for m in host.models if m.id in fighting and not m.is_character and not m.lapping
-    ]
+    places = [cell_of(host, m) for m in host.models if m.id in fighting and m.is_trooper and not m.lapping]
     for character in host.models:
         if (
             character.is_character
+            and not character.aboard
             and character.home == unit.id
             and character.id not in fighting
             and host.ranked
@@ -68,7 +67,7 @@ def plan_stepping_up(position: Position, unit: Unit, order: StepUp) -> Plan:
                 return Plan(
                     "CHR-6", f"{character.part.name} pushes through to where he can fight.", (placed,)
                 )
-    raise Refusal("CHR-6", f"{unit.name} has no character who can move to a better place to fight.")
+    raise Refusal("CHR-6", f"{unit.name_has} no character who can move to a better place to fight.")
 
 
 def may_step_up(position: Position, unit: Unit) -> bool:

@@ -5,11 +5,13 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.blow import Blow
+from rules.buildings.damage import structures
 from rules.dice import MISFIRE, Die
 from rules.events import Chart, ChartRow, Drawing, Mark
 from rules.geometry.points import Pose
 from rules.geometry.shapes import chord
-from rules.harm import Blow, slay
+from rules.harm import slay
 from rules.machines.crews import crew_of
 from rules.names import UnitId, inches
 from rules.orders import Fire, Shoot
@@ -18,6 +20,7 @@ from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.methods import Method, can_see_to_shoot, note_shots, weapon_of
 from rules.shooting.pivoting import machine_trained_on, turn_to_face
+from rules.sight import sees_structure
 from rules.units import Unit
 from rules.weapons import Weapon
 
@@ -51,7 +54,7 @@ class Artillery(Method):
 
     def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
         if not isinstance(order, Fire):
-            raise Refusal("ART-6", f"{unit.name} is fired by pointing it and guessing the range.")
+            raise Refusal("ART-6", f"{unit.name_is} fired by pointing it and guessing the range.")
         weapon = _weapon(unit)
         least, most = guess_range(weapon)
         if not least <= order.guess <= most or order.guess % 0.5:
@@ -62,12 +65,20 @@ class Artillery(Method):
         crossed = [
             (met, enemy) for enemy in enemies if (met := chord(enemy.outline, trained.pose.at, far, -0.01))
         ]
-        if not crossed:
-            raise Refusal("ART-6", "The line of fire must cross an enemy unit that is not in close combat.")
-        target = self.check_line(
-            position, trained, [enemy for _, enemy in sorted(crossed, key=lambda pair: pair[0])]
-        )
-        text = f"{unit.name}: fire toward {target.name}, guessing {inches(order.guess)}."
+        in_line = [enemy for _, enemy in sorted(crossed, key=lambda pair: pair[0])]
+        walls = [f for _, f in structures(position.table) if chord(f.shape, trained.pose.at, far)]
+        # BLD-4: it is firing at a building or wall if that is what it points at.
+        if wall := next(
+            (f for f in walls if f.shape.contains(order.aim) and sees_structure(position, unit, f)), None
+        ):
+            target = f"the {wall.name}"
+        elif in_line:
+            target = self.check_line(position, trained, in_line).name
+        else:
+            raise Refusal(
+                "ART-6", "Point it at an enemy that is not in close combat, or at a building or wall."
+            )
+        text = f"{unit.name}: fire toward {target}, guessing {inches(order.guess)}."
         if not position.terms.measuring:
             return Plan("ART-6", text, marks=(Mark(Drawing.SHOT, (trained.pose.at, order.aim)),))
         outlook, marks = self.forecast(trained.pose, order.guess)
@@ -88,10 +99,6 @@ class Artillery(Method):
             "ART-6", f"{unit.name} fires, with a guess of {inches(order.guess)}.", unit.id, marks=(line,)
         )
         self.let_fly(battle, unit.id, muzzle, order.guess, Blow(weapon.strength, unit.id, weapon))
-        unit = battle.unit(unit.id)
-        if unit.machine and crew_of(unit) and unit.starting_models - len(crew_of(unit)) >= 2:
-            battle.change(unit.id, delay=unit.delay + 1)
-            battle.log("ART-4", f"With so few crew, {unit.name} needs an extra turn to reload.", unit.id)
 
     def artillery_die(self, battle: Battle, unit_id: UnitId, rule: str) -> int | None:
         """Its inches, which the caller logs; or None, after resolving a misfire."""
@@ -106,14 +113,20 @@ class Artillery(Method):
         unit = battle.unit(unit_id)
         (die,) = dice = battle.roll("misfire", unit_id)
         row = self.misfires.row(die)
-        marks = (Mark(Drawing.BLAST, (unit.centre,), 2),) if row is DESTROYED else ()
-        battle.log("ART-19", f"{unit.name}: {row.text}", unit_id, dice=dice, chart=self.misfires, marks=marks)
+        battle.log("ART-19", row.text, unit_id, dice=dice, chart=self.misfires)
         if row in (JAMMED, CREWMAN_KILLED):
             battle.put(replace(unit, delay=unit.delay + 1))
         if row is CREWMAN_KILLED:
             slay(battle, unit_id, crew_of(unit)[-1:])
         elif row is DESTROYED:
-            slay(battle, unit_id, [model for model in unit.models if not model.is_character])  # ART-9
+            blow_up(battle, unit_id)
+
+
+def blow_up(battle: Battle, unit_id: UnitId) -> None:
+    """ART-9: a character with it is never hurt."""
+    unit = battle.unit(unit_id)
+    battle.log("ART-19", f"{unit.name_is} gone.", unit_id, marks=(Mark(Drawing.BLAST, (unit.centre,), 2),))
+    slay(battle, unit_id, [model for model in unit.models if not model.is_character])
 
 
 def guess_range(weapon: Weapon) -> tuple[float, float]:

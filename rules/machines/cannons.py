@@ -1,11 +1,13 @@
 """Cannons (ART-14, ART-15)."""
 
 from rules.battle import Battle
+from rules.blow import Blow
+from rules.buildings.damage import batter
 from rules.dice import MISFIRE, Die
 from rules.events import Chart, Drawing, Mark
 from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, chord
-from rules.harm import Blow
+from rules.locating import locate
 from rules.machines.artillery import DESTROYED, JAMMED, NO_SHOT, Artillery
 from rules.machines.templates import Struck, models_near, strike
 from rules.names import UnitId, inches
@@ -41,8 +43,12 @@ class Cannon(Artillery, slug="cannon"):
         return f"The ball will land {inches(guess + 2)} to {inches(guess + 10)} away, and bounce on.", marks
 
     def let_fly(self, battle: Battle, unit_id: UnitId, muzzle: Pose, guess: float, blow: Blow) -> None:
+        self.fire_ball(battle, unit_id, muzzle, guess, blow)
+
+    def fire_ball(self, battle: Battle, unit_id: UnitId, muzzle: Pose, guess: float, blow: Blow) -> bool:
+        """False if it misfires."""
         if (overshoot := self.artillery_die(battle, unit_id, "ART-14")) is None:
-            return
+            return False
         landing = muzzle.advanced(guess + overshoot)
         flight = (Mark(Drawing.LOB, (muzzle.at, landing.at)),)
         text = f"The ball lands {inches(guess + overshoot)} away."
@@ -58,17 +64,30 @@ class Cannon(Artillery, slug="cannon"):
             "ART-15" if stopper else "ART-14", text, unit_id, dice=dice, die=Die.ARTILLERY, marks=marks
         )
         start, end = landing.to_table(_LEFT_BY_A_HAIR, 0), landing.to_table(_LEFT_BY_A_HAIR, length + 0.001)
-        strike(battle, _in_the_way(battle.position, start, end), blow, "ART-15")
+        # A chariot or its like takes one hit, on the part that its chart gives.
+        hits = [
+            Struck(hit.unit, locate(battle, hit.unit, 1, hit.model)[0]) if hit.model.is_body else hit
+            for hit in _in_the_way(battle.position, start, end)
+        ]
+        if hits or not (stopper and stopper.structure):
+            strike(battle, hits, blow, "ART-15")
+        if stopper and stopper.structure and stopper in battle.position.table.features:
+            batter(battle, stopper, blow)
+        return True
 
 
 def _bounce(table: Table, landing: Pose, length: float) -> tuple[float, Feature | None]:
     stopper = None
     for feature in table.features:
         solid = feature.ground is Ground.IMPASSABLE or feature.kind is Terrain.WALL
-        if solid and length and (met := chord(feature.shape, landing.at, landing.advanced(length).at)):
+        if solid and (met := chord(feature.shape, landing.at, landing.advanced(length + 0.001).at)):
             length, stopper = length * met[0], feature
     return length, stopper
 
 
 def _in_the_way(position: Position, start: Point, end: Point) -> list[Struck]:
-    return [near for near in models_near(position, Shape((start, end))) if chord(near.base, start, end, 0)]
+    return [
+        near
+        for near in models_near(position, Shape((start, end)))
+        if not near.model.aboard and chord(near.base, start, end, 0)
+    ]

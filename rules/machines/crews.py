@@ -32,6 +32,7 @@ def wants_crew(unit: Unit) -> bool:
 
 class CrewedMachine(SpecialRule, slug="crewed-machine"):
     title, rule = "War machine", "CREW-1"
+    shatters, battery_rule = True, "ART-7"
 
     def pace(self, unit: Unit, model: Model, inches: float) -> float:
         """ART-2."""
@@ -61,21 +62,24 @@ class CrewedMachine(SpecialRule, slug="crewed-machine"):
         machine, crew = _parted(battle.position, battle.unit(unit_id))
         battle.put(machine, crew)
         rule = "CREW-11" if unit_id in battle.position.this_phase.broken else "CREW-10"
-        battle.log(rule, f"{machine.name} is abandoned, as its crew run.", unit_id)
+        battle.log(rule, f"{machine.name_is} abandoned, as its crew run.", unit_id)
         battle.log("CREW-12", f"{crew.name}: now a fleeing unit of {crew.strength}.", crew.id)
         return crew.id
 
     def check_shooting(self, position: Position, unit: Unit) -> None:
         if not crew_of(unit):
-            raise Refusal("ART-4", f"{unit.name} has no crew to fire it.")
+            raise Refusal("ART-4", f"{unit.name_has} no crew to fire it.")
         if unit.this_turn.moved:
             raise Refusal("ART-3", f"{unit.name} cannot move and fire in one turn.")
         if unit.delay and not unit.this_turn.have_shot:
             raise Refusal("ART-5", f"{unit.name} must miss {counted(unit.delay, 'more shooting phase')}.")
 
     def before_shooting_ends(self, battle: Battle, unit_id: UnitId) -> None:
-        """ART-5."""
+        """ART-4, ART-5."""
         unit = battle.unit(unit_id)
+        if unit.this_turn.have_shot and crew_of(unit) and unit.starting_models - len(crew_of(unit)) >= 2:
+            battle.change(unit_id, delay=unit.delay + 1)
+            battle.log("ART-4", f"With so few crew, {unit.name} needs an extra turn to reload.", unit_id)
         busy = unit.this_turn.moved or unit.this_turn.have_shot or battle.position.is_engaged(unit_id)
         if unit.delay and crew_of(unit) and not busy:
             battle.change(unit_id, delay=unit.delay - 1)
@@ -88,7 +92,7 @@ class CrewedMachine(SpecialRule, slug="crewed-machine"):
         unit = battle.unit(unit_id)
         if unit.abandoned:
             battle.change(unit_id, fleeing=False, flees_from=None)
-            battle.log("CREW-17", f"{unit.name} has no crew left.", unit_id)
+            battle.log("CREW-17", f"{unit.name_has} no crew left.", unit_id)
         elif unit.models and not unit.machine:
             battle.put(_as_loose_crew(unit))
             if crew_of(unit):
@@ -143,7 +147,7 @@ def plan_leaving(position: Position, unit: Unit, order: LeaveMachine) -> Plan:
     """CREW-15."""
     check_free(position, unit)
     if not unit.machine or not crew_of(unit):
-        raise Refusal("CREW-15", f"{unit.name} is not a machine with a crew.")
+        raise Refusal("CREW-15", f"{unit.name_is} not a machine with a crew.")
     warning = "Unless a crew serves it at the end, it counts as destroyed."
     return Plan("CREW-15", f"The crew of {unit.name} leave it.", _parted(position, unit), warning=warning)
 

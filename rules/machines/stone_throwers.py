@@ -2,18 +2,23 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from rules.battle import Battle
+from rules.blow import Blow
+from rules.buildings.damage import batter, structures
 from rules.dice import Die, is_hit
 from rules.events import Chart, Drawing, Mark
 from rules.geometry.points import Point, Pose, along
 from rules.geometry.shapes import disc, touches
-from rules.harm import Blow, harm
-from rules.machines.artillery import CREWMAN_KILLED, DESTROYED, NO_SHOT, Artillery
+from rules.harm import harm
+from rules.locating import locate
+from rules.machines.artillery import CREWMAN_KILLED, DESTROYED, JAMMED, NO_SHOT, Artillery
 from rules.machines.templates import LARGE_ROUND, Struck, covered, hit_on_four, strike
 from rules.names import UnitId, inches
 from rules.position import Position
 from rules.refusal import Refusal
-from rules.shooting.hits import locate, share_out
+from rules.shooting.hits import share_out
 from rules.sight import Sight
 from rules.units import Unit
 
@@ -56,6 +61,12 @@ class StoneThrower(Artillery, slug="stone-thrower"):
         _crush(battle, unit_id, spot, blow)
 
 
+class Mortar(StoneThrower, slug="mortar"):
+    """ART-13."""
+
+    misfires = Chart("Mortar misfire", (DESTROYED, JAMMED, NO_SHOT))
+
+
 def _crush(battle: Battle, unit_id: UnitId, spot: Point, blow: Blow) -> None:
     """TPL-3 to TPL-5."""
     position = battle.position
@@ -70,6 +81,13 @@ def _crush(battle: Battle, unit_id: UnitId, spot: Point, blow: Blow) -> None:
         + hit_on_four(battle, unit_id, [s for s in rest if not s.unit.machine], "TPL-3", "under the stone")
     )
 
+    for feature in (f for _, f in structures(position.table) if f.shape.contains(spot)):
+        batter(battle, feature, blow)
+    if blow.weapon.splash:
+        # EMP-17: only the model at the centre takes its full Strength.
+        if centre:
+            strike(battle, centre, blow, "ART-12")
+        hits, blow = hits[len(centre) :], replace(blow, strength=blow.weapon.splash)
     shared = _in_the_thick_of_it(position, under + grazed)
     in_combat = Counter(hit.unit.id for hit in hits if hit.unit.id in shared)
     if not in_combat or len(hits) > in_combat.total():

@@ -7,13 +7,16 @@ from math import acos, cos, dist, pi, sin
 from msgspec import Struct
 
 from rules.battle import Battle
+from rules.blow import Blow
+from rules.buildings.damage import batter, structures_under
 from rules.events import Drawing, Mark
 from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, hull, overlaps, shared_area
-from rules.harm import Blow, Harm, harm
+from rules.harm import Harm, harm
+from rules.locating import CROWD
 from rules.names import UnitId
 from rules.position import Position
-from rules.shooting.targets import CROWD, stands_out
+from rules.shooting.targets import stands_out
 from rules.units import Model, Unit
 
 LARGE_ROUND = 1.5  # TPL-1: its radius
@@ -42,7 +45,7 @@ def teardrop(tip: Pose) -> Shape:
 def models_near(position: Position, area: Shape, inches: float = 0) -> Iterator[Struck]:
     """A quick first sift: every model that could be within this distance of an area."""
     for unit in position.on_table:
-        if unit.outline.near(area, inches):
+        if unit.outline.near(area, inches) and not unit.garrison:  # BLD-4
             yield from (
                 Struck(unit, model) for model in unit.models if unit.bases[model.id].near(area, inches)
             )
@@ -91,25 +94,39 @@ def strike(battle: Battle, hits: Sequence[Struck], blow: Blow, rule: str) -> dic
     return done
 
 
+def scorch(battle: Battle, flame: Shape, blow: Blow, covering_rule: str, hit_rule: str) -> list[UnitId]:
+    """Everything that a flame template touches. Gives the units that have lost a model to it."""
+    under, grazed = covered(battle.position, flame)
+    hits = under + hit_on_four(battle, blow.source, grazed, covering_rule, "that the flame only touches")
+    losers = bereaved(strike(battle, hits, blow, hit_rule))
+    for feature in structures_under(battle.position.table, flame):
+        batter(battle, feature, blow, fire=True)
+    return losers
+
+
+def bereaved(done: dict[UnitId, Harm]) -> list[UnitId]:
+    return [key for key, result in done.items() if any(not model.is_machine for model in result.slain)]
+
+
 def _after_warnings(battle: Battle, struck: list[Struck]) -> list[Model]:
     """CHR-12, TPL-6: Look out, Sir!"""
     unit, victims = struck[0].unit, [hit.model for hit in struck]
     if unit.strength < CROWD or unit.machine:
         return victims
     for place, character in enumerate(list(victims)):
-        troopers = [model for model in unit.models if not model.is_character and model not in victims]
-        if character.is_character and troopers and not stands_out(unit, character):
+        troopers = [model for model in unit.models if model.is_trooper and model not in victims]
+        if character.is_character and not character.aboard and troopers and not stands_out(unit, character):
             (die,) = dice = battle.roll("look out", character.id)
             if die <= 5:
                 victims[place] = min(troopers, key=lambda m: dist((m.x, m.y), (character.x, character.y)))
-            outcome = "a trooper takes the hit" if die <= 5 else "too late"
-            battle.log(
-                "CHR-12", f"Look out, Sir! {character.part.name} is warned: {outcome}.", unit.id, dice=dice
-            )
+            outcome = "A trooper takes the hit for" if die <= 5 else "The warning comes too late for"
+            battle.log("CHR-12", f"Look out, Sir! {outcome} {character.part.name}.", unit.id, dice=dice)
     return victims
 
 
 def _label(hit: Struck) -> str:
+    if hit.model.aboard or hit.model.is_body:
+        return hit.model.part.name
     return f"{hit.unit.name}'s crew" if hit.unit.machine and not hit.model.is_machine else hit.unit.name
 
 

@@ -7,7 +7,8 @@ from rules.geometry.points import bearing_to
 from rules.harm import destroy
 from rules.movement.charge_paths import Arrival, defends_obstacle, find_charge, wheel_toward
 from rules.movement.flight import distance_run
-from rules.movement.going import WALKING
+from rules.movement.going import gait_of
+from rules.movement.jolts import jolt
 from rules.movement.journey import Journey, Leg, Way
 from rules.movement.rates import charge_move, pace
 from rules.movement.reactions import charge_by
@@ -33,7 +34,7 @@ def move_chargers(battle: Battle) -> None:
 def move_charger(battle: Battle, unit_id: UnitId) -> None:
     charge = charge_by(battle.position, unit_id)
     if charge and not charge.in_pursuit and not battle.position.is_engaged(unit_id):
-        target = _aim_of(battle, charge)
+        target, before = _aim_of(battle, charge), battle.unit(unit_id)
         arrival = (
             find_charge(battle.position, battle.unit(unit_id), target, charge.face)
             if target.on_table
@@ -45,6 +46,7 @@ def move_charger(battle: Battle, unit_id: UnitId) -> None:
             _run_down(battle, unit_id, target)
         else:
             _strike_home(battle, charge, arrival)
+        jolt(battle, before)
     others = (other for other in battle.position.charges if other.unit != unit_id or other.in_pursuit)
     battle.update(charges=tuple(others))
 
@@ -114,8 +116,21 @@ def _run_down(battle: Battle, unit_id: UnitId, target: Unit) -> None:
 def _fall_short(battle: Battle, unit_id: UnitId, target: Unit) -> None:
     """MOV-26."""
     unit = battle.unit(unit_id)
+    why = "the enemy has gone"
+    if target.on_table:
+        away, reach = unit.distance_to(target), charge_move(unit)
+        why = (
+            f"{inches(away)} is beyond their {inches(reach)}"
+            if away > reach
+            else f"there is no clear way within {inches(reach)}"
+        )
     _go_toward(
-        battle, unit_id, target, pace(unit) - unit.this_turn.spent, "MOV-26", "the charge fails; they move"
+        battle,
+        unit_id,
+        target,
+        pace(unit) - unit.this_turn.spent,
+        "MOV-26",
+        f"the charge fails, as {why}. They move",
     )
 
 
@@ -125,12 +140,14 @@ def _go_toward(battle: Battle, unit_id: UnitId, target: Unit, move: float, rule:
     unit, gone = start, 0.0
     course = bearing_to(unit.centre, target.centre if target.models else target.pose.at)
     if unit.ranked:
-        angle = wheel_toward(unit, target) if target.models else 0
-        journey = Journey(position.table, unit, Surroundings(position, unit, move), WALKING, move, move / 2)
+        angle = wheel_toward(unit, target)
+        journey = Journey(
+            position.table, unit, Surroundings(position, unit, move), gait_of(unit), move, move / 2
+        )
         if journey.follow([Leg(Way.WHEEL, angle)]).fits():
             unit, gone = journey.unit, journey.spent
         course = unit.pose.facing
-    distance = distance_run(position, unit, course, max(move - gone, 0))
+    distance = distance_run(position, unit, course, max(move - gone, 0), forced=False)
     ahead = rush(position.with_units(unit), unit, course, distance, margin=ENEMY_MARGIN)
     battle.put(ahead.unit.having(moved=True))
     marks = (Mark(Drawing.PATH, (start.centre, ahead.unit.centre)),)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from math import degrees, dist, radians
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from rules.formation import cell_size, trimmed
 from rules.geometry.motion import passage
 from rules.geometry.points import Point, Pose, bearing_to, heading, swing
 from rules.geometry.shapes import TOUCH, Shape, box, nearest_points
-from rules.movement.going import WALKING
+from rules.movement.going import gait_of
 from rules.movement.journey import Journey, Leg, Way, wheeled
 from rules.movement.lining_up import Edge, close_behind, edges_toward, face_of, fronts_of, line_up
 from rules.movement.rates import charge_move, pace
@@ -50,12 +51,14 @@ def faces_threatened(charger: Unit, target: Unit) -> list[Face]:
     """MOV-17: the face in whose zone most of the chargers stand; several if it is even."""
     if target.loose:
         return [Face.FRONT]
-    zones = Counter(zone_of(target, charger.pose.to_table(model.x, model.y)) for model in charger.models)
+    zones = Counter(zone_of(target, charger.pose.to_table(model.x, model.y)) for model in charger.standing)
     return [face for face in Face if zones[face] == max(zones.values())]
 
 
 def defends_obstacle(position: Position, target: Unit, charger: Unit, face: Face) -> bool:
-    """COM-8."""
+    """COM-8, BLD-3."""
+    if target.garrison:
+        return True
     cover = cover_of(position, target, charger.centre)
     return bool(cover and cover.ground is Ground.OBSTACLE and (face is Face.FRONT or not target.ranked))
 
@@ -87,12 +90,23 @@ def find_charge(position: Position, charger: Unit, target: Unit, face: Face) -> 
         start = wheeled(charger, charger.pose, run.angle)
         if passage(_front_rank(charger, start), heading(start.facing), run.straight, goal):
             continue  # it would meet some other face first
-        journey = Journey(position.table, charger, around, WALKING, reach - stand_off + TOUCH, toll).follow(
-            run.legs
-        )
+        journey = Journey(
+            position.table, charger, around, gait_of(charger), reach - stand_off + TOUCH, toll
+        ).follow(run.legs)
         if not journey.stop and (pair := _aligned(position, journey.unit, target, run.contact, edge)):
             return Arrival(pair[0], met_by(position, *pair), journey.spent + stand_off, tuple(journey.trail))
     return None
+
+
+def face_touched(charger: Unit, target: Unit) -> Face:
+    """For units in contact. On a corner, it is the face that the charger is more nearly square to."""
+    if target.loose or not charger.ranked:
+        return faces_threatened(charger, target)[0]
+    point = nearest_points(charger.block, target.block)[2]
+    touched = [face for face in Face if face_of(target, face).distance(point) < 5 * TOUCH] or list(Face)
+    return min(
+        touched, key=lambda face: abs(swing(charger.pose.facing, target.pose.facing + face.outward + 180))
+    )
 
 
 def swung_flush(position: Position, charger: Unit, target: Unit) -> tuple[Unit, Unit, Face]:
@@ -100,11 +114,7 @@ def swung_flush(position: Position, charger: Unit, target: Unit) -> tuple[Unit, 
     if target.loose or not charger.ranked:
         face = faces_threatened(charger, target)[0]
         return charger, met_by(position, charger, target), face
-    _, _, point = nearest_points(charger.block, target.block)
-    touched = [face for face in Face if face_of(target, face).distance(point) < 5 * TOUCH] or list(Face)
-    face = min(
-        touched, key=lambda face: abs(swing(charger.pose.facing, target.pose.facing + face.outward + 180))
-    )
+    point, face = nearest_points(charger.block, target.block)[2], face_touched(charger, target)
     charger, target = _aligned(position, charger, target, point, face_of(target, face)) or (charger, target)
     return charger, met_by(position, charger, target), face
 
@@ -121,6 +131,8 @@ def met_by(position: Position, charger: Unit, target: Unit) -> Unit:
 
 def wheel_toward(charger: Unit, target: Unit) -> float:
     """The wheel with which a charge would begin if it could go any distance."""
+    if not target.models:
+        return swing(charger.pose.facing, bearing_to(charger.pose.at, target.pose.at))
     runs = _runs(charger, [target.outline.points], 200, charger.pose.facing)
     aim = swing(charger.pose.facing, bearing_to(charger.pose.at, target.centre))
     return min((run.angle for run in runs), key=abs, default=aim)
@@ -139,7 +151,9 @@ def _charge_to_touch(position: Position, charger: Unit, target: Unit, reach: flo
         ),
         key=lambda run: run.length,
     ):
-        journey = Journey(position.table, charger, around, WALKING, reach + TOUCH, toll).follow(run.legs)
+        journey = Journey(position.table, charger, around, gait_of(charger), reach + TOUCH, toll).follow(
+            run.legs
+        )
         if not journey.stop and (target.fleeing or has_room(position, journey.unit)):
             return Arrival(
                 journey.unit, met_by(position, journey.unit, target), journey.spent, tuple(journey.trail)
@@ -213,6 +227,14 @@ def _runs(charger: Unit, goals: Sequence[Sequence[Point]], reach: float, square_
         # It is a near thing, so look more closely.
         nearby = (shortest.angle + n * stride / 6 for n in range(-5, 6) if n)
         runs += [run for angle in nearby if (run := _run(charger, goals, angle))]
+    # The last wheel that is in reach may be the one that brings another file to bear.
+    runs.sort(key=lambda run: run.angle)
+    for pair in [pair for pair in pairwise(runs) if (pair[0].length <= reach) != (pair[1].length <= reach)]:
+        near, far = sorted(pair, key=lambda run: run.length)
+        for _ in range(5):
+            if between := _run(charger, goals, (near.angle + far.angle) / 2):
+                near, far = (between, far) if between.length <= reach else (near, between)
+        runs.append(near)
     return [run for run in runs if run.length <= reach + TOUCH]
 
 
@@ -250,7 +272,7 @@ def _aligned(
     swung = replace(charger, pose=charger.pose.swung(pivot, angle))
     if has_room(position, swung):
         return swung, target
-    if not position.is_engaged(target.id):
+    if not position.is_engaged(target.id) and not target.garrison:
         target = replace(target, pose=target.pose.swung(pivot, -angle))
         position = position.with_units(charger, target)
         if has_room(position, charger) and has_room(position, target):

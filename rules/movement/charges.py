@@ -11,6 +11,7 @@ from rules.hooks import hooks
 from rules.movement.charge_paths import faces_threatened, find_charge
 from rules.movement.rates import charge_move, check_free, pace_of
 from rules.names import UnitId, inches
+from rules.parts import Trait
 from rules.plans import Plan, plans
 from rules.position import Charge, Position
 from rules.psychology.temper import is_frenzied
@@ -46,26 +47,32 @@ def declare_charges(battle: Battle) -> None:
     for unit in position.troops(position.active):
         if is_frenzied(unit):
             battle.then(frenzied_charge, unit.id)
+        for guest in unit.guests:
+            if Trait.FRENZY in guest.part.rules:
+                battle.then(frenzied_charge, guest.home)  # CHR-8
 
 
 @step
 def frenzied_charge(battle: Battle, unit_id: UnitId) -> None:
     """PSY-17."""
-    position, unit = battle.position, battle.unit(unit_id)
-    in_reach = targets_in_reach(position, unit) if may_charge(position, unit) else []
-    if not (targets := [enemy for enemy in in_reach if enemy.living]):
+    try:
+        position, unit = setting_off(battle.position, battle.unit(unit_id))
+    except Refusal:
+        return
+    if not (targets := compelling_targets(position, unit)):
         return
     target = battle.choose(
         Choice(
             side=unit.side,
             kind="frenzied-charge",
             rule="PSY-17",
-            prompt=f"{unit.name} are frenzied, and must charge.",
+            prompt=f"{unit.name_is} frenzied, and must charge.",
             about="choose a target for a frenzied charge",
             units=(unit_id, *(enemy.id for enemy in targets)),
             options=tuple(Option(enemy.id, f"Charge {enemy.name}") for enemy in targets),
         )
     )
+    battle.position = position
     battle.log("PSY-17", f"{unit.name}: frenzied, with an enemy in reach.", unit_id)
     declare(battle, unit_id, target)
 
@@ -94,6 +101,8 @@ def declare(
 @plans(orders.Charge)
 def plan_charge(position: Position, unit: Unit, order: orders.Charge) -> Plan:
     target = position.named(order.target)
+    if (host := position.host_of(unit.id)) and compelling_targets(position, host):
+        raise Refusal("CHR-5", f"{unit.name} cannot leave a frenzied unit that is bound to charge.")
     position, unit = setting_off(position, unit)
     check_charger(position, unit)
     if target.side is unit.side or not target.on_table:
@@ -103,6 +112,11 @@ def plan_charge(position: Position, unit: Unit, order: orders.Charge) -> Plan:
             "MOV-15",
             f"{unit.name} cannot see {target.name}: a charge needs a model in its front arc and in sight.",
         )
+    if (compelling := compelling_targets(position, unit)) and target.id not in [
+        enemy.id for enemy in compelling
+    ]:
+        names = " or ".join(enemy.name for enemy in compelling)
+        raise Refusal("PSY-17", f"Frenzied troops must charge an enemy that is in reach: {names}.")
     face = faces_threatened(unit, target)[0]
     text = f"{unit.name}: charge {target.name}{'' if target.loose else f' in the {face}'}"
     arrow = Mark(Drawing.CHARGE, (unit.pose.at, target.centre))
@@ -135,7 +149,9 @@ def setting_off(position: Position, unit: Unit) -> tuple[Position, Unit]:
 
 def check_charger(position: Position, unit: Unit) -> None:
     if unit.this_turn.charged:
-        raise Refusal("MOV-15", f"{unit.name} has declared a charge already.")
+        raise Refusal("MOV-15", f"{unit.name_has} declared a charge already.")
+    if unit.garrison:
+        raise Refusal("BLD-1", "Troops cannot charge out of a building.")
     for hook in hooks(unit):
         hook.check_charge(unit)
     check_free(position, unit)
@@ -158,6 +174,13 @@ def targets_in_sight(position: Position, unit: Unit, within: float | None = None
 def targets_in_reach(position: Position, unit: Unit) -> list[Unit]:
     seen = targets_in_sight(position, unit, charge_move(unit))
     return [enemy for enemy in seen if find_charge(position, unit, enemy, faces_threatened(unit, enemy)[0])]
+
+
+def compelling_targets(position: Position, unit: Unit) -> list[Unit]:
+    """PSY-17: the enemies of which a frenzied unit must charge one."""
+    if not is_frenzied(unit) or not may_charge(position, unit):
+        return []
+    return [enemy for enemy in targets_in_reach(position, unit) if enemy.living]
 
 
 def _has_a_charge(position: Position, unit: Unit) -> bool:

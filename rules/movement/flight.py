@@ -4,12 +4,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.buildings.doors import outside
 from rules.events import Drawing, Mark
 from rules.formation import faced, regrouped
 from rules.geometry.points import Point, bearing_to, heading
 from rules.harm import destroy
 from rules.hooks import hooks
 from rules.movement.going import gait_of, go
+from rules.movement.jolts import jolt
 from rules.movement.rates import running_dice
 from rules.names import UnitId, inches
 from rules.position import Position
@@ -28,7 +30,11 @@ class Flight(Struct, frozen=True):
 
 def must_flee(battle: Battle, unit_id: UnitId, threat: Point) -> None:
     """It is fleeing from now on, though its first move may come later."""
-    battle.put(replace(battle.unit(unit_id), fleeing=True, flees_from=threat).having(began_fleeing=True))
+    battle.put(
+        replace(battle.unit(unit_id), fleeing=True, flees_from=threat, stupefied=False).having(
+            began_fleeing=True
+        )
+    )
     battle.update(charges=tuple(charge for charge in battle.position.charges if charge.unit != unit_id))
 
 
@@ -48,6 +54,10 @@ def flee(battle: Battle, unit_id: UnitId) -> Flight:
     rule = "COM-24" if unit.flees_from else "COM-25"
     unit_id = _break_off(battle, unit_id)
     unit = battle.unit(unit_id)
+    if not running_dice(unit):
+        battle.log("CHA-8", f"{unit.name} must flee but cannot move, and so is destroyed.", unit_id)
+        destroy(battle, unit_id, Fate.RUN_DOWN)
+        return Flight(unit_id, 0, unit.centre)
     separately = any(hook.flees_separately for hook in hooks(unit))
     teams = [stand[0].team for stand in unit.stands if stand[0].team] if separately else []
     rolls = {team: running_roll(battle, unit_id, rule, "flee") for team in teams or [0]}
@@ -64,6 +74,7 @@ def flee(battle: Battle, unit_id: UnitId) -> Flight:
         battle.log("COM-23", f"{unit.name}: flee {inches(distance)}.", unit_id, marks=marks)
         for hook in hooks(after):
             hook.after_flee_move(battle, unit_id, rolls)
+        jolt(battle, unit)
     else:
         battle.log("COM-27", f"{unit.name}: flee off the table, and are gone for good.", unit_id, marks=marks)
         destroy(battle, unit_id, Fate.FLED)
@@ -81,10 +92,17 @@ def running_roll(battle: Battle, unit_id: UnitId, rule: str, verb: str) -> int:
     return total
 
 
-def distance_run(position: Position, unit: Unit, course: float, roll: float) -> float:
+def distance_run(position: Position, unit: Unit, course: float, roll: float, *, forced: bool = True) -> float:
     """COM-24: what the ground leaves of a roll. An obstacle that it has been fighting across costs nothing."""
     return go(
-        position.table, unit.outline, heading(course), roll, gait_of(unit), roll, roll / 2, paid=True
+        position.table,
+        unit.outline,
+        heading(course),
+        roll,
+        gait_of(unit, forced=forced),
+        roll,
+        roll / 2,
+        paid=forced,
     ).inches
 
 
@@ -115,6 +133,10 @@ def _break_off(battle: Battle, unit_id: UnitId) -> UnitId:
 
 def _escape(position: Position, unit: Unit, course: float, roll: float) -> tuple[Unit, float] | None:
     """COM-26: round things if it can, through friends if it must, and close past enemies as a last resort."""
+    if unit.garrison:
+        doors = (outside(position, unit, course + turn, margin=0) for turn in (0, 90, -90, 180))
+        out = next(filter(None, doors), None)
+        return _escape(position.with_units(out), out, out.pose.facing, roll) if out else None
     reach = roll + _OVERSHOOT[-1]
     left_lying = [other.id for other in position.on_table if other.abandoned]
     friends = [other.id for other in position.friends_of(unit)]

@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.geometry.motion import passage
 from rules.geometry.points import Point
 from rules.geometry.shapes import Shape, overlaps
-from rules.terrain import Feature, Ground, Table
+from rules.hooks import hooks
+from rules.parts import Trait
+from rules.terrain import Feature, Ground, Table, Terrain
 from rules.units import Unit
 
 
@@ -17,25 +20,36 @@ class Gait(Struct, frozen=True):
     rates: Mapping[Ground, float]  # the cost of an inch
     halts_at: tuple[Ground, ...] = ()
     pays_for_obstacles: bool = True
+    rule: str = "MOV-14"  # to quote when the ground stops it
+    ignores: tuple[Terrain, ...] = ()
     may_leave: bool = False  # ground that it may not enter, if it starts there
 
 
 _SLOW = {Ground.DIFFICULT: 2.0, Ground.VERY_DIFFICULT: 4.0}
-_ROUGH = (Ground.DIFFICULT, Ground.VERY_DIFFICULT, Ground.OBSTACLE)
+ROUGH = (Ground.DIFFICULT, Ground.VERY_DIFFICULT, Ground.OBSTACLE)
 
 WALKING = Gait(_SLOW)
-MARCHING = Gait(_SLOW, halts_at=_ROUGH)  # MOV-8
-HAULING = Gait(_SLOW, halts_at=_ROUGH, may_leave=True)  # ART-2
+MARCHING = Gait(_SLOW, halts_at=ROUGH, rule="MOV-8")
+HAULING = Gait(_SLOW, halts_at=ROUGH, may_leave=True, rule="ART-2")
+DRIVING = Gait(_SLOW, halts_at=ROUGH, may_leave=True, rule="CHA-4")
 SKIRMISHING = Gait({Ground.VERY_DIFFICULT: 2.0}, pays_for_obstacles=False)  # SKI-3
 SKIRMISH_MARCHING = Gait({}, halts_at=(Ground.VERY_DIFFICULT,), pays_for_obstacles=False)
 
 
-def gait_of(unit: Unit, *, marching: bool = False) -> Gait:
+def gait_of(unit: Unit, *, marching: bool = False, forced: bool = False) -> Gait:
+    """A chariot goes where it would rather not when it is `forced` to, as in flight."""
+    if unit.body in unit.members and (not forced or any(hook.stopped_by_rough for hook in hooks(unit))):
+        return DRIVING
     if unit.skirmishing:
         return SKIRMISH_MARCHING if marching else SKIRMISHING
     if unit.machine:
         return HAULING
-    return MARCHING if marching else WALKING
+    gait = MARCHING if marching else WALKING
+    return (
+        replace(gait, ignores=(Terrain.WOOD,))
+        if all(Trait.WOODSMEN in part.rules for part in unit.parts)
+        else gait
+    )
 
 
 class Going(Struct, frozen=True):
@@ -43,6 +57,7 @@ class Going(Struct, frozen=True):
     cost: float
     crossing: bool  # it has paid for an obstacle
     halted_by: Feature | None = None
+    slowed_by: Feature | None = None  # if it ran out of move
 
 
 def go(
@@ -59,11 +74,11 @@ def go(
 
     `paid` says that it has already paid this turn for any obstacle that it starts astride.
     """
-    slow: list[tuple[float, float, float]] = []
+    slow: list[tuple[float, float, Feature]] = []
     obstacles: list[tuple[float, float, Feature]] = []
     halted_by = None
     for feature in table.features:
-        ground = feature.ground
+        ground = Ground.OPEN if feature.kind in gait.ignores else feature.ground
         if ground in (Ground.OPEN, Ground.IMPASSABLE) or not (
             span := passage(shape, step, inches, feature.shape)
         ):
@@ -71,7 +86,7 @@ def go(
         if ground in gait.halts_at and not (gait.may_leave and overlaps(shape, feature.shape)):
             inches, halted_by = span[0], feature
         elif ground in gait.rates:
-            slow.append((*span, gait.rates[ground]))
+            slow.append((*span, feature))
         elif ground is Ground.OBSTACLE and gait.pays_for_obstacles:
             obstacles.append((*span, feature))
 
@@ -85,9 +100,10 @@ def go(
             if cost + toll > budget + 1e-6:
                 return Going(start, cost, paid, tolls[start])
             cost, paid = cost + toll, True
-        rate = max((rate for enter, leave, rate in slow if enter <= start < leave), default=1)
+        rate = max((gait.rates[f.ground] for enter, leave, f in slow if enter <= start < leave), default=1)
         if cost + (end - start) * rate > budget + 1e-6:
-            return Going(start + max(budget - cost, 0) / rate, max(budget, cost), paid)
+            hindrance = next((f for enter, _, f in (*slow, *obstacles) if enter <= start), None)
+            return Going(start + max(budget - cost, 0) / rate, max(budget, cost), paid, slowed_by=hindrance)
         cost += (end - start) * rate
     return Going(inches, cost, paid, halted_by)
 
@@ -104,4 +120,4 @@ def _tolls(obstacles: list[tuple[float, float, Feature]], paid: bool) -> dict[fl
 
 def ground_under(table: Table, shape: Shape) -> list[Feature]:
     """The slow ground and obstacles that a shape stands on."""
-    return [f for f in table.features if f.ground in _ROUGH and overlaps(shape, f.shape)]
+    return [f for f in table.features if f.ground in ROUGH and overlaps(shape, f.shape)]

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from rules.formation import about_centre, cell_size, in_ranks, rank_count
 from rules.geometry.points import Point, Pose, heading
-from rules.geometry.shapes import Shape, box, centred_box
-from rules.movement.going import MARCHING, Gait, go, ground_under
-from rules.movement.rates import is_fast_cavalry, pace
+from rules.geometry.shapes import Shape, box, centred_box, overlaps
+from rules.movement.going import MARCHING, Gait, Going, go, ground_under
+from rules.movement.rates import is_fast_cavalry, pace, wheels_only
 from rules.names import inches
 from rules.surroundings import Solid, Surroundings
 from rules.terrain import Feature, Ground, Table
@@ -36,7 +36,7 @@ class Leg(Struct, frozen=True):
             case Way.AHEAD:
                 return f"advance {inches(self.amount)}"
             case Way.WHEEL:
-                return f"wheel {abs(self.amount):.0f}° {hand}"
+                return f"wheel {max(abs(self.amount), 1):.0f}° {hand}"
             case Way.TURN:
                 return "turn about" if self.amount == 180 else f"turn {hand}"
 
@@ -58,6 +58,17 @@ def blocked_by(solid: Solid) -> Stop:
 
 def halted_by(feature: Feature, rule: str) -> Stop:
     return Stop(rule, f"it halts at the {feature.name}")
+
+
+def why_short(going: Going, gait: Gait, solid: Solid | None) -> Stop:
+    if going.halted_by:
+        return halted_by(going.halted_by, gait.rule)
+    if solid:
+        return blocked_by(solid)
+    if feature := going.slowed_by:
+        rule = "MOV-14" if feature.ground is Ground.OBSTACLE else "MOV-13"
+        return Stop(rule, f"the {feature.name} slows it, and there is no marching there")
+    return OUT_OF_MOVE
 
 
 def wheeled(unit: Unit, pose: Pose, angle: float) -> Pose:
@@ -94,7 +105,7 @@ class Journey:
 
     @property
     def marching(self) -> bool:
-        return self._gait is MARCHING
+        return self._gait.rule == MARCHING.rule
 
     def follow(self, legs: Iterable[Leg]) -> "Journey":
         for leg in legs:
@@ -117,10 +128,7 @@ class Journey:
         self.crossing = going.crossing
         self._arrive(self.pose.advanced(going.inches), Leg(Way.AHEAD, going.inches), going.cost)
         if going.inches < wanted - 0.005:
-            if going.halted_by:
-                self.stop = halted_by(going.halted_by, "MOV-8" if self.marching else "MOV-14")
-            else:
-                self.stop = blocked_by(solid) if solid and going.inches >= room else OUT_OF_MOVE
+            self.stop = why_short(going, self._gait, solid if going.inches >= room else None)
 
     def _wheel(self, angle: float) -> None:
         if self._is_astride():
@@ -163,10 +171,13 @@ class Journey:
             return 0, blocked_by(solid)
         rate = 1.0
         for feature in ground_under(self._table, self._block(pose)):
+            if feature.kind in self._gait.ignores:
+                continue
             if feature.ground is Ground.OBSTACLE:
                 return 0, Stop("MOV-14", f"it cannot wheel across the {feature.name}")
-            if feature.ground in self._gait.halts_at:
-                return 0, halted_by(feature, "MOV-8")
+            already_in = self._gait.may_leave and overlaps(self._block(self.pose), feature.shape)
+            if feature.ground in self._gait.halts_at and not already_in:
+                return 0, halted_by(feature, self._gait.rule)
             rate = max(rate, self._gait.rates[feature.ground])
         return rate, None
 
@@ -175,12 +186,16 @@ class Journey:
         cost = 0 if is_fast_cavalry(unit) else pace(unit) / 4
         if self._is_astride():
             return
-        if cost and self.marching:
+        if rule := wheels_only(unit):
+            self.stop = Stop(rule, "it can wheel, but not turn on the spot")
+        elif cost and self.marching:
             self.stop = Stop("MOV-8", "marchers cannot turn")
         elif self.spent + cost > self._budget + 1e-6:
             self.stop = Stop("MOV-4", f"a turn costs {inches(cost)}, which it has not got left")
         elif solid := self._around.obstruction((after := turned(unit, angle)).footprint):
             self.stop = blocked_by(solid)
+        elif any(feature.ground is Ground.OBSTACLE for feature in ground_under(self._table, after.block)):
+            self.stop = Stop("MOV-14", "turning would put it astride an obstacle")
         else:
             self._shape = after
             self._arrive(after.pose, Leg(Way.TURN, angle), cost)
@@ -205,4 +220,4 @@ class Journey:
 
     def _front_rank(self, pose: Pose) -> Shape:
         left, right, _ = self._shape.tray
-        return box(pose, left, right, -cell_size(self._shape)[1], 0)
+        return box(pose, left, right, -min(cell_size(self._shape)[1], 2), 0)

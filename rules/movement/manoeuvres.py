@@ -106,9 +106,9 @@ def _furthest(attempts: list[Journey]) -> Journey:
 
 def _plan(unit: Unit, journey: Journey, warning: str = "") -> Plan:
     if not journey.legs:
-        raise Refusal("MOV-1", f"{unit.name} is there already.")
+        raise Refusal("MOV-1", f"{unit.name_is} there already.")
     spent = unit.this_turn.spent + journey.spent
-    marched = spent > pace(unit) + 0.001
+    marched = spent > pace(unit) + unit.this_turn.extra + 0.001
     moved = journey.unit.having(
         spent=spent,
         moved=True,

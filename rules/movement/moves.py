@@ -5,11 +5,13 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.buildings.garrisons import plan_leaving_building
 from rules.characters.joining import leaving, plan_joining
 from rules.combat.stepping_up import may_step_up
 from rules.formation import is_linked
 from rules.geometry.points import along, bearing_to
 from rules.hooks import hooks
+from rules.movement.jolts import jolt
 from rules.movement.journey import Leg, Way
 from rules.movement.manoeuvres import plan_leg, plan_route
 from rules.movement.rates import check_free, moves_left, pace
@@ -19,10 +21,12 @@ from rules.names import UnitId
 from rules.orders import (
     Advance,
     ChangeFormation,
+    Demolish,
     Done,
     Join,
     LeaveMachine,
     Move,
+    Occupy,
     Order,
     Reform,
     SpreadOut,
@@ -48,6 +52,8 @@ _ACCEPTED: tuple[type[Order], ...] = (
     Join,
     LeaveMachine,
     StepUp,
+    Occupy,
+    Demolish,
     Done,
 )
 
@@ -70,6 +76,7 @@ def remaining_moves(battle: Battle) -> None:
         )
         if not isinstance(order, Done):
             battle.carry_out(plan)
+            jolt(battle, position.units.get(plan.units[0].id))
             battle.then(remaining_moves)
             return
     for unit in position.troops(position.active):
@@ -94,7 +101,9 @@ def can_move(position: Position, unit: Unit) -> bool:
 def plan_move(position: Position, unit: Unit, order: Move) -> Plan:
     position, unit, host = leaving(position, unit)
     check_free(position, unit)
-    if order.model:
+    if unit.garrison:
+        plan = plan_leaving_building(position, unit, bearing_to(unit.centre, order.to))
+    elif order.model:
         plan = plan_one_model(
             position, unit, order.model, order.to, order.facing, stop_short=order.stop_short
         )
@@ -109,7 +118,10 @@ def plan_move(position: Position, unit: Unit, order: Move) -> Plan:
         )
     if host:
         plan = replace(
-            plan, rule="CHR-5", text=f"Leaving {host.name}, {plan.text}", units=(*plan.units, host)
+            plan,
+            rule="CHR-5",
+            text=f"{unit.name} leaves {host.name}:{plan.text.removeprefix(f'{unit.name}:')}",
+            units=(*plan.units, host),
         )
     for rule in hooks(unit):
         plan = rule.after_move(position, plan)
@@ -122,7 +134,7 @@ def plan_manoeuvre(position: Position, unit: Unit, order: Advance | Wheel | Turn
         return plan_move(position, unit, Move(unit.id, unit.pose.advanced(order.inches).at, unit.pose.facing))
     check_free(position, unit)
     if not unit.ranked:
-        raise Refusal("MOV-3", f"{unit.name} is not a formed unit: move it to a spot, facing any way.")
+        raise Refusal("MOV-3", f"{unit.name_is} not a formed unit: move it to a spot, facing any way.")
     if isinstance(order, Advance):
         return plan_leg(position, unit, Leg(Way.AHEAD, order.inches))
     return plan_leg(position, unit, Leg(Way.WHEEL if isinstance(order, Wheel) else Way.TURN, order.degrees))
@@ -133,6 +145,9 @@ def plan_join(position: Position, unit: Unit, order: Join) -> Plan:
     target = position.named(order.target)
     for rule in hooks(unit):
         if plan := rule.plan_join(position, unit, target):
+            return plan
+    for rule in hooks(target):
+        if plan := rule.plan_being_joined(position, target, unit):
             return plan
     return plan_joining(position, unit, target)
 

@@ -6,6 +6,7 @@ from rules.battle import Battle, step
 from rules.combat.pursuit import rout
 from rules.formation import faced
 from rules.geometry.points import bearing_to
+from rules.hooks import hooks
 from rules.movement.flight import threat_to
 from rules.names import UnitId
 from rules.psychology.leadership import leadership_test
@@ -25,8 +26,9 @@ def rally(battle: Battle) -> None:
             or (regiment is not unit and regiment.fleeing)
         ):
             continue
-        if 4 * len(unit.members) < unit.starting_models:
-            text = f"{unit.name}: too few to rally, with {len(unit.members)} left of {unit.starting_models}."
+        left = sum(model in unit.members for model in unit.living)
+        if 4 * left < unit.starting_models:
+            text = f"{unit.name}: too few to rally, with {left} left of {unit.starting_models}."
             battle.log("MOV-27", text, unit.id)
         elif leadership_test(battle, unit.id, "MOV-28", "test to rally"):
             for key in (unit.id, *(team.id for team in battle.position.attached_to(unit.id) if team.fleeing)):
@@ -37,18 +39,25 @@ def _turn_at_bay(battle: Battle, unit_id: UnitId) -> None:
     """It faces the nearest enemy. Its player may choose otherwise among the remaining moves."""
     position, unit = battle.position, battle.unit(unit_id)
     around = Surroundings(position, unit, 0)
-    for facing in (bearing_to(unit.centre, threat_to(position, unit)), unit.pose.facing + 180):
+    for facing in (
+        () if unit.garrison else (bearing_to(unit.centre, threat_to(position, unit)), unit.pose.facing + 180)
+    ):
         if not around.obstruction((turned := faced(unit, facing)).footprint):
             unit = turned
             break
     battle.put(
-        replace(unit, fleeing=False).having(rallied=True, moved=True, halted=_RALLIED, silenced=_RALLIED)
+        replace(unit, fleeing=False, stupefied=False).having(
+            rallied=True, moved=True, halted=_RALLIED, silenced=_RALLIED
+        )
     )
 
 
 @step
 def compulsory_moves(battle: Battle) -> None:
     troops = battle.position.troops(battle.position.active)
+    for unit in troops:
+        for hook in hooks(unit) if not unit.fleeing else ():
+            hook.compulsory_move(battle, unit.id)
     for unit in troops:
         if unit.fleeing:
             battle.then(flee_on, unit.id)

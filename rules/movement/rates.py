@@ -29,17 +29,20 @@ def pace_of(unit: Unit, models: Iterable[Model]) -> float:
         for rule in hooks(unit):
             inches = rule.pace(unit, model, inches)
         paces.append(inches)
-    return min(paces, default=0)
+    return max(min(paces, default=0), 0)
 
 
 def charge_move(unit: Unit) -> float:
     """MOV-16. A character who charges out of a regiment has already spent a step in leaving it."""
-    return 2 * pace(unit) - unit.this_turn.spent
+    return unit.this_turn.must_go or 2 * pace(unit) - unit.this_turn.spent
 
 
 def running_dice(unit: Unit) -> int:
     """COM-24: for fleeing and pursuing."""
-    return 3 if pace(unit) > 6 else 2
+    dice = 3 if pace(unit) > 6 else 2
+    for rule in hooks(unit):
+        dice = rule.running_dice(unit, dice)
+    return dice
 
 
 @remembered
@@ -50,11 +53,20 @@ def is_fast_cavalry(unit: Unit) -> bool:
     )
 
 
+def wheels_only(unit: Unit) -> str:
+    """The rule, if any, by which it can neither march nor turn on the spot (CHA-3)."""
+    return next((hook.wheels_only for hook in hooks(unit) if hook.wheels_only), "")
+
+
 def why_not_march(unit: Unit) -> Reason | None:
     if unit.machine:
         return "MOV-9", "war machines never march"
+    if rule := wheels_only(unit):
+        return rule, "it never marches"
     if unit.this_turn.enemy_near:
         return "MOV-7", f'it cannot march, as the enemy was within {MARCH_BLOCK}" when the turn began'
+    if unit.this_turn.returned:
+        return "COM-33", "it cannot march in the turn in which it comes back from a pursuit"
     if unit.this_turn.manoeuvred:
         return "MOV-8", "it cannot march after turning, changing formation or crossing rough ground"
     return None
@@ -63,19 +75,19 @@ def why_not_march(unit: Unit) -> Reason | None:
 def check_free(position: Position, unit: Unit) -> None:
     """Refuse a unit that is in no state to be given a move or a charge."""
     if not unit.on_table:
-        raise Refusal("MOV-1", f"{unit.name} is not on the table.")
+        raise Refusal("MOV-1", f"{unit.name_is} not on the table.")
     if unit.abandoned:
-        raise Refusal("ART-2", f"{unit.name} has no crew.")
+        raise Refusal("ART-2", f"{unit.name_has} no crew.")
     if unit.fleeing:
-        raise Refusal("COM-22", f"{unit.name} is fleeing, and does nothing else.")
+        raise Refusal("COM-22", f"{unit.name_is} fleeing, and does nothing else.")
     if position.is_engaged(unit.id):
-        raise Refusal("MOV-1", f"{unit.name} is in close combat, and cannot move.")
+        raise Refusal("MOV-1", f"{unit.name_is} in close combat, and cannot move.")
     if unit.this_turn.halted:
         rule, reason = unit.this_turn.halted
-        raise Refusal(rule, f"{unit.name} cannot move again this turn: {reason}.")
+        raise Refusal(rule, f"{unit.name} can make no move now: {reason}.")
 
 
 def moves_left(unit: Unit) -> tuple[float, float]:
     """The inches that it has left at a walk, and at a march if it may."""
-    walk = pace(unit) - unit.this_turn.spent
+    walk = pace(unit) + unit.this_turn.extra - unit.this_turn.spent
     return max(walk, 0), 0 if why_not_march(unit) else max(walk + pace(unit), 0)

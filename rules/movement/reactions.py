@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.battle import Battle, step
 from rules.combat.pursuit import rout
-from rules.hooks import Reactions, hooks
+from rules.hooks import Reactions, dares, hooks
 from rules.movement.charge_paths import find_charge
 from rules.movement.charges import declare, targets_in_reach
 from rules.movement.flight import must_flee, threat_to
@@ -14,7 +14,7 @@ from rules.movement.rates import charge_move
 from rules.names import UnitId
 from rules.parts import Trait
 from rules.position import Charge, Position, Reaction
-from rules.psychology.fear import dares_to_charge, felt, passes_terror_test
+from rules.psychology.fear import characters_face_terror, dares_to_charge, felt, passes_terror_test
 from rules.psychology.leadership import leadership_test
 from rules.psychology.nerve import lose_nerve
 from rules.psychology.panic import charged_in_flank, heavy_casualties
@@ -77,9 +77,15 @@ def reaction_question(position: Position, unit_id: UnitId) -> Choice:
     if position.is_engaged(unit_id):
         reactions.forbid(Reaction.STAND_AND_SHOOT, "MOV-19", "A unit in close combat cannot shoot.")
     elif not method_of(unit):
-        reactions.forbid(Reaction.STAND_AND_SHOOT, "MOV-20", f"{unit.name} has nothing to shoot with.")
+        reactions.forbid(Reaction.STAND_AND_SHOOT, "MOV-20", f"{unit.name_has} nothing to shoot with.")
     elif unit.stupefied:
-        reactions.forbid(Reaction.STAND_AND_SHOOT, "PSY-26", f"{unit.name} is overcome by stupidity.")
+        reactions.forbid(Reaction.STAND_AND_SHOOT, "PSY-26", f"{unit.name_is} overcome by stupidity.")
+    elif all(charge.unseen for charge in charges_at(position, unit_id)) and not _chargers_to_shoot(
+        position, unit
+    ):
+        reactions.forbid(
+            Reaction.STAND_AND_SHOOT, "MOV-22", "Only a flight uncovered it, so it has no time to shoot."
+        )
     elif not _chargers_to_shoot(position, unit):
         reason = (
             "It can shoot only at chargers that it sees, and that start over half their charge move away."
@@ -140,7 +146,7 @@ def dare(battle: Battle, unit_id: UnitId) -> None:
     if not (charge := charge_by(battle.position, unit_id)):
         return
     target = battle.unit(charge.target)
-    if not dares_to_charge(battle, unit_id, target, charge.face):
+    if not dares(battle, unit_id, "charge") or not dares_to_charge(battle, unit_id, target, charge.face):
         battle.update(charges=tuple(other for other in battle.position.charges if other.unit != unit_id))
     elif target.on_table and find_charge(battle.position, battle.unit(unit_id), target, charge.face):
         amend(battle, [charge], in_reach=True)
@@ -170,6 +176,7 @@ def brace(battle: Battle, unit_id: UnitId) -> None:
                     )
             case _:
                 runs = False
+                characters_face_terror(battle, unit_id, charger)
         if runs:
             if unit.attached_to:
                 stand_and_shoot(battle, unit_id)  # WARP-17: even so, it fires first
@@ -224,6 +231,8 @@ def stand_and_shoot(battle: Battle, unit_id: UnitId) -> None:
         )
     )
     battle.update_phase(tests=(*position.this_phase.tests, (unit_id, "MOV-20")))
+    if not dares(battle, unit_id, "shoot"):
+        return
     method.stand_and_shoot(battle, unit_id, target)
     heavy_casualties(battle, target, unit.centre)
 

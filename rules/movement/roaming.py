@@ -24,7 +24,7 @@ from rules.formation import (
 from rules.geometry.points import Point, Pose, along, bearing_to, heading, swing
 from rules.geometry.shapes import Shape, centred_box, hull, nearest_points, overlaps, touches
 from rules.movement.going import gait_of, go
-from rules.movement.journey import OUT_OF_MOVE, Stop, blocked_by, halted_by
+from rules.movement.journey import Stop, blocked_by, why_short
 from rules.movement.manoeuvres import cannot, explained, left_to_go
 from rules.movement.rates import pace_of, why_not_march
 from rules.names import ModelId, UnitId, inches
@@ -192,12 +192,13 @@ def _plan(
         abs(swing(unit.pose_of(m).facing, after.pose_of(n).facing)) < 0.5
         for m, n in zip(unit.models, after.models, strict=True)
     ):
-        raise cannot(unit, stop) if stop else Refusal("MOV-1", f"{unit.name} is there already.")
+        raise cannot(unit, stop) if stop else Refusal("MOV-1", f"{unit.name_is} there already.")
     rule = {Formation.SKIRMISH: "SKI-3", Formation.SNAKE: "MOV-12", Formation.MACHINE: "ART-2"}.get(
         after.formation, "CHR-2"
     )
     spent = after.this_turn.spent - unit.this_turn.spent
     deed = f"{'march' if after.this_turn.marched else 'move'} {inches(spent or gone)}"
+    deed = deed if (spent or gone) >= 0.05 else "turn on the spot"
     warning = f"It stops short: {explained(unit, stop).reason}." if stop else ""
     path = Mark(Drawing.PATH, (unit.centre, after.centre))
     return Plan(rule, f"{unit.name}: {deed}. {left_to_go(after)}", (after,), (path,), warning=warning)
@@ -215,6 +216,9 @@ def _attempt(
     worst: _Attempt | None = None
     for stand, shape, start, end in _pieces(before, after):
         if (length := dist(start, end)) < 0.001:
+            lead = after.model(stand[0].id)
+            if lead and abs(swing(before.pose_of(stand[0]).facing, after.pose_of(lead).facing)) >= 0.5:
+                moved |= dict.fromkeys((model.id for model in stand), max(stand[0].moved, 0.001))
             continue
         step, walk, used = (
             heading(bearing_to(start, end)),
@@ -223,17 +227,17 @@ def _attempt(
         )
         room, solid = on_the_way.room(shape, step, min(length, 2 * walk + 0.01))
         goings = []
-        for marching in (False, True)[: 1 if why_not_march(before) else 2]:
-            gait, budget = gait_of(before, marching=marching), walk * (1 + marching) - used
+        for at_march in (False, True)[: 1 if why_not_march(before) else 2]:
+            gait, budget = gait_of(before, marching=at_march), walk * (1 + at_march) - used
             goings.append(
                 go(position.table, shape, step, room, gait, budget, walk / 2, before.this_turn.crossing)
             )
         going = next((going for going in goings if going.inches >= length - 0.005), None)
         if going is None:
-            going = max(goings, key=lambda going: going.inches)
-            stop = blocked_by(solid) if solid and going.inches >= room else OUT_OF_MOVE
-            if going.halted_by:
-                stop = halted_by(going.halted_by, "ART-2" if before.machine else "MOV-14")
+            marching, going = max(enumerate(goings), key=lambda pair: pair[1].inches)
+            stop = why_short(
+                going, gait_of(before, marching=bool(marching)), solid if going.inches >= room else None
+            )
             if not worst or going.inches / length < worst.fraction:
                 worst = _Attempt(after, stop, going.inches / length)
             continue

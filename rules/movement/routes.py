@@ -9,6 +9,7 @@ from math import asin, atan2, degrees, hypot, radians, sqrt
 
 from rules.geometry.points import Point, Pose, swing
 from rules.movement.journey import Leg, Way, turned
+from rules.movement.rates import wheels_only
 from rules.units import Unit
 
 Route = tuple[Leg, ...]
@@ -24,7 +25,7 @@ def routes(unit: Unit, to: Point, facing: float | None, turn_cost: float) -> lis
     well_ahead = ahead > 2 * abs(right) + unit.frontage / 2 and (
         facing is None or abs(swing(unit.pose.facing, facing)) < 30
     )
-    for angle in (0,) if well_ahead and turn_cost else (0, 180, 90, -90):
+    for angle in (0,) if (well_ahead and turn_cost) or wheels_only(unit) else (0, 180, 90, -90):
         start = turned(unit, angle) if angle else unit
         first = (Leg(Way.TURN, angle),) if angle else ()
         found = [(*first, *legs) for legs in _wheeling(start, to, facing)]

@@ -4,15 +4,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.combat.ranks import rank_bonus
 from rules.events import Drawing, Mark
 from rules.formation import faced
 from rules.geometry.motion import approach
 from rules.geometry.points import heading
 from rules.harm import destroy
-from rules.movement.charge_paths import defends_obstacle, swung_flush
+from rules.movement.charge_paths import defends_obstacle, face_touched, swung_flush
 from rules.names import Face, UnitId
 from rules.position import Charge, Engagement, Position
-from rules.sight import zone_of
 from rules.surroundings import ENEMY_MARGIN, Surroundings, has_room
 from rules.units import Fate, Unit
 
@@ -96,9 +96,7 @@ def engage(
     struck = [Engagement(unit_id, target_id, face, cowed=cowed, across_obstacle=across_obstacle)]
     for other in battle.position.troops(charger.side.enemy):
         if other.id != target_id and not other.fleeing and charger.touches(other):
-            struck.append(
-                Engagement(unit_id, other.id, Face.FRONT if other.loose else zone_of(other, charger.centre))
-            )
+            struck.append(Engagement(unit_id, other.id, face_touched(charger, other)))
             battle.log(
                 "MOV-25", f"{other.name}: touched by {charger.name}, and drawn into the fight.", other.id
             )
@@ -106,6 +104,12 @@ def engage(
     for engagement in struck:
         defender = battle.unit(engagement.defender)
         if engagement.face is not Face.FRONT and defender.ranked and turns_a_flank(charger):
+            if rank_bonus(defender):
+                battle.log(
+                    "COM-13",
+                    f"{defender.name}: struck in the {engagement.face}, they lose their rank bonus.",
+                    defender.id,
+                )
             battle.change(defender.id, disordered=True)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rules.battle import Battle
+from rules.movement.lining_up import face_of
 from rules.names import Face, UnitId
 from rules.parts import Part
 from rules.position import Position
@@ -16,8 +17,14 @@ TERROR_RANGE = 8  # PSY-14
 
 
 def parts_met(enemy: Unit, face: Face) -> Iterable[Part]:
-    """PSY-16: characters stand in the front rank, so nobody meets them from any other side."""
-    return enemy.parts if face is Face.FRONT else [model.part for model in enemy.members]
+    """PSY-16: a frightening character counts only if he stands on the face that is struck."""
+    if not enemy.ranked or face is Face.FRONT:
+        return enemy.parts
+    edge = face_of(enemy, face)
+    on_face = (
+        m for m in enemy.models if any(edge.distance(point) < 0.02 for point in enemy.bases[m.id].points)
+    )
+    return [model.part for model in (*enemy.members, *on_face)]
 
 
 def felt(position: Position, unit: Unit, parts: Iterable[Part]) -> Dread:
@@ -27,7 +34,7 @@ def felt(position: Position, unit: Unit, parts: Iterable[Part]) -> Dread:
 def passes_terror_test(battle: Battle, unit_id: UnitId, enemy: Unit) -> bool:
     """PSY-14, PSY-15."""
     battle.change(unit_id, met_terror=True)
-    return leadership_test(battle, unit_id, "PSY-14", f"Terror test for {enemy.name}")
+    return leadership_test(battle, unit_id, "PSY-14", f"Terror test for {enemy.name}", failure="They flee.")
 
 
 def dares_to_charge(battle: Battle, unit_id: UnitId, target: Unit, face: Face) -> bool:
@@ -37,13 +44,29 @@ def dares_to_charge(battle: Battle, unit_id: UnitId, target: Unit, face: Face) -
             lose_nerve(battle, unit_id, target.centre)
             return False
         case Dread.FEAR if not leadership_test(
-            battle, unit_id, "PSY-13", f"Fear test to charge {target.name}"
+            battle,
+            unit_id,
+            "PSY-13",
+            f"Fear test to charge {target.name}",
+            failure="They stay where they are.",
         ):
             battle.change_turn(
                 unit_id, charged=False, silenced=None, halted=("PSY-13", "it was too afraid to charge")
             )
             return False
     return True
+
+
+def characters_face_terror(battle: Battle, unit_id: UnitId, charger: Unit) -> None:
+    """CHR-8: terror may put a character to flight, though the unit that he is with feels none."""
+    position, unit = battle.position, battle.unit(unit_id)
+    if unit.on_table and not unit.met_terror:
+        characters_test_alone(
+            battle,
+            unit_id,
+            lambda alone: felt(position, alone, charger.parts) is Dread.TERROR,
+            lambda key: passes_terror_test(battle, key, charger),
+        )
 
 
 def terror_nearby(position: Position, unit: Unit) -> Unit | None:
@@ -56,13 +79,7 @@ def terror_nearby(position: Position, unit: Unit) -> Unit | None:
 
 
 def face_terror(battle: Battle, unit_id: UnitId, enemy: Unit) -> None:
-    position = battle.position
-
-    def binds(unit: Unit) -> bool:
-        return felt(position, unit, enemy.parts) is Dread.TERROR
-
-    if not binds(battle.unit(unit_id)):
-        if not battle.unit(unit_id).met_terror:
-            characters_test_alone(battle, unit_id, binds, lambda key: passes_terror_test(battle, key, enemy))
+    if felt(battle.position, battle.unit(unit_id), enemy.parts) is not Dread.TERROR:
+        characters_face_terror(battle, unit_id, enemy)
     elif not passes_terror_test(battle, unit_id, enemy):
         lose_nerve(battle, unit_id, enemy.centre)

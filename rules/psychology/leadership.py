@@ -16,9 +16,12 @@ def leadership(position: Position, unit: Unit) -> Reckoning:
     """The best that is open to it. An attached unit tests on its regiment's."""
     unit = position.regiment_of(unit)
     retired = [model_id for combat in position.combats for model_id in combat.retired]
-    leaders = [
-        m for m in (unit.members if unit.skirmishing else unit.living) if m.id not in retired
-    ] or unit.models
+    present = [
+        model
+        for mate in position.battery_of(unit)
+        for model in (mate.members if mate.skirmishing else mate.models)
+    ]
+    leaders = [model for model in present if model.id not in retired] or unit.models
     best = max(leaders, key=lambda model: (model.part.profile.ld, not model.is_character))
     value, source = best.part.profile.ld, f"from {best.part.name}" if best.is_character else "of its own"
     general = None if unit.skirmishing else inspiring(position, unit, Trait.GENERAL)
@@ -47,12 +50,24 @@ def inspiring(position: Position, unit: Unit, trait: Trait) -> Model | None:
 
 
 def leadership_test(
-    battle: Battle, unit_id: UnitId, rule: str, test: str, limit: Reckoning | None = None
+    battle: Battle,
+    unit_id: UnitId,
+    rule: str,
+    test: str,
+    limit: Reckoning | None = None,
+    *,
+    failure: str = "",
+    second_try: bool = False,
 ) -> bool:
-    """`test` names it for the log. A Break test gives its own limit."""
+    """`test` names it for the log, and `failure` says what follows. A Break test gives its own limit."""
     limit = limit or leadership(battle.position, battle.unit(unit_id))
     dice = battle.roll(rule, unit_id, 2)
     passed = sum(dice) <= limit.value
-    text = f"{battle.unit(unit_id).name}: {test} {'passed' if passed else 'failed'}, {sum(dice)} against {limit.value}."
-    battle.log(rule, text, unit_id, dice=dice, limit=max(limit.value, 1), reasons=limit.reasons)
+    unit = battle.unit(unit_id)
+    another_try = Trait.REROLLS in unit.rules and not second_try
+    text = f"{unit.name}: {test} {'passed' if passed else 'failed'}, {sum(dice)} against {limit.value}."
+    text += f" {failure}" if failure and not passed and not another_try else ""
+    battle.log(rule, text, unit_id, dice=dice, limit=limit.value, reasons=limit.reasons)
+    if not passed and another_try:
+        return leadership_test(battle, unit_id, rule, "re-roll", limit, failure=failure, second_try=True)
     return passed

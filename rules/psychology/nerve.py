@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from rules.battle import Battle
 from rules.characters.joining import parted
 from rules.combat.pursuit import rout
@@ -45,7 +47,7 @@ def characters_test_alone(
         threat, together = threat_to(battle.position, host), (host, battle.unit(guest.home))
         battle.put(remainder, alone)
         if passes(alone.id):
-            battle.put(*together)
+            battle.put(together[0], replace(together[1], met_terror=battle.unit(alone.id).met_terror))
         else:
             battle.log("CHR-8", f"{alone.name} runs, leaving {host.name} behind.", alone.id)
             must_flee(battle, alone.id, threat)

@@ -26,16 +26,19 @@ def panic_test(
     unit = position.regiment_of(position.units[unit_id])
     if not unit.on_table or (unit.id, rule) in position.this_phase.tests:
         return
-    battle.update_phase(tests=(*position.this_phase.tests, (unit.id, rule)))
+    together = [mate.id for mate in position.battery_of(unit)]
+    battle.update_phase(tests=(*position.this_phase.tests, *((key, rule) for key in together)))
 
     def passes(key: UnitId) -> bool:
-        return leadership_test(battle, key, rule, f"Panic test for {cause}")
+        return leadership_test(battle, key, rule, f"Panic test for {cause}", failure="They flee.")
 
     if is_heedless(position, unit):
         if Trait.IMMUNE in unit.rules:
             characters_test_alone(battle, unit.id, lambda alone: not is_heedless(position, alone), passes)
     elif not passes(unit.id):
-        lose_nerve(battle, unit.id, threat, wait=wait)
+        for key in together:
+            if battle.unit(key).living and not battle.unit(key).fleeing:
+                lose_nerve(battle, key, threat, wait=wait)
 
 
 def witnesses(position: Position, sources: Sequence[Unit], inches: float) -> dict[UnitId, list[Unit]]:
@@ -61,8 +64,12 @@ def outnumbered_by_flight(position: Position, runners: Sequence[Unit]) -> list[U
     return [
         key
         for key, friends in near.items()
-        if position.units[key].strength <= sum(f.strength for f in friends)
+        if _numbers(position, position.units[key]) <= sum(f.strength for f in friends)
     ]
+
+
+def _numbers(position: Position, unit: Unit) -> int:
+    return sum(mate.strength for mate in position.battery_of(unit))
 
 
 def charged_in_flank(battle: Battle, unit_id: UnitId) -> None:
@@ -77,14 +84,15 @@ def charged_in_flank(battle: Battle, unit_id: UnitId) -> None:
             and charge.face is not Face.FRONT
         )
         fighting_others = any(foe.id != charger.id for foe in position.foes_of(unit_id))
-        if flanked and fighting_others and not unit.machine and turns_a_flank(charger):
+        if flanked and fighting_others and not (unit.machine or unit.garrison) and turns_a_flank(charger):
             panic_test(battle, unit_id, "PSY-6", f"a charge in the {charge.face}", charger.centre)
 
 
 def heavy_casualties(battle: Battle, unit_id: UnitId, threat: Point | None = None) -> None:
     """PSY-9."""
-    unit, slain = battle.unit(unit_id), battle.position.this_phase.shot_down.get(unit_id, 0)
-    had = unit.strength + slain
+    unit, tally = battle.unit(unit_id), battle.position.this_phase.shot_down
+    slain = sum(tally.get(mate.id, 0) for mate in battle.position.battery_of(unit))
+    had = _numbers(battle.position, unit) + slain
     regiment = battle.position.regiment_of(unit)
     if regiment is not unit:
         had += regiment.strength
@@ -103,9 +111,13 @@ def panic_at_friends_run_down(battle: Battle) -> None:
 def panic_at_casualties(battle: Battle) -> None:
     """At the end of a phase: PSY-9, and then PSY-8."""
     for key in battle.position.this_phase.shot_down:
-        heavy_casualties(battle, key)
+        heavy_casualties(battle, key, battle.position.this_phase.shot_by.get(key))
     for side in Side:
-        if side not in battle.position.mourned and _general_is_slain(battle.position, side):
+        if (
+            side not in battle.position.mourned
+            and battle.position.troops(side)
+            and _general_is_slain(battle.position, side)
+        ):
             battle.update(mourned=(*battle.position.mourned, side))
             battle.log(
                 "PSY-8", f"{battle.name_of(side)}: the general is dead, and the whole army wavers.", side=side

@@ -9,6 +9,7 @@ from rules.movement.running import blunder_into, rush
 from rules.names import UnitId, inches
 from rules.parts import Trait
 from rules.psychology.leadership import leadership_test
+from rules.psychology.temper import is_raging
 
 _STUPEFIED = ("PSY-26", "it is overcome by stupidity")
 
@@ -21,7 +22,9 @@ def stupidity_test(battle: Battle, unit_id: UnitId) -> None:
         and unit.on_table
         and not unit.fleeing
     ):
-        stupefied = not leadership_test(battle, unit_id, "PSY-24", "Stupidity test")
+        stupefied = not is_raging(battle.position, unit) and not leadership_test(
+            battle, unit_id, "PSY-24", "Stupidity test"
+        )
         unit = replace(unit, stupefied=stupefied)
         battle.put(unit.having(halted=_STUPEFIED, silenced=_STUPEFIED) if stupefied else unit)
 
@@ -30,7 +33,7 @@ def stupidity_test(battle: Battle, unit_id: UnitId) -> None:
 def lurch(battle: Battle, unit_id: UnitId) -> None:
     """PSY-26."""
     unit = battle.unit(unit_id)
-    if not unit.on_table or unit.fleeing or battle.position.is_engaged(unit_id):
+    if not unit.on_table or unit.fleeing or unit.garrison or battle.position.is_engaged(unit_id):
         return
     (die,) = dice = battle.roll("stupidity", unit_id)
     if die >= 4:
@@ -43,6 +46,9 @@ def lurch(battle: Battle, unit_id: UnitId) -> None:
         "PSY-26", f"{unit.name}: shamble {inches(move.inches)} ahead.", unit_id, dice=dice, marks=(move.mark,)
     )
     if move.met and move.met.side is unit.side:
+        battle.update(
+            charges=tuple(charge for charge in battle.position.charges if charge.unit != move.met.id)
+        )
         battle.change_turn(move.met.id, halted=("PSY-26", f"{unit.name} blundered into it"))
     elif move.met:
         blunder_into(battle, unit_id, move.met.id, "PSY-26")

@@ -43,7 +43,10 @@ def dread(unit: Unit, of: Iterable[Part]) -> Dread:
     """PSY-15, PSY-16: what a unit feels on meeting these."""
     if Trait.IMMUNE in unit.rules:
         return Dread.NONE
+    of = list(of)
     felt = Dread(max(causes(of) - causes(model.part for model in unit.members[:1]), 0))
+    if any(f"{Trait.FEARS}:{part.race}" in unit.rules for part in of):
+        felt = max(felt, Dread.FEAR)
     return Dread.FEAR if felt is Dread.TERROR and unit.met_terror else felt
 
 

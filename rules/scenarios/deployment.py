@@ -167,7 +167,11 @@ def _formed(unit: Unit, order: Deploy) -> Unit:
 
 def _placing(unit: Unit) -> Plan:
     unit = unit if _follows(unit) else replace(unit, attached_to=None)
-    return Plan("BAT-8", f"{unit.name}: deployed.", (unit,))
+    return Plan(
+        "BAT-8",
+        f"{unit.name}: deploy{f', {unit.files} files wide' if unit.ranked and unit.files > 1 else ''}.",
+        (unit,),
+    )
 
 
 def _joining(position: Position, character: Unit, host: Unit) -> Plan | None:

@@ -9,6 +9,7 @@ from rules.armies.muster import muster_army
 from rules.armies.roster import Roster
 from rules.battle import Battle, step
 from rules.events import Event
+from rules.machines.batteries import form_batteries
 from rules.names import Phase, Side
 from rules.position import Army, Position, Result, Step, Terms
 from rules.questions import Choice, Option
@@ -48,6 +49,7 @@ def open_battle(battle: Battle) -> None:
         starter = max(Side, key=counts.__getitem__)
         battle.log("BAT-8", f"{battle.name_of(starter)} start deploying, having more to place.", side=starter)
     battle.then(deploy_choice, starter)
+    battle.then(form_batteries)
     battle.then(decide_first_turn)
 
 

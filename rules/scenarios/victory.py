@@ -7,7 +7,7 @@ from rules.position import Award, Position, Result, Scoring
 from rules.units import Category, Fate, Model, Unit
 
 _REGIMENT = 5  # BAT-17: models enough to hold ground
-_MARGINAL, _CRUSHING = 5 / 3000, 20 / 3000  # BAT-12, for each point of army size
+_MARGINAL, _CRUSHING = 5, 20  # BAT-12: leads, for armies of 3,000 points
 
 
 def tally(position: Position) -> tuple[Award, ...]:
@@ -57,10 +57,11 @@ def result_of(position: Position) -> Result:
     if south == north:
         return Result(None, f"A draw, at {south:g} victory points each.", awards)
     winner = Side.SOUTH if south > north else Side.NORTH
-    lead = (
-        abs(south - north) / position.terms.points / (100 if position.terms.scoring is Scoring.VP100 else 1)
+    lead, size = (
+        abs(south - north) * 3000,
+        position.terms.points * (100 if position.terms.scoring is Scoring.VP100 else 1),
     )
-    degree = "marginal" if lead <= _MARGINAL else "crushing" if lead >= _CRUSHING else "solid"
+    degree = "marginal" if lead <= _MARGINAL * size else "crushing" if lead >= _CRUSHING * size else "solid"
     score = f"{max(south, north):g} victory points to {min(south, north):g}"
     return Result(winner, f"A {degree} victory for {position.armies[winner].name}, by {score}.", awards)
 

@@ -4,7 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from rules.armies.catalogue import Catalogue, Entry, catalogues
+from rules.armies.catalogue import Catalogue, Entry, catalogues, look_up
 from rules.armies.legality import faults
 from rules.armies.roster import Roster, RosterUnit, cost, prices_for
 from rules.parts import Trait
@@ -35,9 +35,12 @@ def random_roster(random: Random, points: int) -> Roster:
                 roster, _line(random, catalogue, roster, _any(random, catalogue, Category.REGIMENT))
             )
     for _ in range(_TRIES):
-        larger = _with(
-            roster, _line(random, catalogue, roster, _any(random, catalogue, random.choice(_SHOPPING)))
-        )
+        line = _line(random, catalogue, roster, _any(random, catalogue, random.choice(_SHOPPING)))
+        larger, body = _with(roster, line), look_up(line.entry)[1].body
+        if body and body.seat:
+            larger = _with(
+                larger, RosterUnit(f"{line.id}-rider", f"{army}/{body.seat.entry}", attached_to=line.id)
+            )
         roster = roster if faults(larger) else larger
     return roster
 

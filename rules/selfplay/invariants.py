@@ -31,15 +31,17 @@ def overlapping_bases(before: Position, position: Position) -> Iterator[str]:
     for unit in position.on_table:
         if before.units.get(unit.id) is unit:
             continue
-        if any(overlaps(a, b, depth) for a, b in combinations(unit.bases.values(), 2)):
+        if any(overlaps(a, b, depth) for a, b in combinations((unit.bases[m.id] for m in unit.standing), 2)):
             yield f"models of {unit.id} overlap each other"
         for other in position.on_table:
             near = other is not unit and other.outline.near(unit.outline, 0)
             if near and any(overlaps(a, b, depth) for a in unit.bases.values() for b in other.bases.values()):
                 yield f"{unit.id} overlaps {other.id}"
         for feature in position.table.features:
-            if feature.ground is Ground.IMPASSABLE and any(
-                overlaps(s, feature.shape, depth) for s in unit.footprint
+            if (
+                feature.ground is Ground.IMPASSABLE
+                and not unit.garrison
+                and any(overlaps(s, feature.shape, depth) for s in unit.footprint)
             ):
                 yield f"{unit.id} stands in the {feature.name}"
         if not position.table.holds(unit.outline, depth):

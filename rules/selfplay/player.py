@@ -6,7 +6,21 @@ from random import Random
 
 from rules.advice.offers import Advice, Gesture, advise, preview
 from rules.geometry.points import along, bearing_to
-from rules.orders import Allot, ChangeFormation, Choose, Deploy, Move, Order, Reform, Wheel, kind_of
+from rules.orders import (
+    Allot,
+    ChangeFormation,
+    Choose,
+    Demolish,
+    Deploy,
+    Join,
+    Move,
+    Occupy,
+    Order,
+    Reform,
+    Steer,
+    Wheel,
+    kind_of,
+)
 from rules.questions import Allotment, Choice, Orders
 from rules.refusal import Refusal
 from rules.secrets import View
@@ -56,7 +70,13 @@ class RandomPlayer:
             if advice.gesture is Gesture.DEPLOY:
                 yield from offers[: self._chance(0.7)]
                 yield from (self._deployment(unit, advice) for _ in range(8))
+            elif question.kind == "steering":
+                yield from offers[: self._chance(0.7)]
+                yield Steer(unit.id, self._random.uniform(0, 6), self._random.gauss(0, 25))
             elif question.kind == "moves":
+                yield from (
+                    o for o in offers if isinstance(o, Join | Occupy | Demolish) and self._chance(0.3)
+                )
                 yield from offers[: self._chance(0.15) or not advice.gesture or not unit.on_table]
                 yield from self._moves(view, unit, advice)
             else:

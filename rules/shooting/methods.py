@@ -23,6 +23,9 @@ class Method:
     # Whether it takes a `Fire` order, with an aim and a guess, rather than a `Shoot` order with a target.
     guesses: ClassVar[bool] = False
 
+    # Whether a `Shoot` order may name a building or a wall (BLD-4).
+    hits_structures: ClassVar[bool] = False
+
     def __init_subclass__(cls, slug: str = "") -> None:
         if slug:
             METHODS[slug] = cls()
@@ -55,19 +58,28 @@ def method_of(unit: Unit) -> Method | None:
     return METHODS[weapon.method] if weapon and shooters(unit) else None
 
 
+def has_moved(unit: Unit, model: Model) -> bool:
+    """SKI-3: where skirmishers have moved one by one, only those who did count as moving."""
+    one_by_one = unit.skirmishing and any(other.moved for other in unit.models)
+    return model.moved > 0 or (unit.this_turn.moved and not one_by_one)
+
+
 def shooters(unit: Unit) -> list[Model]:
-    """Those who have that kind of weapon in working order, and have not yet shot this turn."""
+    """Those who have that kind of weapon in working order, and may still shoot it this turn."""
     if not (main := weapon_of(unit)):
         return []
     rules = hooks(unit)
     armed = {
-        part.name for part in unit.parts if (weapon := part.missile_weapon) and weapon.method == main.method
+        part.name: weapon
+        for part in unit.parts
+        if (weapon := part.missile_weapon) and weapon.method == main.method and part.profile.bs
     }
     return [
         model
         for model in unit.models
         if model.part.name in armed
         and model.id not in unit.this_turn.have_shot
+        and not (has_moved(unit, model) and armed[model.part.name].move_or_shoot)
         and (model.is_character or all(rule.can_fire(unit, model) for rule in rules))
     ]
 
@@ -85,9 +97,9 @@ def check_ready(position: Position, unit: Unit) -> Method:
     """SHO-1."""
     done, weapon = unit.this_turn, weapon_of(unit)
     if not unit.on_table:
-        raise Refusal("SHO-1", f"{unit.name} is not on the table as a unit of its own.")
+        raise Refusal("SHO-1", f"{unit.name_is} not on the table.")
     if not weapon:
-        raise Refusal("SHO-1", f"{unit.name} has nothing to shoot with.")
+        raise Refusal("SHO-1", f"{unit.name_has} nothing to shoot with.")
     if unit.fleeing or position.is_engaged(unit.id):
         state = "fleeing" if unit.fleeing else "in close combat"
         raise Refusal("ART-3" if unit.machine else "SHO-1", f"{unit.name} cannot shoot while {state}.")
@@ -97,12 +109,12 @@ def check_ready(position: Position, unit: Unit) -> Method:
         raise Refusal(done.silenced[0], f"{unit.name} cannot shoot: {done.silenced[1]}.")
     if done.marched:
         raise Refusal("MOV-8", f"{unit.name} cannot shoot after marching.")
-    if done.moved and weapon.move_or_shoot:
+    if done.moved and weapon.move_or_shoot and not shooters(unit):
         raise Refusal(
-            weapon.rule, f"{unit.name} has moved, and a {weapon.name} cannot move and shoot in one turn."
+            weapon.rule, f"{unit.name_has} moved, and a {weapon.name} cannot move and shoot in one turn."
         )
     if not (method := method_of(unit)):
-        raise Refusal("SHO-1", f"{unit.name} has nobody left who can shoot this turn.")
+        raise Refusal("SHO-1", f"{unit.name_has} nobody left who can shoot this turn.")
     return method
 
 

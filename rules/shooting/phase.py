@@ -1,7 +1,7 @@
 """The shooting phase."""
 
 from rules.battle import Battle, step
-from rules.hooks import hooks
+from rules.hooks import dares, hooks
 from rules.orders import Done, Fire, Shoot, kind_of
 from rules.plans import Plan, plans
 from rules.position import Position
@@ -28,7 +28,8 @@ def shooting(battle: Battle) -> None:
             )
         )
         if isinstance(order, Shoot | Fire):
-            check_ready(position, position.units[order.unit]).shoot(battle, order)
+            if dares(battle, order.unit, "shoot"):
+                check_ready(position, position.units[order.unit]).shoot(battle, order)
             battle.then(shooting)
             return
     for unit in position.on_table:

@@ -2,15 +2,18 @@
 
 from msgspec import Struct
 
+from rules.geometry.shapes import within
+from rules.locating import CROWD
 from rules.movement.roaming import TETHER
 from rules.names import UnitId
 from rules.parts import Size
 from rules.position import Position
 from rules.refusal import Refusal
-from rules.shooting.methods import can_see_to_shoot, shooters, sight_of
+from rules.shooting.methods import can_see_to_shoot, shooters, sight_of, weapon_of
+from rules.sight import sees_structure
+from rules.terrain import Feature
 from rules.units import Category, Model, Unit
 
-CROWD = 5  # models enough to hide a character
 SHELTER = 5  # CHR-10, in inches
 
 
@@ -24,7 +27,7 @@ class Target(Struct, frozen=True):
 
     @property
     def is_single(self) -> bool:
-        return bool(self.model) or (len(self.unit.models) == 1 and not self.unit.machine)
+        return bool(self.model) or (len(self.unit.standing) == 1 and not self.unit.machine)
 
 
 def target_named(position: Position, unit: Unit, target_id: UnitId) -> Target:
@@ -33,12 +36,8 @@ def target_named(position: Position, unit: Unit, target_id: UnitId) -> Target:
     host = position.host_of(target_id)
     if named.side is unit.side or not (host or named).on_table:
         raise Refusal("SHO-5", "The target must be an enemy on the table.")
-    target = (
-        Target(host, next(guest for guest in host.guests if guest.home == target_id))
-        if host
-        else Target(named)
-    )
-    if target.model and (target.unit.machine or not stands_out(target.unit, target.model)):
+    target = Target(host, next(m for m in host.models if m.home == target_id)) if host else Target(named)
+    if target.model and target.model not in conspicuous(target.unit):
         rule = "CREW-6" if target.unit.machine else "CHR-9"
         raise Refusal(
             rule, f"{named.name} cannot be picked out from {target.unit.name}. Shoot at the whole unit."
@@ -51,14 +50,33 @@ def target_named(position: Position, unit: Unit, target_id: UnitId) -> Target:
         if other := next((enemy for enemy in nearer if can_see_to_shoot(position, unit, enemy)), None):
             rule = "WARP-16" if named.attached_to else "CHR-10"
             raise Refusal(
-                rule, f"{named.name} is sheltered by {shelter.name}, and {other.name} is a nearer target."
+                rule,
+                f"So close to {shelter.name}, {named.name} can be shot at only as the nearest target. "
+                f"{other.name_is} nearer.",
             )
     return target
 
 
+def check_structure_in_sight(position: Position, unit: Unit, feature: Feature) -> None:
+    """BLD-4."""
+    weapon = weapon_of(unit)
+    if (
+        not weapon
+        or not within(unit.outline, feature.shape, weapon.range)
+        or not sees_structure(position, unit, feature)
+    ):
+        raise Refusal("BLD-4", f"That {feature.name} is out of the range or sight of {unit.name}.")
+
+
+def conspicuous(unit: Unit) -> list[Model]:
+    """The models that may be shot at apart from the unit that they stand in."""
+    visitors = (model for model in unit.standing if model not in unit.members)
+    return [] if unit.machine or unit.garrison else [model for model in visitors if stands_out(unit, model)]
+
+
 def stands_out(unit: Unit, character: Model) -> bool:
     """CHR-11."""
-    return character.part.size > _size_of(unit)
+    return not character.aboard and character.part.size > _size_of(unit)
 
 
 def _size_of(unit: Unit) -> Size:

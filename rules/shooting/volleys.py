@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from rules.battle import Battle
+from rules.blow import Blow
 from rules.events import Drawing, Mark, Reckoning
-from rules.harm import Blow
 from rules.hooks import hooks
 from rules.names import UnitId, counted, inches
 from rules.orders import Fire, Shoot
@@ -14,7 +14,7 @@ from rules.position import Position
 from rules.questions import Choice, Option
 from rules.refusal import Refusal
 from rules.shooting.hits import land_hits
-from rules.shooting.methods import Method, note_shots, shooters, sight_of
+from rules.shooting.methods import Method, has_moved, note_shots, shooters, sight_of
 from rules.shooting.pivoting import turn_to_face
 from rules.shooting.targets import Target, target_named
 from rules.sight import cover_of
@@ -52,10 +52,13 @@ class Volleys(Method, slug="volley"):
         if not volley.shots:
             return Plan("SHO-6", text, marks=marks, warning="Out of range: every shot will miss.")
         rolls = " and ".join(
-            f"{counted(number, 'shot')} at {shots.need.value}+" for shots, number in volley.shots.items()
+            f"{counted(number, 'shot')} at {max(shots.need.value, 2)}+"
+            for shots, number in volley.shots.items()
         )
         engaged = position.is_engaged(volley.target.unit.id)
         warning = "It is in combat: half the hits will fall on your own troops." if engaged else ""
+        if all(shots.need.value >= _BEYOND_HOPE for shots in volley.shots):
+            warning = f"Shots that need {_BEYOND_HOPE} or more cannot hit."
         return Plan(
             "SHO-7",
             f"{text} {rolls} to hit.",
@@ -72,11 +75,36 @@ class Volleys(Method, slug="volley"):
         note_shots(
             battle, unit.id, volley.shooters + ([] if _may_divide(position, unit, volley, rest) else rest)
         )
-        _loose(battle, unit.id, volley, "SHO-6", "shoot")
+        self._loose(battle, unit.id, volley, "SHO-6", "shoot")
 
     def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
         volley = aim(battle.position, battle.unit(unit_id), Target(battle.unit(charger_id)), at_chargers=True)
-        _loose(battle, unit_id, volley, "MOV-20", "stand and shoot")
+        self._loose(battle, unit_id, volley, "MOV-20", "stand and shoot")
+
+    def land(self, battle: Battle, target: Target, hits: int, blow: Blow) -> None:
+        land_hits(battle, target, hits, blow)
+
+    def _loose(self, battle: Battle, unit_id: UnitId, volley: Volley, rule: str, verb: str) -> None:
+        unit, target = battle.unit(unit_id), volley.target
+        doubled = any(shots.weapon.two_shots == "by-choice" for shots in volley.shots) and _shoots_twice(
+            battle, unit
+        )
+        turn_to_face(
+            battle, unit_id, [m for m in volley.shooters if m.team or m.is_machine], target.unit.centre
+        )
+        in_vain = "" if volley.shots else ", out of range"
+        text = f"{unit.name}: {verb} at {target.name}, {inches(volley.range)} away{in_vain}."
+        battle.log(rule, text, unit_id, units=(unit_id, target.unit.id), marks=(_line_of_fire(unit, target),))
+        hits: dict[Blow, int] = {}
+        for shots, number in volley.shots.items():
+            need = shots.need
+            if doubled and shots.weapon.two_shots == "by-choice":
+                need, number = need.modified(-1, "for shooting twice"), 2 * number
+            blow = Blow(shots.strength, unit_id, shots.weapon)
+            hits[blow] = hits.get(blow, 0) + _roll_to_hit(battle, unit_id, number, need)
+        for blow, number in hits.items():
+            if number and battle.unit(target.unit.id).models:
+                self.land(battle, target, number, blow)
 
 
 def aim(
@@ -90,12 +118,8 @@ def aim(
     for model, distance in seeing:
         weapon, profile = model.part.missile_weapon, model.part.profile
         assert weapon
-        moved = unit.this_turn.moved or model.moved > 0
-        if (
-            (distance > weapon.range + 0.01 and not at_chargers)
-            or not profile.bs
-            or (moved and weapon.move_or_shoot)
-        ):
+        moved = has_moved(unit, model)
+        if distance > weapon.range + 0.01 and not at_chargers:
             continue
         need = Reckoning(7 - profile.bs, (f"{7 - profile.bs}+ for BS {profile.bs}",))
         if not weapon.thrown:
@@ -106,7 +130,7 @@ def aim(
             need = need.modified(amount, reason)
         for rule in hooks(unit):
             need = rule.to_hit(unit, model, need)
-        key = Shots(weapon, weapon.strength or profile.s + weapon.bonus, need)
+        key = Shots(weapon, weapon.strength or min(profile.s + weapon.bonus, 10), need)
         twice = weapon.two_shots == "when-near-and-still" and not moved and distance <= _SLING_RANGE
         shots[key] = shots.get(key, 0) + 1 + twice
     return Volley(target, [model for model, _ in seeing], shots, seeing[0][1] if seeing else 0)
@@ -153,27 +177,6 @@ def _target_modifiers(
             (-cover.cover, f"for {'hard' if cover.cover == HARD_COVER else 'soft'} cover ({cover.name})")
         )
     return modifiers
-
-
-def _loose(battle: Battle, unit_id: UnitId, volley: Volley, rule: str, verb: str) -> None:
-    unit, target = battle.unit(unit_id), volley.target
-    doubled = any(shots.weapon.two_shots == "by-choice" for shots in volley.shots) and _shoots_twice(
-        battle, unit
-    )
-    turn_to_face(battle, unit_id, [m for m in volley.shooters if m.team], target.unit.centre)
-    in_vain = "" if volley.shots else ", out of range"
-    text = f"{unit.name}: {verb} at {target.name}, {inches(volley.range)} away{in_vain}."
-    battle.log(rule, text, unit_id, units=(unit_id, target.unit.id), marks=(_line_of_fire(unit, target),))
-    hits: dict[Blow, int] = {}
-    for shots, number in volley.shots.items():
-        need = shots.need
-        if doubled and shots.weapon.two_shots == "by-choice":
-            need, number = need.modified(-1, "for shooting twice"), 2 * number
-        blow = Blow(shots.strength, unit_id, shots.weapon)
-        hits[blow] = hits.get(blow, 0) + _roll_to_hit(battle, unit_id, number, need)
-    for blow, number in hits.items():
-        if number and battle.unit(target.unit.id).models:
-            land_hits(battle, target, number, blow)
 
 
 def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -> int:

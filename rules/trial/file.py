@@ -20,6 +20,7 @@ class Piece(Struct, frozen=True, forbid_unknown_fields=True):
     kind: Name
     outline: Annotated[tuple[Spot, ...], Meta(min_length=3, max_length=64)]
     crest: Spot | None = None
+    build: Name = "house"
 
 
 class Placed(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,7 +34,7 @@ class Placed(Struct, frozen=True, forbid_unknown_fields=True):
     options: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()
     host: Name | None = field(default=None, name="with")
     wounds: dict[Name, Annotated[int, Meta(ge=0, le=1000)]] = {}
-    state: dict[Name, int] = {}
+    state: dict[Name, Annotated[int, Meta(ge=0, le=20)]] = {}
 
 
 class Setup(Struct, frozen=True, forbid_unknown_fields=True):

@@ -11,6 +11,9 @@ from rules.names import UnitId
 from rules.parts import Role
 from rules.position import Position
 from rules.scenarios.victory import is_lost
+from rules.trial.setting import rider_id
+
+_UNHARMED = ("bell",)  # BELL-11: it has no Wounds to count
 
 
 class UnitOutcome(Struct, frozen=True):
@@ -44,11 +47,17 @@ def outcome_of(history: Sequence[Position], events: Iterable[Event], unit_ids: I
 def _unit_outcome(history: Sequence[Position], unit_id: UnitId) -> UnitOutcome:
     position = history[-1]
     unit = position.units[unit_id]
-    alive = (model for other in position.units.values() for model in other.models if model.home == unit_id)
+    homes = [unit_id, *(key for key in position.units if key == rider_id(unit_id))]
+    alive = (model for other in position.units.values() for model in other.models if model.home in homes)
+    lost = (model for key in homes for model in position.units[key].lost)
     wounds: dict[str, int] = {}
-    for model in sorted((*alive, *unit.lost), key=lambda model: list(Role).index(model.part.role)):
-        wounds[model.part.role.value] = wounds.get(model.part.role, 0) + model.wounds
-    wrecked = any(model.is_machine for model in unit.lost)
+    parts = {
+        model.id: model.part for unit in history[0].units.values() for model in (*unit.models, *unit.lost)
+    }
+    for model in sorted((*alive, *lost), key=lambda model: list(Role).index(parts[model.id].role)):
+        if (key := parts[model.id].key) not in _UNHARMED:
+            wounds[key] = wounds.get(key, 0) + model.wounds
+    wrecked = any(model.is_machine or model.is_body for model in unit.lost)
     pose = _last_pose(history, unit_id, wrecked=wrecked)
     return UnitOutcome(
         status="gone" if wrecked else position.status(unit_id),
@@ -63,6 +72,8 @@ def _last_pose(history: Sequence[Position], unit_id: UnitId, *, wrecked: bool) -
     """A character shares his regiment's. A wreck stays where it was, wherever its crew have gone."""
     for position in reversed(history):
         unit = position.host_of(unit_id) or position.units[unit_id]
+        if unit.body and unit.body.home == unit_id:
+            return Pose(*unit.pose.to_table(unit.body.x, 0), unit.pose.facing)
         if unit.machine if wrecked else unit.models:
             return trimmed(unit).pose
     return history[0].units[unit_id].pose

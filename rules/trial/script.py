@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from rules.armies.skaven.bell.ringing import stroke_question, toll
+from rules.armies.skaven.doomwheel.lightning import lightning_question, warp_lightning
 from rules.battle import Battle
 from rules.movement.charge_moves import RUN_ON, STOP
 from rules.movement.charges import declare_charges
 from rules.movement.moves import remaining_moves
 from rules.movement.reactions import charges_at, react, reaction_question
+from rules.names import UnitId
 from rules.orders import Charge, Choose, Fire, Move, Order, Shoot, kind_of
 from rules.plans import plan_for
 from rules.position import Position, Reaction
@@ -22,6 +25,12 @@ _ANSWERS: dict[str, Sequence[str]] = {
     "crew-fled": (RUN_ON, STOP),
     "lightning": ("loose", "withhold"),
     "bell": ("strike", "hold"),
+}
+# The steps that ask those questions, though only when there is more than one answer.
+_ASKED_BY: dict[Callable[..., None], tuple[str, Callable[[Position, UnitId], Choice]]] = {
+    react: (_REACTION, reaction_question),
+    warp_lightning: ("lightning", lightning_question),
+    toll: ("bell", stroke_question),
 }
 _MOMENTS: dict[type[UnitOrder], Callable[[Battle], None]] = {
     Charge: declare_charges,
@@ -56,11 +65,12 @@ class Script:
         """Refuse what the referee had no cause to ask about. `history` has the position before each step."""
         if self._unused:
             raise _why_unused(self._unused[0], history)
-        if reaction := self._answers.get(_REACTION):
-            for position in _before(react, history):
+        for rule, (kind, question_for) in _ASKED_BY.items():
+            for position in _before(rule, history) if kind in self._answers else ():
                 (unit_id,) = position.agenda[0].ids
-                if position.units[unit_id].living and charges_at(position, unit_id):
-                    reaction_question(position, unit_id).check(reaction)
+                standing_in = position.host_of(unit_id) or position.units[unit_id]
+                if standing_in.living and (rule is not react or charges_at(position, unit_id)):
+                    question_for(position, unit_id).check(self._answers[kind])
 
 
 def _before(rule: Callable[..., None], history: Sequence[Position]) -> list[Position]:

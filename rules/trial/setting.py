@@ -6,12 +6,13 @@ from math import dist
 from msgspec.structs import replace
 
 from rules.armies.catalogue import look_up
-from rules.armies.muster import muster
+from rules.armies.muster import muster, seated
 from rules.armies.roster import RosterUnit, prices_for
 from rules.battle import Battle, step
 from rules.characters.joining import can_host, joined
 from rules.geometry.shapes import TOUCH, hull, nearest_point
 from rules.harm import already_wounded
+from rules.hooks import hooks
 from rules.movement.charge_paths import defends_obstacle, swung_flush
 from rules.movement.running import engage
 from rules.names import Phase, Side, UnitId
@@ -20,7 +21,7 @@ from rules.refusal import Refusal
 from rules.rulebook import phases
 from rules.scenarios.placing import beside_regiment, standing
 from rules.surroundings import Surroundings
-from rules.terrain import Feature, Table, Terrain
+from rules.terrain import Build, Feature, Table, Terrain
 from rules.trial.file import Piece, Placed, Setup
 from rules.trial.spelling import meant, slug_of
 from rules.units import Category, Unit
@@ -60,7 +61,7 @@ def _feature(piece: Piece) -> Feature:
         raise Refusal("", f"The outline of a {kind} must be convex; build other shapes from several pieces.")
     if piece.crest and not shape.contains(piece.crest, TOUCH):
         raise Refusal("", f"The crest of a {kind} must lie within its outline.")
-    return Feature(kind, tuple(shape.points), piece.crest)
+    return Feature(kind, tuple(shape.points), piece.crest, meant(piece.build, Build, "a kind of building"))
 
 
 def _muster(position: Position, placed: Placed) -> Position:
@@ -68,8 +69,6 @@ def _muster(position: Position, placed: Placed) -> Position:
         raise Refusal("", "Two units have this id.")
     slug = slug_of(placed.entry)
     catalogue, entry = look_up(slug)
-    if placed.state:
-        raise Refusal("", f"{entry.name} has no state called {next(iter(placed.state))!r}.")
     if placed.at is None and placed.host is None:
         raise Refusal("", "Give it a place with `at`, or a regiment with `with`.")
     on_offer = [*prices_for(catalogue, entry), *entry.command]
@@ -77,9 +76,27 @@ def _muster(position: Position, placed: Placed) -> Position:
     unit = muster(RosterUnit(placed.id, slug, "", placed.models, options, placed.files or 0), placed.side)
     if placed.host is not None and entry.category is not Category.CHARACTER and not entry.attaches_to:
         raise Refusal("", f"{entry.name} cannot be part of another unit.")
-    if placed.at and (placed.host is None or entry.attaches_to):
+    if placed.at and (placed.host is None or entry.team):
         unit = standing(unit, placed.at, placed.side.forward if placed.facing is None else placed.facing)
+    unit = _in_state(unit, placed)
+    if entry.body and entry.body.seat:
+        line = RosterUnit(rider_id(placed.id), f"{slug.partition('/')[0]}/{entry.body.seat.entry}")
+        return position.with_units(*seated(unit, muster(line, placed.side)))
     return position.with_units(unit)
+
+
+def rider_id(unit_id: UnitId) -> UnitId:
+    """An engine with a seat brings its rider, whose wounds are given and reported as one of its parts."""
+    return f"{unit_id} rider"
+
+
+def _in_state(unit: Unit, placed: Placed) -> Unit:
+    for written, value in placed.state.items():
+        known = [counter for hook in hooks(unit) for counter in hook.counters]
+        if not known or not (frame := unit.body or unit.machine):
+            raise Refusal("", f"{unit.name} has no state called {written!r}.")
+        unit = unit.with_model(frame.counting(meant(written, known, f"a state of {unit.name}"), value))
+    return unit
 
 
 def _join(position: Position, placed: Placed) -> Position:
@@ -87,18 +104,20 @@ def _join(position: Position, placed: Placed) -> Position:
         return position
     unit, host = position.units[placed.id], position.units.get(placed.host)
     if host and host.side is unit.side and host.on_table:
-        if unit.category is Category.CHARACTER and can_host(host):
+        pushed = unit.body and host.ranked and not host.body
+        if (unit.category is Category.CHARACTER or pushed) and can_host(host):
             return position.with_units(*joined(host, unit))
-        if host.category is Category.REGIMENT:
+        if host.category is Category.REGIMENT and not unit.body:
             return position.with_units(replace(unit, attached_to=host.id))
     raise Refusal("", f"{placed.host!r} is not a friendly regiment that it can be with.")
 
 
 def _wound(position: Position, placed: Placed) -> Position:
     standing_in = position.host_of(placed.id) or position.units[placed.id]
-    parts = dict.fromkeys(model.part.role for model in standing_in.models if model.home == placed.id)
+    homes = {m.part.key: m.home for m in standing_in.models if m.home in (placed.id, rider_id(placed.id))}
     for part, wounds in placed.wounds.items():
-        position = already_wounded(position, placed.id, meant(part, parts, "one of its parts"), wounds)
+        key = meant(part, homes, "one of its parts")
+        position = already_wounded(position, homes[key], key, wounds)
     return position
 
 

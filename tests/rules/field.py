@@ -21,7 +21,6 @@ from rules.formation import arranged
 from rules.harm import already_wounded
 from rules.names import Face, Phase, Side
 from rules.orders import Allot, Choose, kind_of
-from rules.parts import Role
 from rules.position import Army, Engagement, Position, Terms
 from rules.questions import Orders
 from rules.rulebook import phases
@@ -94,7 +93,7 @@ class Field:
         return self
 
     def wound(self, unit_id, role, wounds):
-        self.position = already_wounded(self.position, unit_id, Role(role), wounds)
+        self.position = already_wounded(self.position, unit_id, role, wounds)
         return self
 
     def engage(self, attacker, defender, face=Face.FRONT, *, rounds=1, **more):
@@ -134,7 +133,9 @@ class Field:
             raise
         kinds = [question.kind for question in self.asked]
         unused = {kind: a for kind, a in answers.items() if kind not in kinds or (isinstance(a, list) and a)}
-        assert not (dice.left or orders or unused), f"left over: {dice.left} {orders} {unused}\n{self.log}"
+        assert [dice.left, orders, unused] == [[], [], {}], (
+            f"left over: {dice.left} {orders} {unused}\n{self.log}"
+        )
         return self
 
     def _note(self, ruling):

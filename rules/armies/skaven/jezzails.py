@@ -10,6 +10,7 @@ from rules.hooks import SpecialRule
 from rules.names import UnitId
 from rules.position import Position
 from rules.refusal import Refusal
+from rules.shooting.methods import has_moved
 from rules.units import Duty, Model, Unit
 
 
@@ -21,7 +22,7 @@ class JezzailTeam(SpecialRule, slug="jezzail-team"):
     title, rule = "Jezzail team", "JEZ-2"
 
     def check_shooting(self, position: Position, unit: Unit) -> None:
-        if unit.this_turn.moved:
+        if all(has_moved(unit, model) for model in unit.models if self.can_fire(unit, model)):
             raise Refusal("JEZ-2", "A jezzail cannot move and shoot in one turn.")
 
     def can_fire(self, unit: Unit, model: Model) -> bool:

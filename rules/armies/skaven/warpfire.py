@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.blow import Blow
+from rules.buildings.damage import structure_named
 from rules.dice import MISFIRE, Die
 from rules.events import Chart, ChartRow, Drawing, Mark
 from rules.formation import Stand, poses_on, stand_pose, standing_at, with_models
 from rules.geometry.motion import approach
 from rules.geometry.points import Point, Pose, along, bearing_to, heading
-from rules.geometry.shapes import Shape, gap_to_point, hull, within
-from rules.harm import Blow, slay
+from rules.geometry.shapes import Shape, gap, gap_to_point, hull, within
+from rules.harm import slay
 from rules.hooks import Reactions, SpecialRule
 from rules.machines.templates import (
     Struck,
-    covered,
+    bereaved,
     friends_beneath,
-    hit_on_four,
     models_near,
     outline_of,
+    scorch,
     strike,
     teardrop,
 )
@@ -31,9 +34,9 @@ from rules.plans import Plan
 from rules.position import Position, Reaction
 from rules.psychology.panic import panic_test
 from rules.refusal import Refusal
-from rules.shooting.methods import Method, note_shots, shooters, sight_of
+from rules.shooting.methods import Method, has_moved, note_shots, shooters, sight_of
 from rules.shooting.pivoting import turn_to_face
-from rules.shooting.targets import Target, target_named
+from rules.shooting.targets import Target, check_structure_in_sight, target_named
 from rules.surroundings import Surroundings, has_room
 from rules.units import Model, Unit
 
@@ -66,8 +69,8 @@ class WarpfireTeam(SpecialRule, slug="warpfire-team"):
     def check_shooting(self, position: Position, unit: Unit) -> None:
         regiment = position.regiment_of(unit)
         if not working_teams(unit):
-            raise Refusal("WARP-10", f"{unit.name} has no team of two left to work the weapon.")
-        if unit.this_turn.moved:
+            raise Refusal("WARP-10", f"{unit.name_has} no team of two left to work the weapon.")
+        if all(has_moved(unit, model) for model in unit.models if self.can_fire(unit, model)):
             raise Refusal("WARP-2", "A warpfire thrower cannot move and fire in one turn.")
         if regiment is not unit and not unit.is_within(TETHER, regiment):
             raise Refusal(
@@ -130,59 +133,75 @@ class WarpfireTeam(SpecialRule, slug="warpfire-team"):
         return not working_teams(unit) or unit.fleeing
 
 
+class _Aim(Struct, frozen=True):
+    name: str
+    at: Point
+    distance: float
+    gunners: list[Model]  # those who see it
+    units: tuple[UnitId, ...] = ()
+
+
 class Warpfire(Method, slug="warpfire"):
+    hits_structures = True
+
     def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
-        target = _target(position, unit, order)
-        nozzles = [_nozzle(unit, gunner, _aim_at(target)) for gunner in _gunners(position, unit, target)]
-        text = f"{unit.name}: loose warpfire at {target.name}"
+        aim = _ordered(position, unit, order)
+        text = f"{unit.name}: loose warpfire at {aim.name}"
         if not position.terms.measuring:
             return Plan("WARP-3", f"{text}.")
+        nozzles = [_nozzle(unit, gunner, aim.at) for gunner in aim.gunners]
         swathes = [
             hull(p for slide in (2, 10) for p in teardrop(nozzle.advanced(slide)).points)
             for nozzle in nozzles
         ]
-        away = unit.distance_to(target.unit)
         friends = dict.fromkeys(
             name for swathe in swathes for name in friends_beneath(position, unit, swathe)
         )
         warning = f"The flame may fall on your own {' and '.join(friends)}." if friends else ""
+        outlook = 'The 8" flame starts 2" to 10" from the nozzle; one shot in six misfires.'
         return Plan(
             "WARP-3",
-            f'{text}, {inches(away)} away. The 8" flame starts 2" to 10" from the nozzle; one shot in six misfires.',
+            f"{text}, {inches(aim.distance)} away. {outlook}",
             marks=tuple(Mark(Drawing.FLAME, outline_of(swathe)) for swathe in swathes),
-            brief=f"{inches(away)} away.",
-            warning="Out of reach: the flame cannot get that far." if away > _FURTHEST else warning,
+            brief=f"{inches(aim.distance)} away.",
+            warning="Out of reach: the flame cannot get that far." if aim.distance > _FURTHEST else warning,
         )
 
     def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
         unit = battle.unit(order.unit)
-        target = _target(battle.position, unit, order)
-        gunners = _gunners(battle.position, unit, target)
+        aim = _ordered(battle.position, unit, order)
         note_shots(battle, unit.id, shooters(unit))
-        _fire(battle, unit.id, gunners, target, "WARP-2")
+        _fire(battle, unit.id, aim, "WARP-2")
 
     def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
         """WARP-13: at the charger where it starts, which is where it still is."""
-        target = Target(battle.unit(charger_id))
-        _fire(battle, unit_id, _gunners(battle.position, battle.unit(unit_id), target), target, "WARP-13")
+        _fire(
+            battle,
+            unit_id,
+            _at(battle.position, battle.unit(unit_id), Target(battle.unit(charger_id))),
+            "WARP-13",
+        )
 
 
-def _target(position: Position, unit: Unit, order: Shoot | Fire) -> Target:
+def _ordered(position: Position, unit: Unit, order: Shoot | Fire) -> _Aim:
     if not isinstance(order, Shoot) or order.shots:
         raise Refusal("WARP-3", "Warpfire is shot by all a unit's teams at one target, with no guessing.")
+    if feature := structure_named(position, order.target):
+        check_structure_in_sight(position, unit, feature)
+        return _Aim(
+            f"the {feature.name}", feature.shape.centre, gap(unit.outline, feature.shape), shooters(unit)
+        )
     try:
-        return target_named(position, unit, order.target)
+        return _at(position, unit, target_named(position, unit, order.target))
     except Refusal as refusal:
         raise Refusal("WARP-2" if refusal.rule == "SHO-2" else refusal.rule, refusal.reason) from None
 
 
-def _gunners(position: Position, unit: Unit, target: Target) -> list[Model]:
+def _at(position: Position, unit: Unit, target: Target) -> _Aim:
     sight = sight_of(position, unit, target.unit, target.model)
-    return [gunner for gunner in shooters(unit) if sight.exists([gunner])]
-
-
-def _aim_at(target: Target) -> Point:
-    return target.unit.bases[target.model.id].centre if target.model else target.unit.centre
+    gunners = [gunner for gunner in shooters(unit) if sight.exists([gunner])]
+    centre = target.unit.bases[target.model.id].centre if target.model else target.unit.centre
+    return _Aim(target.name, centre, unit.distance_to(target.unit), gunners, (target.unit.id,))
 
 
 def _nozzle(unit: Unit, gunner: Model, aim: Point) -> Pose:
@@ -194,20 +213,15 @@ def _team(unit: Unit, team: int) -> Stand | None:
     return next((stand for stand in working_teams(unit) if stand[0].team == team), None)
 
 
-def _fire(battle: Battle, unit_id: UnitId, gunners: list[Model], target: Target, rule: str) -> None:
-    aim = _aim_at(target)
+def _fire(battle: Battle, unit_id: UnitId, aim: _Aim, rule: str) -> None:
+    teams = "" if len(aim.gunners) == 1 else f", {counted(len(aim.gunners), 'team')} in turn"
+    text = f"{battle.unit(unit_id).name}: loose warpfire at {aim.name}{teams}."
+    battle.log(rule, text, unit_id, units=(unit_id, *aim.units))
     scorched: list[UnitId] = []
-    teams = "" if len(gunners) == 1 else f", {counted(len(gunners), 'team')} in turn"
-    battle.log(
-        rule,
-        f"{battle.unit(unit_id).name}: loose warpfire at {target.name}{teams}.",
-        unit_id,
-        units=(unit_id, target.unit.id),
-    )
-    for gunner in gunners:
+    for gunner in aim.gunners:
         if not _team(battle.unit(unit_id), gunner.team):
             continue  # caught in another team's misfire
-        turn_to_face(battle, unit_id, [gunner], aim)
+        turn_to_face(battle, unit_id, [gunner], aim.at)
         unit = battle.unit(unit_id)
         team = _team(unit, gunner.team)
         assert team
@@ -216,7 +230,7 @@ def _fire(battle: Battle, unit_id: UnitId, gunners: list[Model], target: Target,
             battle.log("WARP-3", "Misfire!", unit_id, dice=dice, die=Die.ARTILLERY)
             scorched += _misfire(battle, unit_id, team)
             continue
-        nozzle = _nozzle(unit, team[0], aim)
+        nozzle = _nozzle(unit, team[0], aim.at)
         flame = teardrop(nozzle.advanced(slide))
         marks = (
             Mark(Drawing.SHOT, (nozzle.at, nozzle.advanced(slide).at)),
@@ -225,9 +239,7 @@ def _fire(battle: Battle, unit_id: UnitId, gunners: list[Model], target: Target,
         battle.log(
             "WARP-3", f"The flame leaps {inches(slide)}.", unit_id, dice=dice, die=Die.ARTILLERY, marks=marks
         )
-        under, grazed = covered(battle.position, flame)
-        hits = under + hit_on_four(battle, unit_id, grazed, "WARP-4", "that the flame only touches")
-        scorched += _burn(battle, unit_id, team, hits)
+        scorched += scorch(battle, flame, _blow(unit_id, team), "WARP-4", "WARP-5")
     _panic(battle, unit_id, scorched)
 
 
@@ -273,11 +285,15 @@ def _barrels_explode(battle: Battle, unit_id: UnitId, team: Stand, spot: Point) 
 
 
 def _burn(battle: Battle, unit_id: UnitId, team: Stand, hits: list[Struck]) -> list[UnitId]:
-    """WARP-5. Gives the units that have lost a model."""
+    """Gives the units that have lost a model."""
+    return bereaved(strike(battle, hits, _blow(unit_id, team), "WARP-5"))
+
+
+def _blow(unit_id: UnitId, team: Stand) -> Blow:
+    """WARP-5."""
     weapon = team[0].part.missile_weapon
     assert weapon
-    done = strike(battle, hits, Blow(weapon.strength, unit_id, weapon), "WARP-5")
-    return [key for key, harm in done.items() if any(not model.is_machine for model in harm.slain)]
+    return Blow(weapon.strength, unit_id, weapon)
 
 
 def _panic(battle: Battle, unit_id: UnitId, scorched: list[UnitId]) -> None:

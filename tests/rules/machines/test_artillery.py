@@ -48,7 +48,7 @@ def test_art_15_along_a_join_the_ball_takes_one_file():
 
 
 def test_art_15_a_wall_stops_the_bounce():
-    assert fire(field(terrain=[patch("wall", 30, 28, 42, 28.3)]), 15, [2, 10])["foe"].strength == 20
+    assert fire(field(terrain=[patch("wall", 30, 28, 42, 28.3)]), 15, [2, 10, 1])["foe"].strength == 20
 
 
 @pytest.mark.parametrize(("die", "wounds"), [(5, 0), (6, 1)])

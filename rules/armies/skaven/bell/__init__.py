@@ -1,0 +1,98 @@
+"""The Screaming Bell (BELL-1 to BELL-19). It is fought as a chariot is, with its own chart of parts."""
+
+from rules.armies.skaven.bell.pushing import leave_standing, plan_taking_up, pushers_of
+from rules.armies.skaven.bell.ringing import DICE, ring_out_of_turn, toll
+from rules.battle import Battle
+from rules.blow import Blow
+from rules.geometry.shapes import touches
+from rules.machines.chariots import Wheeled
+from rules.names import Phase, UnitId, counted
+from rules.parts import Part, Role
+from rules.plans import Plan
+from rules.position import Position
+from rules.refusal import Reason, Refusal
+from rules.units import Model, Unit
+
+_FULL_TEAM = 10  # BELL-3
+_HARD_ENOUGH = 6  # BELL-11
+
+
+class ScreamingBell(Wheeled, slug="screaming-bell"):
+    title, rule = "Screaming Bell", "BELL-18"
+    wheels_only, jolted_by_rough, impact_rule, wreck_rule = "BELL-4", "BELL-5", "BELL-12", "BELL-10"
+    shatters = True
+    counters = (DICE,)
+
+    def notes(self, unit: Unit) -> list[Reason]:
+        assert unit.body
+        dice, pushers = unit.body.counter(DICE), len(pushers_of(unit))
+        return [
+            (
+                "BELL-18",
+                f"The Bell last sounded with {counted(dice, 'die', 'dice')}"
+                if dice
+                else "The Bell is silent",
+            ),
+            ("BELL-3", f"{pushers} pushing") if pushers else ("BELL-14", "Nobody is pushing it"),
+        ]
+
+    def phase_begins(self, battle: Battle, unit_id: UnitId, phase: Phase) -> None:
+        unit = battle.unit(unit_id)
+        assert unit.body
+        if unit.body.home != unit_id and not pushers_of(unit) and not battle.position.is_engaged(unit_id):
+            leave_standing(battle, unit_id)
+        if phase is Phase.START and unit.side is battle.position.active:
+            battle.then(toll, unit.body.home)
+
+    def pace(self, unit: Unit, model: Model, inches: float) -> float:
+        """BELL-3. The carriage goes as fast as anyone pushes it."""
+        pushers = pushers_of(unit)
+        if model.is_body:
+            return float("inf") if pushers else 0
+        return inches - max(_FULL_TEAM - len(pushers), 0)
+
+    def running_dice(self, unit: Unit, dice: int) -> int:
+        return dice if pushers_of(unit) else 0
+
+    def check_charge(self, unit: Unit) -> None:
+        if not pushers_of(unit):
+            raise Refusal("BELL-14", f"{unit.name} cannot move until a regiment takes it up.")
+
+    def plan_being_joined(self, position: Position, unit: Unit, newcomer: Unit) -> Plan | None:
+        return None if pushers_of(unit) else plan_taking_up(position, newcomer, unit)
+
+    def pins(self, unit: Unit, enemy: Unit) -> bool:
+        """Ruling: the Bell stays in the combat, so enemies who touch it cannot pursue."""
+        assert unit.body
+        return unit.body in unit.living and any(
+            touches(unit.bases[unit.body.id], shape) for shape in enemy.footprint
+        )
+
+    def take_flight(self, battle: Battle, unit_id: UnitId) -> UnitId:
+        leave_standing(battle, unit_id)
+        return unit_id
+
+    def absorbs(self, part: Part) -> bool:
+        return part.role is Role.FITTING
+
+    def after_absorbing(self, battle: Battle, unit_id: UnitId, struck: Model, hits: int, blow: Blow) -> None:
+        """BELL-11."""
+        hostile = battle.unit(blow.source).side is not battle.unit(unit_id).side
+        if hostile and blow.strength >= _HARD_ENOUGH:
+            for _ in range(hits):
+                ring_out_of_turn(battle, struck.home, blow)
+        else:
+            battle.log(
+                "BELL-11", f"{counted(hits, 'hit')} on the bell itself, which cannot be harmed.", unit_id
+            )
+
+    def survives_wreck(self, model: Model) -> bool:
+        """BELL-10."""
+        return model.part.role is not Role.FITTING
+
+    def is_lost(self, position: Position, unit: Unit) -> bool:
+        """BAT-16."""
+        standing_in = position.host_of(unit.id) or unit
+        return not (
+            standing_in.body and standing_in.body.home == unit.id and standing_in.body in standing_in.living
+        )

@@ -1,0 +1,79 @@
+"""The regiment round the Bell: leaving it, and taking it up (BELL-2, BELL-14)."""
+
+from msgspec.structs import replace
+
+from rules.armies.catalogue import look_up
+from rules.battle import Battle
+from rules.characters.joining import joined
+from rules.events import Drawing, Mark
+from rules.formation import in_ranks, trimmed, with_models
+from rules.geometry.points import Pose, bearing_to, heading
+from rules.geometry.shapes import nearest_points
+from rules.movement.going import gait_of, go
+from rules.movement.rates import check_free, moves_left, pace
+from rules.names import UnitId, inches
+from rules.plans import Plan
+from rules.position import Engagement, Position
+from rules.refusal import Refusal
+from rules.sight import zone_of
+from rules.surroundings import Surroundings
+from rules.units import Model, ThisTurn, Unit
+
+
+def pushers_of(unit: Unit) -> list[Model]:
+    return [model for model in unit.standing if not model.is_body]
+
+
+def leave_standing(battle: Battle, unit_id: UnitId) -> None:
+    """The Bell becomes a unit of its own where it stands, still fighting whoever touches it."""
+    position, regiment = battle.position, battle.unit(unit_id)
+    carriage = regiment.body
+    assert carriage
+    front = regiment.pose.to_table(carriage.x, carriage.y + carriage.depth / 2)
+    alone = replace(
+        battle.unit(carriage.home),
+        models=(carriage, *regiment.aboard),
+        pose=Pose(*front, regiment.pose.facing),
+        this_turn=ThisTurn(),
+    )
+    bell = in_ranks(alone, 1)
+    battle.put(bell, with_models(regiment, pushers_of(regiment)))
+    fights = [
+        Engagement(foe.id, bell.id, zone_of(bell, foe.centre), engagement.rounds)
+        for engagement in position.engagements_of(unit_id)
+        if (foe := position.units[engagement.other(unit_id)]).touches(bell)
+    ]
+    battle.update(engagements=(*position.engagements, *fights))
+    battle.log("BELL-14", f"{bell.name_is} left standing, with nobody to push it.", bell.id)
+
+
+def plan_taking_up(position: Position, regiment: Unit, bell: Unit) -> Plan:
+    """Ruling: a regiment that can reach the Bell forms up round it, and moves no further that turn."""
+    check_free(position, regiment)
+    catalogue, entry = look_up(bell.entry)
+    willing = regiment.side is bell.side and regiment.entry.partition("/")[2] in entry.attaches_to
+    if not willing or not regiment.ranked or regiment.body:
+        kinds = ", ".join(catalogue.entries[slug].name for slug in entry.attaches_to)
+        raise Refusal("BELL-2", f"A Bell needs a formed regiment of its own, one of: {kinds}.")
+    if position.is_engaged(bell.id):
+        raise Refusal("BELL-14", f"{bell.name_is} in close combat: charge its attackers first.")
+    gap, here, there = nearest_points(regiment.block, bell.block)
+    step, budget = heading(bearing_to(here, there)), max(moves_left(regiment))
+    room, _ = Surroundings(position, regiment, gap).room(regiment.block, step, gap)
+    if (
+        go(position.table, regiment.block, step, room, gait_of(regiment), budget, pace(regiment) / 2).inches
+        < gap - 0.05
+    ):
+        raise Refusal("BELL-14", f"{regiment.name} cannot reach {bell.name}, {inches(gap)} away.")
+    grown, emptied = joined(trimmed(regiment), bell)
+    assert grown.body
+    grown = replace(grown, pose=Pose(*bell.pose.to_table(-grown.body.x, 0), bell.pose.facing))
+    if solid := Surroundings(position.with_units(emptied), regiment).obstruction(grown.footprint):
+        raise Refusal("BELL-14", f"There is no room to form up round {bell.name}: {solid} is in the way.")
+    grown = grown.having(moved=True, halted=("BELL-14", "it has just taken up the Bell"))
+    return Plan(
+        "BELL-14",
+        f"{regiment.name}: take up {bell.name}.",
+        (grown, emptied),
+        (Mark(Drawing.PATH, (here, there)),),
+    )

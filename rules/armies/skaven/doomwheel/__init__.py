@@ -1,0 +1,71 @@
+"""The Doomwheel (DOOM-1 to DOOM-23). It is fought as a chariot is, with its own chart of parts."""
+
+from collections.abc import Sequence
+
+from rules.armies.skaven.doomwheel.lightning import bolts_left, generator_misfires, warp_lightning
+from rules.armies.skaven.doomwheel.parts import BOLTS_LOST, JAMMED, STALLED, engineer_of, movement_dice
+from rules.armies.skaven.doomwheel.rolling import roll_doomwheel
+from rules.battle import Battle
+from rules.blow import Blow
+from rules.machines.chariots import Wheeled, lose_its_mind
+from rules.names import Phase, UnitId, counted
+from rules.parts import Part, Role
+from rules.position import Position
+from rules.refusal import Reason, Refusal
+from rules.units import Model, Unit
+
+
+class Doomwheel(Wheeled, slug="doomwheel"):
+    title, rule = "Doomwheel", "DOOM-1"
+    wheels_only, jolted_by_rough, impact_rule, wreck_rule = "DOOM-3", "DOOM-4", "DOOM-11", "DOOM-16"
+    stopped_by_rough = True
+    shatters = True
+    counters = (BOLTS_LOST, JAMMED, STALLED)
+
+    def notes(self, unit: Unit) -> list[Reason]:
+        assert unit.body
+        notes = [
+            ("DOOM-18", f"Moves {movement_dice(unit)}D6" if movement_dice(unit) else "Cannot move"),
+            ("DOOM-6", f"{counted(bolts_left(unit), 'bolt')} of lightning"),
+        ]
+        notes += [("DOOM-15", "Running wild")] * (not engineer_of(unit))
+        notes += [("DOOM-8", "Steering jammed")] * unit.body.counter(JAMMED)
+        return notes + [("DOOM-3", "May pivot freely before its next move")] * unit.body.counter(STALLED)
+
+    def phase_begins(self, battle: Battle, unit_id: UnitId, phase: Phase) -> None:
+        if phase is Phase.SHOOTING and battle.unit(unit_id).side is battle.position.active:
+            battle.then(warp_lightning, unit_id)
+
+    def compulsory_move(self, battle: Battle, unit_id: UnitId) -> None:
+        battle.then(roll_doomwheel, unit_id)
+
+    def check_charge(self, unit: Unit) -> None:
+        raise Refusal("DOOM-2", "A Doomwheel declares no charge: it charges whatever it rolls into.")
+
+    def running_dice(self, unit: Unit, dice: int) -> int:
+        """DOOM-19."""
+        return movement_dice(unit)
+
+    def after_wounds(self, battle: Battle, unit_id: UnitId, part: Part, wounds: int, blow: Blow) -> None:
+        """DOOM-17."""
+        for _ in range(wounds if part.role is Role.FITTING else 0):
+            if battle.unit(unit_id).body:
+                generator_misfires(battle, unit_id, "DOOM-17", blow)
+
+    def after_casualties(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
+        super().after_casualties(battle, unit_id, slain)
+        unit = battle.unit(unit_id)
+        for model in slain if unit.body else ():
+            if model.part.role is Role.CREW:
+                battle.log("DOOM-15", f"With its Engineer dead, {unit.name} will run wild.", unit_id)
+                lose_its_mind(battle, unit_id)  # DOOM-23
+            else:
+                battle.log(
+                    "DOOM-18",
+                    f"With its rats dead, {unit.name} can neither move nor make lightning.",
+                    unit_id,
+                )
+
+    def is_lost(self, position: Position, unit: Unit) -> bool:
+        """BAT-16."""
+        return not unit.living or unit.fleeing

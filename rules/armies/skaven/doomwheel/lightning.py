@@ -1,0 +1,159 @@
+"""Warp-lightning, and the generator that makes it (DOOM-6 to DOOM-10, DOOM-17)."""
+
+from rules.armies.skaven.doomwheel.parts import BOLTS_LOST, JAMMED, engineer_of, rats_of
+from rules.battle import Battle, step
+from rules.blow import Blow
+from rules.dice import MISFIRE, Die
+from rules.events import Chart, ChartRow, Drawing, Mark
+from rules.geometry.shapes import TOUCH, gap
+from rules.harm import harm, pool_of
+from rules.locating import locate
+from rules.machines.templates import Struck
+from rules.names import UnitId, counted, inches
+from rules.odds import chance_between, per_cent
+from rules.position import Position
+from rules.questions import Choice, Option
+from rules.units import Unit
+from rules.weapons import Weapon
+
+BACKBLAST = ChartRow(
+    1, 2, "Backblast: the rats take D3 hits at Strength 3, as does whoever struck it in close combat."
+)
+DAMAGED = ChartRow(3, 4, "Damaged: one bolt fewer from now on.")
+OUT_OF_CONTROL = ChartRow(5, 6, "Out of control: its next move is in a random direction.")
+GENERATOR = Chart("Warpstone generator", (BACKBLAST, DAMAGED, OUT_OF_CONTROL))
+
+_BOLT = Weapon("warp-lightning", "DOOM-10", wounds=Die.D6)
+_FLASH = Weapon("backblast", "DOOM-8", strength=3)
+_BOLTS, _RANGE_DICE, _FURTHEST = 3, 3, 18
+
+
+def bolts_left(unit: Unit) -> int:
+    return max(_BOLTS - unit.body.counter(BOLTS_LOST), 0) if unit.body and rats_of(unit) else 0
+
+
+@step
+def warp_lightning(battle: Battle, unit_id: UnitId) -> None:
+    unit = battle.unit(unit_id)
+    if not unit.on_table or unit.fleeing or not (bolts := bolts_left(unit)):
+        return
+    if battle.choose(lightning_question(battle.position, unit_id)) == "withhold":
+        battle.log("DOOM-6", f"{unit.name} withholds its lightning.", unit_id)
+        return
+    (strength,) = dice = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
+    if strength == MISFIRE:
+        battle.log(
+            "DOOM-7", f"Misfire! {unit.name} makes no lightning.", unit_id, dice=dice, die=Die.ARTILLERY
+        )
+        generator_misfires(battle, unit_id, "DOOM-8")
+        return
+    text = f"{unit.name} looses {counted(bolts, 'bolt')} at Strength {strength}."
+    battle.log("DOOM-7", text, unit_id, dice=dice, die=Die.ARTILLERY)
+    for _ in range(bolts):
+        if battle.unit(unit_id).on_table and battle.unit(unit_id).body:
+            _bolt(battle, unit_id, Blow(strength, unit_id, _BOLT))
+
+
+def lightning_question(position: Position, unit_id: UnitId) -> Choice:
+    """DOOM-6."""
+    unit = position.units[unit_id]
+    distance, nearest = _nearest_models(position, unit)
+    outlook = f'Nobody is within {_FURTHEST}".'
+    if nearest:
+        names = dict.fromkeys("your own " * (hit.unit.side is unit.side) + hit.unit.name for hit in nearest)
+        chance = per_cent(chance_between(_RANGE_DICE, distance - TOUCH, _FURTHEST))
+        reach = f", at {inches(distance)}. The chance that each bolt gets there is {chance}"
+        outlook = f"Nearest: {' or '.join(names)}{reach * position.terms.measuring}."
+    loose = Option("loose", "Loose the lightning", f"{outlook} One time in six it misfires.")
+    steered = bool(engineer_of(unit))
+    return Choice(
+        side=unit.side,
+        kind="lightning",
+        rule="DOOM-6",
+        prompt=f"{unit.name} can loose {counted(bolts_left(unit), 'bolt')} of warp-lightning.",
+        about="decide on warp-lightning",
+        units=(unit.id, *dict.fromkeys(hit.unit.id for hit in nearest)),
+        options=(loose, Option("withhold", "Withhold it")) if steered else (loose,),
+        barred={} if steered else {"withhold": ("DOOM-6", "Only the Engineer can withhold the lightning.")},
+    )
+
+
+def _nearest_models(position: Position, unit: Unit) -> tuple[float, list[Struck]]:
+    """DOOM-9: of the nearest models, those with the best save. Terrain counts for nothing."""
+    others = [
+        other
+        for other in position.on_table
+        if other.id != unit.id and other.outline.near(unit.block, _FURTHEST)
+    ]
+    found: list[tuple[float, Struck]] = []
+    for least, other in sorted(
+        ((gap(unit.block, other.outline), other) for other in others), key=lambda pair: pair[0]
+    ):
+        if not found or least <= min(pair[0] for pair in found) + 2 * TOUCH:
+            found += [
+                (gap(unit.block, other.bases[model.id]), Struck(other, model)) for model in other.standing
+            ]
+    distance = min((pair[0] for pair in found), default=_FURTHEST + 1)
+    nearest = [hit for away, hit in found if away <= distance + 2 * TOUCH and away <= _FURTHEST]
+    best = min((hit.model.part.save().value for hit in nearest), default=0)
+    return distance, [hit for hit in nearest if hit.model.part.save().value == best]
+
+
+def _bolt(battle: Battle, unit_id: UnitId, blow: Blow) -> None:
+    unit = battle.unit(unit_id)
+    distance, nearest = _nearest_models(battle.position, unit)
+    dice = battle.roll("range", unit_id, 0 if distance <= 2 * TOUCH else _RANGE_DICE)
+    if not nearest or (dice and sum(dice) < distance - TOUCH):
+        spark = Mark(Drawing.RING, (unit.centre,), sum(dice) + unit.frontage / 2)
+        battle.log(
+            "DOOM-9",
+            f"A bolt reaches {inches(sum(dice))}, and finds nobody.",
+            unit_id,
+            dice=dice,
+            marks=(spark,),
+        )
+        return
+    # It makes no odds which of a regiment's troopers is struck, so no die is rolled between them.
+    alike = (
+        len({(hit.unit.id, pool_of(hit.model) if hit.unit.ranked else hit.model.id) for hit in nearest}) == 1
+    )
+    hit = nearest[0] if alike else battle.pick("bolt", unit_id, nearest)
+    reach = f"reaches {inches(sum(dice))} and strikes" if dice else "earths itself in"
+    arc = Mark(Drawing.LIGHTNING, (unit.centre, hit.base.centre))
+    whom = hit.unit.name if hit.model.is_trooper or hit.model.is_machine else battle.unit(hit.model.home).name
+    battle.log(
+        "DOOM-9", f"A bolt {reach} {whom}.", unit_id, units=(unit_id, hit.unit.id), dice=dice, marks=(arc,)
+    )
+    harm(battle, hit.unit.id, locate(battle, hit.unit, 1, hit.unit.machine or hit.model), blow, aimed=True)
+
+
+def generator_misfires(battle: Battle, unit_id: UnitId, rule: str, cause: Blow | None = None) -> None:
+    """DOOM-8."""
+    unit = battle.unit(unit_id)
+    assert unit.body
+    (die,) = dice = battle.roll("generator", unit_id)
+    row = GENERATOR.row(die)
+    battle.log(rule, row.text, unit_id, dice=dice, chart=GENERATOR)
+    if row is DAMAGED:
+        battle.put(unit.with_model(unit.body.counting(BOLTS_LOST, unit.body.counter(BOLTS_LOST) + 1)))
+    elif row is OUT_OF_CONTROL:
+        battle.put(unit.with_model(unit.body.counting(JAMMED, 1)))
+    else:
+        victims = [(unit_id, rats_of(unit)), *([(cause.source, cause.striker)] if cause else [])]
+        for key, victim in victims:
+            if victim and any(pool_of(model) == pool_of(victim) for model in battle.unit(key).models):
+                (hits,) = dice = battle.roll("backblast", key, die=Die.D3)
+                battle.log(
+                    "DOOM-8",
+                    f"{victim.part.name}: {counted(hits, 'hit')} from the backblast.",
+                    key,
+                    dice=dice,
+                    die=Die.D3,
+                )
+                # Only the one model can be hurt, however many hits there are.
+                harm(
+                    battle,
+                    key,
+                    [victim] * hits,
+                    Blow(_FLASH.strength, unit_id, _FLASH, missile=False, one_model=True),
+                )

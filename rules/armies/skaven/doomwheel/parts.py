@@ -1,0 +1,24 @@
+"""What state a Doomwheel's parts are in."""
+
+from rules.machines.chariots import aboard_as
+from rules.parts import Role
+from rules.units import Model, Unit
+
+# Counters, kept on the wheel.
+BOLTS_LOST = "bolts-lost"
+JAMMED = "jammed"
+STALLED = "stalled"  # it was stopped by terrain, the table's edge or friends, so it may pivot
+
+
+def engineer_of(unit: Unit) -> Model | None:
+    return next(iter(aboard_as(unit, Role.CREW)), None)
+
+
+def rats_of(unit: Unit) -> Model | None:
+    return next(iter(aboard_as(unit, Role.CREATURE)), None)
+
+
+def movement_dice(unit: Unit) -> int:
+    """DOOM-1, DOOM-18."""
+    rats = rats_of(unit)
+    return 3 - rats.wounds // 2 if rats else 0

@@ -1,0 +1,171 @@
+"""The Doomwheel's move (DOOM-1 to DOOM-5, DOOM-15)."""
+
+from itertools import pairwise
+from math import asin, atan2, degrees, dist, hypot, radians, sin, tan
+
+from rules.armies.skaven.doomwheel.parts import JAMMED, STALLED, engineer_of, movement_dice
+from rules.battle import Battle, step
+from rules.events import Drawing, Mark
+from rules.geometry.points import Pose, bearing_to, swing
+from rules.machines.courses import Course, Steering, collide, random_steering
+from rules.movement.charge_paths import faces_threatened
+from rules.movement.jolts import crash
+from rules.movement.reactions import brace, brace_flank, charge_by, evade, react, stand_and_shoot
+from rules.names import UnitId, inches
+from rules.orders import Done, Move, Order, Steer, kind_of
+from rules.plans import Plan, plans
+from rules.position import Charge, Position
+from rules.questions import Orders
+from rules.refusal import Refusal
+from rules.units import Unit
+
+STEERING = "steering"
+
+
+@step
+def roll_doomwheel(battle: Battle, unit_id: UnitId) -> None:
+    unit = battle.unit(unit_id)
+    if not unit.on_table or not unit.body:
+        return
+    jammed = unit.body.counter(JAMMED)
+    battle.put(
+        unit.with_model(unit.body.counting(JAMMED, 0)).having(
+            halted=("DOOM-1", "it moves only as its dice say")
+        )
+    )
+    if unit.fleeing or battle.position.is_engaged(unit_id) or not movement_dice(unit):
+        return
+    dice = battle.roll("move", unit_id, movement_dice(unit))
+    battle.change_turn(unit_id, must_go=sum(dice))
+    battle.log("DOOM-1", f"{unit.name} must go {inches(sum(dice))}.", unit_id, dice=dice)
+    unit = battle.unit(unit_id)
+    if not engineer_of(unit):
+        steering = random_steering(battle, unit, "DOOM-15", "runs wild")
+    elif jammed:
+        steering = random_steering(battle, unit, "DOOM-8", "veers with its steering jammed")
+    else:
+        steering = _steering(unit, _ask_for_course(battle, unit))
+
+    course = Course(battle.position, unit, sum(dice), steering)
+    if (target := course.met) and target.living:
+        # DOOM-2: friend or foe, it reacts as to a charge.
+        charge = Charge(unit_id, target.id, faces_threatened(course.unit, target)[0], in_reach=True)
+        battle.update(charges=(*battle.position.charges, charge))
+        marks = (Mark(Drawing.CHARGE, (unit.pose.at, course.unit.pose.at)),)
+        battle.log(
+            "DOOM-2",
+            f"{unit.name} bears down on {target.name}.",
+            unit_id,
+            units=(unit_id, target.id),
+            marks=marks,
+        )
+        for stage in (react, brace, brace_flank, stand_and_shoot, evade):
+            battle.then(stage, target.id)
+    battle.then(
+        run_course, unit_id, *map(repr, (steering.pivot, steering.after, steering.angle, course.left))
+    )
+
+
+def _ask_for_course(battle: Battle, unit: Unit) -> Order:
+    question = Orders(
+        side=unit.side,
+        kind=STEERING,
+        rule="DOOM-3",
+        prompt=f"{unit.name} must go {inches(unit.this_turn.must_go)}. Steer it.",
+        about="steer a Doomwheel",
+        units=(unit.id,),
+        accepts=(kind_of(Move), kind_of(Steer), kind_of(Done)),
+        finish="Straight ahead",
+    )
+    return battle.take_order(question)[0]
+
+
+@step
+def run_course(
+    battle: Battle, unit_id: UnitId, pivot: str, after: str, angle: str, left_at_target: str
+) -> None:
+    """Once whoever is in its path has reacted."""
+    charge, unit = charge_by(battle.position, unit_id), battle.unit(unit_id)
+    battle.update(charges=tuple(other for other in battle.position.charges if other.unit != unit_id))
+    if not unit.on_table or not unit.body or unit.fleeing:
+        return
+    distance, steering = unit.this_turn.must_go, Steering(float(pivot), float(after), float(angle))
+    runners = battle.unit(charge.runners) if charge and charge.runners == charge.target else None
+    if runners and runners.on_table:
+        # It follows them for the inches that it has left.
+        first = Course(battle.position, unit, distance - float(left_at_target), steering)
+        turn = swing(first.unit.pose.facing, bearing_to(first.unit.centre, runners.centre))
+        course = Course(battle.position, first.unit, float(left_at_target), Steering(pivot=turn))
+        course.trail[:0] = first.trail
+    else:
+        course = Course(battle.position, unit, distance, steering)
+
+    stalled = bool(course.stopper) and not (course.met and course.met.side is not unit.side)
+    battle.put(course.unit.with_model(unit.body.counting(STALLED, stalled)).having(moved=True, must_go=0))
+    text = f"{unit.name} rolls {_described(course)}."
+    battle.log(
+        "DOOM-5" if course.felt_slope else "DOOM-3",
+        text,
+        unit_id,
+        marks=(Mark(Drawing.PATH, tuple(course.trail)),),
+    )
+    if course.met:
+        collide(battle, unit_id, course.met.id, "DOOM-2", cowed=bool(charge and charge.cowed))
+    elif course.crashed:
+        crash(battle, unit_id, str(course.stopper).removeprefix("the "))
+
+
+@plans(Move, Steer, during=STEERING)
+def plan_course(position: Position, unit: Unit, order: Move | Steer) -> Plan:
+    if not (distance := unit.this_turn.must_go):
+        raise Refusal("DOOM-1", f"It is not {unit.name} that is to be steered.")
+    steering = _steering(unit, order)
+    course = Course(position, unit, distance, steering)
+    hand = "right" if steering.angle > 0 else "left"
+    wheel = f", with a wheel of {abs(steering.angle):.0f}° {hand} after {inches(steering.after)}" * (
+        abs(steering.angle) >= 0.5
+    )
+    warning = ""
+    if course.crashed:
+        warning = f"It will hit {course.stopper}, and take D6 hits at Strength 6."
+    elif course.met and course.met.side is unit.side:
+        warning = f"It will run over your own {course.met.name}."
+    text = f"{unit.name} will roll {_described(course)}{wheel}."
+    return Plan(
+        "DOOM-3",
+        text,
+        (course.unit,),
+        (Mark(Drawing.PATH, tuple(course.trail)),),
+        brief=_described(course),
+        warning=warning,
+    )
+
+
+def _steering(unit: Unit, order: Order) -> Steering:
+    assert unit.body
+    may_pivot = unit.body.counter(STALLED)
+    if isinstance(order, Steer):
+        if order.pivot and not may_pivot:
+            raise Refusal("DOOM-3", "It cannot turn on the spot, except after it has been stopped short.")
+        return Steering(order.pivot, order.after, order.degrees)
+    if not isinstance(order, Move):
+        return Steering()
+    if may_pivot and order.facing is None:
+        return Steering(pivot=swing(unit.pose.facing, bearing_to(unit.centre, order.to)))
+    right, ahead = Pose(*unit.centre, unit.pose.facing).to_local(order.to)
+    radius = unit.frontage / 2
+    if order.facing is not None and 1 < abs(angle := swing(unit.pose.facing, order.facing)) < 179:
+        # It goes straight until a wheel to that facing would line it up with the spot.
+        turn = radians(angle)
+        after = ahead - right / tan(turn) - radius * abs(tan(turn / 2))
+        if after >= 0 and right * sin(turn) > 0:
+            return Steering(after=after, angle=angle)
+    hand = 1 if right > 0 else -1
+    reach = max(hypot(right - hand * radius, ahead), radius)
+    angle = hand * degrees(atan2(right - hand * radius, ahead) + hand * asin(radius / reach)) % 360
+    return Steering(angle=hand * angle if angle < 359.9 else 0)
+
+
+def _described(course: Course) -> str:
+    way = inches(sum(dist(a, b) for a, b in pairwise(course.trail))) + " over the slopes" * course.felt_slope
+    return f"{way}, as far as {course.stopper}" if course.stopper else way

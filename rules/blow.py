@@ -1,0 +1,26 @@
+"""A hit, on its way to doing harm."""
+
+from msgspec import Struct
+
+from rules.names import UnitId
+from rules.units import Model
+from rules.weapons import Weapon
+
+
+class Blow(Struct, frozen=True):
+    """What each hit of a batch does."""
+
+    strength: int
+    source: UnitId
+    weapon: Weapon
+    missile: bool = True  # its victims count toward panic (PSY-9)
+    shield_counts: bool = True  # WPN-2
+    overkill: bool = False  # CHR-17
+    automatic: bool = False  # it wounds without a roll
+    one_model: bool = False  # the whole batch falls on one model, and any surplus is lost
+    striker: Model | None = None  # in close combat, one of those who struck it
+
+    @property
+    def save_modifier(self) -> int:
+        """SHO-13."""
+        return min(3 - self.strength, 0) if self.weapon.save is None else self.weapon.save

@@ -1,0 +1,1 @@
+"""Buildings and walls: holding them, and knocking them down."""

@@ -1,0 +1,78 @@
+"""Impact hits (CHA-11, CHA-12)."""
+
+from collections.abc import Iterator
+from itertools import cycle, islice
+
+from rules.battle import Battle
+from rules.blow import Blow
+from rules.combat.contact import Foe, contacts
+from rules.harm import Harm, harm
+from rules.hooks import hooks
+from rules.locating import locate
+from rules.names import UnitId, counted
+from rules.questions import Choice, Option
+from rules.units import Unit
+from rules.weapons import Weapon
+
+_TROOPERS, _SPREAD, _SPREAD_HIGH = "rank-and-file", "spread", "spread-characters-first"
+
+
+def impact(battle: Battle, unit_id: UnitId) -> Iterator[tuple[UnitId, Harm]]:
+    """If the unit has just charged with a body in it. Yields the harm done to each enemy."""
+    position, unit = battle.position, battle.unit(unit_id)
+    charged = [
+        position.units[e.defender] for e in position.engagements if e.attacker == unit_id and not e.rounds
+    ]
+    if unit.body and unit.body.part.impact is not None and charged:
+        yield from run_over(battle, unit, charged)
+
+
+def run_over(battle: Battle, unit: Unit, victims: list[Unit]) -> Iterator[tuple[UnitId, Harm]]:
+    assert unit.body
+    assert unit.body.part.impact is not None
+    touched = contacts(unit, victims).get(unit.body.id) or [Foe(victims[0].id, victims[0].standing[-1])]
+    rule = next(hook.impact_rule for hook in hooks(unit) if hook.impact_rule)
+    strength, bonus, name = unit.body.part.profile.s, unit.body.part.impact, battle.unit(unit.body.home).name
+    dice = battle.roll("impact", unit.id)
+    hits = dice[0] + bonus
+    text = f"{name} smashes into {victims[0].name}: {counted(hits, 'hit')} at Strength {strength}."
+    battle.log(
+        rule,
+        text,
+        unit.id,
+        units=(unit.id, victims[0].id),
+        dice=dice,
+        reasons=(f"D6{f'+{bonus}' * bool(bonus)}",),
+    )
+    struck = list(islice(cycle(_order_of_hits(battle, unit, touched)), hits))
+    blow = Blow(strength, unit.id, Weapon("impact", rule), missile=False, striker=unit.body)
+    for key in dict.fromkeys(foe.unit for foe in struck):
+        target, models = battle.unit(key), [foe.model for foe in struck if foe.unit == key]
+        located = [model for model in models if not model.is_body]
+        if target.body and (on_body := len(models) - len(located)):
+            located += locate(battle, target, on_body, target.body, in_combat=True)
+        yield key, harm(battle, key, located, blow)
+
+
+def _order_of_hits(battle: Battle, unit: Unit, touched: list[Foe]) -> list[Foe]:
+    """The models that take the hits in turn."""
+    troopers = [foe for foe in touched if foe.model.is_trooper]
+    others = [foe for foe in touched if not foe.model.is_trooper and not (foe.model.is_machine and troopers)]
+    if not troopers or not others:
+        return troopers or others
+    choice = battle.choose(
+        Choice(
+            side=unit.side,
+            kind="impact",
+            rule="CHA-12",
+            prompt="Where do the impact hits fall?",
+            about="place impact hits",
+            units=(unit.id, touched[0].unit),
+            options=(
+                Option(_TROOPERS, "All on the rank and file"),
+                Option(_SPREAD_HIGH, "Evenly on all it touches", "Odd ones go to the characters."),
+                Option(_SPREAD, "Evenly, troopers first", "Odd ones go to the troopers."),
+            ),
+        )
+    )
+    return {_TROOPERS: troopers, _SPREAD: troopers + others, _SPREAD_HIGH: others + troopers}[choice]

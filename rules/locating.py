@@ -1,0 +1,84 @@
+"""Which model, or which part of a model, each hit falls on."""
+
+from collections import Counter
+
+from rules.battle import Battle
+from rules.names import counted
+from rules.parts import Faces, HitChart, Role
+from rules.units import Model, Unit
+
+CROWD = 5  # CHR-9: models enough to hide a character
+
+
+def locate(
+    battle: Battle, unit: Unit, hits: int, aimed_at: Model | None = None, *, in_combat: bool = False
+) -> list[Model]:
+    """A model for each hit, judged by how the unit stood before any of them. A trooper stands for any trooper."""
+    if aimed_at is None and (unit.machine or len(unit.standing) == 1):
+        aimed_at = unit.machine or unit.standing[0]
+    if aimed_at:
+        chart = aimed_at.part.hit_chart
+        faces = chart and (chart.combat if in_combat else chart.shooting)
+        return _by_chart(battle, unit, aimed_at, chart, faces, hits) if chart and faces else [aimed_at] * hits
+    troopers = [model for model in unit.models if model.is_trooper]
+    exposed = [model for model in unit.standing if not model.is_body]
+    if troopers and (unit.strength >= CROWD or len(troopers) == len(exposed)):
+        return [troopers[-1]] * hits
+    return _at_random(battle, unit, exposed, hits, "CHR-9")
+
+
+def _by_chart(
+    battle: Battle, unit: Unit, whole: Model, chart: HitChart, faces: Faces, hits: int
+) -> list[Model]:
+    """CREW-3, CHA-6. A roll for a part that is gone is made again."""
+    duelling = [key for duel in battle.position.duels for key in duel] if faces is not chart.shooting else []
+    parts: dict[str, list[Model]] = {}
+    for model in (whole, *unit.aboard) if whole.is_body else unit.models:
+        if model.id not in duelling:
+            # CREW-6: characters count among the crew, unless the chart has a place for them.
+            parts.setdefault(model.part.key if model.part.key in faces else Role.CREW, []).append(model)
+    name = battle.unit(whole.home).name
+    if len(parts) == 1:
+        battle.log(
+            "CREW-4" if whole.is_machine else chart.rule,
+            f"With nobody there, every hit strikes {name} itself.",
+            unit.id,
+        )
+        return [whole] * hits
+    fallen: Counter[str] = Counter()
+    while wanted := hits - fallen.total():
+        dice = battle.roll("location", unit.id, wanted)
+        rolled = Counter(faces[die - 1] for die in dice)
+        fallen.update({key: number for key, number in rolled.items() if key in parts})
+        fall = (
+            f"{counted(n, 'hit')} on the {key}{'' if key in parts else ' (gone: roll again)'}"
+            for key, n in rolled.items()
+        )
+        battle.log(chart.rule, f"{name}: {', '.join(fall)}.", unit.id, dice=dice, reasons=_key_to(faces))
+    struck = []
+    for key, models in parts.items():
+        alike = len({model.part.name for model in models}) == 1
+        rule = "CREW-6" if whole.is_machine else chart.rule
+        struck += (
+            [models[-1]] * fallen[key]
+            if alike or not fallen[key]
+            else _at_random(battle, unit, models, fallen[key], rule)
+        )
+    return struck
+
+
+def _at_random(battle: Battle, unit: Unit, models: list[Model], hits: int, rule: str) -> list[Model]:
+    struck = [battle.pick("model hit", unit.id, models) for _ in range(hits)]
+    if len(models) > 1:
+        fall = ", ".join(
+            f"{number} on {name}" for name, number in Counter(m.part.name for m in struck).items()
+        )
+        battle.log(rule, f"Each hit falls on any of the {len(models)} with equal chance: {fall}.", unit.id)
+    return struck
+
+
+def _key_to(faces: Faces) -> tuple[str, ...]:
+    rows: dict[str, list[int]] = {}
+    for face, key in enumerate(faces, 1):
+        rows.setdefault(key, []).append(face)
+    return tuple(f"{'-'.join(map(str, sorted({on[0], on[-1]})))} the {key}" for key, on in rows.items())
