@@ -117,6 +117,11 @@ def test_chr_15_he_who_retires_does_not_fight_and_a_trooper_takes_his_place():
     assert blows(field.play(COMBAT, dice=misses(5), answers=REFUSED)) == [("red", 5)]
 
 
+def test_chr_15_also_when_the_rear_rank_is_short():
+    field = rivals(villain=red_hero(a=3), reds=red(models=7, a=1), blues=blue())
+    assert blows(field.play(COMBAT, dice=misses(5), answers=REFUSED)) == [("red", 5)]
+
+
 def test_chr_15_he_returns_at_the_end_of_the_phase():
     field = rivals(reds=red(models=9), blues=blue(models=9))
     before = field["red"].model(VILLAIN)
@@ -190,3 +195,9 @@ def test_chr_16_it_ends_when_a_duellists_unit_flees_though_the_combat_goes_on():
 def test_chr_17_surplus_wounds_in_a_challenge_score_without_a_cap():
     played = rivals(blue_hero(a=9)).play(COMBAT, dice=wounds(9, of=9) + FAIL + ESCAPE, answers=CHALLENGE)
     assert (scores(played), played["red"].strength) == ((9, 0), 4)
+
+
+def test_chr_17_a_pistol_shot_is_simultaneous_with_his_other_blows_and_counts_too():
+    field = rivals(blue_hero(a=2, options=["pistol"]))
+    played = field.play(COMBAT, dice=wounds(2, of=2) + wounds(1, of=1) + PASS, answers=CHALLENGE)
+    assert scores(played) == (3, 0)

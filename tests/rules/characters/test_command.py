@@ -100,6 +100,16 @@ def test_cmd_3_a_unit_wiped_out_in_combat_yields_its_standard():
     assert taken(played) == [(NORTH, False)]
 
 
+def test_cmd_3_even_if_the_bearer_fell_a_round_before_the_leader():
+    field = fight(blue(a=1), red(options=[STANDARD])).play(COMBAT, dice=wounds(4, of=5) + PASS)
+    assert taken(field.play(COMBAT, dice=wounds(1, of=3))) == [(NORTH, False)]
+
+
+def test_cmd_3_or_if_the_unit_breaks_in_the_round_that_he_falls():
+    played = fight(blue(a=1), red(options=[STANDARD])).play(COMBAT, dice=wounds(4, of=5) + FAIL + ESCAPE)
+    assert taken(played) == [(NORTH, False)]
+
+
 def test_cmd_3_fleeing_from_a_charge_does_not_lose_it():
     field = Field(blue(at=(36, 18)), red(options=[STANDARD]))
     played = field.play(MOVEMENT, Charge("blue", "red"), dice=runs(8), answers={"charge-reaction": "flee"})
@@ -135,6 +145,10 @@ def test_cmd_5_it_is_the_highest_single_die_that_counts():
 
 def test_cmd_5_a_side_with_no_musician_loses_to_one_that_has():
     assert ld_tests(fight(blue(), red(options=[MUSICIAN])).play(COMBAT, dice=PASS)) == [("COM-18", "blue", 6)]
+
+
+def test_cmd_5_he_must_be_in_a_front_rank():
+    assert ld_tests(fight(blue(), red(files=1, options=[MUSICIAN])).play(COMBAT)) == []
 
 
 def test_cmd_5_he_does_nothing_unless_the_scores_are_level():

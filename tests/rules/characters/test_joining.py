@@ -27,6 +27,7 @@ from tests.rules.field import (
     BASE,
     COMBAT,
     MOVEMENT,
+    NORTH,
     START,
     Field,
     patch,
@@ -197,6 +198,12 @@ def test_chr_5_nor_one_that_is_charging():
         field.play(MOVEMENT, Charge("blue", "red"), Charge("hero", "red"))
 
 
+def test_chr_5_nor_one_whose_frenzy_compels_it_to_charge():
+    field = led(blue(rules=("frenzy",)), red(at=(36, 30)))
+    with pytest.raises(Refusal):
+        field.play(MOVEMENT, Charge("hero", "red"))
+
+
 def test_chr_6_out_of_contact_he_does_not_fight_until_he_swaps_with_a_trooper():
     field = taken_in_the_rear(blue_hero(a=3)).join("hero", "blue")
     assert blows(field.play(COMBAT)) == []
@@ -243,7 +250,29 @@ def test_chr_8_failing_it_parts_him_from_the_unit():
     assert (played.status("hero"), played.status("blue")) == ("fleeing", "engaged")
 
 
+def test_chr_8_he_breaks_without_a_test_when_feared_enemies_outnumber_them():
+    field = led(blue(rules=IMMUNE), red(models=10, rules=("fear",))).engage("blue", "red")
+    played = field.play(COMBAT, dice=runs(6))
+    assert (ld_tests(played), played.status("hero")) == ([], "fleeing")
+
+
 def test_chr_8_he_panics_alone():
     field = led(blue(rules=IMMUNE), blue("runners", (42, 24), models=10, fleeing=True))
     played = field.play(START, dice=FAIL + runs(6))
     assert (played.status("hero"), played.status("blue")) == ("fleeing", "ready")
+
+
+def test_chr_8_he_takes_his_one_terror_test_alone():
+    field = led(blue(rules=IMMUNE), red(at=(36, 30), rules=("terror",)))
+    assert ld_tests(field.play(START, dice=PASS)) == [("PSY-14", "hero", 8)]
+    assert ld_tests(field.play(START)) == []
+
+
+def test_chr_8_also_when_the_terror_charges_his_unit():
+    field = led(blue(rules=IMMUNE), red(at=(36, 30), rules=("terror",))).turn_of(NORTH)
+    assert ld_tests(field.play(MOVEMENT, Charge("red", "blue"), dice=PASS)) == [("PSY-14", "hero", 8)]
+
+
+def test_chr_8_a_frenzied_character_charges_out_of_a_calm_unit():
+    played = led(blue(), red(at=(36, 30)), entry="skaven/plague-priest").play(MOVEMENT)
+    assert played.status("hero") == "engaged"

@@ -4,6 +4,7 @@ import pytest
 
 from rules.names import Face
 from tests.rules.combat.melee import (
+    FAIL,
     PASS,
     STANDARD,
     beaten,
@@ -16,6 +17,7 @@ from tests.rules.combat.melee import (
     misses,
     red,
     red_flankers,
+    runs,
     scores,
 )
 from tests.rules.field import (
@@ -52,6 +54,12 @@ def test_com_1_all_blows_come_before_any_result_and_all_results_before_any_break
     assert stages.count("COM-7") == stages.count("COM-18") == 2
 
 
+def test_com_1_all_flight_comes_before_any_pursuit():
+    played = two_combats().play(COMBAT, dice=FAIL + FAIL + runs(6) * 4)
+    rolls = [e.rule for e in played.events if e.dice and e.rule in ("COM-24", "COM-29")]
+    assert rolls == ["COM-24", "COM-24", "COM-29", "COM-29"]
+
+
 def test_com_2_the_active_player_orders_the_combats():
     played = two_combats(a=1).turn_of(NORTH)
     played.play(COMBAT, dice=misses(10) + PASS + PASS, answers={"next-combat": ["blue2"]})
@@ -82,6 +90,11 @@ def test_com_4_but_only_in_the_round_that_they_charge():
 
 def test_com_4_a_rule_to_strike_first_comes_before_chargers():
     assert order(fight(one_blue(), one_red(i=1, rules=FIRST), charging=True)) == ["red", "blue"]
+
+
+@pytest.mark.parametrize(("die", "first"), [(4, "blue"), (3, "red")])
+def test_com_4_a_die_and_not_initiative_settles_two_rules_to_strike_first(die, first):
+    assert order(fight(one_blue(i=9, rules=FIRST), one_red(i=1, rules=FIRST)), die)[0] == first
 
 
 def test_com_5_at_equal_initiative_the_last_rounds_winner_strikes_first():

@@ -134,6 +134,11 @@ def test_com_14_a_slain_bearer_scores_nothing():
     assert scores(field.play(COMBAT, dice=wounds(4, of=5) + PASS)) == (4, 0)
 
 
+def test_com_14_nor_does_one_who_is_in_neither_a_front_nor_a_fighting_rank():
+    field = fight(blue(files=1, options=[STANDARD]), red(options=[STANDARD]))
+    assert scores(field.play(COMBAT, dice=PASS)) == (0, 1)
+
+
 @pytest.mark.parametrize(("crest", "result"), [((36, 30), (0, 1)), ((36, 18), (1, 0)), ((36, 24.2), (0, 0))])
 def test_com_15_high_ground_goes_to_the_side_nearer_the_crest_by_over_half_an_inch(crest, result):
     field = fight(blue(), red(), terrain=[patch("hill", 26, 14, 46, 34, crest)])

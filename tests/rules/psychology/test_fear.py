@@ -152,3 +152,9 @@ def test_psy_16_a_fear_causer_takes_no_test_for_terror_nearby():
 def test_psy_16_a_frightening_character_in_a_unit_is_feared_only_from_his_own_face(charger, tests):
     field = Field(charger, red(models=14), red_hero(rules=FEAR)).join("villain", "red")
     assert len(ld_tests(field.play(MOVEMENT, CHARGE, dice=PASS * tests))) == tests
+
+
+def test_psy_16_he_is_on_the_flank_too_if_he_stands_at_the_end_of_the_front_rank():
+    field = Field(blue(at=(31, 25), facing=90), red(files=2), red_hero(rules=FEAR)).join("villain", "red")
+    assert field["red"].bases["villain.1"].centre[0] < 36
+    assert ld_tests(field.play(MOVEMENT, CHARGE, dice=PASS)) == [("PSY-13", "blue", 7)]

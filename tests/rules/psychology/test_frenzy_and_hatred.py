@@ -3,6 +3,7 @@
 import pytest
 
 from rules.orders import Charge
+from rules.refusal import Refusal
 from tests.rules.combat.melee import (
     ESCAPE,
     FAIL,
@@ -50,6 +51,12 @@ def test_psy_17_their_player_picks_among_the_targets():
     assert (played.status("red"), played.status("other")) == ("ready", "engaged")
 
 
+def test_psy_17_declaring_a_hopeless_charge_at_another_unit_is_no_way_out():
+    field = Field(frenzied(), red(), red("far", (50, 44)))
+    with pytest.raises(Refusal, match="PSY-17"):
+        field.play(MOVEMENT, Charge("blue", "far"))
+
+
 def test_psy_18_frenzy_doubles_the_profiles_attacks_before_a_weapon_adds_one():
     priest = blue_hero(at=MIDDLE, entry="skaven/plague-priest", options=["additional-hand-weapon"], a=3)
     assert blows(fight(priest, red()).play(COMBAT, dice=misses(7))) == [("hero", 7)]
@@ -80,6 +87,10 @@ def test_psy_20_they_ignore_panic_while_an_enemy_is_within_their_charge_move(gap
 def test_psy_20_and_terror():
     played = Field(frenzied(), red(rules=("terror",))).play((START, MOVEMENT))
     assert (ld_tests(played), played.status("blue")) == ([], "engaged")
+
+
+def test_psy_20_and_stupidity():
+    assert ld_tests(Field(frenzied(rules=("frenzy", "stupidity")), red()).play(START)) == []
 
 
 def test_psy_20_they_cannot_then_choose_to_flee_a_charge():

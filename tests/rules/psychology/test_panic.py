@@ -105,6 +105,11 @@ def test_psy_5_so_do_friends_wiped_out():
     assert panics(played) == [("PSY-5", "friends")]
 
 
+def test_psy_5_so_does_a_regiment_slain_around_a_character_who_lives():
+    field = fight(blue(a=1), red(models=4), red_hero(), friends()).join("villain", "red")
+    assert panics(field.play(COMBAT, dice=wounds(4, of=5) + PASS * 2)) == [("PSY-5", "friends")]
+
+
 @pytest.mark.parametrize(("w", "tests"), [(4, 0), (5, 1)])
 def test_psy_5_a_single_models_death_counts_only_if_it_has_five_wounds(w, tests):
     field = fight(blue(a=2), red_hero(at=MIDDLE, w=w), friends())
@@ -228,6 +233,12 @@ def test_psy_10_it_has_no_chance_to_rally_and_runs_from_the_nearest_enemy():
     played = field.play((START, MOVEMENT), dice=FAIL + PASS + runs(6))
     assert ld_tests(played) == [("PSY-4", "blue", 7), ("MOV-28", "runners", 7)]
     assert shift(played, blue()) == (0, 6)
+
+
+def test_psy_10_after_shooting_it_runs_at_once_from_the_shooters_though_another_enemy_is_nearer():
+    field = Field(bows(), red(), blue(at=(30, 24 + BASE / 2), facing=90))
+    played = field.play(SHOOTING, Shoot("bows", "red"), dice=wounds(2, of=5) + FAIL + runs(6))
+    assert shift(played, red()) == (0, 6)
 
 
 def test_psy_11_enemies_who_won_the_last_round_pursue_a_unit_that_panics():

@@ -101,6 +101,12 @@ def test_psy_26_and_neither_moves_again_that_turn(unit):
         field.play(TO_MOVEMENT, Advance(unit, 1), dice=FAIL + AHEAD)
 
 
+def test_psy_26_not_even_if_the_friends_have_declared_a_charge():
+    friends = blue("friends", (36, 25 + BASE))
+    field = Field(trolls(), friends, red(at=(36, 31)))
+    assert shift(field.play(TO_MOVEMENT, Charge("friends", "red"), dice=FAIL + AHEAD), friends) == (0, 0)
+
+
 @pytest.mark.parametrize(
     ("order", "dice"), [(Charge("blue", "red"), FAIL), (Shoot("blue", "red"), FAIL + STAND)]
 )
@@ -111,10 +117,20 @@ def test_psy_26_it_neither_charges_by_choice_nor_shoots(order, dice):
         field.play((START, SHOOTING), order, dice=dice)
 
 
+def test_psy_26_a_unit_that_has_just_rallied_does_not_shamble_off():
+    played = Field(trolls(fleeing=True, stupefied=True)).play(TO_MOVEMENT, dice=PASS)
+    assert (played.status("blue"), shift(played, trolls())) == ("ready", (0, 0))
+
+
 def test_psy_27_while_stupefied_it_ignores_terror():
     field = Field(trolls(stupefied=True), red(at=(36, 30), rules=("terror",)), active=NORTH)
     played = field.play(MOVEMENT, Charge("red", "blue"))
     assert (ld_tests(played), played.status("blue")) == ([], "engaged")
+
+
+def test_psy_27_and_its_hatred():
+    field = fight(red(), blue(models=4, a=1, rules=("stupidity", "hatred"), stupefied=True), charging=True)
+    assert not field.play(COMBAT, dice=misses(2)).logged("PSY-23")
 
 
 def test_psy_27_but_takes_break_tests():
