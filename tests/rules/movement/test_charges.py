@@ -172,6 +172,12 @@ def test_mov_25_the_target_swings_if_the_charger_cannot():
     assert (swing(0, played["foot"].pose.facing), played["foe"].pose.facing) == about((0, 180))
 
 
+def test_mov_25_another_enemy_that_is_touched_counts_as_charged_and_holds():
+    played = charged(foot(models=14, files=7), foe(), foe((36 + FRONTAGE, 16), name="next"))
+    assert faces(played) == [("foot", "foe", Face.FRONT), ("foot", "next", Face.FRONT)]
+    assert len(played.questions("charge-reaction")) == 1
+
+
 def test_mov_25_a_lone_character_is_charged_like_anyone_else():
     played = charged(foot(), north("foe", HERO, (36, 16)))
     assert place(played["foot"]) == about((36, 16, 0))
@@ -206,3 +212,14 @@ def test_mov_26_after_a_failed_charge_a_unit_neither_shoots_nor_moves(order, rul
 def test_mov_14_chargers_pay_nothing_to_reach_an_obstacle_that_is_defended():
     played = charged(foot(), foe((36, 18)), terrain=[patch("wall", 28, 17.75, 44, 18)])
     assert played.status("foot") == "engaged"
+
+
+@pytest.mark.parametrize("y", [10.1, 10, 9.5], ids=["ahead", "touching", "astride"])
+def test_mov_26_a_failed_charge_pays_for_an_obstacle(y):
+    played = charged(foot(), foe((36, 20)), terrain=[patch("wall", 28, y, 44, y + 0.25)])
+    assert played["foot"].pose.y == about(12)
+
+
+def test_mov_24_a_charger_uses_the_last_of_its_move_to_bring_one_more_model_to_bear():
+    played = charged(foot((36, 24), models=16, files=8), foe((40.9, 30.3), models=16, files=8))
+    assert fighting(played) == 6

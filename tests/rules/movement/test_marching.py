@@ -51,6 +51,12 @@ def test_mov_8_a_unit_that_has_turned_or_changed_formation_cannot_march(manoeuvr
         Field(foot()).play(MOVEMENT, manoeuvre, Advance("foot", 3.1))
 
 
+@pytest.mark.parametrize("manoeuvre", [Turn("foot", 90), ChangeFormation("foot", 10)], ids=["turn", "change"])
+def test_mov_8_marchers_cannot_turn_or_change_formation(manoeuvre):
+    with refused("MOV-8"):
+        Field(foot()).play(MOVEMENT, Advance("foot", 4.5), manoeuvre)
+
+
 @pytest.mark.parametrize("kind", ["wood", "thicket", "wall"])
 def test_mov_8_marchers_halt_at_rough_ground_or_an_obstacle(kind):
     field = Field(foot(), terrain=[patch(kind, 30, 16, 42, 17)])
@@ -155,3 +161,10 @@ def test_mov_12_a_single_file_follows_its_first_model_round_a_corner():
 def test_mov_12_only_a_single_file_snakes():
     with refused("MOV-12"):
         Field(foot(files=2)).play(MOVEMENT, Move("foot", (38, 12), snake=True))
+
+
+def test_mov_8_a_marching_character_halts_at_a_wood():
+    with refused("MOV-8", "wood"):
+        Field(south("hero", HERO, (36, 10)), terrain=[patch("wood", 30, 15, 42, 20)]).play(
+            MOVEMENT, Advance("hero", 7)
+        )

@@ -138,6 +138,12 @@ def test_mov_21_a_unit_flees_from_the_nearest_charger():
     assert field["foe"].centre == about((48, 16 + BASE))
 
 
+def test_mov_21_a_failed_charge_still_heads_for_a_target_that_has_left_the_table():
+    field = Field(foot((30, 38)), foe((36, 44))).play(MOVEMENT, CHARGE, dice=[6, 6], answers=FLEE)
+    assert field.status("foe") == "gone"
+    assert 5 < field["foot"].pose.facing < 60
+
+
 def screened():
     """A screen that hides the reserve, and flees clear through it."""
     screen = foe((36, 12), models=9, files=9)
@@ -168,6 +174,12 @@ def test_mov_22_a_unit_that_was_in_sight_all_along_may_stand_and_shoot():
     field = Field(foot(), foe(), foe((41, 15), name="other", entry=ARCHERS))
     answers = {"charge-reaction": ["flee", "stand-and-shoot"], "redirect": "other"}
     assert field.play(MOVEMENT, CHARGE, dice=[6, 6, *MISSES], answers=answers).logged("SHO-7")
+
+
+def test_mov_22_a_unit_that_the_flight_uncovered_cannot_stand_and_shoot():
+    answers = {"charge-reaction": ["flee", "stand-and-shoot"], "redirect": "reserve"}
+    with refused("MOV-22"):
+        screened().play(MOVEMENT, CHARGE, dice=[6, 6], answers=answers)
 
 
 def test_mov_22_a_charge_is_redirected_only_once():

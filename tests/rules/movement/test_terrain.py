@@ -4,7 +4,8 @@ from math import radians
 
 import pytest
 
-from rules.orders import Advance, Move, Wheel
+from rules.orders import Advance, ChangeFormation, Move, Reform, Turn, Wheel
+from rules.refusal import Refusal
 from tests.rules.field import BASE, MOVEMENT, Field, patch, south
 from tests.rules.movement.drill import FRONTAGE, HERO, about, foe, foot, refused
 
@@ -89,3 +90,19 @@ def test_mov_14_a_unit_astride_an_obstacle_is_at_half_rate():
 
 def test_mov_14_an_obstacle_adds_to_the_ground():
     assert gone(field(wall(10), patch("marsh", 30, 5, 40, 17))) == about(1)
+
+
+@pytest.mark.parametrize(
+    "order",
+    [Wheel("foot", 10), Turn("foot", 180), ChangeFormation("foot", 10), Reform("foot", 10, 0)],
+    ids=repr,
+)
+def test_mov_14_a_unit_astride_an_obstacle_cannot_manoeuvre(order):
+    with refused("MOV-14", "astride"):
+        field(wall(8.6)).play(MOVEMENT, order)
+
+
+@pytest.mark.parametrize("unit", [foot(), south("foot", HERO, (36, 10))], ids=["regiment", "hero"])
+def test_mov_13_a_move_too_long_for_the_ground_is_refused_with_the_ground_named(unit):
+    with pytest.raises(Refusal, match="wood"):
+        Field(unit, terrain=[patch("wood", 30, 5, 40, 17)]).play(MOVEMENT, Advance("foot", 3))

@@ -26,6 +26,21 @@ def test_bat_12_equal_scores_draw():
     assert (drawn.winner, drawn.points(SOUTH), drawn.points(NORTH)) == (None, 1, 1)
 
 
+@pytest.mark.parametrize("scoring", [BOOK, VP100])
+@pytest.mark.parametrize(
+    ("points", "lead", "degree"),
+    [
+        *((3000, 5, "marginal"), (3000, 6, "solid"), (3000, 19, "solid"), (3000, 20, "crushing")),
+        *((1200, 2, "marginal"), (1200, 3, "solid"), (1200, 8, "crushing"), (1500, 10, "crushing")),
+        *((1000, 1, "marginal"), (1000, 2, "solid"), (1000, 6, "solid"), (1000, 7, "crushing")),
+    ],
+)
+def test_bat_12_the_degree_of_victory_scales_with_the_armies(scoring, points, lead, degree):
+    won = result(Field(foe(cost=100 * lead, fleeing=True)), scoring, points)
+    assert won.winner is SOUTH
+    assert degree in won.verdict
+
+
 @pytest.mark.parametrize(("models", "expected"), [(5, (1, 35)), (28, (1, 196)), (29, (2, 203))])
 def test_bat_13_a_destroyed_unit_scores_one_for_each_full_hundred_points_and_at_least_one(models, expected):
     assert scores(Field(foe(models=models)).wound("foe", "troopers", models)) == expected

@@ -4,7 +4,7 @@ import pytest
 
 from rules.orders import Advance, ChangeFormation, Turn, Wheel
 from tests.rules.field import BASE, MOVEMENT, SHOOTING, Field, north, patch
-from tests.rules.movement.drill import HERO, preview
+from tests.rules.movement.drill import HERO, preview, refused
 from tests.rules.shooting.butts import SHOOT, archer, mark, to_hit
 
 
@@ -25,6 +25,11 @@ def test_sho_7_a_die_that_reaches_the_score_hits():
 def test_sho_7_a_natural_one_always_misses():
     field = Field(archer(models=2, profile={"bs": 10}), mark()).play(SHOOTING, SHOOT, dice=[1, 2, 1])
     assert len(field.logged("SHO-11")[0].dice) == 1
+
+
+def test_sta_2_ballistic_skill_0_cannot_shoot():
+    with refused("SHO-1"):
+        preview(Field(archer(profile={"bs": 0}), mark()), SHOOT)
 
 
 def test_sho_8_a_large_target_is_plus_one():
@@ -128,3 +133,12 @@ def test_sho_10_a_score_above_six_takes_a_six_and_a_second_roll(score, second):
 def test_sho_10_ten_or_more_cannot_hit():
     field = needing(9).play((MOVEMENT, SHOOTING), Advance("foot", 1), SHOOT)
     assert "cannot hit" in field.logged("SHO-10")[0].text
+
+
+def test_sho_10_a_preview_warns_of_shots_that_cannot_hit():
+    field = Field(archer((36, 2), profile={"bs": 1}), mark(models=1), terrain=[wall()], measuring=True)
+    assert preview(field, SHOOT).warning
+
+
+def test_sho_7_a_preview_never_promises_better_than_two():
+    assert "at 2+" in preview(Field(archer(profile={"bs": 6}), mark(), measuring=True), SHOOT).text

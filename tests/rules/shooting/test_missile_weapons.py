@@ -3,8 +3,8 @@
 import pytest
 
 from rules.orders import Advance, Charge, Turn
-from tests.rules.field import MOVEMENT, NORTH, SHOOTING, Field
-from tests.rules.movement.drill import preview, refused
+from tests.rules.field import MOVEMENT, NORTH, SHOOTING, Field, south
+from tests.rules.movement.drill import HERO, preview, refused
 from tests.rules.shooting.butts import SHOOT, archer, mark, shots, to_hit
 
 BOTH_PHASES = MOVEMENT, SHOOTING
@@ -41,6 +41,12 @@ def test_wpn_13_and_19_crossbows_and_hand_guns_cannot_move_and_shoot(weapon, rul
         preview(Field(archer(weapon=weapon), mark()).play(MOVEMENT, *orders), SHOOT)
 
 
+def test_wpn_13_a_character_with_a_bow_may_shoot_from_crossbowmen_who_have_moved():
+    hero = south("hero", HERO, options=("long-bow",))
+    field = Field(archer(weapon="crossbow", models=4), hero, mark()).join("hero", "foot")
+    assert to_hit(field, STEP, span=BOTH_PHASES) == 3
+
+
 @pytest.mark.parametrize(("rate", "dice", "score"), [("once", 1, 4), ("twice", 2, 5)])
 def test_wpn_14_a_repeating_crossbow_shoots_once_or_twice_at_minus_one(rate, dice, score):
     field = Field(archer(weapon="repeating-crossbow"), mark())
@@ -72,6 +78,11 @@ def test_wpn_15_but_only_once_after_moving():
 def test_wpn_17_a_throwing_axes_bonus_worsens_the_save():
     field = Field(archer(weapon="throwing-axe"), mark(3, entry="empire/knights-panther"))
     assert field.play(SHOOTING, SHOOT, dice=[6, 6, 6]).logged("SHO-12")[0].need == 3
+
+
+def test_sta_1_a_bonus_does_not_take_strength_above_ten():
+    field = Field(archer(weapon="throwing-axe", profile={"s": 10}), mark(3, profile={"t": 10}))
+    assert field.play(SHOOTING, SHOOT, dice=[6, 1]).logged("SHO-11")[0].need == 4
 
 
 def test_wpn_20_a_pistol_takes_the_usual_penalties():

@@ -190,3 +190,8 @@ def test_sho_6_a_preview_measures_only_if_the_players_may():
     assert preview(Field(archer(), mark(20), measuring=True), SHOOT).to_hit.value == 5
     near, far = (preview(Field(archer(), mark(away)), SHOOT) for away in (10, 35))
     assert (near.text, near.warning, near.to_hit) == (far.text, far.warning, None)
+
+
+def test_sho_4_a_building_higher_up_the_same_hill_blocks_sight():
+    hill = patch("hill", 30, 8, 42, 19, crest=(36, 15))
+    assert not sees(archer(), mark(), terrain=[hill, patch("building", 31, 13, 41, 17)])

@@ -54,6 +54,16 @@ def test_ski_1_a_split_is_mended_in_the_next_move():
     assert is_linked(Field(split).play(MOVEMENT)["foot"])
 
 
+@pytest.mark.parametrize(("models", "files"), [(10, 5), (10, 10), (20, 10)])
+def test_ski_2_spreading_out_moves_no_model_further_than_its_move(models, files):
+    before = foot(entry=ARCHERS, models=models, files=files)
+    after = Field(before).play(MOVEMENT, SpreadOut("foot"))["foot"]
+    assert after.skirmishing
+    assert all(
+        min(dist(new, old) for old in centres(before).values()) <= 4 for new in centres(after).values()
+    )
+
+
 def test_ski_2_closing_up_forms_on_the_groups_middle_facing_any_way():
     unit = Field(loose()).play(MOVEMENT, Reform("foot", 3, 100))["foot"]
     assert (unit.ranked, unit.files, unit.pose.facing, unit.centre) == (True, 3, 100, about(loose().centre))
@@ -139,3 +149,10 @@ def test_ski_5_within_the_group_only_bases_block_sight():
 
     assert shots(Field(second_at(37), mark()), 2) == 2
     assert shots(Field(second_at(36), mark()), 1) == 1
+
+
+def test_ski_3_only_the_models_that_moved_shoot_at_minus_one():
+    field = Field(loose(), mark()).play(
+        (MOVEMENT, SHOOTING), step(loose(), "foot.3", 0, 0.2), SHOOT, dice=[1] * 5
+    )
+    assert sorted((event.need, len(event.dice)) for event in field.logged("SHO-7")) == [(4, 4), (5, 1)]
