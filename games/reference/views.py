@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games.reference.forms import SearchForm
-from rules.reference.book import chapters, search
+from rules.reference.book import chapters, search, unenforced
 
 
 @require_safe
@@ -16,6 +16,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "query": query,
         "contents": chapters(),
         "chapters": shown,
+        "unenforced": unenforced(),
         "found": sum(len(chapter.rules) for chapter in shown),
     }
     return render(request, "reference/index.html", context)

@@ -20,12 +20,17 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     ruling: str = ""  # our own decision, where the book leaves something open
     unconfirmed: bool = False  # some of it rests on a neighbouring edition, or on recall
     not_enforced: str = ""  # for a rule that the referee does not apply: what happens instead
+    partly_enforced: str = ""  # for one that it applies in part: what is left out
 
     @property
     def wording(self) -> str:
         cells = (cell for row in self.chart for cell in row)
-        parts = self.id, self.title, self.text, *self.steps, *cells, self.ruling, self.not_enforced
+        parts = self.id, self.title, self.text, *self.steps, *cells, self.ruling, self.shortfall
         return " ".join(parts)
+
+    @property
+    def shortfall(self) -> str:
+        return self.not_enforced or self.partly_enforced
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -46,6 +51,11 @@ class Chapter(Struct, frozen=True, forbid_unknown_fields=True):
 def chapters() -> tuple[Chapter, ...]:
     paths = sorted((Path(__file__).parent / "chapters").glob("*.toml"))
     return tuple(msgspec.toml.decode(path.read_bytes(), type=Chapter) for path in paths)
+
+
+def unenforced() -> list[Rule]:
+    """The rules that the referee leaves out, in whole or in part."""
+    return [rule for chapter in chapters() for rule in chapter.rules if rule.shortfall]
 
 
 def search(query: str) -> list[Chapter]:

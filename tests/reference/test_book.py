@@ -7,6 +7,18 @@ from rules.reference.book import RULE_ID, chapters, search
 
 RULES = [rule for chapter in chapters() for rule in chapter.rules]
 IDS = {rule.id for rule in RULES}
+LAST_IDS = {
+    "CREW": 17,
+    "WARP": 17,
+    "JEZ": 4,
+    "DOOM": 23,
+    "BELL": 19,
+    "CHA": 16,
+    "BLD": 7,
+    "ART": 23,
+    "FAQ": 4,
+    "BAT": 17,
+}
 
 
 def found(query):
@@ -24,7 +36,7 @@ def test_no_id_is_used_twice():
     assert len(IDS) == len(RULES)
 
 
-@pytest.mark.parametrize(("prefix", "last"), [("CREW", 17), ("WARP", 17), ("JEZ", 4), ("BAT", 17)])
+@pytest.mark.parametrize(("prefix", "last"), LAST_IDS.items())
 def test_the_machines_and_the_pitched_battle_are_covered_in_full(prefix, last):
     assert {f"{prefix}-{n}" for n in range(1, last + 1)} <= IDS
 

@@ -35,7 +35,14 @@ def test_a_search_shows_only_what_it_finds(client):
 
 
 def test_a_rule_that_is_not_built_says_so(client):
-    assert "Not enforced</span> Every machine is a unit by itself." in page(client, q="ART-7")
+    assert "Not enforced</span> There is no magic phase" in page(client, q="DOOM-21")
+    assert "Partly enforced</span> There is no magic phase" in page(client, q="BELL-16")
+
+
+def test_the_page_ends_with_all_that_is_not_enforced(client):
+    listed = re.findall(r'href="/rules/#([^"]+)"', page(client).partition('id="not-enforced"')[2])
+    assert {"DOOM-21", "DOOM-22", "BELL-16", "BELL-17", "BAT-9"} <= set(listed)
+    assert "DOOM-20" not in listed
 
 
 def test_a_query_stays_text(client):
