@@ -225,7 +225,9 @@ def _shooting(view: View, question: Orders, unit: Unit) -> Advice:
         return Advice(
             f"Point the {weapon.name} and guess the range, up to {inches(most)}.",
             Gesture.AIM,
-            tuple(_possible(map(laid_on, enemies))) if position.terms.measuring else (),
+            tuple(_possible(laid_on(enemy) for enemy in enemies if not position.is_engaged(enemy.id)))
+            if position.terms.measuring
+            else (),
             guess_range=(least, most),
             guess_from=(unit.centre, allowance),
         )

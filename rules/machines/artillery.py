@@ -1,5 +1,6 @@
 """What all guess-range artillery shares: laying the gun, misfires and short crews (ART-3 to ART-6, ART-19)."""
 
+from math import dist
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -62,10 +63,8 @@ class Artillery(Method):
         trained = machine_trained_on(unit, order.aim)
         far = trained.pose.advanced(position.table.width + position.table.depth).at
         enemies = (enemy for enemy in position.enemies_of(unit) if not position.is_engaged(enemy.id))
-        crossed = [
-            (met, enemy) for enemy in enemies if (met := chord(enemy.outline, trained.pose.at, far, -0.01))
-        ]
-        in_line = [enemy for _, enemy in sorted(crossed, key=lambda pair: pair[0])]
+        crossed = [enemy for enemy in enemies if chord(enemy.outline, trained.pose.at, far, -0.01)]
+        in_line = sorted(crossed, key=lambda enemy: dist(enemy.centre, order.aim))
         walls = [f for _, f in structures(position.table) if chord(f.shape, trained.pose.at, far)]
         # BLD-4: it is firing at a building or wall if that is what it points at.
         if wall := next(
