@@ -11,11 +11,9 @@ from tests.table.positions import (
     without_crew,
 )
 
-OFF_CENTRE = (36.4, 15)  # so that someone can reach past the crew to the gun
-
 
 async def charge_the_gun(sit_at, gun):
-    player = await sit_at(south_to_play(halberdiers(OFF_CENTRE), gun, dwarf_warriors()))
+    player = await sit_at(south_to_play(halberdiers(), gun, dwarf_warriors()))
     await player.click_unit("halberdiers")
     await player.click_unit("gun")
     return player

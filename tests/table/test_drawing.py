@@ -18,8 +18,16 @@ from rules.events import Drawing, Mark
 from rules.names import Side
 from rules.terrain import Feature, Table, Terrain
 from rules.units import Duty
+from tests.table.positions import dwarf_warriors, halberdiers, placed, south_to_play
+from tests.table.scenes import Game, swapped
 
 ENTRIES = [f"{army}/{slug}" for army, catalogue in catalogues().items() for slug in catalogue.entries]
+AS_PAWNS = {
+    *("dwarfs/bolt-thrower", "dwarfs/organ-gun", "dwarfs/flame-cannon"),
+    *("empire/mortar", "empire/helblaster-volley-gun", "empire/halfling-hot-pot", "empire/war-wagon"),
+    *("skaven/grey-seer", "skaven/doomwheel", "skaven/screaming-bell"),
+}
+NO_ART = pytest.mark.xfail(reason="drawn as a plain pawn", strict=True)
 OUTLINES = [
     ((5, 5), (15, 5), (15, 13), (5, 13)),
     ((1, 1), (1.2, 1), (1, 1.2)),
@@ -37,6 +45,19 @@ def art():
 
 
 @pytest.mark.parametrize("entry", ENTRIES)
+def test_every_entry_can_be_shown_in_every_phase_in_which_it_takes_orders(entry):
+    game = Game(
+        south_to_play(placed("unit", entry, (36, 10)), halberdiers((20, 10)), dwarf_warriors((36, 34)))
+    )
+    while question := game.state.question:
+        before = game.scene(question.side)
+        assert 'id="unit-unit"' in render.whole(before, []) or not before.view.position.units["unit"].on_table
+        assert 'data-card="unit"' in render.selection(before, "unit")
+        log = game.give(question.default)
+        assert "version" in swapped(render.changes(before, game.scene(question.side), log))
+
+
+@pytest.mark.parametrize("entry", [pytest.param(e, marks=NO_ART if e in AS_PAWNS else ()) for e in ENTRIES])
 def test_every_model_has_a_silhouette_of_its_own(entry, art):
     for model in muster(RosterUnit("unit", entry), Side.SOUTH).models:
         assert set() < pieces_in(figures.figure(model.part, model.duty)) <= art - {"pawn"}

@@ -9,7 +9,7 @@ from rules.events import Drawing, Mark
 from rules.geometry.points import Point, Pose, bearing_to, middle
 
 _AREAS = (Drawing.FLAME, Drawing.ARC, Drawing.ZONE, Drawing.REACH)
-_CIRCLES = (Drawing.TEMPLATE, Drawing.BLAST)
+_CIRCLES = (Drawing.TEMPLATE, Drawing.BLAST, Drawing.RING)
 _ARROWS = (Drawing.PATH, Drawing.CHARGE, Drawing.SHOT, Drawing.SCATTER)
 _BALLS = (Drawing.LOB, Drawing.BOUNCE)
 
