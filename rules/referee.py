@@ -12,7 +12,7 @@ from rules.events import Event
 from rules.names import Side
 from rules.orders import Order
 from rules.position import Position
-from rules.questions import Question
+from rules.questions import Orders, Question
 from rules.refusal import Refusal
 
 
@@ -53,16 +53,22 @@ def answer(state: State, side: Side, order: Order, dice: Dice) -> Ruling:
 
     def player(position: Position, asked: Question) -> Order | None:
         # A change to the rules may bring up some other question first, which this order does not answer.
-        return waiting.pop() if waiting and (asked.side, asked.kind) == (side, question.kind) else None
+        same = (asked.side, asked.kind) == (side, question.kind)
+        same &= isinstance(asked, Orders) or asked.units == question.units
+        return waiting.pop() if waiting and same else None
 
     watched = _WatchedDice(dice)
     try:
-        return _run(open_step.start, watched, player, open_step)
+        ruling = _run(open_step.start, watched, player, open_step)
     except Refusal as refusal:
         if watched.used:
             # As a refusal, it would let a player learn of a die and then order differently.
             raise AssertionError("an order was refused after a die was rolled") from refusal
         raise
+    if waiting:
+        note = Event("TRN-1", "The rules have changed since that question was asked, so it has lapsed.", side)
+        return Ruling(ruling.state, (note, *ruling.events))
+    return ruling
 
 
 def concede(state: State, side: Side) -> Ruling:

@@ -63,7 +63,7 @@ class Model(Struct, frozen=True, omit_defaults=True):
         return dict(self.counters).get(name, 0)
 
     def counting(self, name: str, value: int) -> "Model":
-        counters = dict(self.counters) | {name: value}
+        counters = dict(self.counters) | {name: int(value)}
         return replace(self, counters=tuple(sorted(pair for pair in counters.items() if pair[1])))
 
     @property

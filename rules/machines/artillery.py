@@ -1,5 +1,6 @@
 """What all guess-range artillery shares: laying the gun, misfires and short crews (ART-3 to ART-6, ART-19)."""
 
+from itertools import pairwise
 from math import dist
 from typing import ClassVar
 
@@ -11,7 +12,7 @@ from rules.buildings.damage import structures
 from rules.dice import MISFIRE, Die
 from rules.events import Chart, ChartRow, Drawing, Mark
 from rules.geometry.points import Pose
-from rules.geometry.shapes import chord
+from rules.geometry.shapes import chord, gap_to_point
 from rules.harm import slay
 from rules.machines.crews import crew_of
 from rules.names import UnitId, inches
@@ -84,7 +85,13 @@ class Artillery(Method):
         line = Mark(
             Drawing.SHOT, (trained.pose.at, trained.pose.advanced(order.guess).at), label=inches(order.guess)
         )
-        return Plan("ART-6", f"{text} {outlook}", marks=(line, *marks), brief=f"Guess {inches(order.guess)}.")
+        return Plan(
+            "ART-6",
+            f"{text} {outlook}",
+            marks=(line, *marks),
+            brief=f"Guess {inches(order.guess)}.",
+            warning=_danger_to_friends(position, unit, marks),
+        )
 
     def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
         assert isinstance(order, Fire)
@@ -119,6 +126,20 @@ class Artillery(Method):
             slay(battle, unit_id, crew_of(unit)[-1:])
         elif row is DESTROYED:
             blow_up(battle, unit_id)
+
+
+def _danger_to_friends(position: Position, unit: Unit, forecast: tuple[Mark, ...]) -> str:
+    def lies_under(friend: Unit, mark: Mark) -> bool:
+        if mark.radius:
+            return gap_to_point(friend.outline, mark.points[0]) < mark.radius
+        return any(chord(friend.outline, start, end) for start, end in pairwise(mark.points))
+
+    names = [
+        friend.name
+        for friend in position.friends_of(unit)
+        if any(lies_under(friend, mark) for mark in forecast)
+    ]
+    return f"It may hit your own {' and '.join(names)}." if names else ""
 
 
 def blow_up(battle: Battle, unit_id: UnitId) -> None:

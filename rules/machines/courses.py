@@ -96,6 +96,8 @@ class Course:
     def _wheel(self, angle: float) -> None:
         """About the middle of one side, paying for the travel of the other."""
         travel = self.unit.frontage * radians(abs(angle))
+        if not self._careering:
+            travel *= slope_rate(self._table, Pose(*self.unit.centre, self.unit.pose.facing))
         if self.stopper or self.left <= 0 or travel < 0.001:
             return
         start = self.unit.pose

@@ -4,6 +4,7 @@ from math import ceil, dist
 
 from rules.buildings.garrisons import plan_leaving_building
 from rules.formation import about_centre, arranged, in_ranks, least_files, places_filled, rank_count, trimmed
+from rules.geometry.points import swing
 from rules.movement.going import ground_under
 from rules.movement.manoeuvres import left_to_go
 from rules.movement.rates import check_free, is_fast_cavalry, pace, wheels_only
@@ -62,6 +63,13 @@ def plan_reform(position: Position, unit: Unit, order: Reform) -> Plan:
         raise Refusal(wheels_only(unit) or "MOV-6", f"{unit.name} cannot reform.")
     _check_files(unit, order.files)
     after = about_centre(in_ranks(unit, order.files), unit.centre, order.facing)
+    if (
+        not rallied
+        and unit.ranked
+        and after.files == unit.files
+        and abs(swing(unit.pose.facing, order.facing)) < 0.5
+    ):
+        raise Refusal("MOV-6", f"{unit.name_is} in that formation already.")
     _check_room(position, unit, after, "MOV-6")
     if not _within_shift(unit, after, 2 * pace(unit)):
         raise Refusal("MOV-6", f"No model may shift more than {inches(2 * pace(unit))} in reforming.")

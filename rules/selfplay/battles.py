@@ -17,6 +17,7 @@ from rules.orders import Order
 from rules.position import Position, Terms
 from rules.referee import Ruling, State
 from rules.rulebook import pitched_battle
+from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.tables import tables
 from rules.secrets import see
 from rules.selfplay.armies import random_roster
@@ -53,7 +54,8 @@ def random_battle(seed: str) -> Position:
         side: random.choice(made) if made and random.random() < 0.5 else random_roster(random, points)
         for side in Side
     }
-    return pitched_battle(rosters, random.choice(list(tables().values())), Terms(points))
+    table = BARE_TABLE if random.random() < 0.3 else random.choice(list(tables().values()))
+    return pitched_battle(rosters, table, Terms(points))
 
 
 def exchanges(seed: str) -> Iterator[Exchange]:

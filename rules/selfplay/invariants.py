@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
+from msgspec import json
+from msgspec.structs import replace
+
 from rules.geometry.shapes import TOUCH, overlaps
 from rules.names import Side
 from rules.plans import plan_for
@@ -11,6 +14,7 @@ from rules.position import Position
 from rules.questions import Orders
 from rules.referee import Ruling, State
 from rules.refusal import Refusal
+from rules.saving import position_from_data, position_to_data
 from rules.secrets import heard, see
 from rules.terrain import Ground
 
@@ -21,6 +25,7 @@ def breaches(before: Position, ruling: Ruling) -> list[str]:
         *overlapping_bases(before, state.position),
         *models_unaccounted(before, state.position),
         *dead_ends(state),
+        *lost_in_saving(before, state),
         *leaks(ruling),
     ]
 
@@ -59,6 +64,14 @@ def models_unaccounted(before: Position, position: Position) -> Iterator[str]:
     for model in (model for unit in position.units.values() for model in unit.models):
         if model.id in gone or model.wounds < wounds.get(model.id, 0) or model.wounds_left < 1:
             yield f"{model.id} has come back to life, healed, or stands with no wounds left"
+
+
+def lost_in_saving(before: Position, state: State) -> Iterator[str]:
+    """What has changed must come back from JSON just as it was."""
+    changed = {key: unit for key, unit in state.position.units.items() if before.units.get(key) is not unit}
+    position = replace(state.position, units=changed)
+    if position_from_data(json.decode(json.encode(position_to_data(position)))) != position:
+        yield "the position does not survive being saved"
 
 
 def dead_ends(state: State) -> Iterator[str]:

@@ -63,6 +63,9 @@ def replay(start: State, saved: Saved, fresh: Dice) -> Outcome:
             ruling = referee.answer(state, state.question.side, order, dice)
         except _WrongDie as error:
             raise Refusal("DIE-1", str(error)) from None
+        except (LookupError, TypeError, ValueError, AssertionError) as error:
+            # The file's shape has been checked, but not that its ids and steps agree with each other.
+            raise Refusal("", f"The saved battle does not hang together: {error!r}.") from None
         state = ruling.state
         history.append(state.position)
         events += ruling.events

@@ -87,7 +87,7 @@ def _muster(position: Position, placed: Placed) -> Position:
 
 def rider_id(unit_id: UnitId) -> UnitId:
     """An engine with a seat brings its rider, whose wounds are given and reported as one of its parts."""
-    return f"{unit_id} rider"
+    return f"{unit_id}+rider"  # no id in a file has a plus sign
 
 
 def _in_state(unit: Unit, placed: Placed) -> Unit:

@@ -1,14 +1,18 @@
 import pytest
 
+from rules import rulebook  # noqa: F401  (enrols the special rules)
+from rules.armies.catalogue import catalogues
 from rules.armies.legality import faults
 from rules.armies.muster import muster_army
 from rules.armies.ready_made import ready_made
+from rules.characters.joining import joined
+from rules.movement.rates import pace
 from rules.names import Side
 from rules.units import Category
 
 
-def test_there_is_one_for_each_list():
-    assert ready_made().keys() == {"skaven-1000", "empire-1000", "dwarfs-1000"}
+def test_there_is_one_of_each_size_for_each_list():
+    assert ready_made().keys() == {f"{army}-{size}" for army in catalogues() for size in (1000, 2000)}
 
 
 @pytest.mark.parametrize("slug", ready_made())
@@ -16,5 +20,27 @@ def test_it_is_legal_and_spends_its_points_and_has_machines(slug):
     roster = ready_made()[slug]
     units = muster_army(roster, Side.SOUTH)
     assert faults(roster) == []
-    assert 990 <= sum(unit.cost for unit in units) <= 1000
+    assert roster.points - 10 <= sum(unit.cost for unit in units) <= roster.points
     assert sum(unit.category is Category.MACHINE for unit in units) >= 2
+
+
+@pytest.mark.parametrize("slug", ready_made())
+def test_no_character_slows_his_regiment(slug):
+    units = {unit.id: unit for unit in muster_army(ready_made()[slug], Side.SOUTH)}
+    leaders = [u for u in units.values() if u.category is Category.CHARACTER and u.models and u.attached_to]
+    assert leaders
+    for leader in leaders:
+        regiment = units[leader.attached_to]
+        assert pace(joined(regiment, leader)[0]) == pace(regiment), leader.name
+
+
+@pytest.mark.parametrize(
+    ("army", "machines"),
+    [
+        ("skaven", {"screaming-bell", "doomwheel", "warpfire-thrower", "jezzail"}),
+        ("empire", {"war-wagon", "mortar", "helblaster-volley-gun", "halfling-hot-pot"}),
+        ("dwarfs", {"bolt-thrower", "organ-gun", "flame-cannon"}),
+    ],
+)
+def test_the_large_armies_show_off_their_machines(army, machines):
+    assert machines <= {line.entry.partition("/")[2] for line in ready_made()[f"{army}-2000"].units}

@@ -87,7 +87,8 @@ def run_course(
     """Once whoever is in its path has reacted."""
     charge, unit = charge_by(battle.position, unit_id), battle.unit(unit_id)
     battle.update(charges=tuple(other for other in battle.position.charges if other.unit != unit_id))
-    if not unit.on_table or not unit.body or unit.fleeing:
+    if not unit.on_table or not unit.body or unit.fleeing or not movement_dice(unit):
+        battle.change_turn(unit_id, must_go=0)
         return
     distance, steering = unit.this_turn.must_go, Steering(float(pivot), float(after), float(angle))
     runners = battle.unit(charge.runners) if charge and charge.runners == charge.target else None
