@@ -29,7 +29,7 @@ def test_the_list_of_armies_takes_two_queries(client, django_assert_num_queries)
 def test_an_army_page_prices_every_unit(client, slug):
     page, costs = client.get(f"/armies/{slug}/").text, [cost(line) for line in ready_made()[slug].units]
     assert all(f">{points:g} points<" in page for points in costs)
-    assert f"{sum(costs):g} of 1000 points" in page
+    assert f"{sum(costs):g} of {ready_made()[slug].points} points" in page
     assert "standard bearer" in page
     assert "cannot be fielded" not in page
 
