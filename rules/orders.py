@@ -37,6 +37,18 @@ class DeployAll(_Order, frozen=True, tag="deploy-all"):
     """Let the referee place the rest of the army."""
 
 
+class PlaceTerrain(_Order, frozen=True, tag="place-terrain"):
+    """Put the middle of a piece on a spot. A river runs through the spot, across its facing."""
+
+    piece: Name
+    at: Spot
+    facing: Angle = 0
+
+
+class Pass(_Order, frozen=True, tag="pass"):
+    """Do without the piece of terrain that was rolled."""
+
+
 class Deploy(_Order, frozen=True, tag="deploy"):
     unit: Name
     to: Spot
@@ -151,7 +163,7 @@ Manoeuvre = Move | Advance | Wheel | Turn | ChangeFormation | Reform | SpreadOut
 UnitOrder = (
     Deploy | Charge | Manoeuvre | Join | LeaveMachine | StepUp | Steer | Occupy | Demolish | Shoot | Fire
 )
-Order = Done | Choose | Allot | DeployAll | UnitOrder
+Order = Done | Choose | Allot | DeployAll | PlaceTerrain | Pass | UnitOrder
 
 
 def kind_of(order: Order | type[Order]) -> str:

@@ -83,4 +83,11 @@ class Orders(_Question, frozen=True, kw_only=True, omit_defaults=True):
             raise Refusal(self.rule, f"That order cannot be given now: it is time to {self.about}.")
 
 
-Question = Choice | Allotment | Orders
+class Laying(Orders, frozen=True, kw_only=True, omit_defaults=True):
+    """Place one of `pieces` of terrain, or pass. By default the referee places it."""
+
+    pieces: tuple[Option, ...]
+    may_run_long: bool = True  # the opponent has not yet refused a long river (BAT-6)
+
+
+Question = Choice | Allotment | Orders | Laying

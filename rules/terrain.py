@@ -33,6 +33,12 @@ class Terrain(StrEnum):
     BUILDING = "building"
     WALL = "wall"
     HEDGE = "hedge"
+    CLIFF = "cliff"
+    DEEP_RIVER = "deep-river"
+    SHALLOW_RIVER = "shallow-river"
+    STREAM = "stream"
+    BRIDGE = "bridge"
+    FORD = "ford"
 
 
 class Build(StrEnum):
@@ -70,6 +76,12 @@ _EFFECTS = {
     Terrain.BUILDING: (Ground.IMPASSABLE, HARD_COVER),
     Terrain.WALL: (Ground.OBSTACLE, HARD_COVER),
     Terrain.HEDGE: (Ground.OBSTACLE, SOFT_COVER),
+    Terrain.CLIFF: (Ground.IMPASSABLE, 0),
+    Terrain.DEEP_RIVER: (Ground.IMPASSABLE, 0),
+    Terrain.SHALLOW_RIVER: (Ground.VERY_DIFFICULT, 0),
+    Terrain.STREAM: (Ground.DIFFICULT, 0),
+    Terrain.BRIDGE: (Ground.OPEN, 0),
+    Terrain.FORD: (Ground.DIFFICULT, 0),
 }
 
 # Any spot on a hill is higher than the flat, and higher still the nearer it is to the crest (SHO-4).
@@ -130,6 +142,7 @@ class Table(Struct, frozen=True, dict=True):
     features: tuple[Feature, ...] = ()
     width: float = 72
     depth: float = 48
+    generated: bool = False  # the players roll for its terrain before they deploy (BAT-4)
 
     @cached_property
     def hills(self) -> tuple[Feature, ...]:
@@ -161,4 +174,4 @@ class Table(Struct, frozen=True, dict=True):
             replace(f, outline=tuple(map(opposite, f.outline)), crest=f.crest and opposite(f.crest))
             for f in self.features
         )
-        return Table(self.name, features, self.width, self.depth)
+        return replace(self, features=features)

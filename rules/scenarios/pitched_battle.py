@@ -14,6 +14,8 @@ from rules.names import Phase, Side
 from rules.position import Army, Position, Result, Step, Terms
 from rules.questions import Choice, Option
 from rules.scenarios.deployment import choices, deploy_choice
+from rules.scenarios.generated_terrain import generate_terrain
+from rules.scenarios.roll_offs import roll_off
 from rules.scenarios.victory import result_of, tally
 from rules.terrain import Table
 from rules.turn import SEQUENCE, begin_turn, play_phase
@@ -40,8 +42,15 @@ def open_battle(battle: Battle) -> None:
         (die,) = dice = battle.roll("length", "")
         battle.update(terms=replace(battle.position.terms, turns=4 + (die - 1) // 2))
         battle.log("BAT-11", f"The battle will last {battle.position.terms.turns} turns.", dice=dice)
-    if battle.position.table.features:
+    if battle.position.table.generated:
+        battle.then(generate_terrain)
+    elif battle.position.table.features:
         _pick_edges(battle)
+    battle.then(open_deployment)
+
+
+@step
+def open_deployment(battle: Battle) -> None:
     counts = {side: len(choices(battle.position, side)) for side in Side}
     if counts[Side.SOUTH] == counts[Side.NORTH]:
         starter = roll_off(battle, "BAT-8", "to start deploying")
@@ -86,22 +95,6 @@ def decide_first_turn(battle: Battle) -> None:
     first = side if battle.choose(question) == "first" else side.enemy
     battle.update(first=first)
     battle.then(play_turn, first)
-
-
-def roll_off(battle: Battle, rule: str, stake: str, favoured: Side | None = None) -> Side:
-    """BAT-2."""
-    while True:
-        south, north = dice = battle.roll("roll-off", rule, 2)
-        lead = south - north + {None: 0, Side.SOUTH: 1, Side.NORTH: -1}[favoured]
-        reasons = [
-            f"{battle.name_of(side)} roll {die}{', +1 for finishing first' * (side is favoured)}"
-            for side, die in zip(Side, dice, strict=True)
-        ]
-        winner = Side.SOUTH if lead > 0 else Side.NORTH if lead else None
-        outcome = f"{battle.name_of(winner)} win" if winner else "a tie"
-        battle.log(rule, f"Roll-off {stake}: {outcome}.", side=winner, dice=dice, reasons=tuple(reasons))
-        if winner:
-            return winner
 
 
 @step

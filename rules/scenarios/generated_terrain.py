@@ -1,0 +1,180 @@
+"""Taking turns to roll for terrain and place it (BAT-4 to BAT-6)."""
+
+from itertools import product
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.geometry.points import Pose
+from rules.geometry.shapes import overlaps
+from rules.names import Side
+from rules.orders import Done, Pass, PlaceTerrain, kind_of
+from rules.questions import Choice, Laying, Option
+from rules.refusal import Refusal
+from rules.scenarios.placing import zone
+from rules.scenarios.roll_offs import roll_off
+from rules.scenarios.terrain_chart import CHART, PIECES, ROWS, River
+from rules.scenarios.terrain_pieces import lay, runs_long
+from rules.terrain import Feature, Table, Terrain
+
+BARE_TABLE = Table("Generated terrain", generated=True)
+
+MOST_ROLLS = 6  # for each player
+_PLACED, _PASSED = "placed", "passed"
+_WATERS = {piece.kind for piece in PIECES.values() if isinstance(piece, River)}
+
+_ROLL = Option("roll", "Roll for a piece")
+_HALT = Option("halt", "Call a halt", "Your opponent may then roll for one more.")
+_AFRESH = Option("afresh", "Ask to start again", "If your opponent agrees, the table is cleared.")
+
+
+@step
+def generate_terrain(battle: Battle) -> None:
+    battle.then(terrain_turn, roll_off(battle, "BAT-4", "to start the terrain"))
+
+
+@step
+def terrain_turn(battle: Battle, side_name: str, *rolls: str) -> None:
+    """`rolls` says what became of each earlier roll. They alternate between the players."""
+    side = Side(side_name)
+    battle.update(active=side)
+    may_halt = _PLACED in rolls[::2] and _PLACED in rolls[1::2]
+    options = (_ROLL, _HALT) if may_halt else (_ROLL,)
+    prompt = f"Will you add to the terrain? This is roll {len(rolls) // 2 + 1} of your {MOST_ROLLS}."
+    answer = _ask(battle, side, "terrain-roll", prompt, *options, *(_AFRESH,) * (_PLACED in rolls))
+    if answer == _AFRESH.value:
+        if _agrees_to_start_again(battle, side.enemy):
+            battle.update(table=replace(battle.position.table, features=()))
+            battle.then(generate_terrain)
+            return
+        answer = _ask(battle, side, "terrain-roll", prompt, *options)
+    # Whoever comes next has had as many rolls as this player, or one more.
+    another = len(rolls) + 1 < 2 * MOST_ROLLS
+    if answer == _HALT.value:
+        battle.log("BAT-4", f"{battle.name_of(side)} call a halt to the terrain.", side=side)
+        if another:
+            battle.then(last_terrain_turn, side.enemy)
+        return
+    outcome = _roll_and_place(battle, side)
+    if another:
+        battle.then(terrain_turn, side.enemy, *rolls, outcome)
+
+
+@step
+def last_terrain_turn(battle: Battle, side_name: str) -> None:
+    side, prompt = Side(side_name), "A halt is called. Will you roll for one last piece?"
+    battle.update(active=side)
+    if _ask(battle, side, "last-terrain", prompt, _ROLL, Option("no", "No more")) == _ROLL.value:
+        _roll_and_place(battle, side)
+
+
+def _ask(battle: Battle, side: Side, kind: str, prompt: str, *options: Option, rule: str = "BAT-4") -> str:
+    return battle.choose(
+        Choice(side=side, kind=kind, rule=rule, prompt=prompt, about="decide on the terrain", options=options)
+    )
+
+
+def _agrees_to_start_again(battle: Battle, side: Side) -> bool:
+    prompt = "Your opponent would like to clear the table and start again."
+    options = Option("no", "Keep the terrain"), Option("yes", "Start again")
+    agrees = _ask(battle, side, "fresh-terrain", prompt, *options, rule="BAT-5") == "yes"
+    deed = "agree" if agrees else "refuse"
+    battle.log("BAT-5", f"{battle.name_of(side)} {deed} to start the terrain again.", side=side)
+    return agrees
+
+
+def _roll_and_place(battle: Battle, side: Side) -> str:
+    question = _roll(battle, side)
+    while True:
+        order, _ = battle.take_order(question)
+        placing = _referees_choice(battle, question) if isinstance(order, Done) else order
+        if not isinstance(placing, PlaceTerrain):
+            battle.log("BAT-4", f"{battle.name_of(side)} pass.", side=side)
+            return _PASSED
+        table = battle.position.table
+        name, features = lay(table, question, placing)
+        if _needs_consent(table, placing, features):
+            features = _with_consent(battle, side.enemy, features)
+        if features:
+            battle.update(table=replace(table, features=table.features + features))
+            battle.log("BAT-4", f"{name}: placed by {battle.name_of(side)}.", side=side)
+            return _PLACED
+        question = replace(question, may_run_long=False)
+
+
+def _roll(battle: Battle, side: Side) -> Laying:
+    watered = any(feature.kind in _WATERS for feature in battle.position.table.features)
+    while True:
+        dice = battle.roll("terrain", side, 2)
+        row = CHART.row(sum(dice))
+        battle.log("BAT-5", f"{battle.name_of(side)} roll for terrain.", side=side, dice=dice, chart=CHART)
+        pieces = tuple(
+            Option(slug, piece.name)
+            for slug, piece in ROWS[row].items()
+            if not (watered and isinstance(piece, River))
+        )
+        if pieces:
+            return Laying(
+                side=side,
+                kind="terrain",
+                rule="BAT-4",
+                prompt=f"{row.text}: point to a spot in your half, or pass.",
+                about="place terrain",
+                accepts=(kind_of(PlaceTerrain), kind_of(Pass), kind_of(Done)),
+                finish="Place it for me",
+                pieces=pieces,
+            )
+        battle.log("BAT-4", "The table has its river or stream already, so that is rolled again.", side=side)
+
+
+def _needs_consent(table: Table, order: PlaceTerrain, features: tuple[Feature, ...]) -> bool:
+    piece = PIECES[order.piece]
+    return isinstance(piece, River) and bool(piece.crossing) and runs_long(table, features)
+
+
+def _with_consent(battle: Battle, side: Side, river: tuple[Feature, ...]) -> tuple[Feature, ...]:
+    """BAT-6: the river with the opponent's bridge in it, or nothing. He sees it on the table as he decides."""
+    table = battle.position.table
+    sites = {
+        str(number): reach
+        for number, reach in enumerate(river)
+        if reach.kind in _WATERS and table.holds(reach.shape)
+    }
+    battle.update(table=replace(table, features=table.features + river))
+    answer = _ask(
+        battle,
+        side,
+        "long-river",
+        "This river runs over half the table's length. Refuse it, or add a bridge so far from the west edge:",
+        Option("refuse", "Refuse it"),
+        *(Option(number, f'{reach.shape.centre[0]:.0f}"') for number, reach in sites.items()),
+        rule="BAT-6",
+    )
+    battle.update(table=table)
+    deed = "allow the long river, and add a bridge" if answer in sites else "refuse the long river"
+    battle.log("BAT-6", f"{battle.name_of(side)} {deed}.", side=side)
+    if answer not in sites:
+        return ()
+    return tuple(replace(reach, kind=Terrain.BRIDGE) if reach is sites[answer] else reach for reach in river)
+
+
+def _referees_choice(battle: Battle, question: Laying) -> PlaceTerrain | None:
+    """At random, but if it can with a plain hill in the deployment zone, and anything else out of it."""
+    table, side, slug = battle.position.table, question.side, question.pieces[0].value
+    edge = Pose(table.width / 2, 0 if side is Side.SOUTH else table.depth, side.forward)
+    facings = (-50, 50) if isinstance(PIECES[slug], River) else (-12, 9)
+    reach = int(table.width / 2) - 3
+    spots = product(range(-reach, reach + 1, 3), range(6, int(table.depth / 2) - 2, 3), facings)
+    orders = [PlaceTerrain(slug, edge.to_table(x, y), side.forward + facing) for x, y, facing in spots]
+    suitable, possible = [], []
+    for order in orders:
+        try:
+            _, features = lay(table, question, order)
+        except Refusal:
+            continue
+        if not _needs_consent(table, order, features):
+            possible.append(order)
+            in_zone = any(overlaps(feature.shape, zone(table, side)) for feature in features)
+            if in_zone == (features[0].kind is Terrain.HILL):
+                suitable.append(order)
+    return battle.pick("terrain spot", side, suitable or possible) if possible else None

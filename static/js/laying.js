@@ -1,0 +1,56 @@
+// Pointing a piece of generated terrain into place. While that is asked, the table's other gestures wait.
+
+import { isTurned, spotAt } from "./camera.js";
+import { drafted, propose } from "./draft.js";
+import { battle, field, find, on } from "./page.js";
+
+const NUDGES = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+const TURNS = { q: -1, e: 1 };
+
+const form = () => find("#laying");
+
+/** Where the piece is, or else the middle of the player's half. */
+function pose() {
+  if (drafted()) return drafted();
+  const { width, height } = find("#cloth");
+  const share = form().dataset.side === "south" ? 0.25 : 0.75;
+  return { at: [width.baseVal.value / 2, height.baseVal.value * share], facing: 0 };
+}
+
+function place(spot, facing = pose().facing) {
+  const at = spot.map((inches) => Math.round(inches * 100) / 100);
+  propose({ order: "place-terrain", piece: new FormData(form()).get("piece"), at, facing });
+}
+
+function turnToward(pointer) {
+  const [[x, y], { at }] = [spotAt(pointer), pose()];
+  place(at, Math.round((Math.atan2(x - at[0], y - at[1]) * 180) / Math.PI));
+}
+
+function drag(press) {
+  if (!form() || press.button !== 0 || !field.contains(press.target)) return;
+  press.stopPropagation();
+  const move = press.target.closest("#terrain-handle") ? turnToward : (pointer) => place(spotAt(pointer));
+  const over = new AbortController();
+  addEventListener("pointermove", (pointer) => form() && move(pointer), over);
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => over.abort(), over);
+  move(press);
+}
+
+function steer(event) {
+  const { key, shiftKey, target } = event;
+  if (!form() || event.ctrlKey || event.metaKey || event.altKey || find(":popover-open")) return;
+  const { at, facing } = pose();
+  if (key in NUDGES && !target.matches("input, #chronicle")) {
+    const inches = (shiftKey ? 0.25 : 1) * (isTurned() ? -1 : 1);
+    event.preventDefault();
+    place(at.map((value, axis) => value + NUDGES[key][axis] * inches));
+  } else if (key.toLowerCase() in TURNS) {
+    place(at, (facing + TURNS[key.toLowerCase()] * (shiftKey ? 1 : 15)) % 360);
+  }
+}
+
+battle.addEventListener("pointerdown", drag, { capture: true });
+addEventListener("keydown", steer);
+on("change", "#laying", () => place(pose().at));
+on("submit", "#laying", (_, event) => event.preventDefault());
