@@ -109,7 +109,7 @@ class LogEntryAdmin(_ReadOnly, _Discreet[LogEntry]):
 
 @admin.register(Challenge)
 class ChallengeAdmin(_Discreet[Challenge]):
-    list_display = ("__str__", "army", "table", "listed", "issued", "battle")
+    list_display = ("__str__", "army", "scenario", "points", "listed", "issued", "battle")
     list_filter = ("listed",)
     list_select_related = ("challenger", "army", "battle")
     raw_id_fields = ("challenger",)

@@ -3,14 +3,15 @@
 from django.db import transaction
 
 from games.accounts.models import Player
-from games.battles.models import Battle, Challenge
-from games.battles.services import start_battle
+from games.battles.models import Battle, Challenge, Scenario
+from games.battles.services import start_from
 from games.rosters.models import Army
 from games.rosters.services import fielded
 from rules.names import Side
-from rules.position import Scoring, Terms
+from rules.position import Position, Scoring, Terms
 from rules.refusal import Refusal
-from rules.scenarios.tables import tables
+from rules.rulebook import pitched_battle
+from rules.scenarios.siege import layout, siege_of_the_guns
 
 MOST_OPEN = 20  # for one player
 
@@ -34,17 +35,30 @@ def accept(challenge: Challenge, opponent: Player, army: Army) -> Battle:
 
 def fight(challenge: Challenge, opponent: Player, army: Army) -> Battle:
     """Start a battle on a challenge's terms. The opponent may be the challenger, who then has both seats."""
-    limit = challenge.army.points
-    if army.points > limit:
-        raise Refusal(
-            "BAT-7", f"{army.name} is an army of {army.points} points, and this battle is of {limit}."
-        )
-    return start_battle(
-        {Side.SOUTH: challenge.challenger, Side.NORTH: opponent},
-        {Side.SOUTH: fielded(challenge.army), Side.NORTH: fielded(army)},
-        tables()[challenge.table],
-        Terms(points=limit, turns=challenge.turns, scoring=Scoring(challenge.scoring)),
-        challenge.visibility,
+    players = {Side.SOUTH: challenge.challenger, Side.NORTH: opponent}
+    return start_from(_opening(challenge, army), players, challenge.visibility)
+
+
+def _opening(challenge: Challenge, army: Army) -> Position:
+    scoring = Scoring(challenge.scoring)
+    if challenge.is_siege:
+        return siege_of_the_guns(challenge.besiegers, scoring)
+    armies = {Side.SOUTH: challenge.army, Side.NORTH: army}
+    for each in armies.values():
+        if each.points != challenge.points:
+            raise Refusal(
+                "BAT-7",
+                f"{each} is an army of {each.points} points, and this battle is of {challenge.points}.",
+            )
+    rosters = {side: fielded(each) for side, each in armies.items()}
+    return pitched_battle(rosters, challenge.ground, Terms(challenge.points, challenge.turns, scoring))
+
+
+def siege_offered_by(challenger: Player) -> Challenge:
+    """Not yet saved. The challenger has the besiegers, unless he chooses otherwise."""
+    army = Army.objects.get(slug=layout().besiegers.army)
+    return Challenge(
+        challenger=challenger, scenario=Scenario.SIEGE, army=army, points=army.points, turns=layout().turns
     )
 
 

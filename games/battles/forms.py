@@ -1,6 +1,8 @@
-from typing import Any
+from typing import cast
 
 from django import forms
+from django.db.models import QuerySet
+from django.http import QueryDict
 
 from games.battles.models import Challenge
 from games.rosters.models import Army
@@ -8,7 +10,24 @@ from games.rosters.models import Army
 
 class ArmyField(forms.ModelChoiceField[Army]):
     def __init__(self, label: str) -> None:
-        super().__init__(Army.objects.all(), label=label, to_field_name="slug", widget=forms.RadioSelect)
+        super().__init__(Army.objects.none(), label=label, to_field_name="slug", widget=forms.RadioSelect)
+
+
+class ListedField(forms.TypedChoiceField):
+    def __init__(self) -> None:
+        super().__init__(
+            label="Who may accept",
+            choices=((False, "A friend, by link"), (True, "Anyone in the lobby")),
+            coerce=lambda value: value == "True",
+            widget=forms.RadioSelect,
+        )
+
+
+def _offer(form: forms.BaseForm, name: str, armies: QuerySet[Army], points: int, usual: Army) -> None:
+    field = cast(ArmyField, form.fields[name])
+    field.queryset = armies
+    field.error_messages["invalid_choice"] = f"Select a valid choice: this battle is of {points} points."
+    form.initial = {**form.initial, name: armies.filter(pk=usual.pk).first() or armies.first()}
 
 
 class TermsForm(forms.ModelForm[Challenge]):
@@ -21,19 +40,15 @@ class TermsForm(forms.ModelForm[Challenge]):
         fields: tuple[str, ...] = ("army", "table", "turns", "scoring", "visibility")
         widgets = dict.fromkeys(fields, forms.RadioSelect)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        army = Army.objects.filter(slug=self.initial["army"]).first() or Army.objects.first()
-        self.initial.update(army=army, enemy=army and army.likely_foe())
+    def __init__(self, data: QueryDict | None, instance: Challenge) -> None:
+        super().__init__(data, instance=instance)
+        _offer(self, "army", instance.armies_allowed(), instance.points, instance.army)
+        if "enemy" in self.fields:
+            _offer(self, "enemy", instance.armies_allowed(), instance.points, instance.army.likely_foe())
 
 
 class ChallengeForm(TermsForm):
-    listed = forms.TypedChoiceField(
-        label="Who may accept",
-        choices=((False, "A friend, by link"), (True, "Anyone in the lobby")),
-        coerce=lambda value: value == "True",
-        widget=forms.RadioSelect,
-    )
+    listed = ListedField()
 
     class Meta(TermsForm.Meta):
         fields = (*TermsForm.Meta.fields, "listed")
@@ -43,5 +58,16 @@ class BothSeatsForm(TermsForm):
     enemy = ArmyField("The other army")
 
 
+class SiegeForm(TermsForm):
+    listed = ListedField()
+
+    class Meta(TermsForm.Meta):
+        fields = ("army", "visibility", "listed")
+
+
 class AcceptForm(forms.Form):
     army = ArmyField("Your army")
+
+    def __init__(self, data: QueryDict | None, challenge: Challenge) -> None:
+        super().__init__(data)
+        _offer(self, "army", challenge.armies_to_answer_with(), challenge.points, challenge.army.likely_foe())

@@ -17,8 +17,11 @@ from rules.events import Event
 from rules.names import Audience, Phase, Side
 from rules.parts import Role
 from rules.position import Scoring
+from rules.scenarios.generated_terrain import BARE_TABLE
+from rules.scenarios.siege import layout
 from rules.scenarios.tables import tables
 from rules.secrets import heard
+from rules.terrain import Table
 from rules.units import Fate
 
 Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the game out
@@ -36,8 +39,12 @@ def new_seed() -> str:
     return token_hex(32)
 
 
+def tables_on_offer() -> dict[str, Table]:
+    return tables() | {"generated": BARE_TABLE}
+
+
 def table_names() -> dict[str, str]:
-    return {slug: table.name for slug, table in tables().items()}
+    return {slug: table.name for slug, table in tables_on_offer().items()}
 
 
 def first_table() -> str:
@@ -48,6 +55,11 @@ class Visibility(models.TextChoices):
     PUBLIC = "public", "Anyone"
     LINK = "link", "Anyone with its link"
     PRIVATE = "private", "Only the players"
+
+
+class Scenario(models.TextChoices):
+    PITCHED = "pitched", "Pitched Battle"
+    SIEGE = "siege", "Siege of the guns"
 
 
 class EventCounts(models.Model):
@@ -197,6 +209,8 @@ class Challenge(models.Model):
     key = models.SlugField(unique=True, default=new_key, editable=False)
     challenger = models.ForeignKey(Player, models.CASCADE, related_name="challenges")
     army = models.ForeignKey(Army, models.CASCADE, related_name="+")
+    scenario = models.CharField(max_length=12, choices=Scenario, default=Scenario.PITCHED)
+    points = models.PositiveIntegerField(default=1000, help_text="The size of each army.")
     table = models.SlugField(choices=table_names, default=first_table, db_index=False)
     turns = models.PositiveSmallIntegerField(
         "length", default=0, choices=[(0, "Roll for it"), (4, "4 turns"), (5, "5 turns"), (6, "6 turns")]
@@ -226,3 +240,27 @@ class Challenge(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("battles:challenge", args=[self.key])
+
+    @property
+    def is_siege(self) -> bool:
+        return self.scenario == Scenario.SIEGE
+
+    @property
+    def ground(self) -> Table:
+        """As the challenger will see it. A siege has a table of its own."""
+        if not self.is_siege:
+            return tables_on_offer()[self.table]
+        return layout().table if self.besiegers is Side.SOUTH else layout().table.turned_round()
+
+    @property
+    def besiegers(self) -> Side:
+        return Side.SOUTH if self.army.slug == layout().besiegers.army else Side.NORTH
+
+    def armies_allowed(self) -> models.QuerySet[Army]:
+        """For either player."""
+        if self.is_siege:
+            return Army.objects.filter(slug__in=(layout().besiegers.army, layout().defenders.army))
+        return Army.objects.filter(points=self.points)
+
+    def armies_to_answer_with(self) -> models.QuerySet[Army]:
+        return self.armies_allowed().exclude(pk=self.army_id) if self.is_siege else self.armies_allowed()

@@ -8,6 +8,7 @@ urlpatterns = [
     path("lobby/", views.show_lobby, name="lobby"),
     path("lobby/lists/", views.show_lobby, {"template": "battles/lobby.html#lists"}, name="lobby_lists"),
     path("both-seats/", views.both_seats, name="both_seats"),
+    path("siege/", views.siege, name="siege"),
     path("challenges/new/", views.new_challenge, name="new_challenge"),
     path("challenges/<slug:key>/", views.show_challenge, name="challenge"),
     path("challenges/<slug:key>/news/", views.poll_challenge, name="poll_challenge"),

@@ -17,8 +17,10 @@ from django.views.decorators.http import require_POST, require_safe
 from games.accounts.models import Player
 from games.battles import challenges, lobby
 from games.battles.access import seats_of
-from games.battles.forms import AcceptForm, BothSeatsForm, ChallengeForm
+from games.battles.forms import AcceptForm, BothSeatsForm, ChallengeForm, SiegeForm
 from games.battles.models import Challenge
+from games.rosters.models import Army
+from games.rosters.services import army_sizes
 from rules.refusal import Refusal
 
 PAGE = 10
@@ -49,22 +51,46 @@ def show_lobby(request: HttpRequest, template: str = "battles/lobby.html") -> Ht
 
 @sign_up_first
 def new_challenge(request: HttpRequest) -> HttpResponse:
-    challenge, wish = Challenge(challenger=_player(request)), {"army": request.GET.get("army")}
-    form = ChallengeForm(request.POST or None, instance=challenge, initial=wish)
+    form = ChallengeForm(request.POST or None, instance=_wished_for(request))
     if form.is_valid():
         with _refusals_on(form):
-            challenges.issue(challenge)
-            return redirect(challenge)
-    return render(request, "battles/new_challenge.html", {"form": form})
+            challenges.issue(form.instance)
+            return redirect(form.instance)
+    return render(request, "battles/new_challenge.html", {"form": form, "sizes": army_sizes()})
 
 
 @sign_up_first
 def both_seats(request: HttpRequest) -> HttpResponse:
-    form = BothSeatsForm(request.POST or None, instance=Challenge(challenger=_player(request)))
+    form = BothSeatsForm(request.POST or None, instance=_wished_for(request))
     if form.is_valid():
         with _refusals_on(form):
             return redirect(challenges.fight(form.instance, _player(request), form.cleaned_data["enemy"]))
-    return render(request, "battles/both_seats.html", {"form": form})
+    return render(request, "battles/both_seats.html", {"form": form, "sizes": army_sizes()})
+
+
+@sign_up_first
+def siege(request: HttpRequest) -> HttpResponse:
+    challenge = challenges.siege_offered_by(_player(request))
+    form = SiegeForm(request.POST or None, instance=challenge)
+    if form.is_valid():
+        with _refusals_on(form):
+            if "both-seats" in request.POST:
+                return redirect(
+                    challenges.fight(challenge, _player(request), challenge.armies_to_answer_with().get())
+                )
+            challenges.issue(challenge)
+            return redirect(challenge)
+    return render(request, "battles/siege.html", {"form": form})
+
+
+def _wished_for(request: HttpRequest) -> Challenge:
+    """A link may name an army or a size. Otherwise the battle is of the smallest size."""
+    armies = list(Army.objects.all())
+    named = (
+        a for a in armies if a.slug == request.GET.get("army") or str(a.points) == request.GET.get("points")
+    )
+    army = next(named, armies[0])
+    return Challenge(challenger=_player(request), army=army, points=army.points)
 
 
 def show_challenge(request: HttpRequest, key: str) -> HttpResponse:
@@ -82,7 +108,7 @@ def show_challenge(request: HttpRequest, key: str) -> HttpResponse:
         return render(request, "battles/waiting.html", context)
     if request.method == "POST" and not request.user.is_authenticated:
         return redirect_to_login(request.path)
-    form = AcceptForm(request.POST or None, initial={"army": challenge.army.likely_foe()})
+    form = AcceptForm(request.POST or None, challenge=challenge)
     if form.is_valid():
         with _refusals_on(form):
             return redirect(challenges.accept(challenge, _player(request), form.cleaned_data["army"]))

@@ -27,6 +27,10 @@ def stock_ready_made() -> None:
         save_roster(slug, roster)
 
 
+def army_sizes() -> list[int]:
+    return list(Army.objects.order_by("points").values_list("points", flat=True).distinct())
+
+
 def fielded(army: Army) -> Roster:
     """The army as it would take the field, which an illegal one may not."""
     roster = army.as_roster()

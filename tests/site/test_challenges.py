@@ -146,3 +146,38 @@ def test_a_battle_keeps_its_own_copy_of_each_army(browser_of, link, north):
     before = state_of(Battle.objects.get())
     Army.objects.all().delete()
     assert state_of(Battle.objects.get()) == before
+
+
+def offered(response, field="army"):
+    return [army.slug for army in response.context["form"].fields[field].queryset]
+
+
+LARGE = ["dwarfs-2000", "empire-2000", "skaven-2000"]
+
+
+@pytest.mark.parametrize("wish", ["points=2000", "army=empire-2000"])
+def test_a_challenge_has_a_size_and_both_players_are_offered_armies_of_it(browser_of, south, north, wish):
+    page = f"/challenges/new/?{wish}"
+    assert offered(browser_of(south).get(page)) == LARGE
+    link = browser_of(south).post(page, FORM | {"army": "empire-2000"}).url
+    assert offered(browser_of(north).get(link)) == LARGE
+    assert "this battle is of 2000" in browser_of(north).post(link, SKAVEN).text
+    browser_of(north).post(link, {"army": "skaven-2000"})
+    assert state_of(Battle.objects.get()).position.terms.points == 2000
+
+
+def test_a_size_that_no_army_has_gives_the_smallest(browser_of, south):
+    response = browser_of(south).get("/both-seats/?points=lots")
+    assert offered(response) == offered(response, "enemy") == ["dwarfs-1000", "empire-1000", "skaven-1000"]
+
+
+def test_a_challengers_army_that_has_since_changed_size_is_refused(browser_of, link, north):
+    Army.objects.filter(slug="empire-1000").update(points=1100)
+    assert "is an army of 1100 points" in browser_of(north).post(link, SKAVEN).text
+    assert not Battle.objects.exists()
+
+
+def test_generated_terrain_begins_on_a_bare_table_with_a_piece_to_place(browser_of, south):
+    browser_of(south).post("/both-seats/", FORM | {"enemy": "dwarfs-1000", "table": "generated"})
+    state = state_of(Battle.objects.get())
+    assert (state.question.kind, state.position.table.features) == ("terrain", ())

@@ -2,9 +2,10 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import games.battles.models
 from django.conf import settings
 from django.db import migrations, models
+
+import games.battles.models
 
 
 class Migration(migrations.Migration):
@@ -146,6 +147,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.SlugField(default=games.battles.models.new_key, editable=False, unique=True)),
+                (
+                    "scenario",
+                    models.CharField(
+                        choices=[("pitched", "Pitched Battle"), ("siege", "Siege of the guns")],
+                        default="pitched",
+                        max_length=12,
+                    ),
+                ),
+                ("points", models.PositiveIntegerField(default=1000, help_text="The size of each army.")),
                 (
                     "table",
                     models.SlugField(

@@ -1,20 +1,29 @@
-from functools import cache
 from typing import Any
 
 from django import template
 from django.urls import reverse
 
+from games.battles.models import tables_on_offer
 from games.table import render
-from rules.scenarios.tables import tables
+from rules.scenarios.siege import layout
+from rules.terrain import Table
 
 register = template.Library()
 
 
 @register.filter
-@cache
-def thumbnail(slug: str) -> str:
-    """A ready-made table, drawn small."""
-    return render.thumbnail(tables()[slug])
+def table_called(slug: str) -> Table:
+    return tables_on_offer()[slug]
+
+
+@register.inclusion_tag("battles/thumbnail.html")
+def thumbnail(table: Table) -> dict[str, Any]:
+    return {"table": table, "drawn": render.thumbnail(table)}
+
+
+@register.inclusion_tag("battles/siege_offer.html")
+def siege_offer() -> dict[str, Any]:
+    return {"table": layout().table}
 
 
 @register.inclusion_tag("battles/pager.html", takes_context=True)

@@ -1,0 +1,79 @@
+"""The Siege of the guns: a demonstration that opens with every machine deployed and in range."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.armies.ready_made import ready_made
+from rules.battle import Battle, step
+from rules.buildings.doors import inside
+from rules.characters.joining import joined
+from rules.geometry.points import Point, Pose
+from rules.names import Side
+from rules.position import Position, Scoring, Step, Terms
+from rules.scenarios.pitched_battle import pitched_battle, play_turn
+from rules.scenarios.placing import standing
+from rules.terrain import Table
+from rules.units import Category
+
+
+class Force(Struct, frozen=True, forbid_unknown_fields=True):
+    army: str  # a ready-made one
+    places: dict[str, Pose]
+    garrisons: dict[str, Point] = {}  # a spot in the building that the unit holds
+
+
+class Layout(Struct, frozen=True, forbid_unknown_fields=True):
+    turns: int
+    besiegers: Force
+    defenders: Force
+    table: Table
+
+
+@cache
+def layout() -> Layout:
+    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=Layout)
+
+
+def siege_of_the_guns(besiegers: Side = Side.SOUTH, scoring: Scoring = Scoring.BATTLE_BOOK) -> Position:
+    """The besiegers take the first turn."""
+    siege = layout()
+    forces = {besiegers: siege.besiegers, besiegers.enemy: siege.defenders}
+    rosters = {side: ready_made()[force.army] for side, force in forces.items()}
+    position = pitched_battle(rosters, siege.table, Terms(rosters[besiegers].points, siege.turns, scoring))
+    for side, force in forces.items():
+        position = _deployed(position, side, force)
+    if besiegers is Side.NORTH:
+        position = _turned_round(position)
+    return replace(position, first=besiegers, agenda=(Step(open_siege.__name__),))
+
+
+@step
+def open_siege(battle: Battle) -> None:
+    first = battle.position.first
+    battle.log("BAT-2", battle.position.table.name, heading=True)
+    battle.log("BAT-2", f"Both armies are in place, and {battle.name_of(first)} attack.", side=first)
+    battle.then(play_turn, first)
+
+
+def _deployed(position: Position, side: Side, force: Force) -> Position:
+    for unit in (unit for unit in position.units.values() if unit.side is side):
+        slug = unit.id.partition("-")[2]  # an id is the side's letter, and then the roster's own
+        if pose := force.places.get(slug):
+            position = position.with_units(standing(unit, pose.at, pose.facing))
+        elif spot := force.garrisons.get(slug):
+            building = next(feature for feature in position.table.features if feature.shape.contains(spot))
+            position = position.with_units(inside(standing(unit, spot, 0), building))
+    for unit in position.units.values():
+        if unit.side is side and unit.category is Category.CHARACTER and unit.models and unit.attached_to:
+            position = position.with_units(*joined(position.units[unit.attached_to], unit))
+    return position
+
+
+def _turned_round(position: Position) -> Position:
+    middle = position.table.width / 2, position.table.depth / 2
+    units = (replace(unit, pose=unit.pose.swung(middle, 180)) for unit in position.on_table)
+    return replace(position.with_units(*units), table=position.table.turned_round())
