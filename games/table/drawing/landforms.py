@@ -17,9 +17,10 @@ _WATER = {  # at the banks, and in midstream
 
 
 def _at(feature: Feature, down: float, across: float) -> Point:
-    """A spot in a four-sided feature, by its shares of the way along and across."""
+    """A spot in a reach, by its shares of the way along and across."""
+    corners = *feature.outline[:2], *feature.outline[-2:]
     weights = (1 - down) * (1 - across), down * (1 - across), down * across, (1 - down) * across
-    xs, ys = zip(*((x * w, y * w) for (x, y), w in zip(feature.outline, weights, strict=True)), strict=True)
+    xs, ys = zip(*((x * w, y * w) for (x, y), w in zip(corners, weights, strict=True)), strict=True)
     return sum(xs), sum(ys)
 
 
