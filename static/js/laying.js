@@ -1,25 +1,23 @@
 // Pointing a piece of generated terrain into place. While that is asked, the table's other gestures wait.
 
 import { isTurned, spotAt } from "./camera.js";
+import { NUDGES, TURNS } from "./controls.js";
 import { drafted, propose } from "./draft.js";
 import { battle, field, find, on } from "./page.js";
 
-const NUDGES = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
-const TURNS = { q: -1, e: 1 };
-
-const form = () => find("#laying");
+const asked = () => find("#laying");
 
 /** Where the piece is, or else the middle of the player's half. */
 function pose() {
   if (drafted()) return drafted();
   const { width, height } = find("#cloth");
-  const share = form().dataset.side === "south" ? 0.25 : 0.75;
+  const share = asked().dataset.side === "south" ? 0.25 : 0.75;
   return { at: [width.baseVal.value / 2, height.baseVal.value * share], facing: 0 };
 }
 
 function place(spot, facing = pose().facing) {
   const at = spot.map((inches) => Math.round(inches * 100) / 100);
-  propose({ order: "place-terrain", piece: new FormData(form()).get("piece"), at, facing });
+  propose({ order: "place-terrain", piece: find(":checked", asked()).value, at, facing });
 }
 
 function turnToward(pointer) {
@@ -28,18 +26,18 @@ function turnToward(pointer) {
 }
 
 function drag(press) {
-  if (!form() || press.button !== 0 || !field.contains(press.target)) return;
+  if (!asked() || press.button !== 0 || !field.contains(press.target)) return;
   press.stopPropagation();
   const move = press.target.closest("#terrain-handle") ? turnToward : (pointer) => place(spotAt(pointer));
   const over = new AbortController();
-  addEventListener("pointermove", (pointer) => form() && move(pointer), over);
+  addEventListener("pointermove", (pointer) => asked() && move(pointer), over);
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => over.abort(), over);
   move(press);
 }
 
 function steer(event) {
   const { key, shiftKey, target } = event;
-  if (!form() || event.ctrlKey || event.metaKey || event.altKey || find(":popover-open")) return;
+  if (!asked() || event.ctrlKey || event.metaKey || event.altKey || find(":popover-open")) return;
   const { at, facing } = pose();
   if (key in NUDGES && !target.matches("input, #chronicle")) {
     const inches = (shiftKey ? 0.25 : 1) * (isTurned() ? -1 : 1);
@@ -53,4 +51,3 @@ function steer(event) {
 battle.addEventListener("pointerdown", drag, { capture: true });
 addEventListener("keydown", steer);
 on("change", "#laying", () => place(pose().at));
-on("submit", "#laying", (_, event) => event.preventDefault());
