@@ -26,6 +26,7 @@ class Reckoning(Struct, frozen=True, omit_defaults=True):
 
 class Drawing(StrEnum):
     PATH = "path"  # a line along which troops move
+    DASH = "dash"  # one who runs ablaze, from the first point to the second
     CHARGE = "charge"  # an arrow from a charger to its target
     SHOT = "shot"  # a line from shooter to target
     LOB = "lob"  # a ball or stone in flight, from the first point to the second

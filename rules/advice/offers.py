@@ -60,7 +60,7 @@ __all__ = ["Advice", "Gesture", "Offer", "advise", "preview"]
 def advise(view: View, unit_id: UnitId) -> Advice:
     position, question = view.position, view.question
     unit = position.named(unit_id)
-    if not isinstance(question, Orders) or unit.side is not question.side:
+    if not isinstance(question, Orders) or unit.side is not question.side or question.kind not in _ADVISERS:
         return Advice()
     try:
         return _ADVISERS[question.kind](view, question, unit)

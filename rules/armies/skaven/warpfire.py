@@ -256,7 +256,7 @@ def _misfire(battle: Battle, unit_id: UnitId, team: Stand) -> list[UnitId]:
         start, run = unit.pose_of(team[1]).at, battle.roll("run", unit_id, 2)
         (bearing,) = battle.roll("arrow", unit_id, die=Die.BEARING)
         spot = along(start, bearing, sum(run))
-        marks = (Mark(Drawing.PATH, (start, spot)),)
+        marks = (Mark(Drawing.DASH, (start, spot)),)
         battle.log(rule, f"The fuel carrier runs {inches(sum(run))}, ablaze.", unit_id, dice=run, marks=marks)
         return _barrels_explode(battle, unit_id, team, spot)
     ground = hull(point for model in team for point in unit.bases[model.id].points)
