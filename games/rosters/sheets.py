@@ -3,13 +3,14 @@
 from collections import Counter
 from typing import NamedTuple
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
+from rules.armies.catalogue import look_up
 from rules.armies.legality import Fault, faults
 from rules.armies.muster import muster
 from rules.armies.roster import Roster, RosterUnit
 from rules.names import Side
-from rules.parts import NO_SAVE, Part
+from rules.parts import NO_SAVE, Part, Role
 from rules.refusal import Refusal
 from rules.units import Category, Duty, Unit
 
@@ -33,6 +34,7 @@ class Line(NamedTuple):
     rows: list[ProfileRow]
     equipment: list[str]
     host: str  # the regiment that it starts with
+    note: str  # where its entry departs from the book
 
 
 class Section(NamedTuple):
@@ -75,9 +77,7 @@ def _mustered(line: RosterUnit) -> Unit | None:
 
 def _line(unit: Unit, units: dict[str, Unit]) -> Line:
     parts = Counter(model.part for model in unit.models)
-    rows = [
-        ProfileRow(part.name, number, astuple(part.profile), _save(part)) for part, number in parts.items()
-    ]
+    rows = [ProfileRow(part.name, number, _profile(part), _save(part)) for part, number in parts.items()]
     steeds = dict.fromkeys(part.steed for part in parts if part.steed)
     rows += [ProfileRow(steed.name.capitalize(), 0, astuple(steed.profile), "") for steed in steeds]
     kit = [
@@ -86,7 +86,12 @@ def _line(unit: Unit, units: dict[str, Unit]) -> Line:
         *(name for duty, name in _COMMAND.items() if any(model.duty is duty for model in unit.models)),
     ]
     host = units.get(unit.attached_to or "")
-    return Line(unit, rows, list(dict.fromkeys(kit)), host.name if host else "")
+    return Line(unit, rows, list(dict.fromkeys(kit)), host.name if host else "", look_up(unit.entry)[1].note)
+
+
+def _profile(part: Part) -> tuple[float, ...]:
+    """A fitting, such as a bell, has no Wounds that could run out."""
+    return astuple(replace(part.profile, w=0) if part.role is Role.FITTING else part.profile)
 
 
 def _save(part: Part) -> str:

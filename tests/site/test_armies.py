@@ -46,3 +46,9 @@ def test_a_line_that_makes_no_sense_is_a_fault_and_not_a_crash(client):
     Army.objects.get(slug="empire-1000").units.create(slug="tank", entry="empire/no-such-thing")
     assert "no-such-thing" in client.get("/armies/empire-1000/").text
     assert "Cannot be fielded" in client.get("/armies/").text
+
+
+def test_an_army_page_gives_a_fitting_no_wounds_and_says_that_the_seer_casts_no_spells(client):
+    page = client.get("/armies/skaven-2000/").text
+    assert "<td>999</td>" not in page
+    assert "he casts no spells" in page
