@@ -11,7 +11,6 @@ from rules.position import Position
 from rules.questions import Laying, Orders
 from rules.refusal import Refusal
 from rules.scenarios.terrain_pieces import lay
-from rules.terrain import Feature
 from rules.units import Unit
 
 
@@ -23,7 +22,6 @@ class Plan(Struct, frozen=True):
     to_hit: Reckoning | None = None
     brief: str = ""  # the gist, to go beside a button
     warning: str = ""  # legal, but perhaps not what the player wants
-    features: tuple[Feature, ...] = ()  # the terrain that it adds
 
     def event(self) -> Event:
         unit = self.units[0]
@@ -52,8 +50,8 @@ def plans(*kinds: type[UnitOrder], during: str = "") -> Callable[[Planner[OrderT
 def plan_for(position: Position, question: Orders, order: Order) -> Plan:
     question.check(order)
     if isinstance(question, Laying) and isinstance(order, PlaceTerrain):
-        name, features = lay(position.table, question, order)
-        return Plan(question.rule, f"{name}: place it here.", features=features)
+        name, _ = lay(position.table, question, order)
+        return Plan(question.rule, f"{name}: place it here.")
     if not isinstance(order, UnitOrder):
         return Plan(question.rule, question.finish)
     unit = position.named(order.unit)
