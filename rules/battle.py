@@ -12,17 +12,18 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.dice import FACES, Dice, Die
+from rules.dice import FACES, Dice, Die, SeededDice
 from rules.events import Event
-from rules.names import Side, UnitId
+from rules.names import ModelId, Side, UnitId
 from rules.orders import Allot, Choose, Order
 from rules.plans import Plan, plan_for
 from rules.position import Position, Step
 from rules.questions import Allotment, Choice, Orders, Question
 from rules.refusal import Refusal
-from rules.units import Unit
+from rules.units import Model, Unit
 
 T = TypeVar("T")
+Text = TypeVar("Text", bound=str)
 Ids = ParamSpec("Ids")
 
 # Answers a question at once, or gives None to suspend the step.
@@ -84,6 +85,19 @@ class Battle:
     def update_phase(self, **changes: Any) -> None:
         self.update(this_phase=replace(self.position.this_phase, **changes))
 
+    def update_magic(self, **changes: Any) -> None:
+        self.update(magic=replace(self.position.magic, **changes))
+
+    def update_secrets(self, side: Side, **changes: Any) -> None:
+        self.update(
+            secrets=self.position.secrets | {side: replace(self.position.secrets_of(side), **changes)}
+        )
+
+    def change_model(self, model_id: ModelId, change: Callable[[Model], Model]) -> None:
+        """Wherever it stands, if it is still alive."""
+        if found := self.position.find(model_id):
+            self.put(found[0].with_model(change(found[1])))
+
     def name_of(self, side: Side) -> str:
         return self.position.armies[side].name
 
@@ -105,6 +119,8 @@ class Battle:
     def carry_out(self, plan: Plan) -> None:
         self.put(*plan.units)
         self.events.append(plan.event())
+        if plan.sequel:
+            STEPS[plan.sequel.name](self, *plan.sequel.ids)
 
     # --- Dice
 
@@ -117,6 +133,13 @@ class Battle:
             return among[0]
         return among[self._throw(purpose, subject, 1, tuple(range(1, len(among) + 1)))[0] - 1]
 
+    def draw(self, purpose: str, subject: str, among: Sequence[Text]) -> Text:
+        """One of some cards, in secret."""
+        key = self._key(purpose, subject)
+        if key not in self.records.dice:
+            self.records.dice[key] = (self._dice.draw(among, key),)
+        return among[self.records.dice[key][0]]
+
     def _throw(self, purpose: str, subject: str, count: int, faces: tuple[int, ...]) -> tuple[int, ...]:
         key = self._key(purpose, subject)
         rolled = self.records.dice.get(key, ())
@@ -127,8 +150,9 @@ class Battle:
 
     # --- Questions
 
-    def choose(self, question: Choice) -> str:
-        if len(question.options) == 1:
+    def choose(self, question: Choice, *, always: bool = False) -> str:
+        """Ask `always` if the options depend on a secret, since not asking would give it away."""
+        if len(question.options) == 1 and not always:
             return question.options[0].value
         answer, _ = self._ask(question, question.check)
         assert isinstance(answer, Choose)
@@ -160,3 +184,8 @@ class Battle:
         key = f"{purpose}/{subject}"
         self._occurrences[key] += 1
         return f"{key}/{self._occurrences[key]}"
+
+
+def offstage(position: Position) -> Battle:
+    """For changes outside the run of play, which neither roll nor ask."""
+    return Battle(position, SeededDice(b"offstage"), lambda *_: None)

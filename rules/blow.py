@@ -23,4 +23,5 @@ class Blow(Struct, frozen=True):
     @property
     def save_modifier(self) -> int:
         """SHO-13."""
-        return min(3 - self.strength, 0) if self.weapon.save is None else self.weapon.save
+        usual = min(3 - self.strength, 0) if self.weapon.save is None else self.weapon.save
+        return usual - self.weapon.piercing

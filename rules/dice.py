@@ -1,5 +1,6 @@
 """Dice, and where their faces come from."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from hashlib import blake2b, sha256
 from typing import Protocol
@@ -34,6 +35,9 @@ class Dice(Protocol):
     def throw(self, faces: tuple[int, ...]) -> int:
         """One of these faces, each as likely as the next."""
 
+    def draw(self, among: Sequence[str], purpose: str) -> int:
+        """The place of one of these cards, drawn in secret. It uses up no throw."""
+
 
 class SeededDice:
     """Each throw is a keyed hash of its number, so whoever learns the seed can check them all."""
@@ -47,6 +51,11 @@ class SeededDice:
         digest.update(self.thrown.to_bytes(8, "big"))
         self.thrown += 1
         return faces[int.from_bytes(digest.digest(), "big") % len(faces)]
+
+    def draw(self, among: Sequence[str], purpose: str) -> int:
+        digest = self._keyed.copy()
+        digest.update(f"draw/{self.thrown}/{purpose}".encode())
+        return int.from_bytes(digest.digest(), "big") % len(among)
 
 
 def fingerprint(seed: bytes) -> str:

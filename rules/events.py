@@ -37,6 +37,7 @@ class Drawing(StrEnum):
     BLAST = "blast"  # a circle round one point
     RING = "ring"  # a sound or a spark, spreading to a circle round one point
     LIGHTNING = "lightning"  # from the first point to the second
+    SPELL = "spell"  # from a caster to his target
     STRUCK = "struck"  # each point is a model that was hit
     ARC = "arc"  # a polygon: what a unit can see
     ZONE = "zone"  # a polygon: where a unit may deploy
@@ -79,4 +80,5 @@ class Event(Struct, frozen=True, omit_defaults=True):
     marks: tuple[Mark, ...] = ()
     chart: Chart | None = None  # the dice together pick its row
     heading: bool = False  # opens a turn, a phase or a combat
+    healing: bool = False  # wounds were taken back
     secret_to: Side | None = None

@@ -247,22 +247,25 @@ def standing_at(unit: Unit, poses: Mapping[ModelId, Pose], frame: Pose | None = 
 
     Unless a frame is given, a machine's pose stays with the gun, and any other moves to the models' front.
     """
-    poses = {model.id: poses.get(model.id) or unit.pose_of(model) for model in unit.models}
+    poses = {model.id: poses.get(model.id) or unit.pose_of(model) for model in unit.standing}
     frame = frame or (unit.pose if unit.machine else _front_of(unit, poses))
     models = []
-    for model in unit.models:
+    for model in unit.standing:
         pose = poses[model.id]
         facing = round(pose.facing - frame.facing, 4) % 360
         models.append(_put(replace(model, post=None), *frame.to_local(pose.at), facing, *model.part.base))
     framed = [model for model in models if model.is_machine] or models
     left, right = min(m.x - m.width / 2 for m in framed), max(m.x + m.width / 2 for m in framed)
     tray = round(left, 4), round(right, 4), round(-min(m.y - m.depth / 2 for m in framed), 4)
-    return replace(unit, pose=frame, models=tuple(models), tray=tray)
+    placed = {model.id: model for model in models}
+    if unit.body:
+        placed |= {model.id: _in_berth(model, placed[unit.body.id]) for model in unit.aboard}
+    return replace(unit, pose=frame, models=tuple(placed.get(m.id, m) for m in unit.models), tray=tray)
 
 
 def _front_of(unit: Unit, poses: Mapping[ModelId, Pose]) -> Pose:
-    lead = poses[unit.models[0].id]
-    local = [(*lead.to_local(poses[model.id].at), model.part.base[1]) for model in unit.models]
+    lead = poses[unit.standing[0].id]
+    local = [(*lead.to_local(poses[model.id].at), model.part.base[1]) for model in unit.standing]
     across = (min(x for x, _, _ in local) + max(x for x, _, _ in local)) / 2
     return Pose(*lead.to_table(across, max(y + depth / 2 for _, y, depth in local)), lead.facing)
 

@@ -6,12 +6,14 @@ from math import dist
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.battle import Battle
+from rules.battle import Battle, offstage
 from rules.blow import Blow
-from rules.dice import Die, SeededDice
+from rules.dice import Die
 from rules.events import Reckoning
 from rules.formation import with_models
-from rules.hooks import hooks
+from rules.hooks import SpecialRule, hooks, hooks_named, hooks_of
+from rules.items import Moment
+from rules.magic.items.revealing import revealing
 from rules.names import UnitId, counted
 from rules.parts import NO_SAVE, Part, Role
 from rules.position import Position
@@ -40,8 +42,13 @@ def to_wound(strength: int, toughness: int) -> int | None:
 def save_against(part: Part, blow: Blow) -> Reckoning:
     if blow.weapon.no_save:
         return Reckoning(NO_SAVE)
-    cause = f"for Strength {blow.strength}" if blow.weapon.save is None else f"for the {blow.weapon.name}"
-    return part.save(shield=blow.shield_counts).modified(blow.save_modifier, cause)
+    cause = (
+        f"for Strength {blow.strength}"
+        if blow.weapon.save is None and not blow.weapon.piercing
+        else f"for the {blow.weapon.name}"
+    )
+    save = part.save(shield=blow.shield_counts, magical_only=blow.weapon.only_magic_armour)
+    return save.modified(blow.save_modifier, cause)
 
 
 def pool_of(model: Model) -> str:
@@ -59,14 +66,19 @@ def harm(
         pools.setdefault(pool_of(model), []).append(model)
     total = Harm()
     wounded: list[tuple[Part, int]] = []
-    absorbed: list[list[Model]] = []
+    absorbed: list[tuple[SpecialRule, list[Model]]] = []
     for victims in pools.values():
-        if any(rule.absorbs(victims[0].part) for rule in rules):
-            absorbed.append(victims)
-            continue
+        moments = (Moment.HIT, Moment.BURNED) if blow.weapon.fire else (Moment.HIT,)
+        victims = revealing(battle, victims, *moments)
         part = victims[0].part
-        victims = _roll_to_wound(battle, unit_id, victims, blow)
+        own = hooks_of(battle.unit(unit_id), victims[0])
+        if absorber := next((rule for rule in (*rules, *own) if rule.absorbs(part, blow)), None):
+            absorbed.append((absorber, victims))
+            continue
+        victims = revealing(battle, _roll_to_wound(battle, unit_id, victims, blow), Moment.WOUNDED)
         victims = _roll_saves(battle, unit_id, victims, blow)
+        for rule in hooks_of(battle.unit(unit_id), victims[0]) if victims else ():
+            victims = rule.special_save(battle, unit_id, victims, blow) if victims else victims
         done = _suffer(battle, unit_id, victims, _roll_wounds(battle, unit_id, victims, blow), blow, aimed)
         total += done
         wounded += [(part, done.wounds)] * bool(done.wounds)
@@ -80,17 +92,26 @@ def harm(
     for rule in rules:
         for part, wounds in wounded:
             rule.after_wounds(battle, unit_id, part, wounds, blow)
-        for victims in absorbed:
-            rule.after_absorbing(battle, unit_id, victims[0], len(victims), blow)
+    for rule, victims in absorbed:
+        rule.after_absorbing(battle, unit_id, victims[0], len(victims), blow)
     return total
 
 
-def slay(battle: Battle, unit_id: UnitId, victims: Sequence[Model]) -> None:
-    """Death with no roll against it."""
+def slay(battle: Battle, unit_id: UnitId, victims: Sequence[Model], *, final: bool = False) -> None:
+    """Death with no roll against it. Not even a card saves a wizard if it is `final`."""
     rules = hooks(battle.unit(unit_id))
+    victims = [model for model in victims if final or not _cheats_death(battle, unit_id, model)]
     remove(battle, unit_id, victims, Fate.SLAIN)
     for rule in rules:
         rule.after_casualties(battle, unit_id, victims)
+
+
+def wound_outright(battle: Battle, unit_id: UnitId, victim: Model, wounds: int) -> None:
+    """Wounds that nothing saves."""
+    if wounds < victim.wounds_left:
+        battle.position = _wounded(battle.position, unit_id, victim, wounds)
+    else:
+        slay(battle, unit_id, [victim])
 
 
 def remove(battle: Battle, unit_id: UnitId, models: Sequence[Model], fate: Fate) -> None:
@@ -103,7 +124,7 @@ def destroy(battle: Battle, unit_id: UnitId, fate: Fate) -> None:
 
 def already_wounded(position: Position, unit_id: UnitId, key: str, wounds: int) -> Position:
     """For setting up a position: wounds that one part of a unit has suffered before it begins."""
-    battle = Battle(position, SeededDice(b"beforehand"), lambda *_: None)
+    battle = offstage(position)
     standing_in = (position.host_of(unit_id) or position.units[unit_id]).id
     for _ in range(wounds):
         unit = battle.unit(standing_in)
@@ -113,26 +134,33 @@ def already_wounded(position: Position, unit_id: UnitId, key: str, wounds: int) 
         victim = _next_casualty(battle.position, unit, pool_of(own[-1]), None, unit_id)
         assert victim
         if victim.wounds_left == 1:
-            slay(battle, unit.id, [victim])
+            slay(battle, unit.id, [victim], final=True)
         else:
             battle.position = _wounded(battle.position, unit.id, victim, 1)
     return battle.position
 
 
 def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: Blow) -> list[Model]:
-    if blow.automatic:
+    if blow.automatic or blow.weapon.always_wounds:
         return struck
     part = struck[0].part
     matchup = f"Strength {blow.strength} against Toughness {part.profile.t}"
     whom = _called(battle.unit(unit_id), struck[0])
     side = battle.unit(blow.source).side
-    if (need := to_wound(blow.strength, part.profile.t)) is None:
+    is_bane = bool(part.race) and blow.weapon.bane == part.race
+    if (need := to_wound(blow.strength, part.profile.t)) is None and not is_bane:
         battle.log("SHO-11", f"{matchup}: it cannot hurt {whom}.", unit_id, side=side)
         return []
+    score = Reckoning(need or 0, (f"{need}+ for {matchup}",)).modified(
+        blow.weapon.to_wound, f"for the {blow.weapon.name}"
+    )
+    if is_bane:
+        score = Reckoning(2, (f"2+ for the {blow.weapon.name}",))
+    need = max(score.value, 2)
     dice = battle.roll("wound", unit_id, len(struck))
     wounded = [model for model, die in zip(struck, dice, strict=True) if die >= need]
     text = f"To wound {whom}: {len(wounded)} of {counted(len(struck), 'hit')}."
-    battle.log("SHO-11", text, unit_id, side=side, dice=dice, need=need, reasons=(f"{need}+ for {matchup}",))
+    battle.log("SHO-11", text, unit_id, side=side, dice=dice, need=need, reasons=score.reasons)
     return wounded
 
 
@@ -146,14 +174,30 @@ def _roll_saves(battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blo
     unsaved = [model for model, die in zip(wounded, dice, strict=True) if die < save.value]
     text = f"Armour saves {len(wounded) - len(unsaved)} of {len(wounded)}."
     battle.log("SHO-12", text, unit_id, dice=dice, need=save.value, reasons=save.reasons)
-    return unsaved
+    return [model for model in unsaved if not tries_again(battle, unit_id, model, save.value, save=True)]
+
+
+def tries_again(battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool) -> bool:
+    """Whether a character makes good a failed roll. STA-4: he gets one re-roll at most."""
+    if not model.is_character:
+        return False
+    (model,) = revealing(battle, [model], Moment.FAILED_ROLL)
+    chances = (
+        rule.second_chance(battle, unit_id, model, need, save=save)
+        for rule in hooks_of(battle.unit(unit_id), model)
+    )
+    return next((outcome for outcome in chances if outcome is not None), False)
+
+
+def _cheats_death(battle: Battle, unit_id: UnitId, model: Model) -> bool:
+    return any(rule.cheats_death(battle, unit_id, model) for rule in hooks_named(model.part.rules))
 
 
 def _roll_wounds(battle: Battle, unit_id: UnitId, victims: list[Model], blow: Blow) -> Sequence[int]:
     """SHO-16. The roll is left out where no result could do more than one."""
     die: Die | None = blow.weapon.wounds
     if not victims or die is None or (victims[0].part.profile.w == 1 and not blow.overkill):
-        return [1] * len(victims)
+        return [blow.weapon.fixed_wounds] * len(victims)
     dice = battle.roll("wounds", unit_id, len(victims), die)
     text = f"The {blow.weapon.name} deals {die.upper()} wounds a hit."
     battle.log("SHO-16", text, unit_id, side=battle.unit(blow.source).side, dice=dice, die=die)
@@ -171,23 +215,17 @@ def _suffer(
     for struck, amount in zip(victims, amounts, strict=True):
         # SHO-15: wounds on interchangeable models add up to whole casualties.
         left = min(amount, struck.part.profile.w)
-        while (
-            left
-            and not (blow.one_model and slain)
-            and (
-                victim := _next_casualty(
-                    battle.position,
-                    battle.unit(unit_id),
-                    pool_of(struck),
-                    struck if aimed else None,
-                    blow.source,
-                )
-            )
-        ):
+        while left and not (blow.one_model and slain):
+            unit, aimed_at = battle.unit(unit_id), struck if aimed else None
+            if not (victim := _next_casualty(battle.position, unit, pool_of(struck), aimed_at, blow.source)):
+                break
             taken = min(left, victim.wounds_left)
-            battle.position = _wounded(battle.position, unit_id, victim, taken)
-            slain += [victim] if taken == victim.wounds_left else []
             dealt, left = dealt + taken, left - taken
+            if taken == victim.wounds_left and _cheats_death(battle, unit_id, victim):
+                return Harm(dealt, sum(amounts) - dealt)
+            battle.position = _wounded(battle.position, unit_id, victim, taken)
+            if taken == victim.wounds_left:
+                slain.append(victim)
     if dealt:
         battle.log("SHO-15", _toll(battle.unit(unit_id), victims[0], whom, dealt, len(slain)), unit_id)
     return Harm(dealt, sum(amounts) - dealt, tuple(slain))

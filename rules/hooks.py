@@ -6,6 +6,7 @@ and never names the exception. Each hook here does nothing; a special rule overr
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import ClassVar
 
 from rules.battle import Battle
@@ -18,7 +19,7 @@ from rules.position import Position, Reaction
 from rules.refusal import Reason
 from rules.units import Model, Unit, remembered
 
-SPECIAL_RULES: dict[str, "SpecialRule"] = {}
+_SPECIAL_RULES: dict[str, type["SpecialRule"]] = {}
 
 
 @dataclass
@@ -35,7 +36,10 @@ class Reactions:
 
 
 class SpecialRule:
-    """Subclass with `slug="..."`, the name by which a catalogue gives the rule to a model."""
+    """Subclass with `slug="..."`, the name by which a catalogue gives the rule to a model.
+
+    A catalogue may add an argument after a colon, as in `slayer:7`.
+    """
 
     title: ClassVar[str]
     rule: ClassVar[str]
@@ -61,14 +65,31 @@ class SpecialRule:
     battery_rule: ClassVar[str] = ""
     # The rule by which it deals impact hits.
     impact_rule: ClassVar[str] = ""
+    # The rule by which it keeps near a regiment that it is attached to.
+    tether_rule: ClassVar[str] = ""
+    # The rule by which it draws `extra_cards`.
+    extra_cards_rule: ClassVar[str] = ""
 
     def __init_subclass__(cls, slug: str) -> None:
-        SPECIAL_RULES[slug] = cls()
+        _SPECIAL_RULES[slug] = cls
+
+    def __init__(self, argument: str = "") -> None:
+        self.argument = argument
 
     # --- The turn
 
     def phase_begins(self, battle: Battle, unit_id: UnitId, phase: Phase) -> None:
         """In either side's turn. Anything that may ask a question should go on the agenda."""
+
+    def phase_ends(self, battle: Battle, unit_id: UnitId, model: Model) -> None:
+        """For each model that has the rule itself."""
+
+    def turn_ends(self, battle: Battle, unit_id: UnitId) -> None:
+        """Of its own side."""
+
+    def powers(self, position: Position, unit: Unit) -> dict[str, Plan]:
+        """What a `Use` order may name, with what it would do."""
+        return {}
 
     def dares(self, battle: Battle, unit_id: UnitId, deed: str) -> bool:
         """Asked just before it charges or shoots."""
@@ -82,6 +103,13 @@ class SpecialRule:
 
     def pace(self, unit: Unit, model: Model, inches: float) -> float:
         return inches
+
+    def charge_pace(self, unit: Unit, inches: float) -> float:
+        return inches
+
+    def when_charged(self, battle: Battle, unit_id: UnitId) -> bool:
+        """It has held. Whether it slips out of the chargers' way."""
+        return False
 
     def running_dice(self, unit: Unit, dice: int) -> int:
         """How many it rolls to flee or pursue. With none it cannot, and is destroyed if it must flee."""
@@ -134,6 +162,13 @@ class SpecialRule:
     def to_hit(self, unit: Unit, model: Model, need: Reckoning) -> Reckoning:
         return need
 
+    def to_be_hit(self, unit: Unit, model: Model, need: Reckoning, *, in_combat: bool) -> Reckoning:
+        return need
+
+    def deflects(self, battle: Battle, unit_id: UnitId, shots: int) -> int:
+        """How many of these shots at it are left to roll to hit."""
+        return shots
+
     def before_shooting_ends(self, battle: Battle, unit_id: UnitId) -> None:
         pass
 
@@ -141,12 +176,25 @@ class SpecialRule:
         """The model that falls next, if not the usual one."""
         return None
 
-    def absorbs(self, part: Part) -> bool:
+    def absorbs(self, part: Part, blow: Blow) -> bool:
         """Whether hits on this part do something of their own, in place of wounding."""
         return False
 
     def after_absorbing(self, battle: Battle, unit_id: UnitId, struck: Model, hits: int, blow: Blow) -> None:
         pass
+
+    def second_chance(
+        self, battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool
+    ) -> bool | None:
+        """It has failed a roll of one die. Whether a re-roll succeeds, or None if it has none."""
+        return None
+
+    def special_save(self, battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
+        """MAG-61: give those of the wounds that are left."""
+        return wounded
+
+    def cheats_death(self, battle: Battle, unit_id: UnitId, model: Model) -> bool:
+        return False
 
     def after_wounds(self, battle: Battle, unit_id: UnitId, part: Part, wounds: int, blow: Blow) -> None:
         pass
@@ -154,12 +202,46 @@ class SpecialRule:
     def after_casualties(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
         pass
 
+    # --- Close combat
+
+    def fights(self, unit: Unit, model: Model) -> bool:
+        return True
+
+    def attacks(self, model: Model, number: int) -> int:
+        return number
+
+    def to_hit_in_combat(self, need: Reckoning) -> Reckoning:
+        return need
+
+    def strength_of_blows(self, striker: Model, strength: int, toughness: int, *, hits: int) -> int:
+        return strength
+
+    def result_bonus(self, battle: Battle, unit_id: UnitId, score: Reckoning) -> Reckoning:
+        return score
+
+    # --- Magic
+
+    def extra_cards(self, unit: Unit) -> int:
+        """Drawn in every magic phase."""
+        return 0
+
+    def hampers_casting(self, battle: Battle, unit_id: UnitId, caster: Unit, wizard: Model) -> bool:
+        """Whether this unit, wherever it is, stops a wizard from casting the spell that he has paid for."""
+        return False
+
+    def spell_paid_for(self, battle: Battle, unit_id: UnitId, cards: int) -> None:
+        """An enemy has paid this many Power cards for a spell at it."""
+
+    def wards_off(self, battle: Battle, unit_id: UnitId, model: Model | None, *, hostile: bool) -> bool:
+        """MAG-27: whether it dispels a spell that is aimed at it, or at this model of it."""
+        return False
+
     # --- Nerve
 
     def leadership(self, position: Position, unit: Unit, leadership: Reckoning) -> Reckoning:
         return leadership
 
-    def alarms(self, witness: Unit) -> bool:
+    def alarms(self, unit: Unit, witness: Unit) -> bool:
         """Whether this unit's flight or ruin can make that friend test for panic."""
         return True
 
@@ -179,11 +261,32 @@ class SpecialRule:
 
 @remembered
 def hooks(unit: Unit) -> list[SpecialRule]:
-    return hooks_named(list(dict.fromkeys((*unit.rules, *(unit.body.part.rules if unit.body else ())))))
+    return hooks_named(
+        (
+            *unit.rules,
+            *(rule for rule in (unit.body.part.rules if unit.body else ()) if rule not in unit.rules),
+        )
+    )
+
+
+def hooks_of(unit: Unit, model: Model) -> list[SpecialRule]:
+    """One model's own, and those that the whole unit has been granted."""
+    return hooks_named((*model.part.rules, *unit.granted))
 
 
 def hooks_named(rules: Sequence[str]) -> list[SpecialRule]:
-    return [SPECIAL_RULES[slug] for slug in rules if slug in SPECIAL_RULES]
+    return [rule for slug in rules if (rule := special_rule(slug))]
+
+
+@cache
+def special_rule(slug: str) -> SpecialRule | None:
+    """None for a `Trait`."""
+    name, _, argument = slug.partition(":")
+    return _SPECIAL_RULES[name](argument) if name in _SPECIAL_RULES else None
+
+
+def tether_rule(unit: Unit) -> str:
+    return next((hook.tether_rule for hook in hooks(unit) if hook.tether_rule), "")
 
 
 def dares(battle: Battle, unit_id: UnitId, deed: str) -> bool:

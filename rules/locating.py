@@ -22,7 +22,11 @@ def locate(
         return _by_chart(battle, unit, aimed_at, chart, faces, hits) if chart and faces else [aimed_at] * hits
     troopers = [model for model in unit.models if model.is_trooper]
     exposed = [model for model in unit.standing if not model.is_body]
-    if troopers and (unit.strength >= CROWD or len(troopers) == len(exposed)):
+    if len({model.part.name for model in troopers}) > 1 and unit.strength >= CROWD:
+        return _at_random(battle, unit, troopers, hits, "SKV-24")
+    if len({model.part.name for model in troopers}) == 1 and (
+        unit.strength >= CROWD or len(troopers) == len(exposed)
+    ):
         return [troopers[-1]] * hits
     return _at_random(battle, unit, exposed, hits, "CHR-9")
 
@@ -38,6 +42,8 @@ def _by_chart(
             # CREW-6: characters count among the crew, unless the chart has a place for them.
             parts.setdefault(model.part.key if model.part.key in faces else Role.CREW, []).append(model)
     name = battle.unit(whole.home).name
+    if len(parts) == 1 and whole.part.profile.ld:
+        return [whole] * hits  # a monster that has lost its rider
     if len(parts) == 1:
         battle.log(
             "CREW-4" if whole.is_machine else chart.rule,

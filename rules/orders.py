@@ -145,6 +145,26 @@ class Demolish(_Order, frozen=True, tag="demolish"):
     at: Spot
 
 
+class FlyHigh(_Order, frozen=True, tag="fly-high"):
+    unit: Name
+
+
+class Use(_Order, frozen=True, tag="use"):
+    """A magic item, or some power of a unit's own."""
+
+    unit: Name
+    what: Name
+    target: Name | None = None
+
+
+class Cast(_Order, frozen=True, tag="cast"):
+    """`unit` is the caster's own. `target` is a unit, a model or a piece of terrain, as the spell needs."""
+
+    unit: Name
+    spell: Name
+    target: Name | None = None
+
+
 class Shoot(_Order, frozen=True, tag="shoot"):
     unit: Name
     target: Name
@@ -161,7 +181,20 @@ class Fire(_Order, frozen=True, tag="fire"):
 
 Manoeuvre = Move | Advance | Wheel | Turn | ChangeFormation | Reform | SpreadOut
 UnitOrder = (
-    Deploy | Charge | Manoeuvre | Join | LeaveMachine | StepUp | Steer | Occupy | Demolish | Shoot | Fire
+    Deploy
+    | Charge
+    | Manoeuvre
+    | Join
+    | LeaveMachine
+    | StepUp
+    | Steer
+    | Occupy
+    | Demolish
+    | FlyHigh
+    | Use
+    | Cast
+    | Shoot
+    | Fire
 )
 Order = Done | Choose | Allot | DeployAll | PlaceTerrain | Pass | UnitOrder
 

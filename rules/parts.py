@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.events import Reckoning
+from rules.items import Item, Protection
 from rules.weapons import Weapon
 
 
@@ -49,6 +50,8 @@ class Trait(StrEnum):
     TERROR = "terror"
     FRENZY = "frenzy"
     HATRED = "hatred"  # of every enemy; "hatred:RACE" is of one
+    HATES_ALL_BUT = "hates-all-but"  # as "hates-all-but:RACE"
+    KEEPS_HATRED = "keeps-hatred"  # though immune to psychology
     STUPIDITY = "stupidity"
     IMMUNE = "immune-to-psychology"
     UNBREAKABLE = "unbreakable"
@@ -56,6 +59,26 @@ class Trait(StrEnum):
     LARGE = "large-target"
     FIGHTS_AHEAD = "fights-only-ahead"  # CHA-13
     REROLLS = "rerolls-leadership"
+    HELD = "held"  # MAG-23
+    HELPLESS = "helpless"  # struck as if it had WS 0
+    DOUBLE_ATTACKS = "double-attacks"  # and no more for frenzy (PSY-18)
+    EAGER = "eager"  # must charge and pursue, though not frenzied
+    MUST_PURSUE = "must-pursue"
+    OVERWHELMS = "overwhelms"  # SKV-26
+    REROLLS_BREAK = "rerolls-break-tests"
+    BREAKS_ON_TEN = "breaks-on-ten"
+    REROLLS_SCATTER = "rerolls-scatter"
+    REROLLS_MISFIRE = "rerolls-misfire"
+    AS_CHARACTER = "shot-at-as-a-character"  # while attached to a regiment
+    NO_GUESTS = "takes-no-characters"
+    INFILTRATES = "infiltrates"
+    SURE_FOOTED = "sure-footed"  # no ground slows it
+    WADES = "wades"
+    RESISTS_MAGIC = "resists-magic"  # its whole army does
+    RUNESMITH = "runesmith"
+    WARPSTONE = "warpstone"  # MAG-44
+    DAEMON = "daemon"
+    FLIES = "flies"
     FEARS = "fears"  # as "fears:RACE"
     SKIRMISH = "may-skirmish"
     STURDY = "sturdy"
@@ -73,6 +96,7 @@ class Armour(StrEnum):
 
 
 NO_SAVE = 7
+RIDER = "rider"  # the slot of a character on a monster
 _PROTECTION = {Armour.LIGHT: 1, Armour.HEAVY: 2, Armour.SHIELD: 1, Armour.BARDING: 1}
 
 
@@ -113,6 +137,11 @@ class Part(Struct, frozen=True, omit_defaults=True):
     hit_chart: HitChart | None = None
     slot: str = ""  # what a hit chart calls it, if not by its role
     berth: Berth | None = None  # for a part that has no base of its own (CHA-16)
+    level: int = 0  # of a wizard (MAG-1)
+    deck: str = ""  # from which a wizard's spells are dealt
+    protections: tuple[Protection, ...] = ()
+    items: tuple[Item, ...] = ()  # those that have been revealed
+    confers: tuple[str, ...] = ()  # rules for whichever unit it is with
     impact: int | None = None  # added to the D6 hits that a body deals on the charge (CHA-11)
 
     @property
@@ -120,17 +149,27 @@ class Part(Struct, frozen=True, omit_defaults=True):
         return self.slot or self.role.value
 
     @property
+    def is_mounted(self) -> bool:
+        return bool(self.steed) or self.slot == RIDER
+
+    @property
     def missile_weapon(self) -> Weapon | None:
         return max((w for w in self.weapons if w.range), key=lambda weapon: weapon.range, default=None)
 
-    def save(self, *, shield: bool = True) -> Reckoning:
+    def save(self, *, shield: bool = True, magical_only: bool = False) -> Reckoning:
         """SHO-12, SHO-14: the score needed before the blow's modifier, 7 being no save at all."""
-        helps = [
-            (_PROTECTION[a], a.replace("-", " ")) for a in self.armour if shield or a is not Armour.SHIELD
+        worn = [
+            Protection(a.replace("-", " "), _PROTECTION[a], False, a is Armour.SHIELD) for a in self.armour
         ]
-        helps += [(1, "mounted")] if self.steed else []
-        need = max(NO_SAVE - sum(amount for amount, _ in helps), 1)
-        return Reckoning(need, (f"{need}+ for {', '.join(name for _, name in helps)}",) if helps else ())
+        if self.steed:
+            worn.append(Protection("mounted", 1, magical=False))
+        helps = [
+            piece
+            for piece in (*worn, *self.protections)
+            if (shield or not piece.shield) and (piece.magical or not magical_only)
+        ]
+        need = max(NO_SAVE - sum(piece.amount for piece in helps), 1)
+        return Reckoning(need, (f"{need}+ for {', '.join(piece.name for piece in helps)}",) if helps else ())
 
     def without(self, rule: str) -> "Part":
         return replace(self, rules=tuple(other for other in self.rules if other != rule))

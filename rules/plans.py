@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rules.events import Event, Mark, Reckoning
 from rules.orders import Deploy, Order, PlaceTerrain, UnitOrder
-from rules.position import Position
+from rules.position import Position, Step
 from rules.questions import Laying, Orders
 from rules.refusal import Refusal
 from rules.scenarios.terrain_pieces import lay
@@ -20,6 +20,7 @@ class Plan(Struct, frozen=True):
     units: tuple[Unit, ...] = ()  # as they would then stand, the one that was ordered first
     marks: tuple[Mark, ...] = ()
     to_hit: Reckoning | None = None
+    sequel: Step | None = None  # what is then done at once, where the units alone cannot say it
     brief: str = ""  # the gist, to go beside a button
     warning: str = ""  # legal, but perhaps not what the player wants
 

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from rules.geometry.points import Point
 from rules.names import Face, ModelId, Phase, Side, UnitId
 from rules.refusal import Refusal
+from rules.sorcery import Magic, Secrets
 from rules.terrain import Table
-from rules.units import Unit
+from rules.units import Model, Unit, Whereabouts
 
 BATTERY_SPREAD = 5  # ART-7, CHA-2
 
@@ -63,6 +64,8 @@ class Charge(Struct, frozen=True, omit_defaults=True):
     redirected: bool = False
     unseen: bool = False  # only a flight uncovered its target (MOV-22)
     cowed: bool = False  # its target failed a Fear test and stood (PSY-12)
+    diving: bool = False  # FLY-6
+    eluded: bool = False  # its target has slipped away without fleeing
     in_pursuit: bool = False  # COM-32
 
 
@@ -143,6 +146,9 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
     duels: tuple[tuple[ModelId, ModelId], ...] = ()  # CHR-16
     this_phase: ThisPhase = ThisPhase()
     mourned: tuple[Side, ...] = ()  # have tested for their general's death (PSY-8)
+    magic: Magic = Magic()
+    secrets: dict[Side, Secrets] = {}
+    dogfights: tuple[tuple[UnitId, UnitId], ...] = ()  # FLY-8
     result: Result | None = None
 
     def with_units(self, *units: Unit) -> "Position":
@@ -155,6 +161,15 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
     def troops(self, side: Side) -> list[Unit]:
         """A side's units that have someone alive on the table."""
         return [unit for unit in self.on_table if unit.side is side and unit.living]
+
+    @property
+    def aloft(self) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit.whereabouts is Whereabouts.ALOFT and unit.models]
+
+    @property
+    def commanded(self) -> list[Unit]:
+        """The active side's troops that can take orders: those on the table, and those flying high."""
+        return self.troops(self.active) + [unit for unit in self.aloft if unit.side is self.active]
 
     def friends_of(self, unit: Unit) -> list[Unit]:
         return [other for other in self.troops(unit.side) if other.id != unit.id]
@@ -197,6 +212,14 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
     def attached_to(self, unit_id: UnitId) -> list[Unit]:
         return [unit for unit in self.on_table if unit.attached_to == unit_id]
 
+    def secrets_of(self, side: Side) -> Secrets:
+        """In a view, the other side has none."""
+        return self.secrets.get(side, Secrets())
+
+    def find(self, model_id: ModelId) -> tuple[Unit, Model] | None:
+        """A living model, and the unit that it stands in."""
+        return next(((unit, model) for unit in self.units.values() if (model := unit.model(model_id))), None)
+
     def battery_of(self, unit: Unit) -> list[Unit]:
         """ART-7, CHA-2: itself, and the others that take their tests with it."""
         linked = [unit]
@@ -221,7 +244,7 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
         unit = self.host_of(unit_id) or self.units[unit_id]
         if not unit.models:
             return "gone"
-        if unit.abandoned:
+        if unit.abandoned and not unit.conjured:
             return "abandoned"
         if unit.fleeing:
             return "fleeing"

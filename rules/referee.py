@@ -1,12 +1,12 @@
 """The referee's front door: start a battle, answer its question, or play it through."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules import rulebook
-from rules.battle import STEPS, Battle, Player, Records, Suspended
+from rules.battle import STEPS, Battle, Player, Records, Suspended, offstage
 from rules.dice import Dice
 from rules.events import Event
 from rules.names import Side
@@ -75,8 +75,9 @@ def concede(state: State, side: Side) -> Ruling:
     """BAT-11: either player may, whoever is being asked."""
     if state.position.result:
         raise Refusal("", "The battle is over.")
-    position, event = rulebook.concede(state.position, side)
-    return Ruling(State(position), (event,))
+    battle = offstage(state.position)
+    rulebook.concede(battle, side)
+    return Ruling(State(battle.position), tuple(battle.events))
 
 
 def play(
@@ -127,3 +128,7 @@ class _WatchedDice:
     def throw(self, faces: tuple[int, ...]) -> int:
         self.used = True
         return self._dice.throw(faces)
+
+    def draw(self, among: Sequence[str], purpose: str) -> int:
+        self.used = True
+        return self._dice.draw(among, purpose)

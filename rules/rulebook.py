@@ -2,6 +2,10 @@
 
 from rules.armies import dwarfs, empire, skaven
 from rules.machines import bolt_throwers, cannons, chariots, crews, flame_cannons, stone_throwers, volley_guns
+from rules.magic import wizardry
+from rules.magic.items import boons, wards
+from rules.magic.spells import areas, harms, wiles
+from rules.monsters import beasts, breath
 from rules.movement import reforming
 from rules.scenarios.pitched_battle import concede, pitched_battle
 from rules.shooting import volleys
@@ -10,7 +14,8 @@ from rules.turn import phases
 ENROLLED = (
     *(dwarfs, empire, skaven),
     *(bolt_throwers, cannons, chariots, crews, flame_cannons, stone_throwers, volley_guns),
-    *(reforming, volleys),
+    *(areas, boons, harms, wards, wiles, wizardry),
+    *(beasts, breath, reforming, volleys),
 )
 
 __all__ = ["concede", "phases", "pitched_battle"]

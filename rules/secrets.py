@@ -1,12 +1,13 @@
 """The one gate between the true state of a battle and what anyone is shown.
 
 Pages, previews, odds and computer players take a `View`, never a `State`. A view has no open step, so no
-recorded dice, and only the side that is asked has the question.
+recorded dice; it has only its own side's `Secrets`; and only the side that is asked has the question.
 """
 
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.events import Event
 from rules.names import Audience, Side
@@ -29,6 +30,8 @@ class View(Struct, frozen=True):
 
 
 def see(position: Position, question: Question | None, audience: Audience) -> View:
+    own_secrets = {side: secrets for side, secrets in position.secrets.items() if side is audience}
+    position = replace(position, secrets=own_secrets, agenda=())
     if question is None:
         return View(audience, position, None, None)
     own = question if question.side is audience else None

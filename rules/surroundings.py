@@ -66,7 +66,10 @@ class Surroundings:
             if u.garrison and u.side is unit.side
         ]
         for feature in position.table.features:
-            barred = feature.ground is Ground.IMPASSABLE and feature.shape.near(here, reach)
+            shut = feature.ground is Ground.IMPASSABLE or (
+                feature.ablaze and margin and not overlaps(here, feature.shape)
+            )
+            barred = shut and feature.shape.near(here, reach)
             if barred and not any(map(feature.shape.contains, indoors)):
                 self.solids.append(Solid(f"the {feature.name}", (feature.shape,), feature.shape))
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rules.geometry.points import Point
 from rules.geometry.shapes import Shape, hull
+from rules.names import Side
 
 
 class Ground(Enum):
@@ -94,7 +95,8 @@ class Feature(Struct, frozen=True, omit_defaults=True, dict=True):
     crest: Point | None = None
     build: Build = Build.HOUSE  # of a building
     damage: int = 0
-    burning: bool = False
+    burning: bool = False  # BLD-5
+    ablaze: Side | None = None  # by whose spell (SKS-3)
 
     @property
     def structure(self) -> Structure | None:

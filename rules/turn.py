@@ -11,7 +11,15 @@ from rules.combat.phase import close_combat
 from rules.combat.pursuit import pursuers_return
 from rules.combat.stepping_up import off_post
 from rules.formation import regrouped
-from rules.hooks import hooks
+from rules.hooks import hooks, hooks_named
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
+from rules.magic.lasting import prune_spells
+from rules.magic.phase import magic_phase
+from rules.magic.spells.fires import fires_burn, tend_fires
+from rules.magic.spells.madness import release_minds, seize_minds
+from rules.monsters.dogfights import dogfights
+from rules.monsters.flying import is_grounded
 from rules.movement.charge_moves import move_chargers
 from rules.movement.charges import declare_charges
 from rules.movement.moves import remaining_moves
@@ -50,9 +58,21 @@ def start_of_turn_tests(battle: Battle) -> None:
         stupidity_test(battle, unit.id)
 
 
+@step
+def end_turn(battle: Battle) -> None:
+    for unit in battle.position.troops(battle.position.active):
+        reveal(battle, unit.models, Moment.TURN_ENDS)
+        unit = battle.unit(unit.id)
+        guests = [rule for model in unit.guests for rule in hooks_named(model.part.rules)]
+        for hook in (*hooks(unit), *guests):
+            hook.turn_ends(battle, unit.id)
+    release_minds(battle)
+
+
 SEQUENCE: dict[Phase, tuple[Callable[[Battle], None], ...]] = {
-    Phase.START: (burn_on, start_of_turn_tests),
+    Phase.START: (burn_on, tend_fires, start_of_turn_tests, seize_minds),
     Phase.MOVEMENT: (
+        fires_burn,
         declare_charges,
         answer_charges,
         rally,
@@ -64,8 +84,8 @@ SEQUENCE: dict[Phase, tuple[Callable[[Battle], None], ...]] = {
         remaining_moves,
     ),
     Phase.SHOOTING: (shooting,),
-    Phase.COMBAT: (close_combat, face_pursuers),
-    Phase.MAGIC: (),
+    Phase.COMBAT: (dogfights, close_combat, face_pursuers),
+    Phase.MAGIC: (magic_phase, end_turn),
 }
 
 
@@ -82,11 +102,16 @@ def begin_turn(battle: Battle) -> None:
     enemies = position.troops(position.active.enemy)
     for unit in position.units.values():
         moving = unit.side is position.active and unit.on_table
-        fresh = ThisTurn(enemy_near=moving and any(unit.is_within(MARCH_BLOCK, enemy) for enemy in enemies))
+        fresh = ThisTurn(
+            enemy_near=moving and any(unit.is_within(MARCH_BLOCK, enemy) for enemy in enemies),
+            grounded=is_grounded(position, unit),
+        )
         if any(model.moved for model in unit.models):
             unit = replace(unit, models=tuple(replace(model, moved=0) for model in unit.models))
         if (
-            lasting := tuple(e for e in unit.effects if e.until not in (None, position.active))
+            lasting := tuple(
+                e for e in unit.effects if e.for_good or e.spell or e.until is position.active.enemy
+            )
         ) != unit.effects:
             unit = replace(unit, effects=lasting)
         if unit is not position.units[unit.id] or unit.this_turn != fresh:
@@ -96,18 +121,22 @@ def begin_turn(battle: Battle) -> None:
 @step
 def play_phase(battle: Battle, phase: str) -> None:
     battle.update(phase=Phase(phase), this_phase=ThisPhase())
-    for unit in battle.position.on_table:
+    for unit in (*battle.position.on_table, *battle.position.aloft):
         for hook in hooks(unit):
             hook.phase_begins(battle, unit.id, Phase(phase))
-    if stages := SEQUENCE[Phase(phase)]:
-        for stage in (*stages, panic_at_casualties, face_pursuers, dress_ranks):
-            battle.then(stage)
+    for stage in (*SEQUENCE[Phase(phase)], panic_at_casualties, face_pursuers, dress_ranks):
+        battle.then(stage)
 
 
 @step
 def dress_ranks(battle: Battle) -> None:
     """Units that are no longer fighting put themselves in order."""
+    for unit in battle.position.on_table:
+        for model in (model for model in unit.models if not model.is_trooper):
+            for hook in hooks_named(model.part.rules):
+                hook.phase_ends(battle, unit.id, model)
     release_survivors(battle)
+    prune_spells(battle)
     for unit in battle.position.on_table:
         if not battle.position.is_engaged(unit.id):
             tidy = off_post(regrouped(unit))

@@ -109,12 +109,14 @@ class Formation(StrEnum):
 class Category(StrEnum):
     CHARACTER = "character"
     REGIMENT = "regiment"
+    MONSTER = "monster"
     MACHINE = "machine"
 
 
 class Whereabouts(StrEnum):
     RESERVE = "reserve"  # not yet deployed
     TABLE = "table"
+    ALOFT = "aloft"  # flying high (FLY-5)
     PURSUING = "pursuing"  # off the table, and coming back (COM-33)
 
 
@@ -133,6 +135,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     title: str
     grants: tuple[str, ...]
     until: Side | None = None  # the start of this side's next turn; with none, the end of the present turn
+    spell: str = ""  # instead, for as long as the `InPlay` with this key lasts
+    for_good: bool = False
 
 
 class ThisTurn(Struct, frozen=True, omit_defaults=True):
@@ -151,7 +155,10 @@ class ThisTurn(Struct, frozen=True, omit_defaults=True):
     enemy_near: bool = False  # MOV-7
     halted: Reason | None = None  # why it may move no more
     silenced: Reason | None = None  # why it may not shoot
+    flew: bool = False  # FLY-1
+    grounded: bool = False  # it began the turn in a wood
     charged: bool = False
+    charge_length: float = 0
     returned: bool = False  # COM-33
     rallied: bool = False  # and has still to choose its new formation (MOV-28)
     began_fleeing: bool = False
@@ -175,6 +182,9 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     files: int = 1
     tray: tuple[float, float, float] = (0, 0, 0)  # left, right and depth of a block, in its own frame
     attached_to: UnitId | None = None
+    parent: UnitId | None = None  # of a detachment (EMP-5)
+    conjured: bool = False  # by magic, during the battle
+    turncoat: bool = False  # for now it is on the side that did not bring it
     fleeing: bool = False
     flees_from: Point | None = None  # what it has still to run from, in the compulsory moves
     stupefied: bool = False
@@ -239,6 +249,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     def living(self) -> tuple[Model, ...]:
         """The models that count as its number. A machine never does; a body is one, while anyone is aboard."""
         manned = any(model.part.role is not Role.FITTING for model in self.aboard)
+        manned |= self.category is Category.MONSTER
         return tuple(
             model for model in self.standing if not model.is_machine and (manned or not model.is_body)
         )
@@ -264,13 +275,22 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        return tuple({model.part.name: model.part for model in self.models}.values())
+        return tuple({(model.part.name, model.part.confers): model.part for model in self.models}.values())
 
     @cached_property
     def rules(self) -> tuple[str, ...]:
         parts = {model.part.name: model.part for model in self.members}.values()
-        granted = (rule for effect in self.effects for rule in effect.grants)
-        return tuple(dict.fromkeys((*(rule for part in parts for rule in part.rules), *granted)))
+        return tuple(dict.fromkeys((*(rule for part in parts for rule in part.rules), *self.granted)))
+
+    @cached_property
+    def granted(self) -> tuple[str, ...]:
+        """The rules that every model in it has for now, guests too."""
+        conferred = (rule for part in self.parts for rule in part.confers)
+        return (*(rule for effect in self.effects for rule in effect.grants), *conferred)
+
+    @property
+    def owner(self) -> Side:
+        return self.side.enemy if self.turncoat else self.side
 
     @cached_property
     def machine(self) -> Model | None:
@@ -332,7 +352,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
         """The ground that nobody else may stand on."""
         if self.ranked or self.garrison:
             return (self.block, *(self.base_of(model) for model in self.models if model.lapping))
-        return tuple(self.bases.values())
+        return tuple(self.bases[model.id] for model in self.standing or self.models)
 
     @cached_property
     def outline(self) -> Shape:

@@ -9,20 +9,29 @@ from rules.armies.catalogue import look_up
 from rules.combat.ranks import rank_bonus
 from rules.events import Reckoning
 from rules.harm import pool_of
-from rules.hooks import SPECIAL_RULES, hooks
+from rules.hooks import hooks, special_rule, tether_rule
+from rules.magic.items.revealing import secret_items
+from rules.magic.spells.book import spell_named
 from rules.movement.rates import is_fast_cavalry, pace, pace_of
 from rules.names import UnitId, counted, inches
 from rules.parts import NO_SAVE, Profile, Trait
 from rules.position import Position
 from rules.psychology.leadership import leadership
 from rules.secrets import View
-from rules.units import Duty, Model, Unit, Whereabouts
+from rules.units import Duty, Effect, Model, Unit, Whereabouts
 from rules.weapons import Weapon
 
 
 class Note(Struct, frozen=True):
     text: str
     rule: str
+
+
+class Lore(Struct, frozen=True):
+    name: str
+    text: str
+    rule: str
+    secret: bool  # the enemy does not know of it
 
 
 class PartLine(Struct, frozen=True):
@@ -46,6 +55,7 @@ class Card(Struct, frozen=True):
     lines: tuple[PartLine, ...]
     rules: tuple[Note, ...]
     state: tuple[Note, ...]  # what holds for it just now: moved, marched, delayed, stupefied, trophies
+    magic: tuple[Lore, ...] = ()  # its spells and items, as far as the viewer knows them
     caveat: str = ""  # what in its entry is a stand-in, or not enforced
 
 
@@ -59,6 +69,30 @@ _TRAITS = {
     Trait.UNBREAKABLE: Note("Never breaks", "COM-19"),
     Trait.STRIKES_FIRST: Note("Strikes first", "COM-4"),
     Trait.FIGHTS_AHEAD: Note("Creatures fight only to the front", "CHA-13"),
+    Trait.HATES_ALL_BUT: Note("Hatred of all but those", "PSY-22"),
+    Trait.KEEPS_HATRED: Note("Hates, though fearless", "DWF-8"),
+    Trait.FEARS: Note("Fear", "PSY-12"),
+    Trait.REROLLS: Note("Re-rolls Leadership tests", "STA-4"),
+    Trait.REROLLS_BREAK: Note("Re-rolls Break tests", "STA-4"),
+    Trait.REROLLS_SCATTER: Note("Re-rolls the scatter dice", "STA-4"),
+    Trait.REROLLS_MISFIRE: Note("Re-rolls a misfire", "STA-4"),
+    Trait.BREAKS_ON_TEN: Note("Takes Break tests on 10", "COM-18"),
+    Trait.HELD: Note("Can do nothing", "MAG-23"),
+    Trait.HELPLESS: Note("Helpless in combat", "MAG-23"),
+    Trait.DOUBLE_ATTACKS: Note("Double Attacks", "PSY-18"),
+    Trait.EAGER: Note("Must charge and pursue", "PSY-17"),
+    Trait.MUST_PURSUE: Note("Must pursue", "SKV-26"),
+    Trait.OVERWHELMS: Note("Laps round even when beaten", "SKV-26"),
+    Trait.AS_CHARACTER: Note("Shot at as a character, when attached", "CHR-10"),
+    Trait.NO_GUESTS: Note("No character may join", "DWF-10"),
+    Trait.INFILTRATES: Note("Infiltrates", "SKV-9"),
+    Trait.SURE_FOOTED: Note("Not slowed by any ground", "MOV-13"),
+    Trait.WADES: Note("Not slowed by water", "MOV-13"),
+    Trait.RESISTS_MAGIC: Note("Resists magic", "MAG-35"),
+    Trait.RUNESMITH: Note("Runesmith", "MAG-35"),
+    Trait.WARPSTONE: Note("Eats warpstone", "MAG-44"),
+    Trait.DAEMON: Note("Daemon", "SKV-7"),
+    Trait.FLIES: Note("Flies", "FLY-1"),
     Trait.LARGE: Note("Large target", "SHO-8"),
     Trait.SKIRMISH: Note("May skirmish", "SKI-1"),
     Trait.STURDY: Note("Not slowed by armour", "DWF-6"),
@@ -91,6 +125,7 @@ def card(view: View, unit_id: UnitId) -> Card:
         leadership_reasons=nerve.reasons,
         lines=tuple(_lines(unit, models or list(named.lost))),
         rules=tuple(dict.fromkeys(_rules(unit, models))),
+        magic=tuple(_magic(position, unit, models)),
         caveat=look_up(named.entry)[1].note,
         state=tuple(_state(position, unit)),
     )
@@ -131,13 +166,42 @@ def _rules(unit: Unit, models: list[Model]) -> Iterator[Note]:
     yield from (_DUTIES[model.duty] for model in models if model.duty in _DUTIES)
     for slug in dict.fromkeys(rule for model in models for rule in model.part.rules):
         name, _, whom = slug.partition(":")
-        if special := SPECIAL_RULES.get(slug):
+        if special := special_rule(slug):
             yield Note(special.title, special.rule)
         else:
             note = _TRAITS[Trait(name)]
             yield Note(f"{note.text} of {whom.replace('-', ' ')}", note.rule) if whom else note
     if unit.ranked and models and is_fast_cavalry(unit):
         yield Note("Fast cavalry", "MOV-11")
+
+
+def _magic(position: Position, unit: Unit, models: list[Model]) -> Iterator[Lore]:
+    secrets = position.secrets_of(unit.owner)
+    for model in models:
+        known = position.magic.known.get(model.id, ())
+        for key in dict.fromkeys((*secrets.spells.get(model.id, ()), *known)):
+            spell = spell_named(key)
+            yield Lore(f"{spell.title} (power {spell.power})", spell.text, spell.rule, key not in known)
+        yield from (Lore(item.name, item.text, item.rule, secret=False) for item in model.part.items)
+        yield from (
+            Lore(item.name, item.text, item.rule, secret=True) for item in secret_items(position, model)
+        )
+    for hidden in secrets.hidden:
+        if hidden.host == unit.id:
+            yield Lore(hidden.unit.name, "He is hidden here until the unit fights.", "SKV-11", secret=True)
+
+
+def _duration(position: Position, effect: Effect) -> str:
+    if effect.for_good:
+        return "for the rest of the battle"
+    if spell := next((spell for spell in position.magic.in_play if spell.key == effect.spell), None):
+        in_play = spell_named(spell.spell).lasts == "in-play"
+        return (
+            "until dispelled"
+            if in_play
+            else f"until the next magic phase of {position.armies[spell.side].name}"
+        )
+    return f"until the next turn of {position.armies[effect.until].name}" if effect.until else "this turn"
 
 
 def _state(position: Position, unit: Unit) -> Iterator[Note]:
@@ -149,12 +213,12 @@ def _state(position: Position, unit: Unit) -> Iterator[Note]:
     if foes := position.foes_of(unit.id):
         yield Note(f"Fighting {' and '.join(foe.name for foe in foes)}", "COM-2")
     if (regiment := position.regiment_of(unit)) is not unit:
-        yield Note(f"Attached to {regiment.name}", "WARP-16")
+        yield Note(f"Attached to {regiment.name}", tether_rule(unit))
     yield from (Note(text, rule) for hook in hooks(unit) for rule, text in hook.notes(unit))
     for effect in unit.effects:
-        ends = f"until the next turn of {position.armies[effect.until].name}" if effect.until else "this turn"
-        yield Note(f"{effect.title}, {ends}", effect.rule)
+        yield Note(f"{effect.title}, {_duration(position, effect)}", effect.rule)
     facts = (
+        (unit.whereabouts is Whereabouts.ALOFT, "Flying high", "FLY-5"),
         (unit.garrison, "Holding a building", "BLD-2"),
         (len(position.battery_of(unit)) > 1, "Tests as one with its neighbours", "ART-7"),
         (done.extra, f"May move {inches(done.extra)} further", "BELL-19"),

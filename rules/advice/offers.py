@@ -14,19 +14,28 @@ from rules.events import Drawing, Mark
 from rules.formation import file_count, places_filled
 from rules.machines.artillery import Artillery, guess_range
 from rules.machines.crews import crew_of, wants_crew
+from rules.magic.casting import payments
+from rules.magic.items.powers import uses_open_to
+from rules.magic.moving import MAGIC_MOVE
+from rules.magic.spells.book import ANYWHERE, spell_named
+from rules.magic.targets import casters, castings, repertoire
+from rules.monsters.diving import check_diver
+from rules.monsters.flying import check_may_descend
 from rules.movement.charges import check_charger, setting_off
 from rules.movement.manoeuvres import left_to_go
 from rules.movement.rates import charge_move, check_free, moves_left
 from rules.movement.reforming import can_form_ranks
 from rules.movement.roaming import can_snake
-from rules.names import UnitId, inches
+from rules.names import UnitId, counted, inches
 from rules.orders import (
     Advance,
+    Cast,
     ChangeFormation,
     Charge,
     Demolish,
     Deploy,
     Fire,
+    FlyHigh,
     Join,
     LeaveMachine,
     Move,
@@ -50,7 +59,7 @@ from rules.scenarios.placing import zone
 from rules.secrets import View
 from rules.shooting.methods import check_ready, shooters, weapon_of
 from rules.shooting.targets import conspicuous
-from rules.units import Category, Unit
+from rules.units import Category, Unit, Whereabouts
 
 _WINDS = ("north", "east", "south", "west")
 
@@ -104,8 +113,11 @@ def _deployment(view: View, question: Orders, unit: Unit) -> Advice:
     hosts = [
         host for host in position.troops(unit.side) if unit.category is Category.CHARACTER and can_host(host)
     ]
+    otherwise = ", or on a unit to join it" if hosts else ""
+    if Trait.INFILTRATES in unit.rules:
+        otherwise = ", or anywhere short of the enemy's that he cannot see"
     return Advice(
-        "Place it in your zone, or on a unit to join it." if hosts else "Place it in your zone.",
+        f"Place it in your zone{otherwise}.",
         Gesture.DEPLOY,
         tuple(
             _possible(
@@ -119,6 +131,13 @@ def _deployment(view: View, question: Orders, unit: Unit) -> Advice:
 
 
 def _charges(view: View, question: Orders, unit: Unit) -> Advice:
+    if unit.whereabouts is Whereabouts.ALOFT:
+        check_diver(unit)
+        prey = [
+            enemy for enemy in (*view.position.on_table, *view.position.aloft) if enemy.side is not unit.side
+        ]
+        dives = (_offer(view, f"Dive on {enemy.name}", Charge(unit.id, enemy.id), enemy.id) for enemy in prey)
+        return Advice("It is flying high, and may dive on any enemy.", offers=_best_first(dives))
     position, unit = setting_off(view.position, unit)
     check_charger(position, unit)
     offers = (
@@ -133,7 +152,27 @@ def _charges(view: View, question: Orders, unit: Unit) -> Advice:
 
 
 def _moves(view: View, question: Orders, unit: Unit) -> Advice:
+    """Items can be used even by one who cannot move."""
+    uses = _uses(view, unit)
+    try:
+        advice = _ways_to_move(view, unit)
+    except Refusal as refusal:
+        advice = Advice(refusal.reason)
+    return replace(advice, offers=(*advice.offers, *uses))
+
+
+def _uses(view: View, unit: Unit) -> list[Offer]:
+    return [
+        Offer(label, use, note=plan.brief if plan.brief != label else "", rule=plan.rule)
+        for label, use, plan in uses_open_to(view.position, unit)
+    ]
+
+
+def _ways_to_move(view: View, unit: Unit) -> Advice:
     position = view.position
+    if unit.whereabouts is Whereabouts.ALOFT:
+        check_may_descend(unit)
+        return Advice("It is flying high. Point anywhere to bring it down, or leave it there.", Gesture.MOVE)
     if position.is_engaged((position.host_of(unit.id) or unit).id):
         offers = _possible(iter([_offer(view, "Get into the fight", StepUp(unit.id))]))
         return Advice("It is in close combat, and cannot move.", offers=tuple(offers))
@@ -189,6 +228,8 @@ def _manoeuvres(view: View, unit: Unit) -> Iterator[Offer]:
         if feature.shape.near(unit.outline, walk + 1):
             yield _offer(view, f"Occupy the {feature.name}", Occupy(unit.id, feature.shape.centre))
             yield _offer(view, f"Attack the {feature.name}", Demolish(unit.id, feature.shape.centre))
+    if Trait.FLIES in unit.rules:
+        yield _offer(view, "Fly high", FlyHigh(unit.id))
     if unit.machine:
         yield _offer(view, "Abandon the machine", LeaveMachine(unit.id))
 
@@ -267,7 +308,64 @@ def _steering(view: View, question: Orders, unit: Unit) -> Advice:
     )
 
 
+def _casting(view: View, question: Orders, unit: Unit) -> Advice:
+    """For a regiment, the spells of the wizards who stand in it."""
+    position = view.position
+    who = [
+        caster for caster in casters(position, unit.side) if unit.id in (caster.unit.id, caster.model.home)
+    ]
+    offers: list[Offer] = []
+    for caster in who:
+        ways = list(castings(position, caster))
+        for key, item in repertoire(position, caster):
+            spell = spell_named(key)
+            group = item.name if item else f"{spell.name} (power {spell.power})"
+            aimed = [way for way in ways if (way.key, way.item) == (key, item)]
+            if not aimed or not any(payments(position, aimed[0])):
+                why = (
+                    f"It needs {counted(spell.power, 'Power card')}."
+                    if aimed
+                    else "It has no target in range."
+                )
+                offers.append(
+                    Offer(
+                        spell.name,
+                        Cast(caster.model.home, key),
+                        note=spell.text,
+                        group=group,
+                        refusal=why,
+                        rule=spell.rule,
+                    )
+                )
+                continue
+            for way in aimed:
+                offers.append(
+                    Offer(f"At {way.target.name}", way.order, note=spell.text, group=group, rule=spell.rule)
+                )
+    for key in dict.fromkeys(caster.model.home for caster in who):
+        offers += _uses(view, position.units[key])
+    return Advice(
+        "Choose a spell, and then its target." if offers else "It has nothing to cast.", offers=tuple(offers)
+    )
+
+
+def _magic_move(view: View, question: Orders, unit: Unit) -> Advice:
+    if unit.id not in question.units:
+        return Advice()
+    reach, standing_in = unit.this_turn.must_go, view.position.host_of(unit.id) or unit
+    charges = (
+        _offer(view, f"Charge {e.name}", Charge(unit.id, e.id), e.id)
+        for e in _nearest_first(view.position, standing_in)
+    )
+    ring = (Mark(Drawing.RING, (standing_in.centre,), reach),) if reach < ANYWHERE else ()
+    return Advice(
+        "Point where the spell should put it down.", Gesture.MOVE, tuple(_possible(charges)), marks=ring
+    )
+
+
 _ADVISERS = {
+    "casting": _casting,
+    MAGIC_MOVE: _magic_move,
     "deployment": _deployment,
     "charges": _charges,
     "moves": _moves,

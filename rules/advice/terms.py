@@ -26,6 +26,7 @@ class Offer(Struct, frozen=True):
     order: Order
     target: UnitId | None = None  # pointing at this unit means this order
     note: str = ""
+    group: str = ""  # offers in one group differ only in their target, as the castings of a spell do
     doubtful: bool = False  # legal, but it will come to nothing
     refusal: str = ""  # why it cannot be given
     rule: str = ""

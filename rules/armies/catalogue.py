@@ -6,7 +6,9 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from rules.items import Kind, Protection
 from rules.parts import Berth, HitChart, Profile, Role, Size, Steed
 from rules.refusal import Refusal
 from rules.units import Category
@@ -65,11 +67,48 @@ class Body(Struct, frozen=True, forbid_unknown_fields=True):
 
     slot: str
     chart: HitChart
-    impact: int  # added to D6
     riders: tuple[Rider, ...]
+    impact: int | None = None  # added to D6
     seat: Seat | None = None
     pushers: int = 0  # the least number in the regiment that it must start in
     pushers_rule: str = ""
+
+
+class Pack(Struct, frozen=True, forbid_unknown_fields=True):
+    """SKV-22. The entry's own profile and price are a beast's; its equipment, options and command are these."""
+
+    rule: str
+    name: str
+    points: float
+    profile: Profile
+    figure: str
+    rules: tuple[str, ...]
+    most_beasts: int  # for each of them
+
+
+class Attachment(Struct, frozen=True, forbid_unknown_fields=True):
+    """The limits on units that belong to a regiment. They have no command models, and need not number five."""
+
+    rule: str
+    required: bool = False
+    most_models: int | None = None  # of this entry, with one regiment
+    most_units: int | None = None
+    half_strength: bool = False  # it numbers at most half of what the regiment does
+
+
+class Swap(Struct, frozen=True, forbid_unknown_fields=True):
+    """An option that gives up one piece of equipment for others. Only a champion pays the difference."""
+
+    old: str
+    new: tuple[str, ...]
+    champion_only: bool = False
+
+
+class Discount(Struct, frozen=True, forbid_unknown_fields=True):
+    """SKV-28: one model comes at this price for each unit of these entries in the army."""
+
+    points: float
+    for_each: tuple[str, ...]
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
@@ -84,21 +123,64 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     race: str = ""  # if not the army's
     equipment: tuple[str, ...] = ()  # weapons, armour and steed
     options: dict[str, float] = {}  # more equipment, and its price; a character buys from the army's list
+    own_options_only: bool = False  # a character who does not
+    swaps: dict[str, Swap] = {}
     exclusive: tuple[tuple[str, ...], ...] = ()
+    protections: tuple[Protection, ...] = ()
     command: tuple[Command, ...] = ()
     rules: tuple[str, ...] = ()
+    always_skirmishes: bool = False
+    note: str = ""  # for its card: what is a stand-in, or not enforced
+
+    # Magic.
+    level: int = 0
+    deck: str = ""
+    items: int = 0  # the most magic items; a regiment's is its standard, and a machine's its runes
+    item_kinds: tuple[Kind, ...] = ()  # if not every kind
+
+    # What it costs, and how many an army may have.
+    paid_from: Category | None = None  # if not its own category
+    champion_extra: float = 0
+    discount: Discount | None = None
+    least_models: int | None = None  # if not the list's usual number
     most_units: int | None = None
+    rank_of: str = ""  # an entry, toward whose `most_units` this one counts
+    most_magic_standards: int | None = None
     one_for_each: str = ""  # an entry, each unit of which allows one of these
-    team: Team | None = None
+    one_for_each_other_regiment: bool = False
+
+    # Whom it may start with.
     attaches_to: tuple[str, ...] = ()
+    attachment: Attachment | None = None
+    hidden: bool = False  # SKV-11
+    rides_monsters: bool = False
+
+    # What it is, if neither plain troops nor a character.
+    team: Team | None = None
     machine: Machine | None = None
     body: Body | None = None
-    note: str = ""  # for its card: what is a stand-in, or not enforced
+    pack: Pack | None = None
+    beast: bool = False  # MON-1: a monster by itself, which may be ridden
+
+    @property
+    def is_single(self) -> bool:
+        """Whether a line of a roster is always one of it."""
+        return bool(self.machine or self.body or self.beast) or self.category is Category.CHARACTER
+
+    @property
+    def state_troops(self) -> bool:
+        """EMP-5."""
+        return "state-troops" in self.rules
 
 
 class Armoury(Struct, frozen=True, forbid_unknown_fields=True):
     weapons: dict[str, Weapon]
     steeds: dict[str, Steed]
+
+
+class Bestiary(Struct, frozen=True, forbid_unknown_fields=True):
+    weapons: dict[str, Weapon]
+    entries: dict[str, Entry]
 
 
 class Selection(Struct, frozen=True, forbid_unknown_fields=True):
@@ -109,6 +191,7 @@ class Selection(Struct, frozen=True, forbid_unknown_fields=True):
     champion_rule: str
     shares: dict[Category, tuple[int, int]]  # the least and most per cent of the agreed points
     least_models: int = 5  # UNI-2
+    detachments: Attachment | None = None
 
 
 class Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
@@ -119,6 +202,9 @@ class Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
     entries: dict[str, Entry]
     rules: tuple[str, ...] = ()  # for every model of the army's race
     weapons: dict[str, Weapon] = {}
+    counts_as: dict[str, str] = {}  # equipment that is other equipment by another name
+    monsters: tuple[str, ...] = ()  # from the bestiary; once loaded, they are among its entries
+    runes: bool = False  # MAG-63
 
 
 @cache
@@ -129,7 +215,16 @@ def armoury() -> Armoury:
 @cache
 def catalogues() -> dict[str, Catalogue]:
     paths = sorted(HERE.glob("*/catalogue.toml"))
-    return {path.parent.name: msgspec.toml.decode(path.read_bytes(), type=Catalogue) for path in paths}
+    bestiary = msgspec.toml.decode((HERE / "bestiary.toml").read_bytes(), type=Bestiary)
+    return {path.parent.name: _read(path, bestiary) for path in paths}
+
+
+def _read(path: Path, bestiary: Bestiary) -> Catalogue:
+    catalogue = msgspec.toml.decode(path.read_bytes(), type=Catalogue)
+    monsters = {slug: bestiary.entries[slug] for slug in catalogue.monsters}
+    return replace(
+        catalogue, entries=catalogue.entries | monsters, weapons=bestiary.weapons | catalogue.weapons
+    )
 
 
 def look_up(slug: str) -> tuple[Catalogue, Entry]:

@@ -1,8 +1,12 @@
 """An army on paper, and what it costs."""
 
+from collections.abc import Sequence
+from math import ceil
+
 from msgspec import Struct, field
 
 from rules.armies.catalogue import Catalogue, Entry, look_up
+from rules.magic.items.hoard import item_named
 from rules.units import Category
 
 
@@ -10,12 +14,31 @@ class RosterUnit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     id: str
     entry: str  # such as `empire/crossbowmen`
     name: str = ""  # if not the entry's
-    models: int = 1  # troopers with their command, or teams
+    models: int = 1  # troopers with their command and Packmasters, or teams
     options: tuple[str, ...] = ()  # equipment and command models
     files: int = 0  # its usual width; with none, troops that may skirmish do
-    attached_to: str | None = field(
-        default=None, name="with"
-    )  # a team's regiment, or a character's usual one
+    # A character's regiment or mount, the regiment of a team or an assassin, or a detachment's parent.
+    attached_to: str | None = field(default=None, name="with")
+    items: tuple[str, ...] = ()  # a character's magic items, a regiment's standard, or a machine's runes
+    champion_items: tuple[str, ...] = ()
+    packmasters: int = 0  # among its models; with none, as few as a pack can have
+
+    @property
+    def slug(self) -> str:
+        """Of its entry, within the army's list."""
+        return self.entry.partition("/")[2]
+
+    @property
+    def listed(self) -> Entry:
+        return look_up(self.entry)[1]
+
+    @property
+    def title(self) -> str:
+        return self.name or self.listed.name
+
+    @property
+    def command(self) -> list[str]:
+        return [duty for duty in self.listed.command if duty in self.options]
 
 
 class Roster(Struct, frozen=True, forbid_unknown_fields=True):
@@ -25,10 +48,39 @@ class Roster(Struct, frozen=True, forbid_unknown_fields=True):
     units: tuple[RosterUnit, ...]
     description: str = ""
 
+    def line(self, line_id: str | None) -> RosterUnit | None:
+        return next((line for line in self.units if line.id == line_id), None)
+
+    def lines_with(self, host: RosterUnit) -> list[RosterUnit]:
+        return [line for line in self.units if line.attached_to == host.id]
+
 
 def prices_for(catalogue: Catalogue, entry: Entry) -> dict[str, float]:
     """The equipment that an entry may add, and what each piece costs for one model."""
-    return catalogue.equipment | entry.options if entry.category is Category.CHARACTER else entry.options
+    shops = entry.category is Category.CHARACTER and not entry.own_options_only
+    return catalogue.equipment | entry.options if shops else entry.options
+
+
+def options_for(catalogue: Catalogue, entry: Entry) -> list[str]:
+    """All that a line's `options` may name."""
+    return [*prices_for(catalogue, entry), *entry.swaps, *entry.command]
+
+
+def kit_of(unit: RosterUnit, *, champion: bool = False) -> tuple[str, ...]:
+    """The weapons, armour and steed of one of its models."""
+    catalogue, entry = look_up(unit.entry)
+    kit = [*entry.equipment, *(option for option in unit.options if option in prices_for(catalogue, entry))]
+    for option, swap in entry.swaps.items():
+        if option in unit.options and (champion or not swap.champion_only):
+            kit = [*swap.new, *(piece for piece in kit if piece != swap.old)]
+    return tuple(kit)
+
+
+def packmasters_in(unit: RosterUnit) -> int:
+    """SKV-22. A pack's command models are Packmasters."""
+    if not (pack := unit.listed.pack):
+        return 0
+    return unit.packmasters or max(ceil(unit.models / (pack.most_beasts + 1)), len(unit.command))
 
 
 def champion_cost(unit: RosterUnit) -> float:
@@ -38,13 +90,29 @@ def champion_cost(unit: RosterUnit) -> float:
     catalogue, entry = look_up(unit.entry)
     champion = catalogue.entries["champion"]
     prices = prices_for(catalogue, champion)
-    return champion.points + sum(prices.get(item, 0) for item in (*entry.equipment, *unit.options))
+    kit = sum(prices.get(piece, 0) for piece in kit_of(unit, champion=True))
+    return champion.points + entry.champion_extra + kit + _worth(unit.champion_items)
 
 
-def cost(unit: RosterUnit) -> float:
-    """BAT-14. A standard bearer or musician costs twice what a trooper does."""
+def cost(unit: RosterUnit, army: Sequence[RosterUnit] = ()) -> float:
+    """BAT-14, with its magic items. A standard bearer or musician costs twice what a trooper does."""
     catalogue, entry = look_up(unit.entry)
     prices = prices_for(catalogue, entry)
-    each = entry.points + sum(prices.get(option, 0) for option in unit.options)
+    equipped = packmasters_in(unit) or unit.models
+    each = (entry.pack or entry).points + sum(prices.get(option, 0) for option in unit.options)
     doubled = ("standard-bearer" in unit.options) + ("musician" in unit.options)
-    return each * (unit.models + doubled - ("champion" in unit.options)) + champion_cost(unit)
+    troops = each * (equipped + doubled - ("champion" in unit.options))
+    beasts = entry.points * (unit.models - equipped)
+    return troops + beasts + champion_cost(unit) + _worth(unit.items) - _discount(unit, army)
+
+
+def _worth(items: tuple[str, ...]) -> float:
+    return sum(item_named(slug).points for slug in items)
+
+
+def _discount(unit: RosterUnit, army: Sequence[RosterUnit]) -> float:
+    """SKV-28."""
+    if not (discount := unit.listed.discount):
+        return 0
+    cheap = min(unit.models, sum(line.slug in discount.for_each for line in army))
+    return cheap * (unit.listed.points - discount.points)

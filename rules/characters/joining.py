@@ -7,6 +7,7 @@ from rules.formation import arranged, standing_at, with_models
 from rules.geometry.points import Pose
 from rules.movement.rates import check_free, pace
 from rules.movement.roaming import plan_contact
+from rules.parts import Trait
 from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
@@ -39,7 +40,7 @@ def parted(position: Position, host: Unit, guest: Model) -> tuple[Unit, Unit]:
         formation=Formation.SINGLE,
         whereabouts=Whereabouts.TABLE,
         fleeing=host.fleeing,
-        effects=host.effects,
+        effects=tuple(effect for effect in host.effects if not effect.spell),
         met_terror=home.met_terror or host.met_terror,
         this_turn=ThisTurn(spent=used, moved=done.moved, marched=done.marched, enemy_near=done.enemy_near),
     )
@@ -59,7 +60,13 @@ def leaving(position: Position, character: Unit) -> tuple[Position, Unit, Unit |
     if character.id in host.this_turn.joined:
         raise Refusal("CHR-5", f"{character.name} cannot join and leave {host.name} in one turn.")
     charging = any(charge.unit == host.id for charge in position.charges)
-    if host.fleeing or position.is_engaged(host.id) or charging or host.this_turn.halted:
+    if (
+        Trait.HELD in host.rules
+        or host.fleeing
+        or position.is_engaged(host.id)
+        or charging
+        or host.this_turn.halted
+    ):
         raise Refusal(
             "CHR-5", f"{character.name} cannot leave a unit that is fighting, fleeing, charging or held up."
         )
@@ -80,7 +87,8 @@ def stepping_out(position: Position, host: Unit, alone: Unit) -> Unit | None:
 def can_host(unit: Unit) -> bool:
     return (
         bool(unit.living)
-        and unit.category is not Category.CHARACTER
+        and unit.category not in (Category.CHARACTER, Category.MONSTER)
+        and Trait.NO_GUESTS not in unit.rules
         and not unit.attached_to
         and unit.body not in unit.members
     )

@@ -31,8 +31,8 @@ def weapon_choices(part: Part) -> list[Weapon]:
     """The hand weapon is worth offering only where every other has a drawback."""
     special = [w for w in dict.fromkeys(part.weapons) if w.sidearm or not w.range]
     special = [w for w in special if not (w.extra_attack and part.steed)]
-    if any(weapon.always for weapon in special):
-        return special
+    if chosen := [weapon for weapon in special if weapon.always or weapon.magical]:
+        return chosen[-1:]  # MAG-59
     drawback = all(w.strikes_last or (denies_shield(w) and Armour.SHIELD in part.armour) for w in special)
     return [*special, HAND_WEAPON] if drawback else special
 
@@ -44,7 +44,7 @@ def denies_shield(weapon: Weapon) -> bool:
 def choose_weapon(battle: Battle, unit_id: UnitId, model: Model) -> Weapon:
     """WPN-1: troops, their champion included, choose once a combat; other characters choose each round."""
     unit, choices = battle.unit(unit_id), {weapon.name: weapon for weapon in weapon_choices(model.part)}
-    if not model.is_hero and unit.weapon in choices:
+    if len(choices) > 1 and not model.is_hero and unit.weapon in choices:
         return choices[unit.weapon]
     who = model.part.name if model.is_hero else unit.name
     name = battle.choose(
@@ -70,15 +70,20 @@ def attacks_of(
     part: Part, weapon: Weapon, *, frenzied: bool, charging: bool, first_round: bool
 ) -> list[tuple[Attacks, int]]:
     profile = part.profile
-    number = profile.a * (2 if frenzied else 1)
+    number = profile.a * (2 if frenzied else 1) + weapon.attacks
     if weapon.sidearm:
         shots = Attacks(part.name, profile.ws, weapon.strength, weapon, part.rules)
         if part.weapons.count(weapon) > 1:
             return [(shots, number + 1)]
         return [(Attacks(part.name, profile.ws, profile.s, HAND_WEAPON, part.rules), number), (shots, 1)]
-    applies = {"always": True, "first-round": first_round, "mounted-charge": charging and bool(part.steed)}
-    strength = min(profile.s + weapon.bonus * applies[weapon.bonus_when], 10)
-    return [(Attacks(part.name, profile.ws, strength, weapon, part.rules), number + weapon.extra_attack)]
+    applies = {"always": True, "first-round": first_round, "mounted-charge": charging and part.is_mounted}
+    strength = weapon.strength or min(profile.s + weapon.bonus * applies[weapon.bonus_when], 10)
+    return [
+        (
+            Attacks(part.name, min(profile.ws + weapon.skill, 10), strength, weapon, part.rules),
+            number + weapon.extra_attack,
+        )
+    ]
 
 
 def steed_attacks(part: Part) -> list[tuple[Attacks, int]]:
@@ -100,7 +105,7 @@ def _merits(part: Part, weapon: Weapon) -> str:
         weapon.bonus_when
     ]
     merits = [f"+{weapon.bonus} Strength{when}"] * (
-        bool(weapon.bonus) and (bool(part.steed) or not weapon.second_rank)
+        bool(weapon.bonus) and (part.is_mounted or not weapon.second_rank)
     )
     merits += ["the second rank fights"] * (weapon.second_rank and not part.steed) + [
         "+1 attack"

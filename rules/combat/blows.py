@@ -12,6 +12,7 @@ from rules.combat.fighters import Fighter, Tier, Wielded, muster_fighters
 from rules.combat.impact import impact
 from rules.events import Reckoning
 from rules.harm import Harm, harm, pool_of
+from rules.hooks import hooks_named, hooks_of
 from rules.locating import locate
 from rules.names import ModelId, Side, UnitId, counted
 from rules.parts import Trait
@@ -122,8 +123,10 @@ def _assign(battle: Battle, unit_id: UnitId, fighters: list[Fighter]) -> Counter
 
 def _defence(position: Position, foe: Foe) -> int:
     """CHA-5: a body is struck against the best Weapon Skill of its living crew."""
-    if not foe.model.is_body:
-        return foe.model.part.profile.ws
+    if Trait.HELPLESS in position.units[foe.unit].rules:
+        return 0
+    if not foe.model.is_body or foe.model.part.profile.ws:
+        return foe.model.part.profile.ws + sum(w.skill for w in foe.model.part.weapons)
     crew = (m for m in position.units[foe.unit].aboard if Trait.FIGHTS_AHEAD not in m.part.rules)
     return max((model.part.profile.ws for model in crew), default=0)
 
@@ -171,15 +174,19 @@ def _strike(
     hits = _roll_to_hit(battle, unit_id, attacks, foe, number)
     if not hits:
         return Harm()
-    parrying = wielded.get(pool)
+    parrying, strength = wielded.get(pool), attacks.strength
+    striker = next((m for m in before.units[unit_id].models if m.part.name == attacks.by), None)
+    for rule in hooks_named(attacks.rules) if striker else ():
+        assert striker
+        strength = rule.strength_of_blows(striker, strength, foe.model.part.profile.t, hits=hits)
     blow = Blow(
-        attacks.strength,
+        strength,
         unit_id,
         attacks.weapon,
         missile=False,
         shield_counts=not (parrying and denies_shield(parrying)),
         overkill=in_duel,
-        striker=next((m for m in position.units[unit_id].models if m.part.name == attacks.by), None),
+        striker=striker,
     )
     done = harm(
         battle, foe.unit, locate(battle, position.units[foe.unit], hits, foe.model, in_combat=True), blow
@@ -197,6 +204,9 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, nu
     armed = "" if attacks.weapon == HAND_WEAPON else f" with {attacks.weapon.name}"
     opening = f"{attacks.name}{armed}: {counted(number, 'attack')} at {_name(position, foe)}"
     units = unit_id, foe.unit
+    if attacks.weapon.always_hits:
+        battle.log(attacks.weapon.rule, f"{opening}, which cannot miss.", unit_id, units=units)
+        return number
     if not defence:
         battle.log(
             "CREW-13" if foe.model.is_machine else "STA-2",
@@ -206,7 +216,7 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, nu
         )
         return number
     fight = next((e for e in position.engagements if e.involves(unit_id) and e.involves(foe.unit)), None)
-    need = _handicap(fight, unit_id) or to_hit(attacks.ws, defence)
+    need = _handicap(fight, unit_id) or _modified(position, attacks, foe, to_hit(attacks.ws, defence))
     dice = battle.roll("hit", unit_id, number)
     hits = sum(die >= need.value for die in dice)
     battle.log(
@@ -230,6 +240,16 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, nu
         battle.log("PSY-23", f"Hatred re-rolls the misses: {more} more.", unit_id, dice=dice, need=need.value)
         hits += more
     return hits
+
+
+def _modified(position: Position, attacks: Attacks, foe: Foe, need: Reckoning) -> Reckoning:
+    """Ruling: whatever the modifiers, a 1 misses and a 6 hits."""
+    need = need.modified(attacks.weapon.to_hit, f"for the {attacks.weapon.name}")
+    for rule in hooks_named(attacks.rules):
+        need = rule.to_hit_in_combat(need)
+    for rule in hooks_of(position.units[foe.unit], foe.model):
+        need = rule.to_be_hit(position.units[foe.unit], foe.model, need, in_combat=True)
+    return Reckoning(max(2, min(6, need.value)), need.reasons)
 
 
 def _handicap(fight: Engagement | None, unit_id: UnitId) -> Reckoning | None:

@@ -3,13 +3,16 @@
 from rules.battle import Battle, step
 from rules.events import Reckoning
 from rules.hooks import hooks
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
 from rules.names import UnitId
 from rules.parts import Trait
 from rules.psychology.fear import felt
-from rules.psychology.leadership import inspiring, leadership, leadership_test
+from rules.psychology.leadership import inspiring, leadership, leadership_test, reveal_leadership
 from rules.psychology.nerve import characters_test_alone, lose_nerve
 from rules.psychology.panic import NEAR_ROUT, panic_test, witnesses
 from rules.psychology.temper import hates
+from rules.refusal import Reason
 from rules.units import Unit
 
 
@@ -36,6 +39,7 @@ def break_tests(battle: Battle) -> None:
     battle.update_phase(broken=tuple(broken))
     for key in broken:
         if battle.unit(key).on_table:
+            battle.log("COM-21", f"{battle.unit(key).name_is} broken, and will flee.", key)
             lose_nerve(battle, key, wait=True)
     _spread_panic(battle, [battle.unit(key) for key in broken if battle.unit(key).on_table], excused=tested)
 
@@ -56,7 +60,10 @@ def _holds(battle: Battle, unit_id: UnitId, margin: int) -> bool:
 
 
 def _stands(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> bool:
-    position, unit = battle.position, battle.unit(unit_id)
+    reveal_leadership(battle, unit_id)
+    for foe in foes:
+        reveal(battle, foe.models, Moment.CHARGE)
+    position, unit, foes = battle.position, battle.unit(unit_id), [battle.unit(foe.id) for foe in foes]
     if sum(foe.strength for foe in foes if felt(position, unit, foe.parts)) > unit.strength:
         battle.log(
             "COM-20", f"{unit.name}: beaten and outnumbered by an enemy that they fear, they break.", unit_id
@@ -65,13 +72,22 @@ def _stands(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> b
     rule, limit = "COM-18", leadership(position, unit).plus(-margin, "for losing the combat")
     if not unit.stupefied and any(hates(unit.rules, foe) for foe in foes):
         rule, limit = "PSY-22", Reckoning(10, ("10, with no modifier, against a hated enemy",))
-    # STA-4: a unit that has a re-roll of its own gets no other.
-    heartened = not position.regiment_of(unit).skirmishing and Trait.REROLLS not in unit.rules
-    if not (heartened and inspiring(position, unit, Trait.BATTLE_STANDARD)):
-        return leadership_test(battle, unit_id, rule, "Break test", limit, failure="They break.")
-    return leadership_test(battle, unit_id, rule, "Break test", limit) or leadership_test(
-        battle, unit_id, "GEN-3", "re-roll for the battle standard", limit, failure="They break."
-    )
+    elif Trait.BREAKS_ON_TEN in unit.rules:
+        rule, limit = "ITM-22", Reckoning(10, ("10, with no modifier",))
+    if leadership_test(battle, unit_id, rule, "Break test", limit):
+        return True
+    cause = _second_try(battle, unit_id)
+    return bool(cause and leadership_test(battle, unit_id, *cause, limit))
+
+
+def _second_try(battle: Battle, unit_id: UnitId) -> Reason | None:
+    position, unit = battle.position, battle.unit(unit_id)
+    if Trait.REROLLS in unit.rules:
+        return None  # STA-4: it has had its re-roll
+    if not position.regiment_of(unit).skirmishing and inspiring(position, unit, Trait.BATTLE_STANDARD):
+        return "GEN-3", "re-roll for the battle standard"
+    reveal(battle, unit.models, Moment.FAILED_BREAK_TEST)
+    return ("ITM-40", "re-roll for its banner") if Trait.REROLLS_BREAK in battle.unit(unit_id).rules else None
 
 
 def _spread_panic(battle: Battle, broken: list[Unit], excused: list[UnitId]) -> None:

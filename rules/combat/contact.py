@@ -38,6 +38,11 @@ def contacts(unit: Unit, enemies: Iterable[Unit]) -> Contacts:
         for model, base in _facing(unit, enemy):
             if foes := [Foe(enemy.id, other) for other, shape in theirs if touches(base, shape)]:
                 found.setdefault(model.id, []).extend(foes)
+        if enemy.body and not (enemy.body.part.hit_chart and enemy.body.part.hit_chart.combat):
+            # MON-5: those who touch a mount may strike its rider instead.
+            for foes in found.values():
+                if any(foe.model is enemy.body for foe in foes):
+                    foes += [Foe(enemy.id, rider) for rider in enemy.aboard]
         if enemy.machine:
             for model in unit.living:
                 foe = Foe(enemy.id, enemy.machine)

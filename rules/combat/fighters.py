@@ -1,6 +1,6 @@
 """Who fights in a round, at whom, and when (COM-3 to COM-6, WPN-7, PSY-25)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
@@ -11,6 +11,9 @@ from rules.combat.arms import Attacks, attacks_of, choose_weapon, steed_attacks
 from rules.combat.contact import Contacts, Foe, contacts, machines_at_hand
 from rules.formation import in_front_rank
 from rules.harm import pool_of
+from rules.hooks import hooks_of
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
 from rules.names import Face, ModelId, Side, UnitId
 from rules.parts import Trait
 from rules.position import Position
@@ -25,6 +28,13 @@ class Tier(IntEnum):
     CHARGING = 1
     BY_INITIATIVE = 2
     STRIKES_LAST = 3
+
+
+_WHY_THEN = {
+    Tier.STRIKES_FIRST: "strikes first",
+    Tier.CHARGING: "strikes first for charging",
+    Tier.STRIKES_LAST: "strikes last",
+}
 
 
 class Fighter(Struct, frozen=True):
@@ -46,64 +56,77 @@ Wielded = dict[tuple[UnitId, str], Weapon]
 def muster_fighters(
     battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence[ModelId] = ()
 ) -> tuple[list[Fighter], Wielded]:
-    position = battle.position
+    for key in unit_ids:
+        unit = battle.unit(key)
+        touching = (
+            _targets(battle.position, unit, retired) if battle.position.secrets_of(unit.owner).items else {}
+        )
+        reveal(battle, [model for model in unit.models if model.id in touching], Moment.FIGHTING)
     fighters: list[Fighter] = []
     wielded: Wielded = {}
-    fresh = [
-        position.units[e.attacker].side
-        for e in position.engagements
-        if not e.rounds and e.attacker in unit_ids
-    ]
-    for unit in (position.units[key] for key in unit_ids):
-        touching = _targets(position, unit, retired)
-        engagements = [e for e in position.engagements if e.involves(unit.id)]
-        charging = any(e.attacker == unit.id and not e.rounds for e in engagements)
-        first_round = all(not e.rounds for e in engagements)
-        for model in (model for model in unit.models if model.id in touching):
-            if (unit.id, pool_of(model)) not in wielded:
-                wielded[unit.id, pool_of(model)] = choose_weapon(battle, unit.id, model)
-        behind = {} if charging else _second_rank(position, unit, touching, wielded)
-        dazed = _too_stupid(battle, unit, touching)
-        for model in unit.models:
-            if not (foes := touching.get(model.id) or behind.get(model.id)) or model.id in dazed:
-                continue
-            part, weapon = model.part, wielded[unit.id, pool_of(model)]
-            tier, turn = (Tier.CHARGING, fresh.index(unit.side)) if charging else (Tier.BY_INITIATIVE, 0)
-            own = (
-                Tier.STRIKES_FIRST
-                if Trait.STRIKES_FIRST in part.rules
-                else Tier.STRIKES_LAST
-                if weapon.strikes_last
-                else tier
-            )
-            targets = _one_of_each(foes)
-            if part.profile.ws and part.profile.a:
-                attacks = attacks_of(
-                    part,
-                    weapon,
-                    frenzied=_is_frenzied(unit, model),
-                    charging=charging,
-                    first_round=first_round,
-                )
-                why = {
-                    Tier.STRIKES_FIRST: "strikes first",
-                    Tier.CHARGING: "strikes first for charging",
-                    Tier.STRIKES_LAST: "strikes last",
-                }
-                remarks = (
-                    why.get(own, f"strikes at Initiative {part.profile.i}"),
-                    *["attacks doubled by frenzy"] * _is_frenzied(unit, model),
-                )
-                attacks = [(replace(batch, remarks=remarks), number) for batch, number in attacks]
-                moment = own, turn if own is tier else 0, 0 if own is Tier.STRIKES_FIRST else -part.profile.i
-                fighters.append(
-                    Fighter(unit.id, unit.side, model, attacks, targets, moment, model.id in behind)
-                )
-            if part.steed and (attacks := steed_attacks(part)):
-                fighters.append(
-                    Fighter(unit.id, unit.side, model, attacks, targets, (tier, turn, -part.steed.profile.i))
-                )
+    for key in unit_ids:
+        fighters += _fighters_of(battle, battle.unit(key), retired, wielded)
     return fighters, wielded
+
+
+def _fighters_of(
+    battle: Battle, unit: Unit, retired: Sequence[ModelId], wielded: Wielded
+) -> Iterator[Fighter]:
+    position = battle.position
+    touching = _targets(position, unit, retired)
+    for model in unit.models:
+        if model.id in touching and (unit.id, pool_of(model)) not in wielded:
+            wielded[unit.id, pool_of(model)] = choose_weapon(battle, unit.id, model)
+    engagements = [e for e in position.engagements if e.involves(unit.id)]
+    charging = any(e.attacker == unit.id and not e.rounds for e in engagements)
+    first_round = not any(e.rounds for e in engagements)
+    behind = {} if charging else _second_rank(position, unit, touching, wielded)
+    dazed = _too_stupid(battle, unit, touching)
+    # COM-5: opposing chargers go in the order in which they charged.
+    chargers = [position.units[e.attacker].side for e in position.engagements if not e.rounds]
+    usual = (Tier.CHARGING, chargers.index(unit.side)) if charging else (Tier.BY_INITIATIVE, 0)
+
+    for model in unit.models:
+        foes = touching.get(model.id) or behind.get(model.id)
+        if not foes or model.id in dazed or not _is_able(unit, model):
+            continue
+        part, weapon, targets = model.part, wielded[unit.id, pool_of(model)], _one_of_each(foes)
+        if part.profile.ws and part.profile.a:
+            moment = _moment(unit, model, weapon, usual)
+            attacks = _attacks(unit, model, weapon, moment[0], charging=charging, first_round=first_round)
+            yield Fighter(unit.id, unit.side, model, attacks, targets, moment, model.id in behind)
+        if part.steed and (attacks := steed_attacks(part)):
+            yield Fighter(unit.id, unit.side, model, attacks, targets, (*usual, -part.steed.profile.i))
+
+
+def _is_able(unit: Unit, model: Model) -> bool:
+    return Trait.HELD not in unit.rules and all(rule.fights(unit, model) for rule in hooks_of(unit, model))
+
+
+def _moment(unit: Unit, model: Model, weapon: Weapon, usual: tuple[Tier, int]) -> tuple[Tier, int, int]:
+    """COM-4."""
+    if weapon.strikes_first or Trait.STRIKES_FIRST in model.part.rules or model.counter(Trait.STRIKES_FIRST):
+        return Tier.STRIKES_FIRST, not weapon.strikes_first, 0
+    if weapon.strikes_last:
+        return Tier.STRIKES_LAST, 0, -model.part.profile.i
+    return *usual, -model.part.profile.i
+
+
+def _attacks(
+    unit: Unit, model: Model, weapon: Weapon, tier: Tier, *, charging: bool, first_round: bool
+) -> list[tuple[Attacks, int]]:
+    doubled = _doubles_attacks(unit, model)
+    remarks = [_WHY_THEN.get(tier, f"strikes at Initiative {model.part.profile.i}")]
+    if doubled:
+        remarks.append("attacks doubled by frenzy")
+    batches = []
+    for batch, number in attacks_of(
+        model.part, weapon, frenzied=doubled, charging=charging, first_round=first_round
+    ):
+        for rule in hooks_of(unit, model):
+            number = rule.attacks(model, number)
+        batches.append((replace(batch, rules=(*batch.rules, *unit.granted), remarks=tuple(remarks)), number))
+    return batches
 
 
 def _targets(position: Position, unit: Unit, retired: Sequence[ModelId]) -> Contacts:
@@ -184,7 +207,7 @@ def _too_stupid(battle: Battle, unit: Unit, touching: Contacts) -> list[ModelId]
     return stupid[fighting:]
 
 
-def _is_frenzied(unit: Unit, model: Model) -> bool:
-    """CHR-7: a character is not frenzied by his company, but he is by what affects the whole unit for a time."""
-    rules = (*model.part.rules, *(rule for effect in unit.effects for rule in effect.grants))
-    return Trait.FRENZY in rules and Trait.IMMUNE not in rules
+def _doubles_attacks(unit: Unit, model: Model) -> bool:
+    """CHR-7: a character is not frenzied by his company, but he is by what the whole unit has been granted."""
+    rules = (*model.part.rules, *unit.granted)
+    return Trait.DOUBLE_ATTACKS in rules or (Trait.FRENZY in rules and Trait.IMMUNE not in rules)

@@ -6,6 +6,7 @@ from rules.battle import Battle, step
 from rules.buildings.demolition import demolish
 from rules.buildings.garrisons import repel_attackers
 from rules.characters.challenges import challenges
+from rules.characters.hiding import unmask_the_hidden
 from rules.combat.blows import exchange_blows
 from rules.combat.breaking import break_tests
 from rules.combat.contact import contacts, machines_at_hand, restore_contact
@@ -17,6 +18,7 @@ from rules.combat.standards import lose_standards
 from rules.combat.stepping_up import off_post
 from rules.formation import regrouped
 from rules.hooks import hooks
+from rules.monsters.flying import drive_off_flyers
 from rules.names import Side, UnitId
 from rules.position import Combat, Position
 from rules.questions import Choice, Option
@@ -25,6 +27,7 @@ from rules.questions import Choice, Option
 @step
 def close_combat(battle: Battle) -> None:
     restore_contact(battle)
+    unmask_the_hidden(battle)
     position = battle.position
     groups = _linked_groups(position)
     battle.update(
@@ -47,6 +50,7 @@ def close_combat(battle: Battle) -> None:
     if groups:
         battle.then(combat_results)
         battle.then(break_tests)
+        battle.then(drive_off_flyers)
         battle.then(flight_and_pursuit)
         for group in groups:
             for key in group:

@@ -15,6 +15,7 @@ from rules.movement.jolts import jolt
 from rules.movement.rates import running_dice
 from rules.movement.running import blunder_into, rush
 from rules.names import UnitId, inches
+from rules.parts import Trait
 from rules.position import Position
 from rules.psychology.leadership import leadership, leadership_test
 from rules.psychology.temper import hates, is_frenzied
@@ -50,7 +51,12 @@ def rout(battle: Battle, unit_ids: Sequence[UnitId]) -> None:
 def _choose_quarry(battle: Battle, unit_id: UnitId, running: Sequence[UnitId]) -> UnitId | None:
     position, unit = battle.position, battle.unit(unit_id)
     foes = position.foes_of(unit_id)
-    free = unit.won_last_round and not unit.fleeing and all(foe.fleeing for foe in foes)
+    free = (
+        unit.won_last_round
+        and not unit.fleeing
+        and Trait.HELD not in unit.rules
+        and all(foe.fleeing for foe in foes)
+    )
     pinned = any(hook.pins(foe, unit) for foe in foes for hook in hooks(foe))
     if (
         not free
@@ -95,6 +101,8 @@ def _choose_quarry(battle: Battle, unit_id: UnitId, running: Sequence[UnitId]) -
 def _must_pursue(unit: Unit, quarries: Sequence[Unit]) -> Reason | None:
     if is_frenzied(unit):
         return "PSY-19", "Frenzied troops always pursue."
+    if Trait.MUST_PURSUE in unit.rules or Trait.EAGER in unit.rules:
+        return "COM-28", f"{unit.name} must always pursue."
     if any(hates(unit.rules, quarry) for quarry in quarries):
         return "PSY-23", "Troops must pursue an enemy that they hate."
     return None

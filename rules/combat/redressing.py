@@ -10,6 +10,7 @@ from rules.geometry.points import Pose
 from rules.geometry.shapes import centred_box, overlaps
 from rules.movement.lining_up import face_of
 from rules.names import Face, UnitId
+from rules.parts import Trait
 from rules.position import Position
 from rules.questions import Choice, Option
 from rules.surroundings import Surroundings, has_room
@@ -27,10 +28,18 @@ def redress(battle: Battle, unit_id: UnitId) -> None:
         for e in position.engagements_of(unit_id)
         if e.attacker == unit_id or e.face is Face.FRONT
     ]
-    if not (unit.won_last_round and unit.ranked and ahead and places_filled(unit) > unit.files):
+    if not (
+        (unit.won_last_round or Trait.OVERWHELMS in unit.rules)
+        and unit.ranked
+        and ahead
+        and places_filled(unit) > unit.files
+    ):
         return
     foes = [position.units[key] for key in ahead]
-    shapes = {"widen": _widened(position, unit, foes), "lap-round": _lapped(position, unit, foes)}
+    shapes = {
+        "widen": _widened(position, unit, foes) if unit.won_last_round else None,
+        "lap-round": _lapped(position, unit, foes),
+    }
     options = [Option(STAND, "Keep formation")]
     if wider := shapes["widen"]:
         options.append(
@@ -45,7 +54,7 @@ def redress(battle: Battle, unit_id: UnitId) -> None:
             side=unit.side,
             kind="redress",
             rule="COM-34",
-            prompt=f"{unit.name} have won the round, and may bring more to bear.",
+            prompt=f"{unit.name} may bring more to bear.",
             about="redress the ranks",
             units=(unit_id,),
             options=tuple(options),

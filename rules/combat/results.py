@@ -8,6 +8,9 @@ from rules.battle import Battle
 from rules.combat.contact import contacts
 from rules.events import Reckoning
 from rules.formation import in_front_rank, rank_count, regrouped, with_models
+from rules.hooks import hooks
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
 from rules.movement.running import turns_a_flank
 from rules.names import Face, Side, UnitId, counted
 from rules.parts import Trait
@@ -20,9 +23,14 @@ _LEVEL = 0.5  # COM-15
 
 def decide(battle: Battle, combat: Combat) -> Combat:
     """Work out the result, and note it on the units."""
+    for key in combat.units:
+        reveal(battle, battle.unit(key).models, Moment.RESULT)
     position = battle.position
     standing = {side: _still_in(position, combat, side) for side in Side}
     scores = {side: score(position, combat, side) for side in Side}
+    for unit in (*standing[Side.SOUTH], *standing[Side.NORTH]):
+        for rule in hooks(unit):
+            scores[unit.side] = rule.result_bonus(battle, unit.id, scores[unit.side])
     lead = scores[Side.SOUTH].value - scores[Side.NORTH].value
     for side in (position.active, position.active.enemy):
         text = f"{battle.name_of(side)} score {scores[side].value}."
@@ -168,7 +176,8 @@ def _take_stock(battle: Battle, combat: Combat, winner: Side | None) -> None:
 
 def _beaten(battle: Battle, unit_id: UnitId) -> None:
     """COM-36, PSY-21."""
-    unit = regrouped(battle.unit(unit_id))
+    unit = battle.unit(unit_id)
+    unit = unit if Trait.OVERWHELMS in unit.rules else regrouped(unit)
     if Trait.FRENZY in unit.rules or any(Trait.FRENZY in part.rules for part in unit.parts):
         unit = replace(unit, effects=tuple(e for e in unit.effects if Trait.FRENZY not in e.grants))
         unit = with_models(unit, map(_calmed, unit.models))

@@ -4,6 +4,8 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.formation import with_models
+from rules.items import Kind
+from rules.magic.items.revealing import reveal_standards
 from rules.names import UnitId
 from rules.parts import Trait
 from rules.units import Duty, Model, Trophy, Unit
@@ -21,6 +23,7 @@ def lose_standards(battle: Battle, loser: Unit, captor_id: UnitId | None) -> Non
     ]
     if not dropped and not loser.trophies:
         return
+    reveal_standards(battle, loser)
     unit = battle.unit(loser.id)
     fallen = tuple(replace(m, duty=Duty.NONE) if m.duty is Duty.STANDARD else m for m in unit.lost)
     unit = replace(unit, trophies=(), lost=fallen)
@@ -38,6 +41,10 @@ def lose_standards(battle: Battle, loser: Unit, captor_id: UnitId | None) -> Non
 
 
 def _without_standard(model: Model) -> Model:
-    if Trait.BATTLE_STANDARD in model.part.rules:
-        return replace(model, part=model.part.without(Trait.BATTLE_STANDARD))
-    return replace(model, duty=Duty.NONE) if model.duty is Duty.STANDARD else model
+    """MAG-58: a magic standard's effect goes with it."""
+    if Trait.BATTLE_STANDARD not in model.part.rules and model.duty is not Duty.STANDARD:
+        return model
+    part = model.part.without(Trait.BATTLE_STANDARD)
+    if any(item.kind is Kind.STANDARD for item in part.items):
+        part = replace(part, confers=(), items=())
+    return replace(model, part=part, duty=Duty.NONE)

@@ -17,6 +17,7 @@ from rules.harm import slay
 from rules.machines.crews import crew_of
 from rules.names import UnitId, inches
 from rules.orders import Fire, Shoot
+from rules.parts import Trait
 from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
@@ -109,6 +110,15 @@ class Artillery(Method):
     def artillery_die(self, battle: Battle, unit_id: UnitId, rule: str) -> int | None:
         """Its inches, which the caller logs; or None, after resolving a misfire."""
         (face,) = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
+        if face == MISFIRE and Trait.REROLLS_MISFIRE in battle.unit(unit_id).rules:
+            battle.log(
+                "MAG-63",
+                "A misfire, but its rune has the die rolled again.",
+                unit_id,
+                dice=(face,),
+                die=Die.ARTILLERY,
+            )
+            (face,) = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
         if face != MISFIRE:
             return face
         battle.log(rule, "Misfire!", unit_id, dice=(face,), die=Die.ARTILLERY)

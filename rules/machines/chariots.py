@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.battle import Battle, step
 from rules.events import Drawing, Mark
-from rules.formation import with_models
+from rules.formation import standing_at, with_models
 from rules.harm import destroy, remove
 from rules.hooks import SpecialRule
 from rules.machines.courses import Course, collide, random_steering
@@ -22,12 +22,11 @@ from rules.units import Fate, Model, Unit
 _MINDLESS = (Trait.IMMUNE, Trait.UNBREAKABLE)
 
 
-class Wheeled(SpecialRule, slug="wheeled"):
-    """What every body shares. Other engines build on it."""
+class Carrier(SpecialRule, slug="carrier"):
+    """What every body shares, be it an engine or a monster."""
 
-    title, rule = "On wheels", "CHA-1"
-    wheels_only, jolted_by_rough, impact_rule = "CHA-3", "CHA-4", "CHA-11"
     wreck_rule: ClassVar[str] = "CHA-9"
+    wrecked: ClassVar[str] = "is wrecked"
 
     def after_casualties(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
         if body := next((model for model in slain if model.is_body), None):
@@ -40,19 +39,22 @@ class Wheeled(SpecialRule, slug="wheeled"):
         """CHA-9: some go on afoot, and the rest go with it."""
         aboard = battle.unit(unit_id).aboard
         afoot = [model for model in aboard if self.survives_wreck(model)]
-        fate = (
-            f"{' and '.join(m.part.name for m in afoot)}: on foot from now on."
-            if afoot
-            else "All aboard go with it."
-        )
+        names = " and ".join(model.part.name for model in afoot)
+        fate = f"{names}: on foot from now on." if afoot else "All aboard go with it."
         dust = (Mark(Drawing.BLAST, (battle.unit(unit_id).pose.to_table(body.x, body.y),), body.depth / 2),)
-        battle.log(self.wreck_rule, f"{battle.unit(body.home).name} is wrecked. {fate}", unit_id, marks=dust)
+        battle.log(
+            self.wreck_rule, f"{battle.unit(body.home).name} {self.wrecked}. {fate}", unit_id, marks=dust
+        )
         remove(battle, unit_id, [model for model in aboard if model.part.role is Role.FITTING], Fate.WRECKED)
         remove(battle, unit_id, [model for model in aboard if model not in afoot], Fate.SLAIN)
         unit = battle.unit(unit_id)
-        battle.put(
-            with_models(unit, (_dismounted(model) if model.aboard else model for model in unit.models))
-        )
+        unit = with_models(unit, (_dismounted(model) if model.aboard else model for model in unit.models))
+        battle.put(unit if unit.ranked or not unit.models else standing_at(unit, {}))
+
+
+class Wheeled(Carrier, slug="wheeled"):
+    title, rule = "On wheels", "CHA-1"
+    wheels_only, jolted_by_rough, impact_rule = "CHA-3", "CHA-4", "CHA-11"
 
 
 class Chariot(Wheeled, slug="chariot"):

@@ -27,7 +27,7 @@ def crew_of(unit: Unit) -> list[Model]:
 
 
 def wants_crew(unit: Unit) -> bool:
-    return bool(unit.on_table and unit.machine and not crew_of(unit))
+    return unit.on_table and "crewed-machine" in unit.rules and not crew_of(unit)
 
 
 class CrewedMachine(SpecialRule, slug="crewed-machine"):

@@ -14,8 +14,9 @@ from rules.geometry.shapes import disc, touches
 from rules.harm import harm
 from rules.locating import locate
 from rules.machines.artillery import CREWMAN_KILLED, DESTROYED, JAMMED, NO_SHOT, Artillery
-from rules.machines.templates import LARGE_ROUND, Struck, covered, hit_on_four, strike
+from rules.machines.templates import LARGE_ROUND, Struck, covered, hit_on, strike
 from rules.names import UnitId, inches
+from rules.parts import Trait
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.hits import share_out
@@ -42,6 +43,15 @@ class StoneThrower(Artillery, slug="stone-thrower"):
 
     def let_fly(self, battle: Battle, unit_id: UnitId, muzzle: Pose, guess: float, blow: Blow) -> None:
         (scatter,) = battle.roll("scatter", unit_id, die=Die.SCATTER)
+        if not is_hit(scatter) and Trait.REROLLS_SCATTER in battle.unit(unit_id).rules:
+            battle.log(
+                "MAG-63",
+                "An arrow, but its rune has the die rolled again.",
+                unit_id,
+                dice=(scatter,),
+                die=Die.SCATTER,
+            )
+            (scatter,) = battle.roll("scatter", unit_id, die=Die.SCATTER)
         if (stray := self.artillery_die(battle, unit_id, "ART-12")) is None:
             return
         spot = guessed = muzzle.advanced(guess).at
@@ -78,7 +88,7 @@ def _crush(battle: Battle, unit_id: UnitId, spot: Point, blow: Blow) -> None:
     hits = (
         centre
         + certain
-        + hit_on_four(battle, unit_id, [s for s in rest if not s.unit.machine], "TPL-3", "under the stone")
+        + hit_on(battle, unit_id, [s for s in rest if not s.unit.machine], 4, "TPL-3", "under the stone")
     )
 
     for feature in (f for _, f in structures(position.table) if f.shape.contains(spot)):

@@ -63,14 +63,15 @@ def covered(position: Position, template: Shape) -> tuple[list[Struck], list[Str
     return under, grazed
 
 
-def hit_on_four(
-    battle: Battle, source: UnitId, models: Sequence[Struck], rule: str, which: str
+def hit_on(
+    battle: Battle, source: UnitId, models: Sequence[Struck], need: int, rule: str, which: str
 ) -> list[Struck]:
     if not models:
         return []
     dice = battle.roll("partial hit", source, len(models))
-    hit = [struck for struck, die in zip(models, dice, strict=True) if die >= 4]
-    battle.log(rule, f"Models {which} are hit on 4+: {len(hit)} of {len(models)}.", source, dice=dice, need=4)
+    hit = [struck for struck, die in zip(models, dice, strict=True) if die >= need]
+    text = f"Models {which} are hit on {need}+: {len(hit)} of {len(models)}."
+    battle.log(rule, text, source, dice=dice, need=need)
     return hit
 
 
@@ -90,14 +91,14 @@ def strike(battle: Battle, hits: Sequence[Struck], blow: Blow, rule: str) -> dic
     done = {}
     for unit_id in units:
         struck = [hit for hit in hits if hit.unit.id == unit_id]
-        done[unit_id] = harm(battle, unit_id, _after_warnings(battle, struck), blow, aimed=True)
+        done[unit_id] = harm(battle, unit_id, after_warnings(battle, struck), blow, aimed=True)
     return done
 
 
 def scorch(battle: Battle, flame: Shape, blow: Blow, covering_rule: str, hit_rule: str) -> list[UnitId]:
     """Everything that a flame template touches. Gives the units that have lost a model to it."""
     under, grazed = covered(battle.position, flame)
-    hits = under + hit_on_four(battle, blow.source, grazed, covering_rule, "that the flame only touches")
+    hits = under + hit_on(battle, blow.source, grazed, 4, covering_rule, "that the flame only touches")
     losers = bereaved(strike(battle, hits, blow, hit_rule))
     for feature in structures_under(battle.position.table, flame):
         batter(battle, feature, blow, fire=True)
@@ -108,7 +109,7 @@ def bereaved(done: dict[UnitId, Harm]) -> list[UnitId]:
     return [key for key, result in done.items() if any(not model.is_machine for model in result.slain)]
 
 
-def _after_warnings(battle: Battle, struck: list[Struck]) -> list[Model]:
+def after_warnings(battle: Battle, struck: list[Struck]) -> list[Model]:
     """CHR-12, TPL-6: Look out, Sir!"""
     unit, victims = struck[0].unit, [hit.model for hit in struck]
     if unit.strength < CROWD or unit.machine:

@@ -10,7 +10,7 @@ from rules.movement.flight import distance_run
 from rules.movement.going import gait_of
 from rules.movement.jolts import jolt
 from rules.movement.journey import Journey, Leg, Way
-from rules.movement.rates import charge_move, pace
+from rules.movement.rates import charge_move, flies, pace
 from rules.movement.reactions import charge_by
 from rules.movement.running import engage, rush
 from rules.names import UnitId, inches
@@ -35,12 +35,11 @@ def move_charger(battle: Battle, unit_id: UnitId) -> None:
     charge = charge_by(battle.position, unit_id)
     if charge and not charge.in_pursuit and not battle.position.is_engaged(unit_id):
         target, before = _aim_of(battle, charge), battle.unit(unit_id)
-        arrival = (
-            find_charge(battle.position, battle.unit(unit_id), target, charge.face)
-            if target.on_table
-            else None
-        )
-        if arrival is None:
+        missed = not target.on_table or charge.eluded or (charge.diving and target.fleeing)
+        arrival = None if missed else find_charge(battle.position, before, target, charge.face)
+        if arrival is None and charge.diving:
+            battle.log("FLY-6", f"{before.name} lands, and catches nothing.", unit_id)
+        elif arrival is None:
             _fall_short(battle, unit_id, target)
         elif target.fleeing:
             _run_down(battle, unit_id, target)
@@ -85,7 +84,9 @@ def _aim_of(battle: Battle, charge: Charge) -> Unit:
 def _strike_home(battle: Battle, charge: Charge, arrival: Arrival) -> None:
     unit, target = battle.unit(charge.unit), battle.unit(charge.target)
     across_obstacle = defends_obstacle(battle.position, target, unit, charge.face)
-    battle.put(arrival.charger.having(moved=True), arrival.target)
+    battle.put(
+        arrival.charger.having(moved=True, flew=flies(unit), charge_length=arrival.inches), arrival.target
+    )
     text = f"{unit.name}: charge {inches(arrival.inches)} into {target.name}."
     battle.log(
         "MOV-24", text, unit.id, units=(unit.id, target.id), marks=(Mark(Drawing.PATH, arrival.trail),)

@@ -15,7 +15,7 @@ from rules.geometry.shapes import TOUCH, Shape, box, nearest_points
 from rules.movement.going import gait_of
 from rules.movement.journey import Journey, Leg, Way, wheeled
 from rules.movement.lining_up import Edge, close_behind, edges_toward, face_of, fronts_of, line_up
-from rules.movement.rates import charge_move, pace
+from rules.movement.rates import charge_move, flies, pace
 from rules.names import Face
 from rules.position import Position
 from rules.sight import cover_of, zone_of
@@ -59,6 +59,8 @@ def defends_obstacle(position: Position, target: Unit, charger: Unit, face: Face
     """COM-8, BLD-3."""
     if target.garrison:
         return True
+    if flies(charger):
+        return False  # FLY-2
     cover = cover_of(position, target, charger.centre)
     return bool(cover and cover.ground is Ground.OBSTACLE and (face is Face.FRONT or not target.ranked))
 

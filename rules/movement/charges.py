@@ -8,6 +8,7 @@ from rules.characters.joining import leaving, stepping_out
 from rules.events import Drawing, Mark
 from rules.formation import regrouped
 from rules.hooks import hooks
+from rules.monsters.diving import may_dive, plan_dive
 from rules.movement.charge_paths import faces_threatened, find_charge
 from rules.movement.rates import charge_move, check_free, pace_of
 from rules.names import UnitId, inches
@@ -18,7 +19,7 @@ from rules.psychology.temper import is_frenzied
 from rules.questions import Choice, Option, Orders
 from rules.refusal import Refusal
 from rules.sight import Sight
-from rules.units import Unit
+from rules.units import Unit, Whereabouts
 
 _CHARGED = ("SHO-1", "it charged this turn")
 
@@ -26,8 +27,8 @@ _CHARGED = ("SHO-1", "it charged this turn")
 @step
 def declare_charges(battle: Battle) -> None:
     position = battle.position
-    if ready := tuple(unit.id for unit in position.troops(position.active) if _has_a_charge(position, unit)):
-        order, _ = battle.take_order(
+    if ready := tuple(unit.id for unit in position.commanded if _has_a_charge(position, unit)):
+        order, plan = battle.take_order(
             Orders(
                 side=position.active,
                 kind="charges",
@@ -40,12 +41,15 @@ def declare_charges(battle: Battle) -> None:
             )
         )
         if isinstance(order, orders.Charge):
-            battle.position, _ = setting_off(position, position.units[order.unit])
-            declare(battle, order.unit, order.target)
+            if position.units[order.unit].whereabouts is Whereabouts.ALOFT:
+                battle.carry_out(plan)
+            else:
+                battle.position, _ = setting_off(position, position.units[order.unit])
+                declare(battle, order.unit, order.target)
             battle.then(declare_charges)
             return
     for unit in position.troops(position.active):
-        if is_frenzied(unit):
+        if _is_bound_to_charge(unit):
             battle.then(frenzied_charge, unit.id)
         for guest in unit.guests:
             if Trait.FRENZY in guest.part.rules:
@@ -77,15 +81,26 @@ def frenzied_charge(battle: Battle, unit_id: UnitId) -> None:
     declare(battle, unit_id, target)
 
 
+@step
+def declare_dive(battle: Battle, unit_id: UnitId, target_id: UnitId) -> None:
+    declare(battle, unit_id, target_id, diving=True)
+
+
 def declare(
-    battle: Battle, unit_id: UnitId, target_id: UnitId, *, redirected: bool = False, unseen: bool = False
+    battle: Battle,
+    unit_id: UnitId,
+    target_id: UnitId,
+    *,
+    redirected: bool = False,
+    unseen: bool = False,
+    diving: bool = False,
 ) -> None:
     battle.put(regrouped(battle.unit(target_id)))
     unit, target = battle.unit(unit_id), battle.unit(target_id)
     face = battle.pick("face", unit_id, faces_threatened(unit, target))
     others = (charge for charge in battle.position.charges if charge.unit != unit_id)
     in_sight = tuple(enemy.id for enemy in targets_in_sight(battle.position, unit, charge_move(unit)))
-    charge = Charge(unit_id, target_id, face, in_sight, redirected=redirected, unseen=unseen)
+    charge = Charge(unit_id, target_id, face, in_sight, redirected=redirected, unseen=unseen, diving=diving)
     battle.update(charges=(*others, charge))
     battle.change_turn(unit_id, charged=True, halted=("MOV-15", "it has charged"), silenced=_CHARGED)
     where = "" if target.loose else f" in the {face}"
@@ -101,6 +116,8 @@ def declare(
 @plans(orders.Charge)
 def plan_charge(position: Position, unit: Unit, order: orders.Charge) -> Plan:
     target = position.named(order.target)
+    if unit.whereabouts is Whereabouts.ALOFT:
+        return plan_dive(position, unit, target)
     if (host := position.host_of(unit.id)) and compelling_targets(position, host):
         raise Refusal("CHR-5", f"{unit.name} cannot leave a frenzied unit that is bound to charge.")
     position, unit = setting_off(position, unit)
@@ -176,19 +193,29 @@ def targets_in_reach(position: Position, unit: Unit) -> list[Unit]:
     return [enemy for enemy in seen if find_charge(position, unit, enemy, faces_threatened(unit, enemy)[0])]
 
 
+def _is_bound_to_charge(unit: Unit) -> bool:
+    return is_frenzied(unit) or Trait.EAGER in unit.rules
+
+
 def compelling_targets(position: Position, unit: Unit) -> list[Unit]:
     """PSY-17: the enemies of which a frenzied unit must charge one."""
-    if not is_frenzied(unit) or not may_charge(position, unit):
+    if not _is_bound_to_charge(unit) or not may_charge(position, unit):
         return []
     return [enemy for enemy in targets_in_reach(position, unit) if enemy.living]
 
 
 def _has_a_charge(position: Position, unit: Unit) -> bool:
     """Itself or a character with it, who may well be faster."""
+    if unit.whereabouts is Whereabouts.ALOFT:
+        return may_dive(unit)
     chargers = [unit.living] if may_charge(position, unit) else []
     if not (unit.fleeing or unit.this_turn.halted or position.is_engaged(unit.id)):
         chargers += [(guest,) for guest in unit.guests]
     if not chargers:
         return False
-    reach = max(2 * pace_of(unit, models) for models in chargers) if position.terms.measuring else None
+    reach = (
+        max(charge_move(unit), *(2 * pace_of(unit, models) for models in chargers))
+        if position.terms.measuring
+        else None
+    )
     return any(targets_in_sight(position, unit, reach))

@@ -14,6 +14,7 @@ from rules.movement.going import gait_of, go
 from rules.movement.jolts import jolt
 from rules.movement.rates import running_dice
 from rules.names import UnitId, inches
+from rules.parts import Trait
 from rules.position import Position
 from rules.surroundings import ENEMY_MARGIN, Surroundings
 from rules.units import Fate, ThisTurn, Unit
@@ -30,6 +31,10 @@ class Flight(Struct, frozen=True):
 
 def must_flee(battle: Battle, unit_id: UnitId, threat: Point) -> None:
     """It is fleeing from now on, though its first move may come later."""
+    # MAG-23: a spell that holds it ends if it must flee.
+    battle.change(
+        unit_id, effects=tuple(e for e in battle.unit(unit_id).effects if Trait.HELD not in e.grants)
+    )
     battle.put(
         replace(battle.unit(unit_id), fleeing=True, flees_from=threat, stupefied=False).having(
             began_fleeing=True
@@ -140,6 +145,8 @@ def _escape(position: Position, unit: Unit, course: float, roll: float) -> tuple
     reach = roll + _OVERSHOOT[-1]
     left_lying = [other.id for other in position.on_table if other.abandoned]
     friends = [other.id for other in position.friends_of(unit)]
+    if Trait.FLIES in unit.rules and not unit.this_turn.grounded:
+        left_lying = [other.id for other in position.on_table]  # FLY-4
     for passable, margin in (
         (left_lying, ENEMY_MARGIN),
         (left_lying + friends, ENEMY_MARGIN),

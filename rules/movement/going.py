@@ -34,22 +34,29 @@ HAULING = Gait(_SLOW, halts_at=ROUGH, may_leave=True, rule="ART-2")
 DRIVING = Gait(_SLOW, halts_at=ROUGH, may_leave=True, rule="CHA-4")
 SKIRMISHING = Gait({Ground.VERY_DIFFICULT: 2.0}, pays_for_obstacles=False)  # SKI-3
 SKIRMISH_MARCHING = Gait({}, halts_at=(Ground.VERY_DIFFICULT,), pays_for_obstacles=False)
+UNHINDERED = Gait({}, pays_for_obstacles=False)
+
+_AT_HOME = {Trait.WOODSMEN: Terrain.WOOD, Trait.WADES: Terrain.MARSH}
 
 
 def gait_of(unit: Unit, *, marching: bool = False, forced: bool = False) -> Gait:
     """A chariot goes where it would rather not when it is `forced` to, as in flight."""
-    if unit.body in unit.members and (not forced or any(hook.stopped_by_rough for hook in hooks(unit))):
+    if Trait.SURE_FOOTED in unit.rules or (
+        forced and Trait.FLIES in unit.rules and not unit.this_turn.grounded
+    ):
+        return UNHINDERED
+    driven = unit.body in unit.members and any(hook.wheels_only for hook in hooks(unit))
+    if driven and (not forced or any(hook.stopped_by_rough for hook in hooks(unit))):
         return DRIVING
     if unit.skirmishing:
         return SKIRMISH_MARCHING if marching else SKIRMISHING
     if unit.machine:
         return HAULING
     gait = MARCHING if marching else WALKING
-    return (
-        replace(gait, ignores=(Terrain.WOOD,))
-        if all(Trait.WOODSMEN in part.rules for part in unit.parts)
-        else gait
+    at_home_in = tuple(
+        kind for trait, kind in _AT_HOME.items() if all(trait in part.rules for part in unit.parts)
     )
+    return replace(gait, ignores=at_home_in) if at_home_in else gait
 
 
 class Going(Struct, frozen=True):

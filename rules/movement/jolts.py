@@ -19,6 +19,8 @@ def jolt(battle: Battle, before: Unit | None) -> None:
     if not before or not before.body or not (unit := battle.unit(before.id)).body or not unit.on_table:
         return
     start, end = before.bases[before.body.id], unit.bases[unit.body.id]
+    if not any(hook.jolted_by_rough for hook in hooks(unit)):
+        return
     if unit.pose == before.pose or unit.this_turn.jolted:
         return
     track, stops = hull((*start.points, *end.points)), any(hook.stopped_by_rough for hook in hooks(unit))

@@ -178,7 +178,7 @@ class Journey:
             already_in = self._gait.may_leave and overlaps(self._block(self.pose), feature.shape)
             if feature.ground in self._gait.halts_at and not already_in:
                 return 0, halted_by(feature, self._gait.rule)
-            rate = max(rate, self._gait.rates[feature.ground])
+            rate = max(rate, self._gait.rates.get(feature.ground, 1))
         return rate, None
 
     def _turn(self, angle: float) -> None:

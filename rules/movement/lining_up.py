@@ -10,10 +10,12 @@ from rules.geometry.motion import approach
 from rules.geometry.points import Point, Pose, bearing_to, heading
 from rules.geometry.shapes import Shape, centred_box, chord, overlaps, touches
 from rules.movement.going import gait_of, go
+from rules.movement.rates import flies
 from rules.names import Face, ModelId
 from rules.position import Position
 from rules.sight import zone_of
 from rules.surroundings import Surroundings
+from rules.terrain import Terrain
 from rules.units import Unit
 
 
@@ -67,7 +69,7 @@ def line_up(
 
     With no `reach` they are simply placed. They gather `around` a point if one is given.
     """
-    surroundings = Surroundings(position, unit, reach or 4, margin=0)
+    surroundings = Surroundings(position, unit, reach or 200, margin=0)
     enemies = [
         shape
         for solid in surroundings.solids
@@ -149,6 +151,8 @@ def _can_walk(
     position: Position, unit: Unit, stand: Stand, surroundings: Surroundings, to: Point, reach: float
 ) -> bool:
     start = stand_pose(unit, stand)
+    if flies(unit):
+        return not any(f.kind is Terrain.WOOD and f.shape.contains(to) for f in position.table.features)
     if any(chord(shape, start.at, to) for solid in surroundings.solids for shape in solid.shapes):
         return False
     base: Shape = centred_box(start, *stand_size(stand))

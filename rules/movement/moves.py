@@ -10,11 +10,12 @@ from rules.characters.joining import leaving, plan_joining
 from rules.combat.stepping_up import may_step_up
 from rules.formation import is_linked
 from rules.geometry.points import along, bearing_to
-from rules.hooks import hooks
+from rules.hooks import hooks, tether_rule
+from rules.monsters.flying import plan_flight, plan_landing
 from rules.movement.jolts import jolt
 from rules.movement.journey import Leg, Way
 from rules.movement.manoeuvres import plan_leg, plan_route
-from rules.movement.rates import check_free, moves_left, pace
+from rules.movement.rates import check_free, flies, moves_left, pace
 from rules.movement.reforming import can_form_ranks
 from rules.movement.roaming import TETHER, plan_one_model, plan_open_order, plan_roaming, plan_snake
 from rules.names import UnitId
@@ -23,6 +24,7 @@ from rules.orders import (
     ChangeFormation,
     Demolish,
     Done,
+    FlyHigh,
     Join,
     LeaveMachine,
     Move,
@@ -32,14 +34,16 @@ from rules.orders import (
     SpreadOut,
     StepUp,
     Turn,
+    Use,
     Wheel,
     kind_of,
 )
+from rules.parts import Trait
 from rules.plans import Plan, plans
 from rules.position import Position
 from rules.questions import Orders
 from rules.refusal import Refusal
-from rules.units import Formation, Unit
+from rules.units import Formation, Unit, Whereabouts
 
 _ACCEPTED: tuple[type[Order], ...] = (
     Move,
@@ -54,6 +58,8 @@ _ACCEPTED: tuple[type[Order], ...] = (
     StepUp,
     Occupy,
     Demolish,
+    FlyHigh,
+    Use,
     Done,
 )
 
@@ -61,7 +67,7 @@ _ACCEPTED: tuple[type[Order], ...] = (
 @step
 def remaining_moves(battle: Battle) -> None:
     position = battle.position
-    if ready := tuple(unit.id for unit in position.troops(position.active) if can_move(position, unit)):
+    if ready := tuple(unit.id for unit in position.commanded if can_move(position, unit)):
         order, plan = battle.take_order(
             Orders(
                 side=position.active,
@@ -84,6 +90,8 @@ def remaining_moves(battle: Battle) -> None:
 
 
 def can_move(position: Position, unit: Unit) -> bool:
+    if Trait.HELD in unit.rules:
+        return False
     if position.is_engaged(unit.id):
         return any(
             may_step_up(position, position.units[key]) for key in (unit.id, *(g.home for g in unit.guests))
@@ -99,9 +107,13 @@ def can_move(position: Position, unit: Unit) -> bool:
 
 @plans(Move)
 def plan_move(position: Position, unit: Unit, order: Move) -> Plan:
+    if unit.whereabouts is Whereabouts.ALOFT:
+        return plan_landing(position, unit, order)
     position, unit, host = leaving(position, unit)
     check_free(position, unit)
-    if unit.garrison:
+    if flies(unit) and not order.model and (flight := plan_flight(position, unit, order)):
+        plan = flight
+    elif unit.garrison:
         plan = plan_leaving_building(position, unit, bearing_to(unit.centre, order.to))
     elif order.model:
         plan = plan_one_model(
@@ -161,7 +173,9 @@ def _close_up(battle: Battle, unit_id: UnitId) -> None:
         if regiment is not unit and (excess := unit.distance_to(regiment) - TETHER) > 0.01:
             to = along(unit.pose.at, bearing_to(unit.centre, regiment.centre), excess + 1)
             plan = plan_roaming(position, unit, to, unit.pose.facing, stop_short=True)
-            battle.carry_out(replace(plan, rule="WARP-16", text=f"{unit.name} closes up on {regiment.name}."))
+            battle.carry_out(
+                replace(plan, rule=tether_rule(unit), text=f"{unit.name} closes up on {regiment.name}.")
+            )
         elif unit.skirmishing and not is_linked(unit):
             plan = plan_open_order(position, unit, unit.files)
             battle.carry_out(replace(plan, rule="SKI-1", text=f"{unit.name}: close up into one group."))

@@ -55,9 +55,10 @@ def _turn_at_bay(battle: Battle, unit_id: UnitId) -> None:
 @step
 def compulsory_moves(battle: Battle) -> None:
     troops = battle.position.troops(battle.position.active)
-    for unit in troops:
-        for hook in hooks(unit) if not unit.fleeing else ():
-            hook.compulsory_move(battle, unit.id)
+    for unit in battle.position.on_table:
+        if unit.side is battle.position.active and not unit.fleeing:
+            for hook in hooks(unit):
+                hook.compulsory_move(battle, unit.id)
     for unit in troops:
         if unit.fleeing:
             battle.then(flee_on, unit.id)

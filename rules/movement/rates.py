@@ -9,6 +9,7 @@ from rules.refusal import Reason, Refusal
 from rules.units import Model, Unit, remembered
 
 MARCH_BLOCK = 8  # MOV-7
+FLIGHT = 24  # FLY-1
 
 
 @remembered
@@ -34,12 +35,29 @@ def pace_of(unit: Unit, models: Iterable[Model]) -> float:
 
 def charge_move(unit: Unit) -> float:
     """MOV-16. A character who charges out of a regiment has already spent a step in leaving it."""
-    return unit.this_turn.must_go or 2 * pace(unit) - unit.this_turn.spent
+    if unit.this_turn.must_go:
+        return unit.this_turn.must_go
+    if flies(unit):
+        return FLIGHT  # FLY-2
+    inches = pace(unit)
+    for rule in hooks(unit):
+        inches = rule.charge_pace(unit, inches)
+    return 2 * inches - unit.this_turn.spent
+
+
+def flies(unit: Unit) -> bool:
+    """FLY-1: whether it can take to the air this turn."""
+    able = Trait.FLIES in unit.rules and not unit.guests and not unit.this_turn.grounded
+    return able and (unit.this_turn.flew or not unit.this_turn.moved)
+
+
+def _may_take_wing(unit: Unit) -> bool:
+    return Trait.FLIES in unit.rules and not unit.this_turn.grounded
 
 
 def running_dice(unit: Unit) -> int:
     """COM-24: for fleeing and pursuing."""
-    dice = 3 if pace(unit) > 6 else 2
+    dice = 3 if pace(unit) > 6 or _may_take_wing(unit) else 2  # FLY-4
     for rule in hooks(unit):
         dice = rule.running_dice(unit, dice)
     return dice
@@ -72,6 +90,11 @@ def why_not_march(unit: Unit) -> Reason | None:
     return None
 
 
+def check_not_held(unit: Unit) -> None:
+    if hold := next((effect for effect in unit.effects if Trait.HELD in effect.grants), None):
+        raise Refusal(hold.rule, f"{unit.name} can do nothing. {hold.title}.")
+
+
 def check_free(position: Position, unit: Unit) -> None:
     """Refuse a unit that is in no state to be given a move or a charge."""
     if not unit.on_table:
@@ -82,6 +105,7 @@ def check_free(position: Position, unit: Unit) -> None:
         raise Refusal("COM-22", f"{unit.name_is} fleeing, and does nothing else.")
     if position.is_engaged(unit.id):
         raise Refusal("MOV-1", f"{unit.name_is} in close combat, and cannot move.")
+    check_not_held(unit)
     if unit.this_turn.halted:
         rule, reason = unit.this_turn.halted
         raise Refusal(rule, f"{unit.name} can make no move now: {reason}.")
@@ -89,5 +113,7 @@ def check_free(position: Position, unit: Unit) -> None:
 
 def moves_left(unit: Unit) -> tuple[float, float]:
     """The inches that it has left at a walk, and at a march if it may."""
+    if flies(unit):
+        return max(FLIGHT - unit.this_turn.spent, 0), 0
     walk = pace(unit) + unit.this_turn.extra - unit.this_turn.spent
     return max(walk, 0), 0 if why_not_march(unit) else max(walk + pace(unit), 0)

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from rules.battle import Battle, step
 from rules.combat.pursuit import rout
 from rules.hooks import Reactions, dares, hooks
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
 from rules.movement.charge_paths import find_charge
 from rules.movement.charges import declare, targets_in_reach
 from rules.movement.flight import must_flee, threat_to
@@ -21,7 +23,7 @@ from rules.psychology.panic import charged_in_flank, heavy_casualties
 from rules.psychology.temper import Dread, is_raging
 from rules.questions import Choice, Option
 from rules.shooting.methods import can_see_to_shoot, method_of
-from rules.units import Unit
+from rules.units import Unit, Whereabouts
 
 _LABELS = {Reaction.HOLD: "Hold", Reaction.STAND_AND_SHOOT: "Stand and shoot", Reaction.FLEE: "Flee"}
 GO_ON = "go-on"
@@ -78,6 +80,12 @@ def reaction_question(position: Position, unit_id: UnitId) -> Choice:
         reactions.forbid(Reaction.STAND_AND_SHOOT, "MOV-19", "A unit in close combat cannot shoot.")
     elif not method_of(unit):
         reactions.forbid(Reaction.STAND_AND_SHOOT, "MOV-20", f"{unit.name_has} nothing to shoot with.")
+    elif all(charge.diving for charge in charges_at(position, unit_id)):
+        reactions.forbid(
+            Reaction.STAND_AND_SHOOT,
+            "FLY-6",
+            "Nobody can stand and shoot at a flyer that dives from on high.",
+        )
     elif unit.stupefied:
         reactions.forbid(Reaction.STAND_AND_SHOOT, "PSY-26", f"{unit.name_is} overcome by stupidity.")
     elif all(charge.unseen for charge in charges_at(position, unit_id)) and not _chargers_to_shoot(
@@ -97,6 +105,8 @@ def reaction_question(position: Position, unit_id: UnitId) -> Choice:
         reactions.forbid(Reaction.FLEE, "MOV-19", f"{unit.name} will never run from a charge.")
     for hook in hooks(unit):
         hook.charge_reactions(position, unit, reactions)
+    if Trait.HELD in unit.rules:
+        reactions.insist(Reaction.HOLD, "MAG-23", f"{unit.name_is} held by a spell.")
     if unit.abandoned:
         reactions.insist(Reaction.HOLD, "CREW-10", "A machine does not flee, and has no crew to fire it.")
     elif unit.fleeing:
@@ -145,9 +155,14 @@ def react(battle: Battle, unit_id: UnitId) -> None:
 def dare(battle: Battle, unit_id: UnitId) -> None:
     if not (charge := charge_by(battle.position, unit_id)):
         return
+    reveal(battle, (*battle.unit(unit_id).models, *battle.unit(charge.target).models), Moment.CHARGE)
     target = battle.unit(charge.target)
     if not dares(battle, unit_id, "charge") or not dares_to_charge(battle, unit_id, target, charge.face):
         battle.update(charges=tuple(other for other in battle.position.charges if other.unit != unit_id))
+        if charge.diving and not battle.unit(unit_id).fleeing:
+            battle.change(unit_id, whereabouts=Whereabouts.ALOFT)  # FLY-7
+        elif charge.diving:
+            battle.change(unit_id, flees_from=None)
     elif target.on_table and find_charge(battle.position, battle.unit(unit_id), target, charge.face):
         amend(battle, [charge], in_reach=True)
 
@@ -198,7 +213,7 @@ def _chargers_to_shoot(position: Position, unit: Unit) -> list[Unit]:
     chargers = (
         position.units[charge.unit]
         for charge in charges_at(position, unit.id)
-        if at_any_range or not charge.unseen
+        if not charge.diving and (at_any_range or not charge.unseen)
     )
     return [
         charger
@@ -244,6 +259,13 @@ def stand_and_shoot(battle: Battle, unit_id: UnitId) -> None:
 def evade(battle: Battle, unit_id: UnitId) -> None:
     """MOV-21. A team attached to the unit stays where it is (WARP-17)."""
     position, unit = battle.position, battle.unit(unit_id)
+    if (
+        charges_at(position, unit_id)
+        and unit.on_table
+        and not unit.fleeing
+        and any(hook.when_charged(battle, unit_id) for hook in hooks(unit))
+    ):
+        amend(battle, charges_at(position, unit_id), eluded=True, runners=unit_id)
     charges = [c for c in charges_at(position, unit_id) if c.reaction is Reaction.FLEE and not c.runners]
     if charges and unit.on_table and unit.living:
         nearest = min((position.units[charge.unit] for charge in charges), key=unit.distance_to)
@@ -266,10 +288,10 @@ def redirect(battle: Battle, unit_id: UnitId) -> None:
     """MOV-22."""
     position, unit = battle.position, battle.unit(unit_id)
     charge = charge_by(position, unit_id)
-    if not charge or not charge.runners or charge.redirected or position.is_engaged(unit_id):
+    if not charge or not charge.runners or charge.diving or charge.redirected or position.is_engaged(unit_id):
         return
     runners = position.units[charge.runners]
-    if runners.on_table and find_charge(position, unit, runners, charge.face):
+    if runners.on_table and not charge.eluded and find_charge(position, unit, runners, charge.face):
         return
     others = [
         enemy for enemy in targets_in_reach(position, unit) if enemy.id not in (charge.target, charge.runners)

@@ -23,6 +23,7 @@ from rules.formation import (
 )
 from rules.geometry.points import Point, Pose, along, bearing_to, heading, swing
 from rules.geometry.shapes import Shape, centred_box, hull, nearest_points, overlaps, touches
+from rules.hooks import tether_rule
 from rules.movement.going import gait_of, go
 from rules.movement.journey import Stop, blocked_by, why_short
 from rules.movement.manoeuvres import cannot, explained, left_to_go
@@ -289,7 +290,7 @@ def _out_of_order(position: Position, before: Unit, after: Unit) -> Stop | None:
     if regiment is not before and after.distance_to(regiment) > max(
         TETHER + 0.01, before.distance_to(regiment)
     ):
-        return Stop("WARP-16", f'it must stay within {TETHER}" of {regiment.name}')
+        return Stop(tether_rule(before), f'it must stay within {TETHER}" of {regiment.name}')
     return None
 
 

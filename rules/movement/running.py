@@ -13,6 +13,7 @@ from rules.harm import destroy
 from rules.movement.charge_paths import defends_obstacle, face_touched, swung_flush
 from rules.names import Face, UnitId
 from rules.position import Charge, Engagement, Position
+from rules.sight import zone_of
 from rules.surroundings import ENEMY_MARGIN, Surroundings, has_room
 from rules.units import Fate, Unit
 
@@ -90,10 +91,11 @@ def engage(
     *,
     cowed: bool = False,
     across_obstacle: bool = False,
+    rounds: int = 0,
 ) -> None:
     """Lock a charger in combat with its target, and with any other enemy that it has come to touch (MOV-25)."""
     charger = battle.unit(unit_id)
-    struck = [Engagement(unit_id, target_id, face, cowed=cowed, across_obstacle=across_obstacle)]
+    struck = [Engagement(unit_id, target_id, face, rounds, cowed=cowed, across_obstacle=across_obstacle)]
     for other in battle.position.troops(charger.side.enemy):
         if other.id != target_id and not other.fleeing and charger.touches(other):
             struck.append(Engagement(unit_id, other.id, face_touched(charger, other)))
@@ -111,6 +113,17 @@ def engage(
                     defender.id,
                 )
             battle.change(defender.id, disordered=True)
+
+
+def stay_in_the_fight(battle: Battle, left_id: UnitId, unit_id: UnitId) -> None:
+    """One who has parted from a unit in combat goes on fighting whoever touches him."""
+    position, unit = battle.position, battle.unit(unit_id)
+    fights = [
+        Engagement(foe.id, unit_id, zone_of(unit, foe.centre), engagement.rounds)
+        for engagement in position.engagements
+        if engagement.involves(left_id) and (foe := position.units[engagement.other(left_id)]).touches(unit)
+    ]
+    battle.update(engagements=(*position.engagements, *fights))
 
 
 def turns_a_flank(unit: Unit) -> bool:

@@ -4,6 +4,8 @@ from rules.battle import Battle
 from rules.events import Reckoning
 from rules.geometry.shapes import within
 from rules.hooks import hooks
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
 from rules.names import UnitId
 from rules.parts import Trait
 from rules.position import Position
@@ -49,6 +51,15 @@ def inspiring(position: Position, unit: Unit, trait: Trait) -> Model | None:
     return None
 
 
+def reveal_leadership(battle: Battle, unit_id: UnitId) -> None:
+    """Any item that may steady it: in the unit itself, or on its general."""
+    position = battle.position
+    if position.secrets:
+        unit = position.regiment_of(position.units[unit_id])
+        general = None if unit.skirmishing else inspiring(position, unit, Trait.GENERAL)
+        reveal(battle, (*unit.models, *filter(None, [general])), Moment.LEADERSHIP)
+
+
 def leadership_test(
     battle: Battle,
     unit_id: UnitId,
@@ -60,6 +71,7 @@ def leadership_test(
     second_try: bool = False,
 ) -> bool:
     """`test` names it for the log, and `failure` says what follows. A Break test gives its own limit."""
+    reveal_leadership(battle, unit_id)
     limit = limit or leadership(battle.position, battle.unit(unit_id))
     dice = battle.roll(rule, unit_id, 2)
     passed = sum(dice) <= limit.value

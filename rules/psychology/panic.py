@@ -53,7 +53,9 @@ def witnesses(position: Position, sources: Sequence[Unit], inches: float) -> dic
                 or tester is not friend
             ):
                 continue
-            if friend.is_within(inches, source) and all(hook.alarms(friend) for hook in hooks(source)):
+            if friend.is_within(inches, source) and all(
+                hook.alarms(source, friend) for hook in hooks(source)
+            ):
                 found.setdefault(friend.id, []).append(source)
     return found
 

@@ -33,7 +33,13 @@ def stupidity_test(battle: Battle, unit_id: UnitId) -> None:
 def lurch(battle: Battle, unit_id: UnitId) -> None:
     """PSY-26."""
     unit = battle.unit(unit_id)
-    if not unit.on_table or unit.fleeing or unit.garrison or battle.position.is_engaged(unit_id):
+    if (
+        not unit.on_table
+        or unit.fleeing
+        or unit.garrison
+        or Trait.HELD in unit.rules
+        or battle.position.is_engaged(unit_id)
+    ):
         return
     (die,) = dice = battle.roll("stupidity", unit_id)
     if die >= 4:

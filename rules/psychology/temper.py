@@ -35,7 +35,7 @@ def is_heedless(position: Position, unit: Unit) -> bool:
 
 
 def causes(parts: Iterable[Part]) -> Dread:
-    rules = [rule for part in parts for rule in part.rules]
+    rules = [rule for part in parts for rule in (*part.rules, *part.confers)]
     return Dread.TERROR if Trait.TERROR in rules else Dread.FEAR if Trait.FEAR in rules else Dread.NONE
 
 
@@ -44,7 +44,9 @@ def dread(unit: Unit, of: Iterable[Part]) -> Dread:
     if Trait.IMMUNE in unit.rules:
         return Dread.NONE
     of = list(of)
-    felt = Dread(max(causes(of) - causes(model.part for model in unit.members[:1]), 0))
+    felt = Dread(
+        max(causes(of) - causes((unit.members[0].part, *(part for part in unit.parts if part.confers))), 0)
+    )
     if any(f"{Trait.FEARS}:{part.race}" in unit.rules for part in of):
         felt = max(felt, Dread.FEAR)
     return Dread.FEAR if felt is Dread.TERROR and unit.met_terror else felt
@@ -54,4 +56,7 @@ def hates(rules: Iterable[str], enemy: Unit) -> bool:
     """PSY-22, PSY-23."""
     rules = list(rules)
     hated = (Trait.HATRED, *(f"{Trait.HATRED}:{part.race}" for part in enemy.parts))
-    return Trait.IMMUNE not in rules and any(rule in hated for rule in rules)
+    spared = [rule.partition(":")[2] for rule in rules if rule.startswith(f"{Trait.HATES_ALL_BUT}:")]
+    if spared and any(part.race not in spared for part in enemy.parts):
+        return True
+    return (Trait.IMMUNE not in rules or Trait.KEEPS_HATRED in rules) and any(rule in hated for rule in rules)

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from rules.battle import Battle, step
 from rules.characters.joining import can_host, joined
 from rules.formation import arranged
+from rules.geometry.shapes import overlaps
 from rules.harm import destroy
+from rules.hooks import tether_rule
 from rules.movement.going import ground_under
 from rules.movement.reforming import can_form_ranks
 from rules.movement.roaming import TETHER
@@ -19,6 +21,8 @@ from rules.position import Position
 from rules.questions import Orders
 from rules.refusal import Refusal
 from rules.scenarios.placing import best_place, is_inside, standing, way_into, zone
+from rules.scenarios.roll_offs import roll_off
+from rules.sight import Sight
 from rules.surroundings import Surroundings, has_room
 from rules.terrain import Ground
 from rules.units import Category, Fate, Formation, Unit, Whereabouts
@@ -31,7 +35,10 @@ def choices(position: Position, side: Side) -> list[list[Unit]]:
     waiting = [
         unit
         for unit in position.units.values()
-        if unit.side is side and unit.whereabouts is Whereabouts.RESERVE
+        if unit.side is side
+        and unit.whereabouts is Whereabouts.RESERVE
+        and unit.models
+        and Trait.INFILTRATES not in unit.rules
     ]
     groups: dict[str, list[Unit]] = {}
     for unit in sorted(
@@ -40,7 +47,7 @@ def choices(position: Position, side: Side) -> list[list[Unit]]:
         if unit.category is Category.CHARACTER:
             key = "all characters"
         else:
-            key = unit.attached_to or (unit.id if unit.category is Category.REGIMENT else "all machines")
+            key = unit.attached_to or ("all machines" if unit.category is Category.MACHINE else unit.id)
         groups.setdefault(key, []).append(unit)
     return list(groups.values())
 
@@ -67,9 +74,24 @@ def finish_choice(battle: Battle, *unit_ids: UnitId) -> None:
     ]:
         _place_one(battle, side, waiting)
         battle.then(finish_choice, *unit_ids)
-    elif not choices(battle.position, side):
+    elif not choices(battle.position, side) and side not in battle.position.deployment.finished:
         deployment = battle.position.deployment
         battle.update(deployment=replace(deployment, finished=(*deployment.finished, side)))
+
+
+@step
+def infiltrate(battle: Battle) -> None:
+    """BAT-9, SKV-9."""
+    waiting = [
+        unit
+        for unit in battle.position.units.values()
+        if unit.whereabouts is Whereabouts.RESERVE and unit.models
+    ]
+    if len({unit.side for unit in waiting}) > 1:
+        first = roll_off(battle, "BAT-9", "to infiltrate first")
+        waiting.sort(key=lambda unit: unit.side is not first)
+    for unit in waiting:
+        battle.then(finish_choice, unit.id)
 
 
 def _follows(unit: Unit) -> bool:
@@ -139,17 +161,31 @@ def plan_deployment(position: Position, unit: Unit, order: Deploy) -> Plan:
         _formed(unit, order), order.to, unit.side.forward if order.facing is None else order.facing
     )
     east, north = way_into(area, placed)
-    placed = standing(placed, (order.to[0] + east, order.to[1] + north), placed.pose.facing)
-    if hypot(east, north) > _NUDGE or not is_inside(area, placed):
-        raise Refusal("BAT-7", f"{unit.name} must stand wholly inside your deployment zone.")
+    if Trait.INFILTRATES in unit.rules and hypot(east, north) > _NUDGE:
+        _check_unseen(position, placed)
+    else:
+        placed = standing(placed, (order.to[0] + east, order.to[1] + north), placed.pose.facing)
+        if hypot(east, north) > _NUDGE or not is_inside(area, placed):
+            raise Refusal("BAT-7", f"{unit.name} must stand wholly inside your deployment zone.")
     if solid := Surroundings(position, placed, 0).obstruction(placed.footprint):
         raise Refusal("BAT-7", f"{unit.name} cannot stand there: {solid} is in the way.")
     for feature in ground_under(position.table, placed.outline):
         if feature.ground is Ground.OBSTACLE and not placed.loose:
             raise Refusal("MOV-14", f"{unit.name} cannot be deployed astride the {feature.name}.")
     if _follows(unit) and not placed.is_within(TETHER, regiment := position.regiment_of(unit)):
-        raise Refusal("WARP-16", f'{unit.name} must stand within {TETHER}" of {regiment.name}.')
+        raise Refusal(tether_rule(unit), f'{unit.name} must stand within {TETHER}" of {regiment.name}.')
     return _placing(placed)
+
+
+def _check_unseen(position: Position, unit: Unit) -> None:
+    if any(overlaps(shape, zone(position.table, unit.side.enemy)) for shape in unit.footprint):
+        raise Refusal("SKV-9", f"{unit.name} may not infiltrate into the enemy's deployment zone.")
+    position = position.with_units(unit)
+    for enemy in position.troops(unit.side.enemy):
+        if Sight(position, enemy, unit).exists():
+            raise Refusal(
+                "SKV-9", f"{unit.name} must infiltrate unseen, and {enemy.name} could see them there."
+            )
 
 
 def _formed(unit: Unit, order: Deploy) -> Unit:

@@ -5,17 +5,21 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from rules.armies.catalogue import catalogues
-from rules.armies.muster import muster_army
+from rules.armies.muster import muster_army, secrets_of
 from rules.armies.roster import Roster
 from rules.battle import Battle, step
-from rules.events import Event
+from rules.items import Moment
 from rules.machines.batteries import form_batteries
+from rules.magic.items.powers import drink_brews
+from rules.magic.items.revealing import reveal
+from rules.magic.phase import deal_spells
 from rules.names import Phase, Side
 from rules.position import Army, Position, Result, Step, Terms
 from rules.questions import Choice, Option
-from rules.scenarios.deployment import choices, deploy_choice
+from rules.scenarios.deployment import choices, deploy_choice, infiltrate
 from rules.scenarios.generated_terrain import generate_terrain
 from rules.scenarios.roll_offs import roll_off
+from rules.scenarios.unveiling import show_everything
 from rules.scenarios.victory import result_of, tally
 from rules.terrain import Table
 from rules.turn import SEQUENCE, begin_turn, play_phase
@@ -32,7 +36,8 @@ def pitched_battle(rosters: Mapping[Side, Roster], table: Table, terms: Terms) -
         for side in Side
     }
     units = {unit.id: unit for side in Side for unit in muster_army(rosters[side], side)}
-    return Position(table, armies, units, terms, agenda=(Step(open_battle.__name__),))
+    secrets = {side: secrets_of(rosters[side], side) for side in Side}
+    return Position(table, armies, units, terms, secrets=secrets, agenda=(Step(open_battle.__name__),))
 
 
 @step
@@ -46,6 +51,7 @@ def open_battle(battle: Battle) -> None:
         battle.then(generate_terrain)
     elif battle.position.table.features:
         _pick_edges(battle)
+    battle.then(deal_spells)
     battle.then(open_deployment)
 
 
@@ -58,7 +64,9 @@ def open_deployment(battle: Battle) -> None:
         starter = max(Side, key=counts.__getitem__)
         battle.log("BAT-8", f"{battle.name_of(starter)} start deploying, having more to place.", side=starter)
     battle.then(deploy_choice, starter)
+    battle.then(infiltrate)
     battle.then(form_batteries)
+    battle.then(take_the_field)
     battle.then(decide_first_turn)
 
 
@@ -76,6 +84,15 @@ def _pick_edges(battle: Battle) -> None:
     if battle.choose(question) == "change":
         battle.update(table=battle.position.table.turned_round())
         battle.log("BAT-3", f"{battle.name_of(side)} take the far edge.", side=side)
+
+
+@step
+def take_the_field(battle: Battle) -> None:
+    """Items that work from the start."""
+    reveal(
+        battle, [model for unit in battle.position.on_table for model in unit.models], Moment.BATTLE_BEGINS
+    )
+    battle.then(drink_brews)
 
 
 @step
@@ -117,14 +134,15 @@ def play_turn(battle: Battle, side_name: str) -> None:
 def finish_if_wiped_out(battle: Battle) -> None:
     """BAT-11."""
     if any(
-        all(not unit.living for unit in battle.position.units.values() if unit.side is side) for side in Side
+        all(not unit.living for unit in battle.position.units.values() if unit.owner is side) for side in Side
     ):
         _finish(battle)
 
 
 def _finish(battle: Battle) -> None:
-    result = result_of(battle.position)
     battle.log("BAT-12", "The battle is over", heading=True)
+    show_everything(battle)
+    result = result_of(battle.position)
     for award in result.awards:
         battle.log(
             award.rule, f"{award.reason}: {award.points:g} to {battle.name_of(award.side)}.", side=award.side
@@ -133,11 +151,11 @@ def _finish(battle: Battle) -> None:
     battle.position = _ended(battle.position, result)
 
 
-def concede(position: Position, side: Side) -> tuple[Position, Event]:
-    verdict = f"{position.armies[side].name} concede: a victory for {position.armies[side.enemy].name}."
-    return _ended(position, Result(side.enemy, verdict, tally(position))), Event(
-        "BAT-11", verdict, side, heading=True
-    )
+def concede(battle: Battle, side: Side) -> None:
+    verdict = f"{battle.name_of(side)} concede: a victory for {battle.name_of(side.enemy)}."
+    battle.log("BAT-11", verdict, side=side, heading=True)
+    show_everything(battle)
+    battle.position = _ended(battle.position, Result(side.enemy, verdict, tally(battle.position)))
 
 
 def _ended(position: Position, result: Result) -> Position:

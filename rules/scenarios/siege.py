@@ -12,9 +12,10 @@ from rules.battle import Battle, step
 from rules.buildings.doors import inside
 from rules.characters.joining import joined
 from rules.geometry.points import Point, Pose
+from rules.magic.phase import deal_spells
 from rules.names import Side
 from rules.position import Position, Scoring, Step, Terms
-from rules.scenarios.pitched_battle import pitched_battle, play_turn
+from rules.scenarios.pitched_battle import pitched_battle, play_turn, take_the_field
 from rules.scenarios.placing import standing
 from rules.terrain import Table
 from rules.units import Category
@@ -56,6 +57,8 @@ def open_siege(battle: Battle) -> None:
     first = battle.position.first
     battle.log("BAT-2", battle.position.table.name, heading=True)
     battle.log("BAT-2", f"Both armies are in place, and {battle.name_of(first)} attack.", side=first)
+    battle.then(deal_spells)
+    battle.then(take_the_field)
     battle.then(play_turn, first)
 
 

@@ -16,7 +16,7 @@ def tally(position: Position) -> tuple[Award, ...]:
     awards = []
     for unit in position.units.values():
         if unit.cost and is_lost(position, unit.id):
-            points = unit.cost if unit_of_score > 1 else max(unit.cost // 100, 1)
+            points = unit.cost if unit_of_score > 1 else _hundreds(position, unit)
             machine = next((model for model in _own_models(position, unit) if model.is_machine), None)
             # The unit of a machine that is destroyed has taken the name of its crew.
             name = machine.part.name if machine and not unit.machine else unit.name
@@ -38,6 +38,14 @@ def tally(position: Position) -> tuple[Award, ...]:
         for quarter, side in _quarters(position)
     ]
     return tuple(awards)
+
+
+def _hundreds(position: Position, unit: Unit) -> float:
+    """BAT-15: a rider who is lost with his monster adds what the two are worth together."""
+    mount = position.units.get(unit.attached_to or "")
+    if mount and mount.category is Category.MONSTER and is_lost(position, mount.id):
+        return max((unit.cost + mount.cost) // 100, 1) - _hundreds(position, mount)
+    return max(unit.cost // 100, 1)
 
 
 def is_lost(position: Position, unit_id: UnitId) -> bool:

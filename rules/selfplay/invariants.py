@@ -1,14 +1,14 @@
 """What must hold whenever the referee is at rest. Each check yields a line for each thing that is wrong."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from msgspec import json
 from msgspec.structs import replace
 
+from rules.events import Event
 from rules.geometry.shapes import TOUCH, overlaps
-from rules.names import Side
 from rules.plans import plan_for
 from rules.position import Position
 from rules.questions import Orders
@@ -23,7 +23,7 @@ def breaches(before: Position, ruling: Ruling) -> list[str]:
     state = ruling.state
     return [
         *overlapping_bases(before, state.position),
-        *models_unaccounted(before, state.position),
+        *models_unaccounted(before, state.position, ruling.events),
         *dead_ends(state),
         *lost_in_saving(before, state),
         *leaks(ruling),
@@ -53,16 +53,21 @@ def overlapping_bases(before: Position, position: Position) -> Iterator[str]:
             yield f"{unit.id} is over the table's edge"
 
 
-def models_unaccounted(before: Position, position: Position) -> Iterator[str]:
+def models_unaccounted(before: Position, position: Position, events: Sequence[Event] = ()) -> Iterator[str]:
     had, has = _census(before), _census(position)
     if had != has:
         yield f"models created {sorted(has - had)}, or vanished {sorted(had - has)}"
     wounds = {
         model.id: model.wounds for unit in before.units.values() for model in (*unit.models, *unit.lost)
     }
+    healing = any(event.healing for event in events)
     gone = {model.id for unit in before.units.values() for model in unit.lost}
     for model in (model for unit in position.units.values() for model in unit.models):
-        if model.id in gone or model.wounds < wounds.get(model.id, 0) or model.wounds_left < 1:
+        if (
+            model.id in gone
+            or (model.wounds < wounds.get(model.id, 0) and not healing)
+            or model.wounds_left < 1
+        ):
             yield f"{model.id} has come back to life, healed, or stands with no wounds left"
 
 
@@ -90,14 +95,36 @@ def dead_ends(state: State) -> Iterator[str]:
 
 
 def leaks(ruling: Ruling) -> Iterator[str]:
-    state = ruling.state
-    for audience in (*Side, None):
-        view = see(state.position, state.question, audience)
-        if view.question and view.question.side is not audience:
-            yield f"{audience or 'the public'} can see another's question"
-        if any(event.secret_to not in (None, audience) for event in heard(ruling.events, audience)):
-            yield f"{audience or 'the public'} can see another's event"
+    """Nothing that a side keeps secret may be named in what the public is shown."""
+    position = ruling.state.position
+    view = see(position, ruling.state.question, None)
+    if view.question:
+        yield "the public can see a player's question"
+    shown = {
+        item.name
+        for unit in position.units.values()
+        for m in (*unit.models, *unit.lost)
+        for item in m.part.items
+    }
+    names = {
+        item.name
+        for secrets in position.secrets.values()
+        for items in secrets.items.values()
+        for item in items
+    }
+    names |= {hidden.unit.id for secrets in position.secrets.values() for hidden in secrets.hidden}
+    if names := names - shown:
+        told = json.encode(
+            (heard(ruling.events, None), view.waiting, view.position.secrets, list(view.position.units))
+        ).decode()
+        yield from (
+            f"the public is told of {name}" for name in names if f"{name}." in told or f'{name}"' in told
+        )
 
 
 def _census(position: Position) -> Counter[str]:
-    return Counter(model.id for unit in position.units.values() for model in (*unit.models, *unit.lost))
+    """Hidden models count, and conjured ones do not."""
+    hidden = (lurker.unit for secrets in position.secrets.values() for lurker in secrets.hidden)
+    models = (model for unit in (*position.units.values(), *hidden) for model in (*unit.models, *unit.lost))
+    conjured = {unit.id for unit in position.units.values() if unit.conjured}
+    return Counter(model.id for model in models if model.home not in conjured)

@@ -6,18 +6,21 @@ from random import Random
 
 from rules.advice.offers import Advice, Gesture, advise, preview
 from rules.geometry.points import along, bearing_to
+from rules.magic.moving import MAGIC_MOVE
 from rules.orders import (
     Allot,
     ChangeFormation,
     Choose,
     Demolish,
     Deploy,
+    FlyHigh,
     Join,
     Move,
     Occupy,
     Order,
     Reform,
     Steer,
+    Use,
     Wheel,
     kind_of,
 )
@@ -73,9 +76,11 @@ class RandomPlayer:
             elif question.kind == "steering":
                 yield from offers[: self._chance(0.7)]
                 yield Steer(unit.id, self._random.uniform(0, 6), self._random.gauss(0, 25))
-            elif question.kind == "moves":
+            elif question.kind in ("moves", MAGIC_MOVE):
                 yield from (
-                    o for o in offers if isinstance(o, Join | Occupy | Demolish) and self._chance(0.3)
+                    o
+                    for o in offers
+                    if isinstance(o, Join | Occupy | Demolish | Use | FlyHigh) and self._chance(0.3)
                 )
                 yield from offers[: self._chance(0.15) or not advice.gesture or not unit.on_table]
                 yield from self._moves(view, unit, advice)

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rules.battle import Battle
 from rules.hooks import hooks
+from rules.movement.rates import check_not_held
 from rules.names import UnitId
 from rules.orders import Fire, Shoot
 from rules.plans import Plan
@@ -72,7 +73,9 @@ def shooters(unit: Unit) -> list[Model]:
     armed = {
         part.name: weapon
         for part in unit.parts
-        if (weapon := part.missile_weapon) and weapon.method == main.method and part.profile.bs
+        if (weapon := part.missile_weapon)
+        and weapon.method == main.method
+        and (part.profile.bs or weapon.method != "volley")
     }
     return [
         model
@@ -103,6 +106,7 @@ def check_ready(position: Position, unit: Unit) -> Method:
     if unit.fleeing or position.is_engaged(unit.id):
         state = "fleeing" if unit.fleeing else "in close combat"
         raise Refusal("ART-3" if unit.machine else "SHO-1", f"{unit.name} cannot shoot while {state}.")
+    check_not_held(unit)
     for rule in hooks(unit):
         rule.check_shooting(position, unit)
     if done.silenced:

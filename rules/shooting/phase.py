@@ -2,6 +2,8 @@
 
 from rules.battle import Battle, step
 from rules.hooks import dares, hooks
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
 from rules.orders import Done, Fire, Shoot, kind_of
 from rules.plans import Plan, plans
 from rules.position import Position
@@ -29,6 +31,7 @@ def shooting(battle: Battle) -> None:
         )
         if isinstance(order, Shoot | Fire):
             if dares(battle, order.unit, "shoot"):
+                reveal(battle, battle.unit(order.unit).models, Moment.FIRING)
                 check_ready(position, position.units[order.unit]).shoot(battle, order)
             battle.then(shooting)
             return

@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from rules.geometry.shapes import within
+from rules.hooks import tether_rule
 from rules.locating import CROWD
 from rules.movement.roaming import TETHER
 from rules.names import UnitId
-from rules.parts import Size
+from rules.parts import Size, Trait
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.methods import can_see_to_shoot, shooters, sight_of, weapon_of
@@ -48,7 +49,7 @@ def target_named(position: Position, unit: Unit, target_id: UnitId) -> Target:
         away = unit.distance_to(target.unit)
         nearer = (enemy for enemy in position.troops(named.side) if unit.distance_to(enemy) < away - 0.01)
         if other := next((enemy for enemy in nearer if can_see_to_shoot(position, unit, enemy)), None):
-            rule = "WARP-16" if named.attached_to else "CHR-10"
+            rule = tether_rule(named) if named.attached_to else "CHR-10"
             raise Refusal(
                 rule,
                 f"So close to {shelter.name}, {named.name} can be shot at only as the nearest target. "
@@ -79,12 +80,16 @@ def stands_out(unit: Unit, character: Model) -> bool:
     return not character.aboard and character.part.size > _size_of(unit)
 
 
+def is_shot_as_character(unit: Unit) -> bool:
+    return bool(unit.attached_to) and Trait.AS_CHARACTER in unit.rules
+
+
 def _size_of(unit: Unit) -> Size:
     return max((model.part.size for model in unit.members if not model.is_machine), default=Size.MAN)
 
 
 def _shelter_of(position: Position, unit: Unit) -> Unit | None:
-    if unit.category is not Category.CHARACTER and position.regiment_of(unit) is unit:
+    if unit.category is not Category.CHARACTER and not is_shot_as_character(unit):
         return None
     reach = TETHER if unit.attached_to else SHELTER
     for friend in position.friends_of(unit):

@@ -5,7 +5,9 @@ from msgspec import Struct
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.events import Drawing, Mark, Reckoning
-from rules.hooks import hooks
+from rules.hooks import hooks, hooks_of
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
 from rules.names import UnitId, counted, inches
 from rules.orders import Fire, Shoot
 from rules.parts import Size, Trait
@@ -16,7 +18,7 @@ from rules.refusal import Refusal
 from rules.shooting.hits import land_hits
 from rules.shooting.methods import Method, has_moved, note_shots, shooters, sight_of
 from rules.shooting.pivoting import turn_to_face
-from rules.shooting.targets import Target, target_named
+from rules.shooting.targets import Target, is_shot_as_character, target_named
 from rules.sight import cover_of
 from rules.terrain import HARD_COVER
 from rules.units import Model, Unit
@@ -69,6 +71,8 @@ class Volleys(Method, slug="volley"):
         )
 
     def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
+        assert isinstance(order, Shoot)
+        _reveal_wards(battle, order.target)
         position, unit = battle.position, battle.unit(order.unit)
         volley = _ordered(position, unit, order)
         rest = [model for model in shooters(unit) if model not in volley.shooters]
@@ -78,6 +82,7 @@ class Volleys(Method, slug="volley"):
         self._loose(battle, unit.id, volley, "SHO-6", "shoot")
 
     def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
+        _reveal_wards(battle, charger_id)
         volley = aim(battle.position, battle.unit(unit_id), Target(battle.unit(charger_id)), at_chargers=True)
         self._loose(battle, unit_id, volley, "MOV-20", "stand and shoot")
 
@@ -101,10 +106,22 @@ class Volleys(Method, slug="volley"):
             if doubled and shots.weapon.two_shots == "by-choice":
                 need, number = need.modified(-1, "for shooting twice"), 2 * number
             blow = Blow(shots.strength, unit_id, shots.weapon)
-            hits[blow] = hits.get(blow, 0) + _roll_to_hit(battle, unit_id, number, need)
+            for hook in hooks(target.unit):
+                number = hook.deflects(battle, target.unit.id, number)
+            # EMP-10: with a repeater, each hit earns another shot.
+            for _ in range(shots.weapon.repeats or 1):
+                number = _roll_to_hit(battle, unit_id, number, need) if number else 0
+                hits[blow] = hits.get(blow, 0) + number
         for blow, number in hits.items():
             if number and battle.unit(target.unit.id).models:
                 self.land(battle, target, number, blow)
+
+
+def _reveal_wards(battle: Battle, target_id: UnitId) -> None:
+    """Of a character who is the target himself."""
+    standing_in = battle.position.host_of(target_id) or battle.unit(target_id)
+    if standing_in.id != target_id or len(standing_in.standing) == 1:
+        reveal(battle, [m for m in standing_in.models if m.home == target_id or m.aboard], Moment.SHOT_AT)
 
 
 def aim(
@@ -128,8 +145,10 @@ def aim(
             )
         for amount, reason in of_target:
             need = need.modified(amount, reason)
-        for rule in hooks(unit):
+        for rule in hooks_of(unit, model):
             need = rule.to_hit(unit, model, need)
+        for rule in hooks_of(target.unit, aimed_at := target.model or target.unit.members[0]):
+            need = rule.to_be_hit(target.unit, aimed_at, need, in_combat=False)
         key = Shots(weapon, weapon.strength or min(profile.s + weapon.bonus, 10), need)
         twice = weapon.two_shots == "when-near-and-still" and not moved and distance <= _SLING_RANGE
         shots[key] = shots.get(key, 0) + 1 + twice
@@ -168,7 +187,7 @@ def _target_modifiers(
     aimed_at = target.model or target.unit.members[0]
     modifiers = [(+1, "for a large target")] * (Trait.LARGE in aimed_at.part.rules)
     modifiers += [(-1, "for a charging target")] * at_chargers
-    if target.unit.attached_to or (target.is_single and aimed_at.part.size is Size.MAN):
+    if is_shot_as_character(target.unit) or (target.is_single and aimed_at.part.size is Size.MAN):
         modifiers.append((-1, "for a single model"))
     elif target.unit.skirmishing:
         modifiers.append((-1, "for skirmishers"))

@@ -1,6 +1,6 @@
 """Going on from a saved battle's open question."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -30,6 +30,9 @@ class _ListedDice:
         if face not in faces:
             raise _WrongDie(f"Die {number} of the file is {face}, which the die then thrown cannot show.")
         return face
+
+    def draw(self, among: Sequence[str], purpose: str) -> int:
+        return self._fresh.draw(among, purpose)
 
 
 class _WrongDie(Exception):

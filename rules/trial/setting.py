@@ -12,7 +12,7 @@ from rules.battle import Battle, step
 from rules.characters.joining import can_host, joined
 from rules.geometry.shapes import TOUCH, hull, nearest_point
 from rules.harm import already_wounded
-from rules.hooks import hooks
+from rules.hooks import hooks, tether_rule
 from rules.movement.charge_paths import defends_obstacle, swung_flush
 from rules.movement.running import engage
 from rules.names import Phase, Side, UnitId
@@ -126,7 +126,9 @@ def _attach(position: Position, placed: Placed) -> Position:
     if placed.at or not team.attached_to or not team.models:
         return position
     if not position.units[team.attached_to].on_table or not (beside := beside_regiment(position, team)):
-        raise Refusal("WARP-16", "There is no place for it beside its regiment; give it one with `at`.")
+        raise Refusal(
+            tether_rule(team), "There is no place for it beside its regiment; give it one with `at`."
+        )
     return position.with_units(beside)
 
 

@@ -16,9 +16,12 @@ from msgspec.structs import replace
 from rules import referee
 from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit
+from rules.battle import offstage
 from rules.characters.joining import joined
 from rules.formation import arranged
 from rules.harm import already_wounded
+from rules.magic.cards import set_hand
+from rules.magic.items.hoard import item_named
 from rules.names import Face, Phase, Side
 from rules.orders import Allot, Choose, kind_of
 from rules.position import Army, Engagement, Position, Terms
@@ -27,9 +30,12 @@ from rules.rulebook import phases
 from rules.saving import state_from_data, state_to_data
 from rules.scenarios.placing import standing
 from rules.selfplay.invariants import leaks, models_unaccounted, overlapping_bases
+from rules.sorcery import Card
 from rules.terrain import Feature, Table, Terrain
+from rules.units import Duty
 
 START, MOVEMENT, SHOOTING, COMBAT = Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT
+MAGIC = Phase.MAGIC
 SOUTH, NORTH = Side.SOUTH, Side.NORTH
 BASE = 20 / 25.4
 
@@ -62,8 +68,12 @@ def patch(kind, west, south, east, north, crest=None):
 
 
 class ScriptedDice:
-    def __init__(self, faces):
-        self.left = list(faces)
+    def __init__(self, faces, cards=()):
+        self.left, self.cards = list(faces), list(cards)
+
+    def draw(self, among, purpose):
+        """The cards that were scripted, and then the last of the deck, which is Power while any is left."""
+        return list(among).index(self.cards.pop(0)) if self.cards else len(among) - 1
 
     def throw(self, faces):
         assert self.left, f"an unscripted die was rolled, with faces {faces[:6]}"
@@ -102,23 +112,47 @@ class Field:
         self.position = replace(self.position, engagements=(*self.position.engagements, engagement))
         return self
 
+    def knows(self, wizard, *spells):
+        """Spells by their ids, for the character whose unit this is."""
+        return self._confide(wizard, "spells", spells)
+
+    def carries(self, unit_id, *items):
+        """Items by their slugs, in secret. A regiment's go to its standard bearer, and a machine's to the gun."""
+        return self._confide(unit_id, "items", tuple(map(item_named, items)))
+
+    def holds(self, side, *cards):
+        """Cards kept from an earlier magic phase."""
+        battle = offstage(self.position)
+        set_hand(battle, side, map(Card, cards))
+        self.position = battle.position
+        return self
+
+    def _confide(self, unit_id, what, secrets):
+        battle, unit = offstage(self.position), self.position.host_of(unit_id) or self[unit_id]
+        own = [model for model in unit.models if model.home == unit_id]
+        bearer = next((model for model in own if model.duty is Duty.STANDARD), own[0])
+        known = getattr(self.position.secrets_of(unit.side), what)
+        battle.update_secrets(unit.side, **{what: known | {bearer.id: secrets}})
+        self.position = battle.position
+        return self
+
     def turn_of(self, side):
         self.position = replace(self.position, active=side)
         return self
 
     # --- Playing
 
-    def play(self, span, *orders, dice=(), answers=None):
+    def play(self, span, *orders, dice=(), answers=None, cards=()):
         """Play a phase, or a `(first, last)` pair of them, as a fresh turn. A refused order raises `Refusal`.
 
         Orders are given in turn, each at the first question that takes its kind. `answers` maps a kind of question
         to the answer for all of them, or to a list with one for each. The rest get their defaults.
         """
         first, last = span if isinstance(span, tuple) else (span, span)
-        return self.run(phases(first, last), *orders, dice=dice, answers=answers)
+        return self.run(phases(first, last), *orders, dice=dice, answers=answers, cards=cards)
 
-    def run(self, agenda, *orders, dice=(), answers=None):
-        dice, orders = ScriptedDice(dice), list(orders)
+    def run(self, agenda, *orders, dice=(), answers=None, cards=()):
+        dice, orders = ScriptedDice(dice, cards), list(orders)
         answers = {kind: list(a) if isinstance(a, list) else a for kind, a in (answers or {}).items()}
         self.events, self.asked = [], []
         try:
@@ -133,7 +167,7 @@ class Field:
             raise
         kinds = [question.kind for question in self.asked]
         unused = {kind: a for kind, a in answers.items() if kind not in kinds or (isinstance(a, list) and a)}
-        assert [dice.left, orders, unused] == [[], [], {}], (
+        assert [dice.left, dice.cards, orders, unused] == [[], [], [], {}], (
             f"left over: {dice.left} {orders} {unused}\n{self.log}"
         )
         return self
@@ -143,7 +177,7 @@ class Field:
         self.events += ruling.events
         faults = [
             *overlapping_bases(before, self.position),
-            *models_unaccounted(before, self.position),
+            *models_unaccounted(before, self.position, ruling.events),
             *leaks(ruling),
         ]
         assert not faults

@@ -1,1 +1,31 @@
-"""The Empire, whose special rules are all general ones."""
+"""The Empire: importing this adds its special rules to the referee."""
+
+from rules.events import Reckoning
+from rules.hooks import SpecialRule
+from rules.position import Position
+from rules.units import Unit
+
+_NEAR_PARENT = 8  # EMP-6
+
+
+class StateTroops(SpecialRule, slug="state-troops"):
+    title, rule = "State troops", "EMP-5"
+
+    def leadership(self, position: Position, unit: Unit, leadership: Reckoning) -> Reckoning:
+        """EMP-6."""
+        parent = position.units[unit.parent] if unit.parent else None
+        if (
+            parent
+            and parent.on_table
+            and not parent.fleeing
+            and not unit.skirmishing
+            and unit.is_within(_NEAR_PARENT, parent)
+        ):
+            lent = max(model.part.profile.ld for model in parent.models)
+            if lent > leadership.value:
+                return Reckoning(lent, (f"Leadership {lent} from its parent, {parent.name}",))
+        return leadership
+
+    def alarms(self, unit: Unit, witness: Unit) -> bool:
+        """EMP-8."""
+        return witness.id != unit.parent

@@ -1,5 +1,25 @@
 """The Skaven: importing this adds their special rules to the referee."""
 
-from rules.armies.skaven import bell, doomwheel, horde, jezzails, warpfire
+from rules.armies.skaven import (
+    assassins,
+    bell,
+    censers,
+    doomwheel,
+    globadiers,
+    horde,
+    jezzails,
+    packs,
+    warpfire,
+)
 
-__all__ = ["bell", "doomwheel", "horde", "jezzails", "warpfire"]
+__all__ = [
+    "assassins",
+    "bell",
+    "censers",
+    "doomwheel",
+    "globadiers",
+    "horde",
+    "jezzails",
+    "packs",
+    "warpfire",
+]

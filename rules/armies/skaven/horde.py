@@ -17,5 +17,6 @@ class CourageInNumbers(SpecialRule, slug="courage-in-numbers"):
 class Expendable(SpecialRule, slug="expendable"):
     title, rule = "Expendable", "SKV-8"
 
-    def alarms(self, witness: Unit) -> bool:
-        return "expendable" in witness.rules
+    def alarms(self, unit: Unit, witness: Unit) -> bool:
+        """Only its own kind care."""
+        return witness.entry == unit.entry

@@ -60,6 +60,7 @@ def odd_survivor(unit: Unit) -> Model | None:
 
 class WarpfireTeam(SpecialRule, slug="warpfire-team"):
     title, rule = "Warpfire thrower team", "WARP-3"
+    tether_rule = "WARP-16"
     flees_separately = True
     shoots_at_any_charger = True  # WARP-13
 

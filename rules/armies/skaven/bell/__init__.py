@@ -6,6 +6,7 @@ from rules.battle import Battle
 from rules.blow import Blow
 from rules.geometry.shapes import touches
 from rules.machines.chariots import Wheeled
+from rules.magic.protections import dispels_on_four
 from rules.names import Phase, UnitId, counted
 from rules.parts import Part, Role
 from rules.plans import Plan
@@ -19,6 +20,7 @@ _HARD_ENOUGH = 6  # BELL-11
 
 class ScreamingBell(Wheeled, slug="screaming-bell"):
     title, rule = "Screaming Bell", "BELL-18"
+    extra_cards_rule = "BELL-16"
     wheels_only, jolted_by_rough, impact_rule, wreck_rule = "BELL-4", "BELL-5", "BELL-12", "BELL-10"
     shatters = True
     counters = (DICE,)
@@ -72,7 +74,7 @@ class ScreamingBell(Wheeled, slug="screaming-bell"):
         leave_standing(battle, unit_id)
         return unit_id
 
-    def absorbs(self, part: Part) -> bool:
+    def absorbs(self, part: Part, blow: Blow) -> bool:
         return part.role is Role.FITTING
 
     def after_absorbing(self, battle: Battle, unit_id: UnitId, struck: Model, hits: int, blow: Blow) -> None:
@@ -85,6 +87,14 @@ class ScreamingBell(Wheeled, slug="screaming-bell"):
             battle.log(
                 "BELL-11", f"{counted(hits, 'hit')} on the bell itself, which cannot be harmed.", unit_id
             )
+
+    def extra_cards(self, unit: Unit) -> int:
+        """BELL-16."""
+        return sum(bool(model.part.level) for model in unit.aboard)
+
+    def wards_off(self, battle: Battle, unit_id: UnitId, model: Model | None, *, hostile: bool) -> bool:
+        at_the_bell = (model.aboard or model.is_body) if model else not pushers_of(battle.unit(unit_id))
+        return at_the_bell and dispels_on_four(battle, unit_id, "BELL-17", "The blessing of the Horned Rat")
 
     def survives_wreck(self, model: Model) -> bool:
         """BELL-10."""

@@ -11,11 +11,11 @@ from rules.geometry.points import Pose, bearing_to, heading
 from rules.geometry.shapes import nearest_points
 from rules.movement.going import gait_of, go
 from rules.movement.rates import check_free, moves_left, pace
+from rules.movement.running import stay_in_the_fight
 from rules.names import UnitId, inches
 from rules.plans import Plan
-from rules.position import Engagement, Position
+from rules.position import Position
 from rules.refusal import Refusal
-from rules.sight import zone_of
 from rules.surroundings import Surroundings
 from rules.units import Model, ThisTurn, Unit
 
@@ -26,7 +26,7 @@ def pushers_of(unit: Unit) -> list[Model]:
 
 def leave_standing(battle: Battle, unit_id: UnitId) -> None:
     """The Bell becomes a unit of its own where it stands, still fighting whoever touches it."""
-    position, regiment = battle.position, battle.unit(unit_id)
+    regiment = battle.unit(unit_id)
     carriage = regiment.body
     assert carriage
     front = regiment.pose.to_table(carriage.x, carriage.y + carriage.depth / 2)
@@ -38,12 +38,7 @@ def leave_standing(battle: Battle, unit_id: UnitId) -> None:
     )
     bell = in_ranks(alone, 1)
     battle.put(bell, with_models(regiment, pushers_of(regiment)))
-    fights = [
-        Engagement(foe.id, bell.id, zone_of(bell, foe.centre), engagement.rounds)
-        for engagement in position.engagements_of(unit_id)
-        if (foe := position.units[engagement.other(unit_id)]).touches(bell)
-    ]
-    battle.update(engagements=(*position.engagements, *fights))
+    stay_in_the_fight(battle, unit_id, bell.id)
     battle.log("BELL-14", f"{bell.name_is} left standing, with nobody to push it.", bell.id)
 
 

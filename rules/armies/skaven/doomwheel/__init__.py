@@ -7,12 +7,17 @@ from rules.armies.skaven.doomwheel.parts import BOLTS_LOST, JAMMED, STALLED, eng
 from rules.armies.skaven.doomwheel.rolling import roll_doomwheel
 from rules.battle import Battle
 from rules.blow import Blow
+from rules.geometry.shapes import within
 from rules.machines.chariots import Wheeled, lose_its_mind
+from rules.magic.protections import dispels_on_four
+from rules.magic.wizards import level_of
 from rules.names import Phase, UnitId, counted
 from rules.parts import Part, Role
 from rules.position import Position
 from rules.refusal import Reason, Refusal
 from rules.units import Model, Unit
+
+_FIELD = 6  # DOOM-22
 
 
 class Doomwheel(Wheeled, slug="doomwheel"):
@@ -65,6 +70,20 @@ class Doomwheel(Wheeled, slug="doomwheel"):
                     f"With its rats dead, {unit.name} can neither move nor make lightning.",
                     unit_id,
                 )
+
+    def wards_off(self, battle: Battle, unit_id: UnitId, model: Model | None, *, hostile: bool) -> bool:
+        return dispels_on_four(battle, unit_id, "DOOM-21", "The Doomwheel's lightning field")
+
+    def hampers_casting(self, battle: Battle, unit_id: UnitId, caster: Unit, wizard: Model) -> bool:
+        """DOOM-22."""
+        if not within(battle.unit(unit_id).block, caster.bases[wizard.id], _FIELD):
+            return False
+        level = level_of(wizard)
+        (die,) = dice = battle.roll("lightning field", wizard.id)
+        outcome = "casts in spite of" if die <= level else "loses his spell to"
+        text = f"{wizard.part.name} {outcome} the lightning field: he needed {level} or less."
+        battle.log("DOOM-22", text, caster.id, dice=dice, limit=level)
+        return die > level
 
     def is_lost(self, position: Position, unit: Unit) -> bool:
         """BAT-16."""

@@ -13,6 +13,7 @@ from rules.movement.jolts import crash
 from rules.movement.reactions import brace, brace_flank, charge_by, evade, react, stand_and_shoot
 from rules.names import UnitId, inches
 from rules.orders import Done, Move, Order, Steer, kind_of
+from rules.parts import Trait
 from rules.plans import Plan, plans
 from rules.position import Charge, Position
 from rules.questions import Orders
@@ -33,7 +34,12 @@ def roll_doomwheel(battle: Battle, unit_id: UnitId) -> None:
             halted=("DOOM-1", "it moves only as its dice say")
         )
     )
-    if unit.fleeing or battle.position.is_engaged(unit_id) or not movement_dice(unit):
+    if (
+        unit.fleeing
+        or battle.position.is_engaged(unit_id)
+        or not movement_dice(unit)
+        or Trait.HELD in unit.rules
+    ):
         return
     dice = battle.roll("move", unit_id, movement_dice(unit))
     battle.change_turn(unit_id, must_go=sum(dice))

@@ -1,0 +1,50 @@
+"""Assassins, once they have shown themselves (SKV-12, SKV-13)."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.characters.joining import parted
+from rules.hooks import SpecialRule
+from rules.movement.running import stay_in_the_fight
+from rules.names import UnitId
+from rules.parts import Trait
+from rules.questions import Choice, Option
+from rules.units import Model
+
+
+class Assassin(SpecialRule, slug="assassin"):
+    title, rule = "Assassin", "SKV-12"
+
+    def phase_ends(self, battle: Battle, unit_id: UnitId, model: Model) -> None:
+        """He strikes first only in the round in which he appears."""
+        if model.counter(Trait.STRIKES_FIRST):
+            battle.change_model(model.id, lambda assassin: assassin.counting(Trait.STRIKES_FIRST, 0))
+
+    def take_flight(self, battle: Battle, unit_id: UnitId) -> UnitId:
+        """SKV-13. All are decided on before any steps out."""
+        unit = battle.unit(unit_id)
+        assassins = [
+            m for m in unit.models if "assassin" in m.part.rules and m.home != unit_id and not unit.garrison
+        ]
+        for assassin in [model for model in assassins if self._stays(battle, unit_id, model)]:
+            free = replace(assassin, part=assassin.part.without(Trait.CHAMPION))
+            host, alone = parted(battle.position, battle.unit(unit_id).with_model(free), free)
+            alone = replace(alone, fleeing=False, pose=unit.pose_of(assassin).advanced(assassin.depth / 2))
+            if host.models:
+                battle.put(host, alone)
+                stay_in_the_fight(battle, unit_id, alone.id)
+                battle.log("SKV-13", f"{alone.name} stands his ground as {unit.name} run.", alone.id)
+        return unit_id
+
+    def _stays(self, battle: Battle, unit_id: UnitId, assassin: Model) -> bool:
+        unit = battle.unit(unit_id)
+        question = Choice(
+            side=unit.side,
+            kind="assassin-stays",
+            rule="SKV-13",
+            prompt=f"{unit.name_is} fleeing. What does {assassin.part.name} do?",
+            about="decide whether an assassin stays",
+            units=(unit_id, assassin.home),
+            options=(Option("flee", "Flee with them"), Option("stay", "Stand alone")),
+        )
+        return battle.choose(question) == "stay"

@@ -1,0 +1,80 @@
+"""Plague censer bearers (SKV-15 to SKV-18)."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.blow import Blow
+from rules.events import Reckoning
+from rules.geometry.shapes import within
+from rules.harm import harm
+from rules.hooks import SpecialRule
+from rules.machines.templates import models_near
+from rules.names import Phase, UnitId
+from rules.plans import Plan
+from rules.position import Position
+from rules.units import Effect, Model, Unit
+from rules.weapons import Weapon
+
+_SWINGING = Effect("SKV-18", "Swinging their censers", (), for_good=True)
+_FUMES = Weapon("fumes", "SKV-17", always_wounds=True, no_save=True)
+_REACH = 1
+
+
+class CenserBearers(SpecialRule, slug="censer-bearers"):
+    title, rule = "Plague censers", "SKV-17"
+    tether_rule = "SKV-16"
+
+    def powers(self, position: Position, unit: Unit) -> dict[str, Plan]:
+        if _SWINGING in unit.effects or position.phase is not Phase.MOVEMENT:
+            return {}
+        text = f"{unit.name}: start to swing. They are harder to shoot, but risk their own fumes."
+        return {"censers": Plan("SKV-18", text, (_swinging(unit),), brief="Swing the censers")}
+
+    def phase_begins(self, battle: Battle, unit_id: UnitId, phase: Phase) -> None:
+        if phase is not Phase.COMBAT:
+            return
+        unit = battle.unit(unit_id)
+        if unit.this_turn.charged:
+            battle.change(unit_id, attached_to=None)  # SKV-16
+        if battle.position.is_engaged(unit_id) and _SWINGING not in unit.effects:
+            battle.put(_swinging(battle.unit(unit_id)))
+        if _SWINGING in battle.unit(unit_id).effects:
+            battle.then(breathe_fumes)
+
+    def to_be_hit(self, unit: Unit, model: Model, need: Reckoning, *, in_combat: bool) -> Reckoning:
+        """With the skirmishers' own, -2."""
+        return need.modified(-1, "for the fumes") if _SWINGING in unit.effects and not in_combat else need
+
+
+def _swinging(unit: Unit) -> Unit:
+    return replace(unit, effects=(*unit.effects, _SWINGING))
+
+
+@step
+def breathe_fumes(battle: Battle) -> None:
+    """SKV-17: once for each model, however many censers are near."""
+    position = battle.position
+    if ("", "SKV-17") in position.this_phase.tests:
+        return
+    battle.update_phase(tests=(*position.this_phase.tests, ("", "SKV-17")))
+    choking: dict[UnitId, tuple[UnitId, dict[str, Model]]] = {}
+    for bearers in (unit for unit in position.on_table if _SWINGING in unit.effects):
+        for near in models_near(position, bearers.outline, _REACH):
+            if near.model.part.profile.ld and any(
+                within(near.base, censer, _REACH) for censer in bearers.footprint
+            ):
+                choking.setdefault(near.unit.id, (bearers.id, {}))[1][near.model.id] = near.model
+    for key, (source, models) in choking.items():
+        dice = battle.roll("fumes", key, len(models))
+        overcome = [
+            model for model, die in zip(models.values(), dice, strict=True) if die > _resistance(model)
+        ]
+        text = f"{battle.unit(key).name}: {len(overcome)} of {len(models)} overcome by the fumes."
+        battle.log(
+            "SKV-17", text, key, dice=dice, reasons=("a roll above Toughness wounds; a bearer only on a 6",)
+        )
+        harm(battle, key, overcome, Blow(0, source, _FUMES, missile=False), aimed=True)
+
+
+def _resistance(model: Model) -> int:
+    return 5 if "censer-bearers" in model.part.rules else model.part.profile.t

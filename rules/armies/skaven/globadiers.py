@@ -1,0 +1,129 @@
+"""Poison wind globadiers (SKV-19 to SKV-21)."""
+
+from math import dist
+
+from rules.battle import Battle
+from rules.blow import Blow
+from rules.dice import Die, is_hit
+from rules.events import Drawing, Mark
+from rules.formation import about_centre
+from rules.geometry.points import Point, along, bearing_to
+from rules.geometry.shapes import disc, gap_to_point
+from rules.hooks import Reactions, SpecialRule
+from rules.machines.templates import covered, hit_on, strike
+from rules.names import UnitId, counted, inches
+from rules.orders import Fire, Shoot
+from rules.plans import Plan
+from rules.position import Position, Reaction
+from rules.refusal import Refusal
+from rules.shooting.methods import Method, note_shots, shooters, sight_of, weapon_of
+from rules.shooting.targets import target_named
+from rules.surroundings import Surroundings
+from rules.units import Model, Unit
+
+_CLOUD = 1  # its radius
+
+
+class Globadiers(SpecialRule, slug="globadiers"):
+    title, rule = "Poison wind globes", "SKV-19"
+    tether_rule = "SKV-20"
+
+    def charge_reactions(self, position: Position, unit: Unit, reactions: Reactions) -> None:
+        if position.regiment_of(unit) is not unit:
+            reactions.insist(
+                Reaction.HOLD, "SKV-20", "A regiment's globadiers must dodge round it, if they can."
+            )
+
+    def when_charged(self, battle: Battle, unit_id: UnitId) -> bool:
+        """SKV-20: to the side of the regiment that is furthest from the charger, or as near to that as there is room."""
+        position, unit = battle.position, battle.unit(unit_id)
+        regiment = position.regiment_of(unit)
+        if regiment is unit or position.is_engaged(unit_id):
+            return False
+        charger = next(position.units[charge.unit] for charge in position.charges if charge.target == unit_id)
+        away, around = bearing_to(charger.centre, regiment.centre), Surroundings(position, unit)
+        clearance = dist(regiment.centre, regiment.block.points[0]) + unit.frontage / 2 + 0.5
+        for turn in (0, 30, -30, 60, -60, 90, -90):
+            hiding = about_centre(unit, along(regiment.centre, away + turn, clearance), unit.pose.facing)
+            if not around.obstruction(hiding.footprint):
+                battle.put(hiding)
+                path = (Mark(Drawing.PATH, (unit.centre, hiding.centre)),)
+                battle.log("SKV-20", f"{unit.name}: dodge behind {regiment.name}.", unit_id, marks=path)
+                return True
+        return False
+
+
+class Globes(Method, slug="globes"):
+    def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
+        if not isinstance(order, Shoot) or order.shots:
+            raise Refusal("SKV-19", "Globes are all thrown at one target, with no guessing.")
+        target = target_named(position, unit, order.target)
+        spots = _spots(position, unit, target.unit)
+        return Plan(
+            "SKV-19",
+            f"{unit.name}: throw {counted(len(spots), 'globe')} at {target.name}.",
+            marks=tuple(Mark(Drawing.TEMPLATE, (spot,), _CLOUD) for _, spot in spots),
+            brief=f"{counted(len(spots), 'globe')}.",
+            warning="" if spots else "Out of range: nobody can throw that far.",
+        )
+
+    def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
+        assert isinstance(order, Shoot)
+        self.stand_and_shoot(
+            battle, order.unit, (battle.position.host_of(order.target) or battle.unit(order.target)).id
+        )
+        note_shots(battle, order.unit, shooters(battle.unit(order.unit)))
+
+    def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
+        unit, target = battle.unit(unit_id), battle.unit(charger_id)
+        spots = _spots(battle.position, unit, target)
+        battle.log(
+            "SKV-19",
+            f"{unit.name}: throw {counted(len(spots), 'globe')} at {target.name}.",
+            unit_id,
+            units=(unit_id, target.id),
+        )
+        for thrower, spot in spots:
+            _throw(battle, unit, thrower, spot)
+
+
+def _spots(position: Position, unit: Unit, target: Unit) -> list[tuple[Model, Point]]:
+    """Ruling: each aims at the model in range that is nearest the target's middle, or in a combat furthest from it."""
+    sight, weapon = sight_of(position, unit, target), weapon_of(unit)
+    assert weapon
+    foes = position.foes_of(target.id)
+
+    def preference(spot: Point) -> float:
+        return -min(gap_to_point(foe.outline, spot) for foe in foes) if foes else dist(spot, target.centre)
+
+    spots = []
+    for thrower in (model for model in shooters(unit) if sight.exists([model])):
+        in_range = [
+            spot for spot in target.centres if gap_to_point(unit.bases[thrower.id], spot) <= weapon.range
+        ]
+        if in_range:
+            spots.append((thrower, min(in_range, key=preference)))
+    return spots
+
+
+def _throw(battle: Battle, unit: Unit, thrower: Model, spot: Point) -> None:
+    weapon = weapon_of(unit)
+    assert weapon
+    (scatter,) = dice = battle.roll("scatter", unit.id, die=Die.SCATTER)
+    text = "A globe lands true."
+    if not is_hit(scatter):
+        (bearing,), (stray,) = (
+            battle.roll("arrow", unit.id, die=Die.BEARING),
+            battle.roll("stray", unit.id, die=Die.D3),
+        )
+        spot, text = along(spot, bearing, stray), f"A globe strays {inches(stray)}."
+    marks = Mark(Drawing.LOB, (unit.bases[thrower.id].centre, spot)), Mark(Drawing.TEMPLATE, (spot,), _CLOUD)
+    battle.log("SKV-19", text, unit.id, dice=dice, die=Die.SCATTER, marks=marks)
+    under = covered(battle.position, disc(spot, _CLOUD))[0]
+    masked = [hit for hit in under if "globadiers" in hit.model.part.rules]
+    breathing = [hit for hit in under if hit not in masked and hit.model.part.profile.ld]
+    hits = hit_on(battle, unit.id, breathing, 4, "SKV-19", "in the gas") + hit_on(
+        battle, unit.id, masked, 6, "SKV-19", "in masks"
+    )
+    if hits:
+        strike(battle, hits, Blow(0, unit.id, weapon), "SKV-19")

@@ -1,0 +1,18 @@
+"""Units that for a time fight against the side that brought them (SKS-11, MON-7)."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.names import UnitId
+
+
+def change_sides(battle: Battle, unit_id: UnitId) -> None:
+    """Either way. Those whom it was fighting are now its friends."""
+    position, unit = battle.position, battle.unit(unit_id)
+    battle.put(replace(unit, side=unit.side.enemy, turncoat=not unit.turncoat))
+    battle.update(
+        engagements=tuple(
+            engagement for engagement in position.engagements if not engagement.involves(unit_id)
+        ),
+        duels=tuple(duel for duel in position.duels if not any(map(unit.model, duel))),
+    )

@@ -1,0 +1,1 @@
+"""Magic: the Winds of Magic cards, casting and countering, spells, items and runes."""

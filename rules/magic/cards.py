@@ -1,0 +1,95 @@
+"""The Winds of Magic deck, and the two hands (MAG-7, MAG-9 to MAG-12)."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import combinations
+
+from rules.battle import Battle, step
+from rules.hooks import hooks
+from rules.magic.wizards import able_wizards
+from rules.names import Side, counted
+from rules.position import Position
+from rules.questions import Choice, Option
+from rules.sorcery import Card
+
+DECK = Counter(dict.fromkeys(Card, 1) | {Card.POWER: 22, Card.DISPEL: 8})
+
+
+def hand_of(position: Position, side: Side) -> tuple[Card, ...]:
+    return position.secrets_of(side).hand
+
+
+def cards_held(position: Position, side: Side) -> int:
+    """Unlike the cards themselves, their number is public."""
+    return position.magic.held.get(side, 0)
+
+
+def set_hand(battle: Battle, side: Side, cards: Iterable[Card]) -> None:
+    hand = tuple(sorted(cards, key=list(Card).index))
+    battle.update_secrets(side, hand=hand)
+    battle.update_magic(held=battle.position.magic.held | {side: len(hand)})
+
+
+def play_cards(battle: Battle, side: Side, card: Card, number: int = 1) -> None:
+    set_hand(battle, side, (Counter(hand_of(battle.position, side)) - Counter({card: number})).elements())
+    battle.update_magic(played=(*battle.position.magic.played, *[card] * number))
+
+
+def draw_card(battle: Battle, side: Side) -> Card | None:
+    """An empty deck deals nothing."""
+    position = battle.position
+    out = Counter((*position.magic.played, *hand_of(position, side), *hand_of(position, side.enemy)))
+    if not (deck := list((DECK - out).elements())):
+        return None
+    card = battle.draw("winds", side, deck)
+    set_hand(battle, side, (*hand_of(position, side), card))
+    return card
+
+
+def listed(cards: Iterable[Card]) -> str:
+    return (
+        ", ".join(f"{number} {card}" if number > 1 else card for card, number in Counter(cards).items())
+        or "nothing"
+    )
+
+
+@step
+def deal_the_winds(battle: Battle) -> None:
+    active = battle.position.active
+    battle.update_magic(played=(), cast=(), drained=False)
+    dice = battle.roll("winds", "", 2)
+    battle.log("MAG-9", f"The winds of magic bring {sum(dice)} cards, dealt in turn.", side=active, dice=dice)
+    dealt: dict[Side, list[Card | None]] = {side: [] for side in Side}
+    for number in range(sum(dice)):
+        side = active.enemy if number % 2 else active
+        dealt[side].append(draw_card(battle, side))
+    for side in (active, active.enemy):
+        for unit in battle.position.troops(side):
+            for hook in hooks(unit):
+                if extra := hook.extra_cards(unit):
+                    dealt[side] += [draw_card(battle, side) for _ in range(extra)]
+                    battle.log(
+                        hook.extra_cards_rule, f"{hook.title}: {counted(extra, 'extra card')}.", unit.id
+                    )
+        battle.log(
+            "MAG-10", f"You are dealt: {listed(filter(None, dealt[side]))}.", side=side, secret_to=side
+        )
+
+
+@step
+def keep_cards(battle: Battle, side_name: str) -> None:
+    """MAG-12."""
+    side = Side(side_name)
+    hand, most = hand_of(battle.position, side), len(able_wizards(battle.position, side))
+    if len(hand) <= most:
+        return
+    sets = {listed(cards): cards for cards in combinations(hand, most)}
+    question = Choice(
+        side=side,
+        kind="keep-cards",
+        rule="MAG-12",
+        prompt=f"You may keep {counted(most, 'card')}: one for each able wizard.",
+        about="choose which cards to keep",
+        options=tuple(Option(str(number), f"Keep {name}") for number, name in enumerate(sets)),
+    )
+    set_hand(battle, side, list(sets.values())[int(battle.choose(question, always=most > 0))])

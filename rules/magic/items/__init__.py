@@ -1,0 +1,1 @@
+"""Magic items and runes: their data, their secrecy, and the rules that only they have."""

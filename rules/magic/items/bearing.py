@@ -1,0 +1,32 @@
+"""What a model carries that he can choose to use, whether it is still a secret or not."""
+
+from collections.abc import Iterator
+
+from rules.battle import Battle
+from rules.items import Item
+from rules.magic.items.revealing import reveal_item, secret_items
+from rules.position import Position
+from rules.units import Model
+
+_ENDLESS = 1000
+
+
+def usable(position: Position, model: Model) -> Iterator[Item]:
+    """Each item with a use left, once however many of it he has."""
+    carried = (*model.part.items, *secret_items(position, model))
+    for item in dict.fromkeys(carried):
+        uses = item.uses * carried.count(item) if item.uses else _ENDLESS
+        if (item.spell or item.power) and model.counter(item.name) < uses:
+            yield item
+
+
+def use_up(battle: Battle, model: Model, item: Item) -> None:
+    """Spend one use, and show the item if none of its kind that has been shown has one left."""
+    shown = model.part.items.count(item)
+    if not shown or (item.uses and model.counter(item.name) >= item.uses * shown):
+        reveal_item(battle, model, item)
+    battle.change_model(model.id, lambda bearer: bearer.counting(item.name, bearer.counter(item.name) + 1))
+
+
+def exhaust(battle: Battle, model: Model, item: Item) -> None:
+    battle.change_model(model.id, lambda bearer: bearer.counting(item.name, _ENDLESS))

@@ -1,0 +1,83 @@
+"""MAG-62: an item is a secret until it first has an effect. Then it becomes part of what its bearer is."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.items import Item, Kind, Moment
+from rules.names import ModelId, Side
+from rules.parts import Part, Role
+from rules.position import Position
+from rules.units import Model, Unit
+
+
+def reveal(battle: Battle, models: Iterable[Model], *moments: Moment) -> None:
+    """Whatever these models carry that matters at such a moment."""
+    if not any(secrets.items for secrets in battle.position.secrets.values()):
+        return
+    for model in dict.fromkeys(models):
+        for item in secret_items(battle.position, model):
+            if any(moment in item.revealed for moment in moments):
+                reveal_item(battle, model, item)
+
+
+def revealing(battle: Battle, models: Sequence[Model], *moments: Moment) -> list[Model]:
+    """The same models, as they are once that is done."""
+    before = battle.position
+    reveal(battle, models, *moments)
+    if battle.position is before:
+        return list(models)
+    return [found[1] if (found := battle.position.find(model.id)) else model for model in models]
+
+
+def reveal_standards(battle: Battle, unit: Unit) -> None:
+    for model in unit.models:
+        for item in secret_items(battle.position, model):
+            if item.kind is Kind.STANDARD:
+                reveal_item(battle, model, item)
+
+
+def secret_items(position: Position, model: Model) -> tuple[Item, ...]:
+    """In a view, only the viewer's own have any."""
+    return position.secrets_of(position.units[model.home].owner).items.get(model.id, ())
+
+
+def reveal_item(battle: Battle, model: Model, item: Item) -> None:
+    home = battle.unit(model.home)
+    _forget(battle, home.owner, model.id, item)
+    battle.change(home.id, cost=home.cost + item.points)
+    battle.change_model(model.id, lambda bearer: replace(bearer, part=enchanted(bearer.part, item)))
+    bearer = home.name if model.is_trooper else model.part.name
+    battle.log(item.rule, f"{bearer}: revealed, {item.name}. {item.text}", home.id)
+
+
+def enchanted(part: Part, item: Item) -> Part:
+    profile = part.profile
+    weapons = (*part.weapons, item.weapon) if item.weapon else part.weapons
+    if part.role is Role.MACHINE:
+        weapons = tuple(
+            replace(weapon, strength=min(weapon.strength + item.strength, 10)) for weapon in weapons
+        )
+    return replace(
+        part,
+        profile=replace(
+            profile,
+            t=min(profile.t + item.toughness, 10),
+            w=profile.w + item.wounds,
+            ld=max(profile.ld, item.leadership),
+        ),
+        weapons=weapons,
+        armour=tuple(piece for piece in part.armour if piece not in item.replaces),
+        protections=(*part.protections, item.protection) if item.protection else part.protections,
+        rules=(*part.rules, *item.rules),
+        confers=(*part.confers, *item.confers),
+        items=(*part.items, item),
+    )
+
+
+def _forget(battle: Battle, side: Side, model_id: ModelId, item: Item) -> None:
+    items = dict(battle.position.secrets_of(side).items)
+    carried = list(items.pop(model_id))
+    carried.remove(item)
+    battle.update_secrets(side, items=items | {model_id: tuple(carried)} if carried else items)

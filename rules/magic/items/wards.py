@@ -1,0 +1,212 @@
+"""Items and spells that guard against wounds and against magic."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.blow import Blow
+from rules.events import Reckoning
+from rules.harm import harm
+from rules.hooks import SpecialRule
+from rules.magic.protections import dispels_on_four
+from rules.names import UnitId, counted
+from rules.parts import Part
+from rules.units import Effect, Model, Unit
+from rules.weapons import Weapon
+
+_SAVES = "special-saves"  # a counter: how many it has made in this phase
+
+
+class SpecialSave(SpecialRule, slug="special-save"):
+    """MAG-61."""
+
+    title, rule = "Special save", "MAG-61"
+    need: ClassVar[int] = 0  # if it is not the rule's argument
+
+    def special_save(self, battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
+        need = self.need or int(self.argument)
+        dice = battle.roll("special save", unit_id, len(wounded))
+        unsaved = [model for model, die in zip(wounded, dice, strict=True) if die < need]
+        saves = len(wounded) - len(unsaved)
+        battle.log(
+            self.rule, f"{self.title}: {saves} of {len(wounded)} saved.", unit_id, dice=dice, need=need
+        )
+        if saves:
+            self.after_saves(battle, unit_id, wounded[0], saves, blow)
+        return unsaved
+
+    def after_saves(self, battle: Battle, unit_id: UnitId, bearer: Model, saves: int, blow: Blow) -> None:
+        pass
+
+    def exhaust(self, battle: Battle, bearer: Model, slug: str) -> None:
+        battle.change_model(bearer.id, lambda model: replace(model, part=model.part.without(slug)))
+
+
+def _lash_back(battle: Battle, unit_id: UnitId, blow: Blow, hits: int, weapon: Weapon) -> None:
+    assert blow.striker
+    battle.log(weapon.rule, f"The {weapon.name} strikes back at {blow.striker.part.name}.", unit_id)
+    harm(
+        battle,
+        blow.source,
+        [blow.striker] * hits,
+        Blow(weapon.strength, unit_id, weapon, missile=False, one_model=True),
+    )
+
+
+class WarpstoneArmour(SpecialSave, slug="warpstone-armour"):
+    title, rule, need = "Warpstone Armour", "ITM-17", 4
+
+    def after_saves(self, battle: Battle, unit_id: UnitId, bearer: Model, saves: int, blow: Blow) -> None:
+        if blow.striker:
+            _lash_back(battle, unit_id, blow, saves, Weapon(self.title, self.rule, strength=3, magical=True))
+
+
+class BlackAmulet(SpecialSave, slug="black-amulet"):
+    title, rule, need = "Black Amulet", "ITM-19", 4
+
+    def after_saves(self, battle: Battle, unit_id: UnitId, bearer: Model, saves: int, blow: Blow) -> None:
+        if not blow.striker:
+            return
+        _lash_back(
+            battle,
+            unit_id,
+            blow,
+            saves,
+            Weapon(self.title, self.rule, always_wounds=True, no_save=True, magical=True),
+        )
+        dice = battle.roll("exhaustion", bearer.id, saves)
+        battle.log(
+            self.rule,
+            f"The amulet {'is exhausted' if 1 in dice else 'keeps its power'}.",
+            unit_id,
+            dice=dice,
+            need=2,
+        )
+        if 1 in dice:
+            self.exhaust(battle, bearer, "black-amulet")
+
+
+class GoldenCrown(SpecialSave, slug="golden-crown"):
+    title, rule, need = "Golden Crown of Atrazar", "ITM-20", 3
+
+    def after_saves(self, battle: Battle, unit_id: UnitId, bearer: Model, saves: int, blow: Blow) -> None:
+        battle.change_model(bearer.id, lambda model: model.counting(_SAVES, model.counter(_SAVES) + saves))
+
+    def phase_ends(self, battle: Battle, unit_id: UnitId, model: Model) -> None:
+        if not (saves := model.counter(_SAVES)):
+            return
+        battle.change_model(model.id, lambda bearer: bearer.counting(_SAVES, 0))
+        if saves >= 2:
+            (die,) = dice = battle.roll("exhaustion", model.id)
+            battle.log(
+                self.rule,
+                f"The crown {'is exhausted' if die >= 4 else 'keeps its power'}.",
+                unit_id,
+                dice=dice,
+            )
+            if die >= 4:
+                self.exhaust(battle, model, "golden-crown")
+
+
+class DaemonicSave(SpecialSave, slug="daemonic-save"):
+    title, rule, need = "Daemonic save", "SKV-7", 4
+
+    def special_save(self, battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
+        return wounded if blow.weapon.magical else super().special_save(battle, unit_id, wounded, blow)
+
+
+class Dawnstone(SpecialRule, slug="dawnstone"):
+    title, rule = "Dawnstone", "ITM-21"
+
+    def second_chance(
+        self, battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool
+    ) -> bool | None:
+        if not save:
+            return None
+        (die,) = dice = battle.roll("re-roll", model.id)
+        battle.log(
+            self.rule,
+            f"The Dawnstone has the save rolled again: it {'holds' if die >= need else 'fails'}.",
+            unit_id,
+            dice=dice,
+            need=need,
+        )
+        return die >= need
+
+
+class Lucky(SpecialRule, slug="lucky"):
+    """Ruling: it is spent on its bearer's first failed save or warp test, as asking would betray it."""
+
+    title, rule = "One re-roll", "MAG-63"
+
+    def second_chance(self, battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool) -> bool:
+        def spent(bearer: Model) -> Model:
+            rules = list(bearer.part.rules)
+            rules.remove(f"lucky:{self.argument}")
+            return replace(bearer, part=replace(bearer.part, rules=tuple(rules)))
+
+        battle.change_model(model.id, spent)
+        need -= self.argument == "ITM-27"  # the charm also adds one
+        (die,) = dice = battle.roll("re-roll", model.id)
+        outcome = "succeeds" if die >= need else "fails again"
+        battle.log(
+            self.argument, f"{model.part.name} trusts to luck, and {outcome}.", unit_id, dice=dice, need=need
+        )
+        return die >= need
+
+
+class Fireproof(SpecialRule, slug="fireproof"):
+    title, rule = "Immune to fire", "MAG-63"
+
+    def absorbs(self, part: Part, blow: Blow) -> bool:
+        return blow.weapon.fire and "fireproof" in part.rules
+
+    def after_absorbing(self, battle: Battle, unit_id: UnitId, struck: Model, hits: int, blow: Blow) -> None:
+        battle.log(self.rule, f"Fire cannot harm {struck.part.name}.", unit_id)
+
+
+class HardToHit(SpecialRule, slug="hard-to-hit"):
+    title, rule = "-1 to be hit", "ITM-18"
+
+    def to_be_hit(self, unit: Unit, model: Model, need: Reckoning, *, in_combat: bool) -> Reckoning:
+        return need.modified(-1, "for the Silver Seal")
+
+
+class Shielded(SpecialRule, slug="shielded"):
+    title, rule = "Shielded", "BMS-9"
+
+    def deflects(self, battle: Battle, unit_id: UnitId, shots: int) -> int:
+        dice = battle.roll("shield", unit_id, shots)
+        turned = sum(die >= 4 for die in dice)
+        battle.log(
+            self.rule,
+            f"The Shield turns aside {turned} of {counted(shots, 'shot')}.",
+            unit_id,
+            dice=dice,
+            need=4,
+        )
+        return shots - turned
+
+
+class SpellWard(SpecialRule, slug="spell-ward"):
+    title, rule = "Dispels spells on 4+", "MAG-27"
+
+    def wards_off(self, battle: Battle, unit_id: UnitId, model: Model | None, *, hostile: bool) -> bool:
+        wards = battle.unit(unit_id).granted.count(f"spell-ward:{self.argument}") if hostile else 0
+        return any(dispels_on_four(battle, unit_id, self.argument, "Its ward") for _ in range(wards))
+
+
+class AmuletOfFire(SpecialRule, slug="amulet-of-fire"):
+    title, rule = "Amulet of Fire", "ITM-23"
+
+    def wards_off(self, battle: Battle, unit_id: UnitId, model: Model | None, *, hostile: bool) -> bool:
+        effects, spent = battle.unit(unit_id).effects, Effect(self.rule, "The Amulet of Fire is spent", ())
+        if (
+            not hostile
+            or spent in effects
+            or not dispels_on_four(battle, unit_id, self.rule, "The Amulet of Fire")
+        ):
+            return False
+        battle.change(unit_id, effects=(*effects, spent))
+        return True

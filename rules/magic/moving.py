@@ -1,0 +1,123 @@
+"""Magic moves (MAG-22)."""
+
+from math import dist
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.characters.joining import parted
+from rules.events import Drawing, Mark
+from rules.formation import trimmed
+from rules.geometry.points import Pose
+from rules.movement.charge_paths import face_touched, faces_threatened, met_by
+from rules.movement.landing import put_against
+from rules.movement.running import engage
+from rules.names import Face, inches
+from rules.orders import Charge, Done, Move, kind_of
+from rules.plans import Plan, plans
+from rules.position import Position
+from rules.questions import Orders
+from rules.refusal import Refusal
+from rules.surroundings import Surroundings
+from rules.units import Category, Model, Unit, Whereabouts
+
+MAGIC_MOVE = "magic-move"
+
+
+def lifted_out(position: Position, unit: Unit, model: Model | None) -> tuple[Position, Unit] | None:
+    """The position with a character, or with the whole unit, free of its company and of any combat.
+
+    A rider takes his monster along. Nothing moves an engine or those aboard it, nor a champion without his unit.
+    """
+    if unit.body and unit.category is not Category.MONSTER and (model is None or model.aboard):
+        return None
+    if model in unit.guests:
+        assert model
+        host, unit = parted(position, unit, model)
+        position = position.with_units(host, unit)
+    elif (model and len(unit.standing) > 1) or unit.machine or unit.garrison:
+        return None
+    moving = {other.id for other in unit.models}
+    return replace(
+        position,
+        engagements=tuple(e for e in position.engagements if not e.involves(unit.id)),
+        duels=tuple(duel for duel in position.duels if not moving.intersection(duel)),
+    ), trimmed(unit)
+
+
+def magic_move(battle: Battle, unit: Unit, model: Model | None, reach: float) -> None:
+    if not lifted_out(battle.position, unit, model):
+        battle.log("MAG-22", f"No spell can move {model.part.name if model else unit.name}.", unit.id)
+        return
+    mover = model.home if model in unit.guests and model else unit.id
+    battle.change_turn(mover, must_go=reach)
+    order, plan = battle.take_order(
+        Orders(
+            side=unit.side,
+            kind=MAGIC_MOVE,
+            rule="MAG-22",
+            prompt=f"Put {battle.unit(mover).name} down, or pick an enemy to charge.",
+            about="make a magic move",
+            units=(mover,),
+            accepts=(kind_of(Move), kind_of(Charge), kind_of(Done)),
+            finish="Stay where he is" if model else "Stay where they are",
+        )
+    )
+    if not isinstance(order, Done):
+        battle.position, _ = _taken_up(battle.position, battle.unit(mover))
+        battle.carry_out(plan)
+        if isinstance(order, Charge):
+            engage(battle, mover, order.target, face_touched(battle.unit(mover), battle.unit(order.target)))
+    battle.change_turn(mover, must_go=0)
+
+
+def _taken_up(position: Position, unit: Unit) -> tuple[Position, Unit]:
+    host = position.host_of(unit.id)
+    guest = next((model for model in host.guests if model.home == unit.id), None) if host else None
+    lifted = lifted_out(position, host or unit, guest) if unit.this_turn.must_go else None
+    if not lifted:
+        raise Refusal("MAG-22", f"It is not {unit.name} that the spell moves.")
+    return lifted
+
+
+@plans(Move, Charge, during=MAGIC_MOVE)
+def plan_magic_move(position: Position, unit: Unit, order: Move | Charge) -> Plan:
+    reach = unit.this_turn.must_go
+    position, unit = _taken_up(position, unit)
+    if isinstance(order, Charge):
+        return _plan_charge(position, unit, position.named(order.target), reach)
+    after = replace(
+        unit, pose=Pose(*order.to, (unit.pose.facing if order.facing is None else order.facing) % 360)
+    )
+    if dist(unit.centre, after.centre) > reach:
+        raise Refusal("MAG-22", f"The spell carries it {inches(reach)} at most.")
+    # It comes from nowhere, so having been close to an enemy is no excuse for landing close to him.
+    if solid := Surroundings(position, replace(after, whereabouts=Whereabouts.ALOFT)).obstruction(
+        after.footprint
+    ):
+        raise Refusal("MAG-22", f"It cannot be put down there: {solid} is in the way.")
+    return Plan(
+        "MAG-22",
+        f"{unit.name}: whisked {inches(dist(unit.centre, after.centre))}.",
+        (after,),
+        _trace(unit, after),
+    )
+
+
+def _plan_charge(position: Position, unit: Unit, target: Unit, reach: float) -> Plan:
+    if target.side is unit.side or not target.on_table or target.fleeing:
+        raise Refusal(
+            "MAG-22", "A magic move can end in contact only with an enemy that is standing its ground."
+        )
+    for face in dict.fromkeys((*faces_threatened(unit, target), *Face)):
+        after = put_against(position, unit, target, face)
+        if after and dist(unit.centre, after.centre) <= reach:
+            text = f"{unit.name}: whisked into {target.name}, which counts as a charge."
+            return Plan("MAG-22", text, (after, met_by(position, after, target)), _trace(unit, after))
+    raise Refusal(
+        "MAG-22", f"There is no room within {inches(reach)} to put {unit.name} against {target.name}."
+    )
+
+
+def _trace(before: Unit, after: Unit) -> tuple[Mark, ...]:
+    return (Mark(Drawing.SPELL, (before.centre, after.centre)),)

@@ -1,0 +1,87 @@
+"""The Chaos Spawn that a wizard becomes when warpstone gets the better of him (MAG-47)."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.blow import Blow
+from rules.dice import Die
+from rules.events import Drawing, Mark
+from rules.formation import arranged
+from rules.geometry.points import Pose
+from rules.geometry.shapes import hull, overlaps
+from rules.harm import destroy, slay
+from rules.hooks import SpecialRule
+from rules.machines.templates import models_near, strike
+from rules.magic.wizards import Caster
+from rules.names import UnitId, inches
+from rules.parts import Part, Profile, Role
+from rules.surroundings import Surroundings
+from rules.units import Category, Fate, Formation, Model, Unit, Whereabouts
+from rules.weapons import Weapon
+
+# It is made a machine, which has no crew, because that too can be struck but locks nobody in combat.
+_SPAWN = Part(
+    "Chaos Spawn",
+    Role.MACHINE,
+    Profile(0, 1, 0, 4, 5, 1, 1, 0, 0),
+    (0.9843, 0.9843),
+    "spawn",
+    rules=("spawn",),
+)
+_TRAMPLING = Weapon("Chaos Spawn", "MAG-47", strength=4)
+
+
+def become_spawn(battle: Battle, caster: Caster) -> None:
+    home, place = battle.unit(caster.model.home), caster.unit.pose_of(caster.model)
+    battle.log("MAG-47", f"{caster.name} dissolves into a Chaos Spawn!", caster.unit.id)
+    slay(battle, caster.unit.id, [caster.model], final=True)
+    key = f"{home.id}+spawn"
+    spawn = Unit(
+        key,
+        home.side,
+        _SPAWN.name,
+        home.entry,
+        Category.MONSTER,
+        0,
+        0,
+        (Model(f"{key}.1", key, _SPAWN),),
+        Formation.SINGLE,
+    )
+    battle.put(
+        arranged(replace(spawn, pose=place, whereabouts=Whereabouts.TABLE, conjured=True), Formation.SINGLE)
+    )
+    writhe(battle, key)
+
+
+class Spawn(SpecialRule, slug="spawn"):
+    title, rule = "Chaos Spawn", "MAG-47"
+
+    def compulsory_move(self, battle: Battle, unit_id: UnitId) -> None:
+        battle.then(writhe, unit_id)
+
+
+@step
+def writhe(battle: Battle, unit_id: UnitId) -> None:
+    """Ruling: if it would stop on anything, it goes on until it is clear."""
+    spawn = battle.unit(unit_id)
+    if not spawn.on_table:
+        return
+    dice, (bearing,) = battle.roll("spawn", unit_id, 2), battle.roll("arrow", unit_id, die=Die.BEARING)
+    around = Surroundings(battle.position, spawn, margin=0, edges=False)
+    after = replace(spawn, pose=Pose(*spawn.pose.at, bearing).advanced(sum(dice)))
+    while around.obstruction(after.footprint):
+        after = replace(after, pose=after.pose.advanced(0.25))
+    battle.put(after)
+    path = (Mark(Drawing.PATH, (spawn.centre, after.centre)),)
+    battle.log("MAG-47", f"The Chaos Spawn flounders {inches(sum(dice))}.", unit_id, dice=dice, marks=path)
+    track = hull((*spawn.outline.points, *after.outline.points))
+    crossed = [
+        near
+        for near in models_near(battle.position, track)
+        if near.unit.id != unit_id and overlaps(near.base, track, 0.1)
+    ]
+    if not battle.position.table.holds(after.outline):
+        battle.log("MAG-47", "It is gone, over the table's edge.", unit_id)
+        destroy(battle, unit_id, Fate.FLED)
+    if crossed:
+        strike(battle, crossed, Blow(_TRAMPLING.strength, unit_id, _TRAMPLING), "MAG-47")

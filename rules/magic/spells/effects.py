@@ -1,0 +1,38 @@
+"""The functions that a spell's `effect` may name."""
+
+from collections.abc import Callable
+
+from rules.battle import Battle
+from rules.magic.spells import areas, fires, harms, madness, wiles
+from rules.magic.targets import Casting
+from rules.sorcery import InPlay
+
+Effect = Callable[[Battle, Casting], None]
+
+# These roll the protections of each unit that they reach, rather than those of the one that they are aimed at.
+AREA_EFFECTS: dict[str, Effect] = {
+    effect.__name__: effect for effect in (areas.breath, areas.cloud, areas.cracks_call, areas.vermintide)
+}
+
+EFFECTS = AREA_EFFECTS | {
+    effect.__name__: effect
+    for effect in (
+        *(harms.hits, harms.fireballs, harms.each_model, harms.warpscroll, harms.wither, harms.plague),
+        *(
+            wiles.grant,
+            wiles.might,
+            wiles.heal,
+            wiles.fear,
+            wiles.putrefy,
+            wiles.magic_move,
+            wiles.horned_curse,
+        ),
+        *(fires.kindle, madness.madness),
+    )
+}
+
+# What spells in play do in each later magic phase.
+RECURRING: dict[str, Callable[[Battle, InPlay], None]] = {
+    "SKS-8": areas.tide_runs,
+    "SKS-12": wiles.frenzy_takes_toll,
+}

@@ -1,0 +1,66 @@
+"""Terrain that Scorch has set alight (SKS-3)."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.blow import Blow
+from rules.events import Drawing, Mark
+from rules.geometry.shapes import gap
+from rules.harm import harm
+from rules.magic.targets import FLAMMABLE, Casting
+from rules.names import Side
+from rules.terrain import Feature
+from rules.weapons import Weapon
+
+_FLAMES = Weapon("flames", "SKS-3", strength=3, fire=True)
+_SPREAD = 6
+
+
+def kindle(battle: Battle, casting: Casting) -> None:
+    feature, need = casting.target.feature, casting.spell.need
+    assert feature
+    (die,) = dice = battle.roll("kindle", feature.name)
+    text = f"The {feature.name} {'bursts into flame' if die >= need else 'does not catch'}."
+    battle.log("SKS-3", text, casting.caster.unit.id, dice=dice, need=need)
+    if die >= need:
+        _set(battle, feature, casting.caster.unit.side)
+
+
+@step
+def tend_fires(battle: Battle) -> None:
+    """As each turn of the side that lit them starts."""
+    side = battle.position.active
+    for feature in (feature for feature in battle.position.table.features if feature.ablaze is side):
+        (die,) = dice = battle.roll("fire", feature.name)
+        tinder = [f for f in battle.position.table.features if f.kind in FLAMMABLE and not f.ablaze]
+        nearest = min(tinder, key=lambda other: gap(other.shape, feature.shape), default=None)
+        if die <= 2:
+            battle.log("SKS-3", f"The fire in the {feature.name} goes out.", side=side, dice=dice)
+            _set(battle, feature, None)
+        elif die >= 5 and nearest and gap(nearest.shape, feature.shape) <= _SPREAD:
+            marks = (Mark(Drawing.BLAST, (nearest.shape.centre,), 2),)
+            battle.log("SKS-3", f"The fire spreads to the {nearest.name}.", side=side, dice=dice, marks=marks)
+            _set(battle, nearest, side)
+        else:
+            battle.log("SKS-3", f"The {feature.name} burns on.", side=side, dice=dice)
+
+
+@step
+def fires_burn(battle: Battle) -> None:
+    """Models inside take a hit as their movement phase starts."""
+    fires = [feature.shape for feature in battle.position.table.features if feature.ablaze]
+    for unit in battle.position.troops(battle.position.active) if fires else ():
+        inside = [
+            m
+            for m, centre in zip(unit.models, unit.centres, strict=True)
+            if any(f.contains(centre) for f in fires)
+        ]
+        if inside:
+            battle.log("SKS-3", f"{unit.name}: {len(inside)} caught in the flames.", unit.id)
+            harm(battle, unit.id, inside, Blow(_FLAMES.strength, unit.id, _FLAMES), aimed=True)
+
+
+def _set(battle: Battle, feature: Feature, ablaze: Side | None) -> None:
+    table = battle.position.table
+    features = tuple(replace(f, ablaze=ablaze) if f == feature else f for f in table.features)
+    battle.update(table=replace(table, features=features))

@@ -1,0 +1,150 @@
+"""Spells that hurt the unit or model that they are aimed at."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.blow import Blow
+from rules.combat.contact import contacts
+from rules.geometry.shapes import within
+from rules.harm import harm, pool_of
+from rules.locating import locate
+from rules.machines.templates import Struck, hit_on
+from rules.magic.spells.book import Aimed
+from rules.magic.targets import Aim, Casting, models_of
+from rules.names import counted
+from rules.parts import Trait
+from rules.psychology.panic import panic_test
+from rules.questions import Allotment, Blows, Choice, Option
+from rules.units import Unit
+
+_PLAGUE_LEAP = 4  # SKS-10
+
+
+def blow_of(casting: Casting) -> Blow:
+    weapon = casting.spell.weapon
+    assert weapon
+    return Blow(weapon.strength, casting.caster.unit.id, weapon, one_model=casting.spell.one_model)
+
+
+def target_of(battle: Battle, casting: Casting) -> Unit:
+    """As it is now: a counter may have changed it."""
+    assert casting.target.unit
+    return battle.unit(casting.target.unit.id)
+
+
+def roll_hits(battle: Battle, casting: Casting) -> int:
+    assert casting.spell.hits
+    count, die = casting.spell.hits
+    dice = battle.roll("hits", casting.key, count, die)
+    battle.log(
+        casting.spell.rule,
+        f"{casting.spell.title}: {counted(sum(dice), 'hit')}.",
+        casting.caster.unit.id,
+        dice=dice,
+        die=die,
+    )
+    return sum(dice)
+
+
+def hits(battle: Battle, casting: Casting) -> None:
+    _land(battle, casting, roll_hits(battle, casting))
+
+
+def fireballs(battle: Battle, casting: Casting) -> None:
+    _land(battle, casting, casting.caster.level)
+
+
+def _land(battle: Battle, casting: Casting, number: int) -> None:
+    """MAG-18."""
+    unit, picked = target_of(battle, casting), casting.target.model
+    if not unit.models:
+        return
+    if picked and casting.spell.aimed is Aimed.ENEMY_MODEL:
+        struck = [picked] * number
+    elif casting.spell.one_model and not unit.machine and not unit.body:
+        struck = locate(battle, unit, 1) * number
+    else:
+        struck = locate(battle, unit, number, picked)
+    harm(battle, unit.id, struck, blow_of(casting), aimed=bool(picked))
+
+
+def each_model(battle: Battle, casting: Casting) -> None:
+    unit = target_of(battle, casting)
+    everyone = [Struck(unit, model) for model in unit.models]
+    caught = hit_on(
+        battle, casting.caster.unit.id, everyone, casting.spell.need, casting.spell.rule, f"of {unit.name}"
+    )
+    harm(battle, unit.id, [hit.model for hit in caught], blow_of(casting), aimed=True)
+
+
+def warpscroll(battle: Battle, casting: Casting) -> None:
+    unit = target_of(battle, casting)
+    harm(battle, unit.id, unit.models, blow_of(casting), aimed=True)
+    panic_test(battle, unit.id, casting.spell.rule, "the Warpscroll", casting.caster.unit.centre)
+
+
+def wither(battle: Battle, casting: Casting) -> None:
+    """SKS-5."""
+    position, own = battle.position, battle.unit(casting.caster.unit.id)
+    touching = contacts(own, position.foes_of(own.id)).get(casting.caster.model.id, [])
+    foes = list({(foe.unit, pool_of(foe.model)): foe for foe in touching}.values())
+    if not foes:
+        return
+    number = roll_hits(battle, casting)
+    shares: tuple[int, ...] = (number,)
+    if len(foes) > 1:
+        targets = tuple(
+            Option(foe.model.id, foe.model.part.name, f"T {foe.model.part.profile.t}") for foe in foes
+        )
+        question = Allotment(
+            side=own.side,
+            kind="wither",
+            rule="SKS-5",
+            prompt="Share out the hits of Wither.",
+            about="share out a spell's hits",
+            units=(own.id,),
+            rows=(Blows("Wither", number, targets),),
+        )
+        (shares,) = battle.allot(question)
+    for foe, share in zip(foes, shares, strict=True):
+        if share and (unit := battle.unit(foe.unit)).models:
+            harm(battle, unit.id, locate(battle, unit, share, foe.model, in_combat=True), blow_of(casting))
+
+
+def plague(battle: Battle, casting: Casting) -> None:
+    """SKS-10."""
+    victim: Aim | None = casting.target
+    while victim and victim.unit and victim.model:
+        unit, model, base = victim.unit, victim.model, victim.shapes[0]
+        if Trait.DAEMON in model.part.rules:
+            battle.log("SKS-10", f"No plague can touch {model.part.name}.", unit.id)
+            return
+        dice = battle.roll("plague", model.id, 2)
+        wounds = max(sum(dice) - model.part.profile.t, 0)
+        text = f"Plague on {victim.name}: {sum(dice)} less Toughness {model.part.profile.t} is {counted(wounds, 'wound')}."
+        battle.log("SKS-10", text, casting.caster.unit.id, dice=dice)
+        blow = replace(blow_of(casting), one_model=True)
+        if not harm(battle, unit.id, [model] * wounds, blow, aimed=True).slain:
+            return
+        enemies = battle.position.enemies_of(casting.caster.unit)
+        near = [
+            a
+            for enemy in enemies
+            for a in models_of(enemy, base.centre)
+            if within(base, a.shapes[0], _PLAGUE_LEAP)
+        ]
+        victim = _next_victim(battle, casting, near)
+
+
+def _next_victim(battle: Battle, casting: Casting, near: list[Aim]) -> Aim | None:
+    question = Choice(
+        side=casting.caster.unit.side,
+        kind="plague",
+        rule="SKS-10",
+        prompt="Where does the plague leap?",
+        about="spread a plague",
+        units=tuple(dict.fromkeys(aim.unit.id for aim in near if aim.unit)),
+        options=(*(Option(aim.key, f"To {aim.name}") for aim in near), Option("stop", "Let it die out")),
+    )
+    choice = battle.choose(question)
+    return next((aim for aim in near if aim.key == choice), None)

@@ -1,0 +1,71 @@
+"""What being a wizard means to the rest of the rules: the Escape card, and ending his own spells."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.hooks import SpecialRule
+from rules.magic.cards import cards_held, hand_of, play_cards
+from rules.magic.lasting import end_spell
+from rules.magic.moving import lifted_out
+from rules.magic.wizards import level_of
+from rules.names import ModelId, UnitId
+from rules.questions import Choice, Option
+from rules.scenarios.placing import standing
+from rules.sorcery import Card
+from rules.surroundings import Surroundings
+from rules.units import Model
+
+_NEAR_HIS_EDGE = (3, 5)  # MAG-33: within 6"
+
+
+class Wizard(SpecialRule, slug="wizard"):
+    title, rule = "Wizard", "MAG-1"
+
+    def cheats_death(self, battle: Battle, unit_id: UnitId, model: Model) -> bool:
+        """MAG-33. He is asked whenever his side holds any card."""
+        side = battle.unit(model.home).owner
+        if not level_of(model) or not cards_held(battle.position, side):
+            return False
+        options = [Option("die", "Let him fall")]
+        if Card.ESCAPE in hand_of(battle.position, side):
+            options.insert(
+                0, Option(Card.ESCAPE, "Play Escape", "He lives, with one Wound, by your table edge.")
+            )
+        question = Choice(
+            side=side,
+            kind="escape",
+            rule="MAG-33",
+            prompt=f"{model.part.name} is struck down.",
+            about="decide whether a wizard escapes",
+            units=(unit_id,),
+            options=tuple(options),
+        )
+        if battle.choose(question, always=True) != Card.ESCAPE:
+            return False
+        play_cards(battle, side, Card.ESCAPE)
+        battle.change_model(model.id, lambda wizard: replace(wizard, wounds=wizard.part.profile.w - 1))
+        battle.log("MAG-33", f"Escape! {model.part.name} lives, with one Wound.", unit_id)
+        _whisk_away(battle, model.id)
+        return True
+
+
+def _whisk_away(battle: Battle, model_id: ModelId) -> None:
+    """Ruling: he lands as near to level with where he was as there is room. A Seer stays on his Bell."""
+    found = battle.position.find(model_id)
+    assert found
+    if not (lifted := lifted_out(battle.position, *found)):
+        return
+    position, wizard = lifted
+    table, forward = position.table, wizard.side.forward
+    around = Surroundings(position, wizard)
+    for x in sorted(range(2, int(table.width) - 1), key=lambda x: abs(x - wizard.centre[0])):
+        for inward in _NEAR_HIS_EDGE:
+            landed = standing(wizard, (x, table.depth - inward if forward else inward), forward)
+            if not around.obstruction(landed.footprint):
+                battle.position = position.with_units(replace(landed, fleeing=False, flees_from=None))
+                return
+
+
+@step
+def release_spell(battle: Battle, key: str) -> None:
+    end_spell(battle, next(spell for spell in battle.position.magic.in_play if spell.key == key), "")

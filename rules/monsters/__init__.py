@@ -1,0 +1,1 @@
+"""Monsters, ridden and unridden, and everything that flies."""

@@ -1,0 +1,48 @@
+"""When the battle ends, every secret is shown."""
+
+from msgspec.structs import replace
+
+from rules.battle import Battle
+from rules.characters.turncoats import change_sides
+from rules.magic.cards import listed
+from rules.magic.items.revealing import reveal_item
+from rules.magic.spells.book import spell_named
+from rules.names import Side
+from rules.scenarios.victory import is_lost
+from rules.sorcery import Hidden
+from rules.units import Fate
+
+
+def show_everything(battle: Battle) -> None:
+    """So that victory points count what was paid for hidden things too."""
+    for unit in battle.position.units.values():
+        if unit.turncoat:
+            change_sides(battle, unit.id)
+    models = {
+        model.id: model for unit in battle.position.units.values() for model in (*unit.models, *unit.lost)
+    }
+    for side in Side:
+        secrets = battle.position.secrets_of(side)
+        for model_id, items in secrets.items.items():
+            for item in items:
+                reveal_item(battle, models[model_id], item)
+        for model_id, spells in secrets.spells.items():
+            names = ", ".join(spell_named(key).title for key in spells) or "no spells"
+            battle.log("MAG-3", f"{models[model_id].part.name} had {names}.", side=side)
+        if secrets.hand:
+            battle.log("MAG-10", f"{battle.name_of(side)} held {listed(secrets.hand)}.", side=side)
+        for hidden in secrets.hidden:
+            _show_hidden(battle, hidden)
+        battle.update_magic(known=battle.position.magic.known | secrets.spells)
+    battle.update(secrets={})
+
+
+def _show_hidden(battle: Battle, hidden: Hidden) -> None:
+    """SKV-11: he shares the fate of his unit."""
+    unit = hidden.unit
+    if is_lost(battle.position, hidden.host):
+        unit = replace(
+            unit, models=(), lost=tuple(replace(model, fate=Fate.RUN_DOWN) for model in unit.models)
+        )
+    battle.put(unit)
+    battle.log("SKV-11", f"{unit.name} was hidden in {battle.unit(hidden.host).name}.", unit.id)

@@ -1,0 +1,63 @@
+"""The state of magic in a battle, and what each side keeps to itself."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rules.geometry.points import Pose
+from rules.items import Item
+from rules.names import ModelId, Side, UnitId
+from rules.units import Unit
+
+
+class Card(StrEnum):
+    """MAG-7. They are listed with the most worth keeping first."""
+
+    TOTAL_POWER = "Total Power"
+    DRAIN_MAGIC = "Drain Magic"
+    DESTROY_SPELL = "Destroy Spell"
+    REBOUND = "Rebound"
+    MENTAL_DUEL = "Mental Duel"
+    ESCAPE = "Escape"
+    DISPEL = "Dispel"
+    POWER = "Power"
+
+
+class Hidden(Struct, frozen=True):
+    """A model that lurks in a unit, with none on the table (SKV-11)."""
+
+    unit: Unit
+    host: UnitId
+
+
+class Secrets(Struct, frozen=True, omit_defaults=True):
+    """One side's. Nothing outside this depends on it until a rule reveals it, so a view has only to leave it out."""
+
+    hand: tuple[Card, ...] = ()
+    spells: dict[ModelId, tuple[str, ...]] = {}
+    items: dict[ModelId, tuple[Item, ...]] = {}
+    hidden: tuple[Hidden, ...] = ()
+
+
+class InPlay(Struct, frozen=True, omit_defaults=True):
+    """A spell that lasts (MAG-36, MAG-37)."""
+
+    key: str  # also on each `Effect` that it keeps up
+    spell: str
+    side: Side
+    caster: ModelId
+    target: UnitId | None = None
+    model: ModelId | None = None
+    at: Pose | None = None  # of a spell that stands on the table
+    bound: bool = False
+
+
+class Magic(Struct, frozen=True, omit_defaults=True):
+    """What everyone knows."""
+
+    held: dict[Side, int] = {}  # the size of each hand (MAG-10)
+    played: tuple[Card, ...] = ()  # since the last shuffle
+    known: dict[ModelId, tuple[str, ...]] = {}  # spells that have been cast
+    cast: tuple[tuple[ModelId, str], ...] = ()  # in this phase (MAG-15)
+    in_play: tuple[InPlay, ...] = ()
+    drained: bool = False  # MAG-32
