@@ -7,13 +7,13 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from rules.names import Side
-from rules.orders import Angle, Charge, Count, Fire, Move, Name, Order, Shoot, Spot
+from rules.orders import Angle, Cast, Charge, Count, Fire, Move, Name, Order, Shoot, Spot
 from rules.refusal import Refusal
 
 MOST_BYTES = 2_000_000
 
 PhaseName = Literal["start", "movement", "shooting", "combat", "magic"]
-UnitOrder = Charge | Move | Shoot | Fire
+UnitOrder = Charge | Move | Shoot | Fire | Cast
 
 
 class Piece(Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,6 +32,7 @@ class Placed(Struct, frozen=True, forbid_unknown_fields=True):
     at: Spot | None = None
     facing: Angle | None = None
     options: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()
+    items: Annotated[tuple[Name, ...], Meta(max_length=10)] = ()
     host: Name | None = field(default=None, name="with")
     wounds: dict[Name, Annotated[int, Meta(ge=0, le=1000)]] = {}
     state: dict[Name, Annotated[int, Meta(ge=0, le=20)]] = {}

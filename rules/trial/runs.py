@@ -33,7 +33,7 @@ def run_trial(trial: Setup | Saved, runs: int, seed: str) -> Iterator[Outcome]:
 
 
 def _play(position: Position, setup: Setup, dice: Dice) -> Outcome:
-    script = Script(setup)
+    script = Script(setup, position)
     history: list[Position] = []
     ruling = referee.play(position, dice, script.answer, watch=history.append)
     script.check(history)

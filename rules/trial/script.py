@@ -5,18 +5,20 @@ from collections.abc import Callable, Sequence
 from rules.armies.skaven.bell.ringing import stroke_question, toll
 from rules.armies.skaven.doomwheel.lightning import lightning_question, warp_lightning
 from rules.battle import Battle
+from rules.magic.phase import casting_spells
 from rules.movement.charge_moves import RUN_ON, STOP
 from rules.movement.charges import declare_charges
 from rules.movement.moves import remaining_moves
 from rules.movement.reactions import charges_at, react, reaction_question
 from rules.names import UnitId
-from rules.orders import Charge, Choose, Fire, Move, Order, Shoot, kind_of
+from rules.orders import Cast, Charge, Choose, Fire, Move, Order, Shoot, kind_of
 from rules.plans import plan_for
 from rules.position import Position, Reaction
 from rules.questions import Choice, Orders, Question
 from rules.refusal import Refusal
 from rules.shooting.phase import shooting
 from rules.trial.file import Setup, UnitOrder
+from rules.trial.sorcery import aimed, as_ordered
 from rules.trial.spelling import meant
 
 _REACTION = "charge-reaction"
@@ -37,14 +39,17 @@ _MOMENTS: dict[type[UnitOrder], Callable[[Battle], None]] = {
     Move: remaining_moves,
     Shoot: shooting,
     Fire: shooting,
+    Cast: casting_spells,
 }
 
 
 class Script:
     """Lives for one run."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._unused = list(setup.orders)
+    def __init__(self, setup: Setup, position: Position) -> None:
+        self._unused = [
+            as_ordered(position, order) if isinstance(order, Cast) else order for order in setup.orders
+        ]
         self._answers: dict[str, Choose] = {}
         for written, option in setup.answers.items():
             kind = meant(written, _ANSWERS, "a kind of question")
@@ -56,9 +61,10 @@ class Script:
         if isinstance(question, Orders):
             for order in self._unused:
                 # One that is refused now may fit later, when a friend has moved out of its way.
-                if not _refusal(position, question, order):
+                given = aimed(position, order) if isinstance(order, Cast) else order
+                if not _refusal(position, question, given):
                     self._unused.remove(order)
-                    return order
+                    return given
         return question.default
 
     def check(self, history: Sequence[Position]) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.armies.catalogue import look_up
 from rules.armies.muster import muster, seated
-from rules.armies.roster import RosterUnit, prices_for
+from rules.armies.roster import RosterUnit, options_for
 from rules.battle import Battle, step
 from rules.characters.joining import can_host, joined
 from rules.geometry.shapes import TOUCH, hull, nearest_point
@@ -16,13 +16,16 @@ from rules.hooks import hooks, tether_rule
 from rules.movement.charge_paths import defends_obstacle, swung_flush
 from rules.movement.running import engage
 from rules.names import Phase, Side, UnitId
+from rules.orders import Cast
 from rules.position import Army, Position, Step, Terms
 from rules.refusal import Refusal
 from rules.rulebook import phases
+from rules.scenarios.pitched_battle import take_the_field
 from rules.scenarios.placing import beside_regiment, standing
 from rules.surroundings import Surroundings
 from rules.terrain import Build, Feature, Table, Terrain
 from rules.trial.file import Piece, Placed, Setup
+from rules.trial.sorcery import ready_to_cast, with_items
 from rules.trial.spelling import meant, slug_of
 from rules.units import Category, Unit
 
@@ -43,13 +46,17 @@ def set_out(setup: Setup) -> Position:
     )
     # Hosts must be there before those who are with them, and whole before teams look for room beside them.
     units = sorted(setup.units, key=lambda placed: placed.host is not None)
-    for stage in (_muster, _join, _wound, _attach, _check_room):
+    for stage in (_muster, _join, _wound, _attach, _check_room, with_items):
         for placed in units:
             try:
                 position = stage(position, placed)
             except Refusal as refusal:
                 raise Refusal(refusal.rule, f"Unit {placed.id!r}: {refusal.reason}") from None
-    return replace(position, agenda=(*_contacts(position), *phases(first, last)))
+    for order in setup.orders:
+        if isinstance(order, Cast):
+            position = ready_to_cast(position, order)
+    agenda = (Step(take_the_field.__name__), *_contacts(position), *phases(first, last))
+    return replace(position, agenda=agenda)
 
 
 def _feature(piece: Piece) -> Feature:
@@ -71,7 +78,7 @@ def _muster(position: Position, placed: Placed) -> Position:
     catalogue, entry = look_up(slug)
     if placed.at is None and placed.host is None:
         raise Refusal("", "Give it a place with `at`, or a regiment with `with`.")
-    on_offer = [*prices_for(catalogue, entry), *entry.command]
+    on_offer = options_for(catalogue, entry)
     options = tuple(meant(option, on_offer, f"an option of {entry.name}") for option in placed.options)
     unit = muster(RosterUnit(placed.id, slug, "", placed.models, options, placed.files or 0), placed.side)
     if placed.host is not None and entry.category is not Category.CHARACTER and not entry.attaches_to:
@@ -105,6 +112,8 @@ def _join(position: Position, placed: Placed) -> Position:
     unit, host = position.units[placed.id], position.units.get(placed.host)
     if host and host.side is unit.side and host.on_table:
         pushed = unit.body and host.ranked and not host.body
+        if unit.category is Category.CHARACTER and host.category is Category.MONSTER and host.body:
+            return position.with_units(*seated(host, unit))
         if (unit.category is Category.CHARACTER or pushed) and can_host(host):
             return position.with_units(*joined(host, unit))
         if host.category is Category.REGIMENT and not unit.body:

@@ -1,0 +1,85 @@
+"""Magic in a trial: the file says what is carried and cast, so nothing has to be dealt for it."""
+
+from msgspec.structs import replace
+
+from rules.battle import offstage
+from rules.magic.cards import DECK, hand_of, set_hand
+from rules.magic.items.bearing import usable
+from rules.magic.items.hoard import RUNIC, item_named, items
+from rules.magic.spells.book import spell_named, spells
+from rules.magic.targets import casters, castings
+from rules.names import UnitId
+from rules.orders import Cast
+from rules.position import Position
+from rules.refusal import Refusal
+from rules.sorcery import Card
+from rules.trial.file import Placed
+from rules.trial.spelling import meant, slug_of
+from rules.units import Duty, Model
+
+
+def with_items(position: Position, placed: Placed) -> Position:
+    if not placed.items:
+        return position
+    slugs = (
+        name if name.startswith(RUNIC) else meant(name, items(), "a magic item") for name in placed.items
+    )
+    carried = {_bearer(position, placed.id).id: tuple(map(item_named, slugs))}
+    battle = offstage(position)
+    battle.update_secrets(placed.side, items=position.secrets_of(placed.side).items | carried)
+    return battle.position
+
+
+def as_ordered(position: Position, order: Cast) -> Cast:
+    """With the caster and the spell named as the referee names them."""
+    caster = _bearer(position, order.unit)
+    names = {
+        slug_of(name): key
+        for key, spell in spells().items()
+        if spell.deck or spell.rule != key
+        for name in (key, spell.name)
+    }
+    names |= {slug_of(item.name): item.name for item in usable(position, caster) if item.spell}
+    return replace(order, unit=caster.home, spell=names[meant(order.spell, names, "a spell")])
+
+
+def aimed(position: Position, order: Cast) -> Cast:
+    """A spell for one model falls on the first that it can in the unit named."""
+    ways = (way for caster in casters(position, position.active) for way in castings(position, caster))
+    for way in ways:
+        if (
+            way.target.model
+            and way.target.model.home == order.target
+            and replace(way.order, target=order.target) == order
+        ):
+            return way.order
+    return order
+
+
+def ready_to_cast(position: Position, order: Cast) -> Position:
+    """The wizard knows the spell, and his side has the Power for it besides what the winds bring."""
+    key, wizard = as_ordered(position, order).spell, _bearer(position, order.unit)
+    if key not in spells():
+        return position
+    if not wizard.part.level:
+        raise Refusal("MAG-1", f"Unit {order.unit!r} is not a wizard.")
+    spell, side, battle = spell_named(key), position.units[wizard.home].side, offstage(position)
+    known = position.secrets_of(side).spells
+    battle.update_secrets(side, spells=known | {wizard.id: (*known.get(wizard.id, ()), spell.rule)})
+    held = min(len(hand_of(position, side)) + spell.power, DECK[Card.POWER])
+    set_hand(battle, side, [Card.POWER] * held)
+    return battle.position
+
+
+def _bearer(position: Position, unit_id: UnitId) -> Model:
+    """A character, a gun or a standard bearer. For an engine with a rider, it is he."""
+    position.named(unit_id)
+    models = (position.host_of(unit_id) or position.units[unit_id]).models
+    own = [
+        model
+        for model in models
+        if model.home == unit_id or (model.aboard and model.home.startswith(f"{unit_id}+"))
+    ]
+    if not own:
+        raise Refusal("", f"Unit {unit_id!r} has nobody left.")
+    return max(own, key=lambda model: (model.duty is Duty.STANDARD, model.is_character, model.is_machine))
