@@ -244,12 +244,15 @@ def count_shot_down(battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> 
 
 
 def _called(unit: Unit, model: Model) -> str:
+    if model.aboard or model.is_body:
+        return model.as_part
     if not model.is_trooper:
         return model.part.name
     return f"the crew of {unit.name}" if unit.machine else unit.name
 
 
 def _toll(unit: Unit, struck: Model, whom: str, wounds: int, slain: int) -> str:
+    whom = whom[0].upper() + whom[1:]
     if not struck.is_trooper:
         left = [model for model in unit.models if pool_of(model) == pool_of(struck)]
         if not left:
@@ -259,6 +262,5 @@ def _toll(unit: Unit, struck: Model, whom: str, wounds: int, slain: int) -> str:
         if not slain:
             return f"{whom}: {counted(wounds, 'wound')}, {min(model.wounds_left for model in left)} left."
         return f"{whom}: {slain} slain, {len(left)} left."
-    whom = whom[0].upper() + whom[1:]
     toll = f"{slain} slain" if slain == wounds else f"{counted(wounds, 'wound')}, {slain} slain"
     return f"{whom}: {toll}, {unit.strength or 'none'} left."

@@ -51,6 +51,8 @@ class SpecialRule:
 
     # The rule by which it wheels, but neither marches nor turns.
     wheels_only: ClassVar[str] = ""
+    # How far back along its base, as a fraction, a body begins to count under a template.
+    body_begins: ClassVar[float] = 0
     # Whether rough ground stops it dead even when it has no choice but to go on.
     stopped_by_rough: ClassVar[bool] = False
     # The rule by which rough ground damages it.
@@ -89,6 +91,10 @@ class SpecialRule:
 
     def compulsory_move(self, battle: Battle, unit_id: UnitId) -> None:
         """Put on the agenda any move that it must make before other troops do."""
+
+    def why_stuck(self, unit: Unit) -> Reason | None:
+        """For a unit whose pace has fallen to nothing."""
+        return None
 
     def check_charge(self, unit: Unit) -> None:
         """Raise a `Refusal` if it may not declare a charge."""

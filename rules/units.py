@@ -93,6 +93,12 @@ class Model(Struct, frozen=True, omit_defaults=True):
         return self.is_character and not self.aboard and Trait.CHAMPION not in self.part.rules
 
     @property
+    def as_part(self) -> str:
+        """How a sentence names a body or something aboard it: "the wheel", "the Grey Seer"."""
+        person = self.part.role in (Role.CREW, Role.CHARACTER)
+        return f"the {self.part.name if person else self.part.name.lower()}"
+
+    @property
     def wounds_left(self) -> int:
         return self.part.profile.w - self.wounds
 
@@ -143,6 +149,7 @@ class ThisTurn(Struct, frozen=True, omit_defaults=True):
     must_go: float = 0  # the distance rolled for it, if it has no choice
     demolishing: Point | None = None  # BLD-4
     jolted: bool = False  # CHA-4
+    mended: bool = False  # its crew spent the shooting phase on a delay (ART-5)
     moved: bool = False
     marched: bool = False
     manoeuvred: bool = False  # turned or changed formation, so may not march (MOV-8)
@@ -205,6 +212,10 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     @property
     def name_has(self) -> str:
         return f"{self.name} {'have' if self._is_plural else 'has'}"
+
+    def verb(self, plural: str) -> str:
+        """A regular verb that agrees with its name: Clanrats "pursue", but a Doomwheel "pursues"."""
+        return plural if self._is_plural else plural + ("es" if plural.endswith("ch") else "s")
 
     @property
     def _is_plural(self) -> bool:

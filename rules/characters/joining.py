@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.armies.catalogue import look_up
 from rules.battle import Battle
 from rules.formation import arranged, standing_at, with_models
 from rules.geometry.points import Pose
@@ -53,7 +54,11 @@ def leaving(position: Position, character: Unit) -> tuple[Position, Unit, Unit |
     if host is None:
         return position, character, None
     if not any(guest.home == character.id for guest in host.guests):
-        raise Refusal("CHR-5", f"{character.name} goes where {host.name} goes.")
+        rule = "CHR-5"
+        if host.body and any(model.home == character.id for model in (host.body, *host.aboard)):
+            body = look_up(position.units[host.body.home].entry)[1].body
+            rule = body.pushers_rule if body and body.pushers_rule else rule
+        raise Refusal(rule, f"{character.name} cannot be parted from {host.name}.")
     if host.whereabouts is not Whereabouts.TABLE:
         raise Refusal("CHR-5", f"{character.name} is off the table with {host.name}.")
     if character.id in host.this_turn.joined:

@@ -44,7 +44,7 @@ def _holds(battle: Battle, unit_id: UnitId, margin: int) -> bool:
     position, unit = battle.position, battle.unit(unit_id)
     foes = position.foes_of(unit_id)
     if Trait.UNBREAKABLE in unit.rules:
-        battle.log("COM-19", f"{unit.name}: never take a Break test.", unit_id)
+        battle.log("COM-19", f"{unit.name}: never {unit.verb('take')} a Break test.", unit_id)
         characters_test_alone(
             battle,
             unit_id,

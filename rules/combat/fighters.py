@@ -12,7 +12,7 @@ from rules.combat.contact import Contacts, Foe, contacts, machines_at_hand
 from rules.formation import in_front_rank
 from rules.harm import pool_of
 from rules.names import Face, ModelId, Side, UnitId
-from rules.parts import Trait
+from rules.parts import Role, Trait
 from rules.position import Position
 from rules.units import Model, Unit
 from rules.weapons import Weapon
@@ -186,5 +186,6 @@ def _too_stupid(battle: Battle, unit: Unit, touching: Contacts) -> list[ModelId]
 
 def _is_frenzied(unit: Unit, model: Model) -> bool:
     """CHR-7: a character is not frenzied by his company, but he is by what affects the whole unit for a time."""
-    rules = (*model.part.rules, *(rule for effect in unit.effects for rule in effect.grants))
+    effects = () if model.part.role is Role.CREATURE else unit.effects  # PSY-18, DOOM-23
+    rules = (*model.part.rules, *(rule for effect in effects for rule in effect.grants))
     return Trait.FRENZY in rules and Trait.IMMUNE not in rules

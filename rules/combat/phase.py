@@ -60,7 +60,8 @@ def attack_abandoned_machine(battle: Battle, unit_id: UnitId) -> None:
     unit = battle.unit(unit_id)
     machines = machines_at_hand(battle.position, unit)
     if contacts(unit, machines) and not any(hook.will_not_fight(unit) for hook in hooks(unit)):
-        text = f"{unit.name}: attack the abandoned {machines[0].name}. It is no combat, and has no result."
+        deed = f"{unit.verb('attack')} the abandoned {machines[0].name}"
+        text = f"{unit.name}: {deed}. It is no combat, and has no result."
         battle.log("CREW-14", text, unit_id, units=(unit_id, machines[0].id))
         exchange_blows(battle, [unit_id])
 

@@ -15,6 +15,7 @@ from rules.movement.jolts import jolt
 from rules.movement.rates import running_dice
 from rules.movement.running import blunder_into, rush
 from rules.names import UnitId, inches
+from rules.parts import Role
 from rules.position import Position
 from rules.psychology.leadership import leadership, leadership_test
 from rules.psychology.temper import hates, is_frenzied
@@ -87,12 +88,14 @@ def _choose_quarry(battle: Battle, unit_id: UnitId, running: Sequence[UnitId]) -
     if choice != HOLD_BACK:
         return choice
     if sheltered:
-        battle.log(rule, f"{unit.name}: hold back behind their obstacle.", unit_id)
+        battle.log(rule, f"{unit.name}: {unit.verb('hold')} back behind the obstacle.", unit_id)
         return None
     return None if leadership_test(battle, unit_id, rule, "test to hold back") else quarries[0].id
 
 
 def _must_pursue(unit: Unit, quarries: Sequence[Unit]) -> Reason | None:
+    if unit.body in unit.members and not any(m.part.role in (Role.CREW, Role.CHARACTER) for m in unit.aboard):
+        return "CHA-10", "There is nobody aboard to hold it back."
     if is_frenzied(unit):
         return "PSY-19", "Frenzied troops always pursue."
     if any(hates(unit.rules, quarry) for quarry in quarries):
@@ -111,9 +114,9 @@ def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
         caught = distance > flight.inches + 0.001
         race = f"{inches(distance)} against {inches(flight.inches)}"
         outcome = (
-            f"catch {quarry.name}, {race}, and destroy them"
+            f"{unit.verb('catch')} {quarry.name}, {race}, and {unit.verb('destroy')} them"
             if caught
-            else f"fail to catch {quarry.name}, {race}"
+            else f"{unit.verb('fail')} to catch {quarry.name}, {race}"
         )
         battle.log("COM-29", f"{unit.name}: {outcome}.", unit_id, units=(unit_id, quarry.id))
         if caught:
@@ -124,10 +127,15 @@ def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
     if not battle.position.table.holds(chase.unit.outline):
         battle.change(unit_id, whereabouts=Whereabouts.PURSUING)
         battle.log(
-            "COM-33", f"{unit.name}: pursue off the table, to return next turn.", unit_id, marks=(chase.mark,)
+            "COM-33",
+            f"{unit.name}: {unit.verb('pursue')} off the table, to return next turn.",
+            unit_id,
+            marks=(chase.mark,),
         )
         return
-    battle.log("COM-30", f"{unit.name}: pursue {inches(chase.inches)}.", unit_id, marks=(chase.mark,))
+    battle.log(
+        "COM-30", f"{unit.name}: {unit.verb('pursue')} {inches(chase.inches)}.", unit_id, marks=(chase.mark,)
+    )
     if chase.met and chase.met.side is not unit.side:
         blunder_into(battle, unit_id, chase.met.id, "COM-32")
     jolt(battle, unit)
@@ -142,7 +150,7 @@ def pursuers_return(battle: Battle) -> None:
         )
         if away and not unit.this_turn.halted and (back := _back_on_table(battle.position, unit)):
             battle.put(replace(back, whereabouts=Whereabouts.TABLE).having(moved=True, returned=True))
-            battle.log("COM-33", f"{unit.name}: return from the pursuit.", unit.id)
+            battle.log("COM-33", f"{unit.name}: {unit.verb('return')} from the pursuit.", unit.id)
 
 
 def _back_on_table(position: Position, unit: Unit) -> Unit | None:

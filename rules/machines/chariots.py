@@ -16,7 +16,7 @@ from rules.movement.rates import pace
 from rules.names import UnitId, inches
 from rules.parts import Role, Trait
 from rules.position import Position
-from rules.refusal import Refusal
+from rules.refusal import Reason, Refusal
 from rules.units import Fate, Model, Unit
 
 _MINDLESS = (Trait.IMMUNE, Trait.UNBREAKABLE)
@@ -58,12 +58,16 @@ class Wheeled(SpecialRule, slug="wheeled"):
 class Chariot(Wheeled, slug="chariot"):
     title, rule = "Chariot", "CHA-1"
     battery_rule = "CHA-2"
+    body_begins = 0.5  # CHA-16
 
     def pace(self, unit: Unit, model: Model, inches: float) -> float:
         """CHA-3, CHA-8."""
         team = aboard_as(unit, Role.CREATURE)
         lost = sum(fallen.part.role is Role.CREATURE for fallen in unit.lost)
         return team[0].part.profile.m * len(team) / (len(team) + lost) if team else 0
+
+    def why_stuck(self, unit: Unit) -> Reason:
+        return "CHA-8", "it has nothing to draw it"
 
     def running_dice(self, unit: Unit, dice: int) -> int:
         return dice if pace(unit) else 0

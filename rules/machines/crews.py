@@ -82,8 +82,8 @@ class CrewedMachine(SpecialRule, slug="crewed-machine"):
             battle.log("ART-4", f"With so few crew, {unit.name} needs an extra turn to reload.", unit_id)
         busy = unit.this_turn.moved or unit.this_turn.have_shot or battle.position.is_engaged(unit_id)
         if unit.delay and crew_of(unit) and not busy:
-            battle.change(unit_id, delay=unit.delay - 1)
-            outlook = "it can fire next turn" if unit.delay == 1 else f"{unit.delay - 1} more to miss"
+            battle.put(replace(unit, delay=unit.delay - 1).having(mended=True))
+            outlook = "that ends the delay" if unit.delay == 1 else f"{unit.delay - 1} more to miss"
             battle.log(
                 "ART-5", f"{unit.name} misses this turn while its crew work on it; {outlook}.", unit_id
             )

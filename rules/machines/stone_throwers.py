@@ -38,7 +38,7 @@ class StoneThrower(Artillery, slug="stone-thrower"):
 
     def forecast(self, muzzle: Pose, guess: float) -> tuple[str, tuple[Mark, ...]]:
         template = Mark(Drawing.TEMPLATE, (muzzle.advanced(guess).at,), LARGE_ROUND)
-        return 'One stone in three lands there; the rest stray 2" to 10".', (template,)
+        return 'One shot in three lands there; the rest stray 2" to 10".', (template,)
 
     def let_fly(self, battle: Battle, unit_id: UnitId, muzzle: Pose, guess: float, blow: Blow) -> None:
         (scatter,) = battle.roll("scatter", unit_id, die=Die.SCATTER)
@@ -55,7 +55,7 @@ class StoneThrower(Artillery, slug="stone-thrower"):
             marks.append(Mark(Drawing.SCATTER, (guessed, spot)))
         marks.append(Mark(Drawing.TEMPLATE, (spot,), LARGE_ROUND))
         text = (
-            "The stone lands where it was aimed." if is_hit(scatter) else f"The stone strays {inches(stray)}."
+            "The shot lands where it was aimed." if is_hit(scatter) else f"The shot strays {inches(stray)}."
         )
         battle.log("ART-12", text, unit_id, dice=(stray,), die=Die.ARTILLERY, marks=tuple(marks))
         _crush(battle, unit_id, spot, blow)
@@ -71,14 +71,14 @@ def _crush(battle: Battle, unit_id: UnitId, spot: Point, blow: Blow) -> None:
     """TPL-3 to TPL-5."""
     position = battle.position
     under, grazed = covered(position, disc(spot, LARGE_ROUND))
-    at_hole = [struck for struck in under + grazed if struck.base.contains(spot, 1e-6)]
+    at_hole = [struck for struck in under + grazed if struck.share.contains(spot, 1e-6)]
     centre = [battle.pick("hole", unit_id, at_hole)] if at_hole else []
     rest = [struck for struck in under if not any(struck is hit for hit in centre)]
     certain = [struck for struck in rest if struck.unit.machine]  # CREW-5
     hits = (
         centre
         + certain
-        + hit_on_four(battle, unit_id, [s for s in rest if not s.unit.machine], "TPL-3", "under the stone")
+        + hit_on_four(battle, unit_id, [s for s in rest if not s.unit.machine], "TPL-3", "under the template")
     )
 
     for feature in (f for _, f in structures(position.table) if f.shape.contains(spot)):
@@ -93,7 +93,7 @@ def _crush(battle: Battle, unit_id: UnitId, spot: Point, blow: Blow) -> None:
     if not in_combat or len(hits) > in_combat.total():
         strike(battle, [hit for hit in hits if hit.unit.id not in shared], blow, "ART-12")
     for target_id, number in in_combat.items():
-        battle.log("SHO-18", f"The stone falls in the midst of a combat, for {number} hits.", unit_id)
+        battle.log("SHO-18", f"The shot falls in the midst of a combat, for {number} hits.", unit_id)
         for key, share in share_out(battle, target_id, number, unit_id).items():
             if battle.unit(key).models:
                 harm(battle, key, locate(battle, battle.unit(key), share), blow)

@@ -11,8 +11,9 @@ from rules.blow import Blow
 from rules.buildings.damage import batter, structures_under
 from rules.events import Drawing, Mark
 from rules.geometry.points import Point, Pose
-from rules.geometry.shapes import Shape, hull, overlaps, shared_area
+from rules.geometry.shapes import Shape, centred_box, hull, overlaps, shared_area
 from rules.harm import Harm, harm
+from rules.hooks import hooks
 from rules.locating import CROWD
 from rules.names import UnitId
 from rules.position import Position
@@ -30,6 +31,16 @@ class Struck(Struct, frozen=True):
     @property
     def base(self) -> Shape:
         return self.unit.bases[self.model.id]
+
+    @property
+    def share(self) -> Shape:
+        """CHA-16: as much of its base as counts under a template."""
+        model = self.model
+        begins = max(hook.body_begins for hook in hooks(self.unit)) if model.is_body else 0
+        if not begins:
+            return self.base
+        middle = self.unit.pose_of(model).advanced(-begins * model.depth / 2)
+        return centred_box(middle, model.width, (1 - begins) * model.depth)
 
 
 def teardrop(tip: Pose) -> Shape:
@@ -55,10 +66,10 @@ def covered(position: Position, template: Shape) -> tuple[list[Struck], list[Str
     """TPL-3, TPL-5: the models under a template, and those that it only grazes."""
     under, grazed = [], []
     for struck in models_near(position, template):
-        share = shared_area(struck.base, template)
-        if share >= min(struck.base.area, template.area) / 2 - 1e-6:
+        beneath = shared_area(struck.share, template)
+        if beneath >= min(struck.share.area, template.area) / 2 - 1e-6:
             under.append(struck)
-        elif share > 1e-4:
+        elif beneath > 1e-4:
             grazed.append(struck)
     return under, grazed
 
@@ -79,7 +90,7 @@ def strike(battle: Battle, hits: Sequence[Struck], blow: Blow, rule: str) -> dic
     if not hits:
         battle.log(rule, "Nobody is hit.", blow.source)
         return {}
-    tally = ", ".join(f"{number} of {name}" for name, number in Counter(_label(hit) for hit in hits).items())
+    tally = ", ".join(_tally(hits))
     centres = Mark(Drawing.STRUCK, tuple(hit.base.centre for hit in hits))
     units = tuple(dict.fromkeys(hit.unit.id for hit in hits))
     battle.log(rule, f"Hit: {tally}.", blow.source, units=units, marks=(centres,))
@@ -124,9 +135,18 @@ def _after_warnings(battle: Battle, struck: list[Struck]) -> list[Model]:
     return victims
 
 
+def _tally(hits: Sequence[Struck]) -> Iterator[str]:
+    alone = {_label(hit) for hit in hits if hit.model.aboard or hit.model.is_body or hit.model.is_machine}
+    for name, number in Counter(map(_label, hits)).items():
+        if name not in alone:
+            yield f"{number} of {name}"
+        else:
+            yield name if number == 1 else f"{name} ({number})"
+
+
 def _label(hit: Struck) -> str:
     if hit.model.aboard or hit.model.is_body:
-        return hit.model.part.name
+        return hit.model.as_part
     return f"{hit.unit.name}'s crew" if hit.unit.machine and not hit.model.is_machine else hit.unit.name
 
 

@@ -79,7 +79,13 @@ class ManyBarrels(SpecialRule, slug="many-barrels"):
         unit = battle.unit(unit_id)
         assert unit.machine
         busy = unit.this_turn.moved or unit.this_turn.have_shot or battle.position.is_engaged(unit_id)
-        if unit.machine.counter(SPENT) and crew_of(unit) and not busy and not unit.machine.counter(RUINED):
+        delayed = unit.delay or unit.this_turn.mended  # ART-5
+        if (
+            unit.machine.counter(SPENT)
+            and crew_of(unit)
+            and not (busy or delayed)
+            and not unit.machine.counter(RUINED)
+        ):
             _count(battle, unit_id, SPENT, 0)
             battle.log(_weapon(unit).rule, f"{unit.name_is} reloaded.", unit_id)
 
@@ -183,7 +189,9 @@ def _fire_barrel(battle: Battle, unit_id: UnitId, share: float) -> tuple[int, bo
     elif row is ALL_AT_ONCE:
         _spend(battle, unit_id, barrels - 1)
         _count(battle, unit_id, RUINED, 1)
-        return int(barrels * 10 * share), False
+        hits = int(barrels * 10 * share)
+        battle.log("ART-23", f"{counted(hits, 'hit')} from {counted(barrels, 'barrel')}.", unit_id)
+        return hits, False
     return 0, row is DUD
 
 

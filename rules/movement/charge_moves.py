@@ -86,7 +86,7 @@ def _strike_home(battle: Battle, charge: Charge, arrival: Arrival) -> None:
     unit, target = battle.unit(charge.unit), battle.unit(charge.target)
     across_obstacle = defends_obstacle(battle.position, target, unit, charge.face)
     battle.put(arrival.charger.having(moved=True), arrival.target)
-    text = f"{unit.name}: charge {inches(arrival.inches)} into {target.name}."
+    text = f"{unit.name}: {unit.verb('charge')} {inches(arrival.inches)} into {target.name}."
     battle.log(
         "MOV-24", text, unit.id, units=(unit.id, target.id), marks=(Mark(Drawing.PATH, arrival.trail),)
     )
@@ -106,11 +106,11 @@ def _run_down(battle: Battle, unit_id: UnitId, target: Unit) -> None:
     destroy(battle, target.id, Fate.RUN_DOWN)
     battle.log(
         "MOV-21",
-        f"{unit.name}: catch {target.name} as they flee, and destroy them.",
+        f"{unit.name}: {unit.verb('catch')} {target.name} as they flee, and {unit.verb('destroy')} them.",
         unit_id,
         units=(unit_id, target.id),
     )
-    _go_toward(battle, unit_id, target, charge_move(unit), "MOV-21", "charge on")
+    _go_toward(battle, unit_id, target, charge_move(unit), "MOV-21", f"{unit.verb('charge')} on")
 
 
 def _fall_short(battle: Battle, unit_id: UnitId, target: Unit) -> None:

@@ -116,7 +116,21 @@ def swung_flush(position: Position, charger: Unit, target: Unit) -> tuple[Unit, 
         return charger, met_by(position, charger, target), face
     point, face = nearest_points(charger.block, target.block)[2], face_touched(charger, target)
     charger, target = _aligned(position, charger, target, point, face_of(target, face)) or (charger, target)
-    return charger, met_by(position, charger, target), face
+    return *_leaving_room_for_crew(position.with_units(charger, target), charger, target, face), face
+
+
+def _leaving_room_for_crew(position: Position, charger: Unit, target: Unit, face: Face) -> tuple[Unit, Unit]:
+    """CREW-8: one that has run right up to a machine is set back, if its crew can then stand between."""
+    if room := _room_for_crew(position, target, face):
+        short = room - face_of(target, face).pose.to_local(charger.pose.at)[1]
+        backed = replace(charger, pose=charger.pose.advanced(-short))
+        if (
+            short > 0
+            and has_room(position, backed)
+            and backed.touches(crew := met_by(position, backed, target))
+        ):
+            return backed, crew
+    return charger, met_by(position, charger, target)
 
 
 def met_by(position: Position, charger: Unit, target: Unit) -> Unit:

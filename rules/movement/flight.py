@@ -71,12 +71,14 @@ def flee(battle: Battle, unit_id: UnitId) -> Flight:
     battle.put(after)
     marks = (Mark(Drawing.PATH, (unit.centre, after.centre)),)
     if battle.position.table.holds(after.outline):
-        battle.log("COM-23", f"{unit.name}: flee {inches(distance)}.", unit_id, marks=marks)
+        battle.log("COM-23", f"{unit.name}: {unit.verb('flee')} {inches(distance)}.", unit_id, marks=marks)
         for hook in hooks(after):
             hook.after_flee_move(battle, unit_id, rolls)
         jolt(battle, unit)
     else:
-        battle.log("COM-27", f"{unit.name}: flee off the table, and are gone for good.", unit_id, marks=marks)
+        battle.log(
+            "COM-27", f"{unit.name}: {unit.verb('flee')} off the table for good.", unit_id, marks=marks
+        )
         destroy(battle, unit_id, Fate.FLED)
     return Flight(unit_id, distance, after.centre)
 
@@ -88,7 +90,13 @@ def running_roll(battle: Battle, unit_id: UnitId, rule: str, verb: str) -> int:
     bonuses = [hook for hook in hooks(unit) if hook.running_bonus]
     total = sum(dice) + sum(hook.running_bonus for hook in bonuses)
     reasons = tuple(f"{hook.running_bonus:+} for {hook.title.lower()}" for hook in bonuses)
-    battle.log(rule, f"{unit.name}: roll {inches(total)} to {verb}.", unit_id, dice=dice, reasons=reasons)
+    battle.log(
+        rule,
+        f"{unit.name}: {unit.verb('roll')} {inches(total)} to {verb}.",
+        unit_id,
+        dice=dice,
+        reasons=reasons,
+    )
     return total
 
 

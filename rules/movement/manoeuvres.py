@@ -6,6 +6,7 @@ from math import dist, radians
 from rules.events import Drawing, Mark
 from rules.formation import trimmed
 from rules.geometry.points import Point, swing
+from rules.hooks import hooks
 from rules.movement.going import gait_of
 from rules.movement.journey import OUT_OF_MOVE, Journey, Leg, Stop, Way
 from rules.movement.rates import is_fast_cavalry, moves_left, pace, why_not_march
@@ -78,6 +79,10 @@ def explained(unit: Unit, stop: Stop) -> Stop:
     if stop is not OUT_OF_MOVE:
         return stop
     walk, march = moves_left(unit)
+    if not walk and not pace(unit):
+        for hook in hooks(unit):
+            if stuck := hook.why_stuck(unit):
+                return Stop(*stuck)
     if barred := why_not_march(unit):
         return Stop(barred[0], f"it has {inches(walk)} left, and {barred[1]}")
     return Stop("MOV-7", f"it has {inches(march)} left, even marching")

@@ -67,13 +67,16 @@ def blunder_into(battle: Battle, unit_id: UnitId, enemy_id: UnitId, rule: str) -
     """COM-32: a unit that has run into an enemy has charged it."""
     unit, enemy = battle.unit(unit_id), battle.unit(enemy_id)
     if enemy.fleeing:
-        battle.log(rule, f"{unit.name}: run down {enemy.name}, who were fleeing.", unit_id)
+        battle.log(rule, f"{unit.name}: {unit.verb('run')} down {enemy.name}, who were fleeing.", unit_id)
         destroy(battle, enemy_id, Fate.RUN_DOWN)
         return
     unit, enemy, face = swung_flush(battle.position, unit, enemy)
     battle.put(unit, enemy)
     battle.log(
-        rule, f"{unit.name}: run into {enemy.name}, and so charge them.", unit_id, units=(unit_id, enemy_id)
+        rule,
+        f"{unit.name}: {unit.verb('run')} into {enemy.name}, and so {unit.verb('charge')} them.",
+        unit_id,
+        units=(unit_id, enemy_id),
     )
     engage(
         battle, unit_id, enemy_id, face, across_obstacle=defends_obstacle(battle.position, enemy, unit, face)

@@ -29,7 +29,8 @@ def lose_nerve(battle: Battle, unit_id: UnitId, threat: Point | None = None, *, 
     ]
     for key in (unit_id, *followers):
         must_flee(battle, key, threat)
-    if not (wait or charging or position.phase is Phase.START):
+    own_turn_begins = position.phase is Phase.START and unit.side is position.active
+    if not (wait or charging or own_turn_begins):
         rout(battle, [unit_id, *followers])
 
 

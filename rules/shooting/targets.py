@@ -20,10 +20,11 @@ SHELTER = 5  # CHR-10, in inches
 class Target(Struct, frozen=True):
     unit: Unit
     model: Model | None = None  # a character who stands out from the unit
+    called: str = ""  # the name of that model's own unit
 
     @property
     def name(self) -> str:
-        return self.model.part.name if self.model else self.unit.name
+        return self.called or self.unit.name
 
     @property
     def is_single(self) -> bool:
@@ -36,7 +37,11 @@ def target_named(position: Position, unit: Unit, target_id: UnitId) -> Target:
     host = position.host_of(target_id)
     if named.side is unit.side or not (host or named).on_table:
         raise Refusal("SHO-5", "The target must be an enemy on the table.")
-    target = Target(host, next(m for m in host.models if m.home == target_id)) if host else Target(named)
+    target = (
+        Target(host, next(m for m in host.models if m.home == target_id), named.name)
+        if host
+        else Target(named)
+    )
     if target.model and target.model not in conspicuous(target.unit):
         rule = "CREW-6" if target.unit.machine else "CHR-9"
         raise Refusal(

@@ -208,3 +208,13 @@ def test_cha_14_the_impact_and_the_striker_go_against_the_unit():
     field.engage("rats", "red", rounds=0)
     field.play(COMBAT, dice=[1, 2, *misses(4), 6, 6], answers={"challenge": "seer.1"})
     assert hurt(field, "red", "villain") == {"troopers": 2}
+
+
+def test_bell_11_once_fallen_silent_it_rings_with_the_one_die_that_it_last_used():
+    silent = under_fire("dwarfs/cannon", dice=1).turn_of(SOUTH).play(START, answers={"bell": "hold"})
+    played = silent.turn_of(NORTH).play(SHOOTING, Fire("gun", FRONT, 9), dice=[2, MISFIRE, BELL, 1, 2])
+    assert rolled(played, "BELL-19") == [(1, 2)]
+
+
+def test_bell_19_1_to_2_in_the_enemy_turn_promises_no_move():
+    assert "nothing happens" in cannonade([BELL, 1]).logged("BELL-19")[-1].text

@@ -62,7 +62,7 @@ def test_bell_2_its_places_count_toward_the_ranks():
 
 @pytest.mark.parametrize("order", [Move("bell", (36, 14)), Move("seer", (36, 14))])
 def test_bell_2_bell_16_neither_it_nor_its_seer_can_leave_the_regiment(order):
-    with pytest.raises(Refusal, match=r"CHR-5|BELL-2"):
+    with pytest.raises(Refusal, match="BELL-2"):
         belfry().play(MOVEMENT, order)
 
 
@@ -77,7 +77,7 @@ def test_bell_3_bell_4_each_pusher_short_of_ten_costs_an_inch_and_they_never_mar
 
 @pytest.mark.parametrize("pushers", [5, 2])
 def test_bell_3_five_pushers_cannot_move_it(pushers):
-    with pytest.raises(Refusal, match=r"BELL-[34]"):
+    with pytest.raises(Refusal, match=r"will not budge.*BELL-3"):
         belfry(clanrats(30), pushers=pushers, files=4).play(MOVEMENT, Advance("rats", 0.1))
 
 
@@ -154,7 +154,7 @@ def test_bell_14_they_must_be_able_to_reach_it():
 
 @pytest.mark.parametrize("order", [Advance("bell", 1), Wheel("bell", 30), Charge("bell", "red")])
 def test_bell_14_left_alone_it_cannot_move(order):
-    with pytest.raises(Refusal, match="BELL-"):
+    with pytest.raises(Refusal, match="BELL-14"):
         lone_bell(red(at=(36, 13)), south("rats", "skaven/clanrats", (42, 8), models=5)).play(MOVEMENT, order)
 
 

@@ -261,3 +261,13 @@ def test_bell_19_18_or_more_the_seer_goes_on_afoot_and_can_be_broken():
     seer = next(model for model in played["rats"].models if model.home == "seer")
     assert not {"immune-to-psychology", "unbreakable"} & set(seer.part.rules)
     assert played.play((START, MOVEMENT), Advance("rats", 10))["rats"].pose.y == pytest.approx(20)
+
+
+def test_bell_19_5_to_6_those_who_fail_flee_at_once():
+    played = ring(5, knights(north, "foe", (36, 20)), then=[*FAIL, 3, 3])
+    assert (played.status("foe"), played["foe"].pose.y > 25) == ("fleeing", True)
+
+
+def test_bell_19_10_to_11_doom_23_the_rats_of_a_doomwheel_are_not_frenzied():
+    played = ring(10, doomwheel((20, 20)), red(at=(20, 20))).engage("wheel", "red")
+    assert strikers(go_on(played, COMBAT, dice=[1, *misses(4 + 1 + 6)]))[-1] == ("Rats", 6)

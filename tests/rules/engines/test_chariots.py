@@ -21,7 +21,7 @@ from tests.rules.combat.melee import (
     scores,
     shift,
 )
-from tests.rules.engines.yard import LENGTH, TWO_UP, UNARMED, doomwheel, hurt, strikers, wagon
+from tests.rules.engines.yard import HIT, LENGTH, TWO_UP, UNARMED, doomwheel, hurt, strikers, wagon
 from tests.rules.field import COMBAT, MOVEMENT, NORTH, SHOOTING, START, Field, north, patch
 
 STEADY = {"rules": ("unbreakable",)}
@@ -271,3 +271,9 @@ def test_cha_16_a_ball_or_a_bolt_hits_one_part():
     ball = under_fire(entry="dwarfs/cannon").play(SHOOTING, Fire("gun", (36, 10), 7), dice=[2, 10, 4, 2, 3])
     assert hurt(ball, "wagon") == {"body": 3}
     assert hurt(shoot(under_fire(entry="dwarfs/bolt-thrower"), [3, 2, 6]), "wagon") == {"creature": 1}
+
+
+def test_cha_16_a_stone_on_the_front_half_finds_the_creatures_and_not_the_body():
+    field = under_fire(entry="dwarfs/small-stone-thrower")
+    field.play(SHOOTING, Fire("gun", (36.3, 9.5), 10.5), dice=[HIT, 2, 4, 2, 2])
+    assert hurt(field, "wagon") == {"creature": 2}

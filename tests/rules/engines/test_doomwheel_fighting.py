@@ -247,3 +247,8 @@ def test_doom_4_doom_19_in_pursuit_too_a_wall_stops_it_and_hurts_it():
     field = fight(idle(), red(), charging=True, terrain=[patch("wall", 20, 28, 50, 28.3)])
     field.play(COMBAT, dice=[1, 2, 1, 1, *FAIL, 1, 1, 5, 5, 5, *(1, 2, 5)])
     assert (shift(field, idle())[1], hurt(field, "wheel")) == (4, {"wheel": 1})
+
+
+def test_doom_23_with_the_engineer_dead_nobody_can_hold_it_back():
+    field = fight(idle(), red(), charging=True).wound("wheel", "engineer", 1)
+    assert not field.play(COMBAT, dice=[1, 2, 1, 1, *FAIL, 1, 1, 2, 2, 2]).questions("pursuit")

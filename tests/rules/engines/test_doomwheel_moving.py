@@ -4,6 +4,7 @@ from math import pi
 
 import pytest
 
+from rules.geometry.shapes import overlaps, touches
 from rules.orders import Charge, Move, Steer, Turn
 from rules.refusal import Refusal
 from tests.rules.combat.melee import PASS, blue, red
@@ -228,3 +229,17 @@ def test_doom_11_a_charge_in_the_movement_phase_has_its_impact_in_the_combat_pha
     played = roll(red(at=(36, 16), models=10), wheel=doomwheel(profile=UNARMED))
     assert played["red"].strength == 10
     assert played.play(COMBAT, dice=[1, 2, 2, 1, *PASS])["red"].strength == 8
+
+
+@pytest.mark.parametrize("facing", [0, 90, 160, 180, 270])
+def test_crew_8_from_any_side_it_meets_the_crew_and_overlaps_nobody(facing):
+    played = roll(north("gun", "dwarfs/cannon", (36, 16), facing), wheel=doomwheel(profile=UNARMED))
+    gun, wheel = played["gun"], played["wheel"]
+    assert any(touches(gun.bases[model.id], wheel.block) for model in gun.living)
+    assert not any(overlaps(base, wheel.block) for base in gun.footprint)
+
+
+def test_doom_2_crew_8_a_crew_that_holds_stands_between_it_and_their_gun():
+    played = roll(north("gun", "dwarfs/cannon", (36, 16)), wheel=doomwheel(profile=UNARMED))
+    gun, wheel = played["gun"], played["wheel"]
+    assert any(touches(gun.bases[model.id], wheel.block) for model in gun.living)

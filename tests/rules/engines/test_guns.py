@@ -261,3 +261,7 @@ def test_faq_4_a_team_cannot_stand_and_shoot_at_an_enemy_that_charges_only_its_r
     played = Field(rats, team, red(at=(36, 17)), active=NORTH).play(MOVEMENT, Charge("red", "rats"))
     (question,) = played.questions("charge-reaction")
     assert ("stand-and-shoot" in [o.value for o in question.options], played.logged("WARP-3")) == (False, [])
+
+
+def test_art_5_art_17_a_misfire_and_a_reload_add_up():
+    assert turns_missed(fire(butts(ORGAN), 5, [*STICKS_SHORT * 4, MISFIRE, 3], barrels="5")) == 2

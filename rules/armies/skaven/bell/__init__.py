@@ -1,7 +1,7 @@
 """The Screaming Bell (BELL-1 to BELL-19). It is fought as a chariot is, with its own chart of parts."""
 
 from rules.armies.skaven.bell.pushing import leave_standing, plan_taking_up, pushers_of
-from rules.armies.skaven.bell.ringing import DICE, ring_out_of_turn, toll
+from rules.armies.skaven.bell.ringing import DICE, HUSHED, ring_out_of_turn, toll
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.geometry.shapes import touches
@@ -21,7 +21,7 @@ class ScreamingBell(Wheeled, slug="screaming-bell"):
     title, rule = "Screaming Bell", "BELL-18"
     wheels_only, jolted_by_rough, impact_rule, wreck_rule = "BELL-4", "BELL-5", "BELL-12", "BELL-10"
     shatters = True
-    counters = (DICE,)
+    counters = (DICE, HUSHED)
 
     def notes(self, unit: Unit) -> list[Reason]:
         assert unit.body
@@ -50,6 +50,11 @@ class ScreamingBell(Wheeled, slug="screaming-bell"):
         if model.is_body:
             return float("inf") if pushers else 0
         return inches - max(_FULL_TEAM - len(pushers), 0)
+
+    def why_stuck(self, unit: Unit) -> Reason:
+        if pushers := len(pushers_of(unit)):
+            return "BELL-3", f"with only {counted(pushers, 'pusher')}, the Bell will not budge"
+        return "BELL-14", "nobody is pushing it"
 
     def running_dice(self, unit: Unit, dice: int) -> int:
         return dice if pushers_of(unit) else 0

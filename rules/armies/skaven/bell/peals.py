@@ -44,6 +44,9 @@ class Peal:
 
 
 def surge(battle: Battle, peal: Peal) -> None:
+    if battle.position.active is not peal.side or battle.position.phase not in (Phase.START, Phase.MOVEMENT):
+        battle.log(RULE, "The pushers have no move to come this turn, so nothing happens.", peal.unit)
+        return
     (extra,) = dice = battle.roll("surge", peal.unit)
     unit = battle.unit(peal.unit)
     battle.put(unit.having(extra=unit.this_turn.extra + extra))

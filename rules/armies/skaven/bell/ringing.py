@@ -17,6 +17,7 @@ from rules.questions import Choice, Option
 from rules.units import Unit
 
 DICE = "bell-dice"  # the counter, on the carriage, of how many it sounded with last turn
+HUSHED = "bell-hushed"  # 1 once it has sounded and died away, which it always does on one die
 
 CRACKED = ChartRow(18, 999, 'The Bell is destroyed, and every model within 3D6" takes a Strength 3 hit.')
 _SHATTERS = 'Each building, wall and war machine within {}": on {}+, {} wounds.'
@@ -57,6 +58,7 @@ def toll(battle: Battle, bell_id: UnitId) -> None:
         battle.log("BELL-18", text, unit.id)
         _sound(battle, bell_id, dice)
     elif last:
+        battle.put(unit.with_model(unit.body.counting(DICE, 0).counting(HUSHED, 1)))
         battle.log("BELL-18", f"{battle.unit(bell_id).name} falls silent.", unit.id)
 
 
@@ -65,7 +67,7 @@ def ring_out_of_turn(battle: Battle, bell_id: UnitId, blow: Blow) -> None:
     if not (unit := _standing_in(battle.position, bell_id)):
         return
     assert unit.body
-    dice = battle.roll("bell", bell_id, unit.body.counter(DICE))
+    dice = battle.roll("bell", bell_id, unit.body.counter(DICE) or unit.body.counter(HUSHED))
     extra = battle.roll("bell blow", bell_id, die=blow.weapon.wounds) if blow.weapon.wounds else ()
     opening = f"A Strength {blow.strength} hit on the bell"
     if not dice + extra:

@@ -23,7 +23,7 @@ DAMAGED = ChartRow(3, 4, "Damaged: one bolt fewer from now on.")
 OUT_OF_CONTROL = ChartRow(5, 6, "Out of control: its next move is in a random direction.")
 GENERATOR = Chart("Warpstone generator", (BACKBLAST, DAMAGED, OUT_OF_CONTROL))
 
-_BOLT = Weapon("warp-lightning", "DOOM-10", wounds=Die.D6)
+_BOLT = Weapon("bolt of warp-lightning", "DOOM-10", wounds=Die.D6)
 _FLASH = Weapon("backblast", "DOOM-8", strength=3)
 _BOLTS, _RANGE_DICE, _FURTHEST = 3, 3, 18
 
