@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -12,6 +14,7 @@ from rules.dice import SeededDice
 from rules.names import Side
 from rules.parts import Role
 from rules.secrets import see
+from rules.selfplay.battles import random_battle
 from rules.selfplay.player import RandomPlayer
 from rules.units import Fate
 from tests.site.playing import TERMS, answer, rosters, table
@@ -27,11 +30,30 @@ def reread(battle):
     return mapping.read(battle).position
 
 
+def ready_made(*armies):
+    return rulebook.pitched_battle(rosters(*armies), table(), TERMS)
+
+
+def with_both_skaven_engines():
+    """The first random battle in which a Doomwheel and a Screaming Bell meet a crewed gun."""
+    return next(
+        position
+        for position in (random_battle(str(number)) for number in range(1000))
+        if {"skaven/doomwheel", "skaven/screaming-bell"} <= {unit.entry for unit in position.units.values()}
+        and guns(position)
+    )
+
+
 @pytest.mark.parametrize(
-    ("seed", "armies"), [(1, ("empire-1000", "skaven-1000")), (2, ("skaven-1000", "dwarfs-1000"))]
+    ("seed", "set_up"),
+    [
+        (1, partial(ready_made, "empire-1000", "skaven-1000")),
+        (2, partial(ready_made, "skaven-1000", "dwarfs-1000")),
+        (3, with_both_skaven_engines),
+    ],
 )
-def test_a_battle_reloaded_at_every_question_ends_as_one_played_straight_through(south, north, seed, armies):
-    opening = rulebook.pitched_battle(rosters(*armies), table(), TERMS)
+def test_a_battle_reloaded_at_every_question_ends_as_one_played_straight_through(south, north, seed, set_up):
+    opening = set_up()
     dice, player, asked = SeededDice(bytes([seed])), RandomPlayer(seed), []
 
     def answering(position, question):
