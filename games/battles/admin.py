@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
+from games.battles import news
 from games.battles.models import Battle, BattleUnit, Challenge, LogEntry, MachinePart
 
 Row = TypeVar("Row", bound=Model)
@@ -75,6 +76,7 @@ class BattleAdmin(_Discreet[Battle]):
 
     def save_model(self, request: HttpRequest, obj: Battle, form: Any, change: bool) -> None:
         obj.save(update_fields=["visibility"])  # the whole row would undo an order given meanwhile
+        news.announce(obj)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """A battle goes with all its rows, though none of them may be deleted alone."""

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 from django.db.models import F
 
 from games.battles import news
-from games.battles.models import Battle, LogEntry, Seats
+from games.battles.models import Battle, LogEntry, Seats, Visibility
 from games.battles.scenes import Scene, lines_of, log_for, scene_of
 from games.battles.states import state_of
 from games.battles.workers import in_worker
@@ -19,6 +19,7 @@ from games.table import render
 from rules.referee import State
 
 START_AFRESH = 4500  # a close code on which the page connects again
+SHUT_OUT = 4403  # one on which it does not
 HEARTBEAT = 20.0  # seconds; layers lose notices and let subscriptions lapse, and say nothing
 
 logger = logging.getLogger(__name__)
@@ -55,8 +56,13 @@ class _Moment(NamedTuple):
     def since(self, before: "_Moment", seats: Seats) -> str:
         if not self.battle.version == self.entry.version == before.battle.version + 1:
             return self.whole(seats)
-        scene = self.scene(seats)
-        return render.changes(before.scene(seats), scene, lines_of(self.entry, scene.view.audience))
+        was, scene = before.scene(seats), self.scene(seats)
+        audience = scene.view.audience
+        logged = lines_of(self.entry, audience)
+        if was.view.audience == audience:
+            return render.changes(was, scene, logged)
+        earlier = log_for(self.battle, audience, before=logged[0].number if logged else None)
+        return render.changes(was, scene, logged, earlier)
 
 
 _relays: dict[str, "Relay"] = {}
@@ -95,24 +101,34 @@ class Relay:
         await self._subscribed.wait()  # first, or an order could fall between the look and the subscription
         async with self._in_turn:
             await self._catch_up()
+            if viewer not in self._members:
+                return
             if viewer.seats not in self._wholes:
                 self._wholes[viewer.seats] = await in_worker(self._shown.whole, viewer.seats)
             await viewer.show(self._wholes[viewer.seats])
             self._viewers.add(viewer)
 
     async def _catch_up(self) -> None:
-        audiences = {viewer.seats for viewer in self._viewers}
-        if update := await in_worker(self._prepare, audiences):
-            self._shown, changes = update
-            self._wholes = {}
+        now, changes = await in_worker(self._prepare, {viewer.seats for viewer in self._viewers})
+        if now.battle.visibility == Visibility.PRIVATE:
+            await self._shut_out_spectators()
+        if changes is not None:
+            self._shown, self._wholes = now, {}
             for viewer in sorted(self._viewers, key=lambda viewer: not viewer.seats):  # players first
                 await viewer.show(changes[viewer.seats])
 
-    def _prepare(self, audiences: set[Seats]) -> tuple[_Moment, dict[Seats, str]] | None:
+    def _prepare(self, audiences: set[Seats]) -> tuple[_Moment, dict[Seats, str] | None]:
         now = _Moment.latest(self._key)
         if audiences and now.battle.version == self._shown.battle.version:
-            return None
+            return now, None
         return now, {seats: now.since(self._shown, seats) for seats in audiences}
+
+    async def _shut_out_spectators(self) -> None:
+        spectators = {member for member in self._members if not member.seats}
+        self._members -= spectators
+        self._viewers -= spectators
+        for spectator in spectators:
+            await spectator.close(SHUT_OUT)
 
     async def _run(self) -> None:
         layer, group = news.layer(), news.group_of(self._key)
@@ -137,7 +153,8 @@ class Relay:
         while True:
             notice = await news.layer().receive(channel)
             async with self._in_turn:
-                if self._viewers and notice["version"] > self._shown.battle.version:
+                # A notice of the version that is shown may be news of who may watch.
+                if self._viewers and notice["version"] >= self._shown.battle.version:
                     await self._catch_up()
 
     async def _dismiss(self) -> None:

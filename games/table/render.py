@@ -10,9 +10,10 @@ from django.utils.safestring import SafeString
 from games.battles.scenes import Logged, Scene
 from games.table import selected
 from games.table.drawing import troops
+from games.table.drawing.laying import terrain_ghost
 from games.table.drawing.marks import marks, pin
 from games.table.drawing.scenery import GRASS, scenery, sketch
-from games.table.drawing.svg import joined, placed, tag
+from games.table.drawing.svg import joined, line, placed, tag
 from games.table.log import entries
 from games.table.panels import PANELS, Context
 from rules.advice import offers
@@ -37,15 +38,19 @@ def whole(scene: Scene, log: Sequence[Logged]) -> str:
     return joined([*layers, *panels])
 
 
-def changes(before: Scene, after: Scene, logged: Sequence[Logged]) -> str:
+def changes(before: Scene, after: Scene, logged: Sequence[Logged], earlier: Sequence[Logged] = ()) -> str:
+    """One who has changed seats is sent the log afresh, from the entries that came `earlier`."""
     swaps = [_into("version", str(after.version))]
     if drawn := list(_table_changes(before.view.position, after.view.position)):
         swaps.append(tag("svg", *drawn))
     for name, panel in PANELS.items():
         if (context := panel(after)) != panel(before):
             swaps.append(_into(name, _template(name, context)))
-    if logged:
-        swaps.append(_into("log", _template("log", {"entries": entries(logged), "fresh": True}), "beforeend"))
+    fresh = _template("log", {"entries": entries(logged), "fresh": True}) if logged else ""
+    if before.view.audience != after.view.audience:
+        swaps += [_into("log", joined([log_page(earlier, after.key), fresh])), _no_selection()]
+    elif fresh:
+        swaps.append(_into("log", fresh, "beforeend"))
     return joined(swaps)
 
 
@@ -53,7 +58,7 @@ def selection(scene: Scene, unit_id: UnitId) -> str:
     """A unit's card, what it may do, and its reach on the table. An unknown unit clears all three."""
     position = scene.view.position
     if unit_id not in position.units:
-        return joined([_into("card", ""), _into("options", ""), _into_svg("advice", "")])
+        return _no_selection()
     advice = offers.advise(scene.view, unit_id)
     context = selected.context(scene.view, unit_id, advice)
     panels = (_into(name, _template(name, context)) for name in ("card", "options"))
@@ -70,6 +75,7 @@ def preview(scene: Scene, order: Order) -> str:
     else:
         context = {"plan": plan}
         drawn = _ghosts(scene.view.position, order, plan)
+    drawn = joined([drawn, terrain_ghost(scene.view, order)])
     return joined([_into("plan", _template("plan", context)), _into_svg("ghosts", drawn)])
 
 
@@ -94,6 +100,10 @@ def thumbnail(table: Table) -> SafeString:
         role="img",
         aria_label=table.name,
     )
+
+
+def _no_selection() -> SafeString:
+    return joined([_into("card", ""), _into("options", ""), _into_svg("advice", "")])
 
 
 def _layers(position: Position) -> dict[str, SafeString]:
@@ -136,8 +146,14 @@ def _ghosts(position: Position, order: Order, plan: Plan) -> SafeString:
         if (now := position.units.get(unit.id)) is None
         or (now.pose, now.models, now.on_table) != (unit.pose, unit.models, unit.on_table)
     ]
+    tracks = (
+        tag("path", class_="track", d=line(mark.points), stroke_width=unit.frontage)
+        for unit in plan.units
+        if position.units.get(unit.id, unit).this_turn.must_go
+        for mark in plan.marks
+    )
     drawn = [
-        tag("g", marks(plan.marks), clip_path="url(#on-cloth)"),
+        tag("g", *tracks, marks(plan.marks), clip_path="url(#on-cloth)"),
         *(troops.ghost(unit) for unit in shifted if unit.on_table),
     ]
     if isinstance(order, Deploy | Move) and plan.units:

@@ -1,14 +1,16 @@
 """What the page shows of the selected unit, and what its script needs in order to point with it."""
 
+from games.table import parts
 from games.table.drawing.svg import number
 from games.table.panels import Context
 from rules.advice.cards import card
-from rules.advice.offers import Advice
+from rules.advice.offers import Advice, preview
 from rules.events import Drawing
 from rules.formation import stand_pose
 from rules.geometry.points import Pose, middle
 from rules.names import UnitId
-from rules.orders import Deploy, Move
+from rules.orders import Deploy, Move, Steer, kind_of
+from rules.refusal import Refusal
 from rules.secrets import View
 from rules.units import Unit
 
@@ -18,10 +20,18 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
     offers = [offer for offer in advice.offers if not offer.refusal]
     pivot, allowance = advice.guess_from
     stands = unit.stands if advice.one_by_one else ()
+    facts, steering = card(view, unit_id), kind_of(Steer) in advice.forms
+    standing = host or unit
+    # A character has nothing to do with an engine that his regiment pushes, unless he rides on it.
+    with_machine = not host or any(model.home == unit_id and not model.is_hero for model in host.models)
     return {
         "unit": unit,
         "host": host,
-        "card": card(view, unit_id),
+        "card": facts,
+        "lines": list(parts.lines(facts, standing)),
+        "gauges": parts.gauges(view.position, standing) if with_machine else [],
+        "steering": steering,
+        "may_pivot": steering and _is_legal(view, Steer(unit_id, pivot=1)),
         "advice": advice,
         "offers": offers,
         "targets": [view.position.units[offer.target] for offer in offers if offer.target],
@@ -49,10 +59,18 @@ def written(pose: Pose) -> str:
     return " ".join(number(value, 3) for value in (pose.x, pose.y, pose.facing))
 
 
+def _is_legal(view: View, order: Steer) -> bool:
+    try:
+        preview(view, order)
+    except Refusal:
+        return False
+    return True
+
+
 def _starting_pose(unit: Unit, host: Unit | None, advice: Advice) -> Pose:
     """Where a drag or a nudge begins: the unit's front, or for one in reserve the middle of its zone."""
     if host and host.on_table:
-        guest = next(model for model in host.guests if model.home == unit.id)
+        guest = next(model for model in host.models if model.home == unit.id)
         return host.pose_of(guest).advanced(guest.depth / 2)
     zone = next((mark for mark in advice.marks if mark.drawing is Drawing.ZONE), None)
     if zone and not unit.on_table:

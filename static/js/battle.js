@@ -3,3 +3,4 @@
 import "./controls.js";
 import "./effects.js";
 import "./labels.js";
+import "./laying.js";

@@ -7,8 +7,8 @@ import { takeUp } from "./pointer.js";
 import { gesture, select, selectedUnit } from "./selection.js";
 import { concede, give } from "./socket.js";
 
-const NUDGES = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
-const TURNS = { q: -1, e: 1 };
+export const NUDGES = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+export const TURNS = { q: -1, e: 1 };
 
 /** The second half of a double click would answer the next question, unread. */
 const onSingleClick = (selector, handler) => on("click", selector, (button, { detail }) => detail < 2 && handler(button));

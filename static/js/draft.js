@@ -1,10 +1,10 @@
 // The order that is being made ready. The server previews it; nothing is given until it is confirmed.
 
 import { all, find, poseOf } from "./page.js";
-import { gesture, selectedUnit, startingPose } from "./selection.js";
+import { gesture, isSteering, selectedUnit, startingPose } from "./selection.js";
 import { give, isAwaiting, onUpdate, request } from "./socket.js";
 
-const VERBS = { deploy: "Deploy here", move: "Move here", fire: "Fire!" };
+const VERBS = { deploy: "Deploy here", move: "Move here", fire: "Fire!", "place-terrain": "Place here" };
 
 const dock = find("#dock");
 const options = find("#options");
@@ -69,7 +69,7 @@ function refresh() {
   const wanted = JSON.stringify(hovered ?? draft);
   dock.dataset.showing = hovered ? "offer" : (draft?.order ?? "");
   dock.classList.toggle("drafting", Boolean(draft));
-  find("#confirm").textContent = VERBS[draft?.order] ?? "Confirm";
+  find("#confirm").textContent = isSteering() ? "Roll!" : (VERBS[draft?.order] ?? "Confirm");
   // One preview at a time: a drag then goes as fast as the server can answer, and no faster.
   if (wanted !== previewed && !isAwaiting("plan")) {
     previewed = wanted;

@@ -1,36 +1,97 @@
-// Plays the marks of new log entries on the table, one entry after another. The style sheet does the moving.
+// Plays new log entries on the table, one after another. The style sheet does the moving.
 
-import { all, find, on } from "./page.js";
+import { takeCasualties, takeRunner } from "./casualties.js";
+import { all, field, find, on } from "./page.js";
 import { onUpdate } from "./socket.js";
 
-const BEAT = 600; // milliseconds between two entries
-const LONGEST = 3000; // a long run of entries is hurried to fit in this
+// Milliseconds from an entry to the next, by the first of these that it has.
+const BEATS = { ".dash": 1500, ".ring": 1300, ".chart": 1100, ".misfire": 900, ".mark": 600 };
+const LONGEST = 6000; // a long run of entries is hurried to fit in this
+const FLIGHT = 450; // from a shot to its landing
+const CORNERS = ["", "right", "low", "low right"];
+const SIDES = ["south", "north"];
 
-function play(marks, delay) {
-  for (const mark of marks.map((original) => original.cloneNode(true))) {
-    mark.style.setProperty("--delay", `${delay}ms`);
-    mark.addEventListener("animationend", (event) => event.target === mark && mark.remove());
-    find("#effects").append(mark);
+const effects = find("#effects");
+const omen = find("#omen");
+let timers = [];
+
+const beatOf = (entry) => Object.entries(BEATS).find(([selector]) => find(selector, entry))?.[1] ?? 0;
+const later = (delay, action) => timers.push(setTimeout(action, delay));
+
+/** Each element is removed when its own animation ends. */
+function play(stage, elements, delay = 0) {
+  for (const element of elements) {
+    element.style.setProperty("--delay", `${delay}ms`);
+    element.addEventListener("animationend", (event) => event.target === element && element.remove());
+    stage.append(element);
   }
 }
 
-function shout(delay) {
+const copies = (selector, entry) => all(selector, entry).map((element) => element.cloneNode(true));
+
+function shout() {
   const word = find("#shout");
   const again = word.cloneNode(true);
   again.className = "heard";
-  again.style.setProperty("--delay", `${delay}ms`);
   word.replaceWith(again);
 }
 
-onUpdate(() => {
-  const fresh = all("#log .fresh");
-  const shown = fresh.filter((entry) => find(".mark, .misfire", entry));
-  shown.forEach((entry, n) => {
-    const delay = n * Math.min(BEAT, LONGEST / shown.length);
-    play(all(".mark", entry), delay);
-    if (find(".misfire", entry)) shout(delay);
+/** How much a sheet hides. Whoever rolled on it, whoever acts next, and what is playing count for most. */
+function hiddenBy(sheet, roller) {
+  const a = sheet.getBoundingClientRect();
+  const covered = all("#troops > .unit, #effects > :not(.ring)").filter((each) => {
+    const b = each.getBoundingClientRect();
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   });
+  const matters = (each) => each.matches(".called, .mark") || each.dataset.unit === roller;
+  return covered.length + 5 * covered.filter(matters).length;
+}
+
+function showChart(entry) {
+  const sheet = document.createElement("div");
+  sheet.append(...copies(".roll, .chart", entry));
+  omen.replaceChildren();
+  play(omen, [sheet]);
+  const costs = CORNERS.map((corner) => {
+    sheet.className = corner;
+    return hiddenBy(sheet, entry.dataset.about);
+  });
+  sheet.className = CORNERS[costs.indexOf(Math.min(...costs))];
+}
+
+function perform(entry, delay) {
+  const marks = copies(".mark", entry);
+  for (const mark of marks) for (const side of SIDES) mark.classList.toggle(side, entry.classList.contains(side));
+  play(effects, marks, delay);
+  if (find(".misfire", entry)) later(delay, shout);
+  if (find(".chart", entry)) later(delay, () => showChart(entry));
+}
+
+function skip() {
+  timers.forEach(clearTimeout);
+  timers = [];
+  find("#shout").className = "";
+  for (const stage of [effects, omen]) stage.replaceChildren();
+}
+
+onUpdate((changed) => {
+  if (!changed.has("version")) return;
+  const fresh = all("#log .fresh");
+  const shown = fresh.filter(beatOf);
+  const pace = Math.min(1, LONGEST / shown.reduce((sum, entry) => sum + beatOf(entry), 0));
+  const casualties = takeCasualties();
+  let [clock, landing] = [0, 0];
+  for (const entry of shown) {
+    perform(entry, clock);
+    for (const runner of all(".runner", entry)) play(effects, takeRunner(casualties, runner), clock);
+    if (find(".mark:not(.path), .chart", entry)) landing = clock + FLIGHT;
+    clock += beatOf(entry) * pace;
+  }
+  if (fresh.length) play(effects, casualties, landing);
   for (const entry of fresh) entry.classList.replace("fresh", "recent");
 });
 
-on("click", ".replay", (button) => play(all(".mark", button), 0));
+on("click", ".replay", (button) => perform(button.closest(".entry"), 0));
+on("click", "#skip", skip);
+field.addEventListener("pointerdown", () => omen.replaceChildren());
+addEventListener("keydown", ({ key }) => key === "Escape" && skip());

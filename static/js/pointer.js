@@ -3,7 +3,7 @@
 import { pan, spotAt } from "./camera.js";
 import { drafted, ghostPose, hover, pointAt, propose } from "./draft.js";
 import { all, battle, field, on } from "./page.js";
-import { card, gesture, offerFor, select, selectedUnit, settled, startingPose } from "./selection.js";
+import { card, gesture, isSteering, offerFor, select, selectedUnit, settled, startingPose } from "./selection.js";
 import { give } from "./socket.js";
 
 const SLOP = 4; // pixels that a click may wander before it is a drag
@@ -11,9 +11,11 @@ const SLOP = 4; // pixels that a click may wander before it is a drag
 const orderOf = (offer) => JSON.parse(offer.dataset.offer);
 const unitAt = (element) => element?.closest(".unit");
 const isFriend = (unit) => card()?.classList.contains("south") === unit.classList.contains("south");
-/** The offer that names what is pointed at: a character in a regiment, or else the unit. */
+/** The offer that names what is pointed at: a character in a regiment, or else the unit or the building. */
 const offerAt = (element) =>
-  offerFor(element.closest("[data-character]")?.dataset.character) ?? offerFor(unitAt(element)?.dataset.unit);
+  ["character", "unit", "structure"]
+    .map((kind) => offerFor(element.closest(`[data-${kind}]`)?.dataset[kind]))
+    .find(Boolean);
 const isPlacing = () => ["deploy", "move"].includes(gesture());
 
 /** Follows one press. `begin` gives, perhaps after a wait, the function that is told of each movement. */
@@ -106,7 +108,7 @@ async function click(press) {
   const enemy = unit && card() && !isFriend(unit);
   const offer = offerAt(press.target);
   if (gesture() === "aim" && (enemy || !unit)) pointAt(spotAt(press));
-  else if (offer && enemy) takeUp(offer);
+  else if (offer && (enemy || !unit)) takeUp(offer);
   else if (offer && gesture() === "deploy") propose(orderOf(offer));
   else if (unit) select(wanted);
   else if (isPlacing()) pointAt(spotAt(press));
@@ -133,10 +135,20 @@ on("pointerdown", "#question .chip.reserve", (chip, press) => {
   follow(press, { begin });
 });
 
-battle.addEventListener("pointerover", ({ target }) => {
-  if (battle.classList.contains("dragging")) return;
+/** The order that a click here would come to, if it is one worth showing beforehand. */
+function orderUnder(pointer) {
+  const { target } = pointer;
   const unit = unitAt(target);
-  const aimedAt = unit && !isFriend(unit) && !drafted() && offerAt(target);
+  const aimedAt = !(unit && isFriend(unit)) && !drafted() && offerAt(target);
   const offer = target.closest("[data-offer]") ?? aimedAt;
-  hover(offer ? orderOf(offer) : null);
-});
+  if (offer) return orderOf(offer);
+  const heading = isSteering() && !drafted() && !unit && field.contains(target);
+  return heading ? { order: "move", unit: selectedUnit(), to: spotAt(pointer) } : null;
+}
+
+function look(pointer) {
+  if (!battle.classList.contains("dragging")) hover(orderUnder(pointer));
+}
+
+battle.addEventListener("pointerover", look);
+field.addEventListener("pointermove", (pointer) => isSteering() && look(pointer));

@@ -28,6 +28,8 @@ export const settled = () => new Promise((resolve) => (isAwaiting("card") ? wait
 
 export const gesture = () => card()?.dataset.gesture ?? "";
 
+export const isSteering = () => Boolean(card()?.hasAttribute("data-steering"));
+
 export const offerFor = (unit) => (unit && card() ? find(`[data-target="${CSS.escape(unit)}"]`, card()) : null);
 
 /** Where the thing that a gesture moves now stands: one model, if one is chosen, or else the unit. */
@@ -51,6 +53,9 @@ function highlight() {
   for (const unit of all("#troops > .unit")) {
     for (const [name, units] of Object.entries(lit)) unit.classList.toggle(name, units.includes(unit.dataset.unit));
   }
+  for (const structure of all("#scenery [data-structure]")) {
+    structure.classList.toggle("doubtful", lit.doubtful.includes(structure.dataset.structure));
+  }
   for (const model of all("#troops [data-character]")) {
     model.classList.toggle("selected", model.dataset.character === selected);
   }
@@ -59,8 +64,9 @@ function highlight() {
 
 onUpdate((changed) => {
   if (changed.has("version")) {
-    const reserves = all("#question .chip.reserve").map((chip) => chip.dataset.select);
-    if (reserves.length && !reserves.includes(selected)) select(reserves[0]);
+    // Those that the question is about, and that cannot be left as they are.
+    const due = all('#question .chip.reserve, [data-kind="steering"] .chip').map((chip) => chip.dataset.select);
+    if (due.length && !due.includes(selected)) select(due[0]);
     else if (selected) refresh();
   } else if (stale && !isAwaiting("card")) refresh();
   if (changed.has("card")) for (const fold of all("#card [data-fold]")) fold.open = unfolded.has(fold.dataset.fold);

@@ -19,15 +19,9 @@ async def charge_the_gun(sit_at, gun):
     return player
 
 
-async def go_on_until(player, kind):
-    while await player.asked() not in (kind, None):
-        await player.give_usual_answer()
-    assert await player.asked() == kind
-
-
 async def test_crew_9_blows_are_split_between_crew_and_machine(sit_at):
     player = await charge_the_gun(sit_at, dwarf_cannon())
-    await go_on_until(player, "blows")
+    await player.go_on_until("blows")
     await expect(player.label("gun")).to_contain_text("engaged")
     row = player.question.locator("fieldset").first
     attacks = int(await row.get_attribute("data-attacks"))
@@ -52,7 +46,7 @@ async def test_crew_10_the_charger_chooses_between_the_fleeing_crew_and_their_gu
 
 async def test_crew_14_an_abandoned_gun_is_attacked_without_a_combat(sit_at):
     player = await charge_the_gun(sit_at, without_crew(dwarf_cannon()))
-    await go_on_until(player, None)
+    await player.go_on_until(None)
     await expect(player.log.get_by_role("link", name="CREW-13")).to_be_visible()
     await expect(player.label("halberdiers")).not_to_contain_text("engaged")
 

@@ -1,11 +1,24 @@
 """Someone at a battle page, who uses nothing but the mouse and the keyboard."""
 
+import asyncio
+
 from playwright.async_api import expect
+
+from tests.server import PATIENCE
 
 _ON_SCREEN = """(element, [x, y]) => {
     const point = new DOMPoint(x, -y).matrixTransform(element.getScreenCTM());
     return [point.x, point.y];
 }"""
+_UNTIL = """(battle, [selector, text]) => new Promise((resolve) => {
+    const look = () => {
+        const found = document.querySelector(selector);
+        if (found && (text === null || found.textContent === text)) resolve(observer.disconnect());
+    };
+    const observer = new MutationObserver(look);
+    observer.observe(battle, { attributeFilter: ["aria-busy"], childList: true, subtree: true });
+    look();
+})"""
 _DRAWN = """(troops) => Object.fromEntries([...troops.children].map((unit) => [unit.id, [
     unit.getAttribute("transform"),
     [...unit.querySelectorAll("[data-model]")].map((model) => model.getAttribute("transform")),
@@ -23,13 +36,22 @@ class Viewer:
 
     async def at_rest(self):
         """Until the server has answered all that the page has sent."""
-        await expect(self.page.locator("#battle")).to_have_attribute("aria-busy", "false")
+        await self._until('#battle[aria-busy="false"]')
+
+    async def _until(self, selector, text=None):
+        """`expect` polls at ever longer intervals, which adds up over a battle."""
+        await asyncio.wait_for(self.page.locator("#battle").evaluate(_UNTIL, [selector, text]), PATIENCE)
+
+    async def hold_animations(self):
+        """So that none ends by itself, however slow the machine."""
+        browser = await self.page.context.new_cdp_session(self.page)
+        await browser.send("Animation.setPlaybackRate", {"playbackRate": 0})
 
     async def version(self):
         return int(await self.page.locator("#version").text_content())
 
     async def catches_up_with(self, other):
-        await expect(self.page.locator("#version")).to_have_text(str(await other.version()))
+        await self._until("#version", str(await other.version()))
         await self.at_rest()
 
     async def asked(self):
@@ -93,6 +115,11 @@ class Viewer:
     async def give_usual_answer(self):
         await self.question.locator(".primary").click()
         await self.at_rest()
+
+    async def go_on_until(self, kind):
+        while await self.asked() not in (kind, None):
+            await self.give_usual_answer()
+        assert await self.asked() == kind
 
 
 async def centre_of(locator):

@@ -3,16 +3,17 @@
 from msgspec.structs import replace
 
 from rules import rulebook
-from rules.armies.muster import muster
+from rules.armies.muster import muster, seated
 from rules.armies.roster import RosterUnit
 from rules.characters.joining import joined
 from rules.geometry.points import Pose
 from rules.names import Phase, Side
 from rules.position import Army, Position
-from rules.terrain import Table
+from rules.terrain import Feature, Table, Terrain
 from rules.units import Fate, Whereabouts
 
 ARMIES = {Side.SOUTH: Army("The Empire", "men"), Side.NORTH: Army("The Dwarfs", "dwarfs")}
+SKAVEN = ARMIES | {Side.SOUTH: Army("The Skaven", "skaven")}
 
 
 def placed(unit_id, entry, at, side=Side.SOUTH, **line):
@@ -20,9 +21,10 @@ def placed(unit_id, entry, at, side=Side.SOUTH, **line):
     return replace(unit, whereabouts=Whereabouts.TABLE, pose=Pose(*at, side.forward))
 
 
-def south_to_play(*units, first=Phase.MOVEMENT, last=Phase.COMBAT):
+def south_to_play(*units, first=Phase.MOVEMENT, last=Phase.COMBAT, features=(), armies=ARMIES):
     by_id = {unit.id: unit for unit in units}
-    return Position(Table(), ARMIES, by_id, turn=1, phase=first, agenda=rulebook.phases(first, last))
+    table = Table(features=features)
+    return Position(table, armies, by_id, turn=1, phase=first, agenda=rulebook.phases(first, last))
 
 
 def without_crew(gun):
@@ -45,3 +47,23 @@ def dwarf_warriors(at=(36, 40)):
 def with_hero(regiment):
     """The regiment, and the hero's own unit, which is empty while he is with it."""
     return joined(regiment, muster(RosterUnit("hero", "empire/hero"), regiment.side))
+
+
+def doomwheel(at=(36, 15)):
+    return placed("wheel", "skaven/doomwheel", at)
+
+
+def lone_bell(at):
+    """The Bell, and its Grey Seer's own unit."""
+    seer = muster(RosterUnit("seer", "skaven/grey-seer"), Side.SOUTH)
+    return seated(placed("bell", "skaven/screaming-bell", at), seer)
+
+
+def pushed_bell(at=(20, 15)):
+    """The Clanrats, and the units of their Bell and its Grey Seer, which are empty while it is pushed."""
+    bell, seer = lone_bell(at)
+    return *joined(placed("clanrats", "skaven/clanrats", at, models=24, files=6), bell), seer
+
+
+def house(x=34, y=18, **state):
+    return Feature(Terrain.BUILDING, ((x, y), (x + 5, y), (x + 5, y + 4), (x, y + 4)), **state)

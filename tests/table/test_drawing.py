@@ -22,12 +22,6 @@ from tests.table.positions import dwarf_warriors, halberdiers, placed, south_to_
 from tests.table.scenes import Game, swapped
 
 ENTRIES = [f"{army}/{slug}" for army, catalogue in catalogues().items() for slug in catalogue.entries]
-AS_PAWNS = {
-    *("dwarfs/bolt-thrower", "dwarfs/organ-gun", "dwarfs/flame-cannon"),
-    *("empire/mortar", "empire/helblaster-volley-gun", "empire/halfling-hot-pot", "empire/war-wagon"),
-    *("skaven/grey-seer", "skaven/doomwheel", "skaven/screaming-bell"),
-}
-NO_ART = pytest.mark.xfail(reason="drawn as a plain pawn", strict=True)
 OUTLINES = [
     ((5, 5), (15, 5), (15, 13), (5, 13)),
     ((1, 1), (1.2, 1), (1, 1.2)),
@@ -41,7 +35,8 @@ def pieces_in(svg):
 
 @pytest.fixture(scope="module")
 def art():
-    return set(re.findall(r'id="art-([\w-]+)"', render_to_string("table/art/figures.svg")))
+    sheets = "".join(render_to_string(f"table/art/{name}.svg") for name in ("figures", "engines"))
+    return set(re.findall(r'id="art-([\w-]+)"', sheets))
 
 
 @pytest.mark.parametrize("entry", ENTRIES)
@@ -57,14 +52,14 @@ def test_every_entry_can_be_shown_in_every_phase_in_which_it_takes_orders(entry)
         assert "version" in swapped(render.changes(before, game.scene(question.side), log))
 
 
-@pytest.mark.parametrize("entry", [pytest.param(e, marks=NO_ART if e in AS_PAWNS else ()) for e in ENTRIES])
+@pytest.mark.parametrize("entry", ENTRIES)
 def test_every_model_has_a_silhouette_of_its_own(entry, art):
     for model in muster(RosterUnit("unit", entry), Side.SOUTH).models:
         assert set() < pieces_in(figures.figure(model.part, model.duty)) <= art - {"pawn"}
 
 
 def test_every_piece_that_can_be_asked_for_is_drawn(art):
-    assert figures.BODIES | figures.MACHINES | set(figures.ARMS.values()) <= art
+    assert figures.BODIES | figures.WHOLE | set(figures.ARMS.values()) <= art
 
 
 def test_a_knight_is_drawn_with_his_steed_and_his_equipment():

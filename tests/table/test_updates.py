@@ -3,15 +3,17 @@
 from msgspec.structs import replace
 
 from games.table import render
+from games.table.drawing import troops
 from rules import rulebook
 from rules.armies.ready_made import ready_made
+from rules.events import Event
 from rules.names import Side
 from rules.orders import Advance, Charge, Choose, Join, LeaveMachine, Move
 from rules.position import Army, Terms
 from rules.refusal import Refusal
 from rules.scenarios.tables import tables
 from tests.table.positions import dwarf_cannon, dwarf_warriors, halberdiers, placed, south_to_play
-from tests.table.scenes import Game, swapped
+from tests.table.scenes import Game, logged, swapped
 
 
 def sent(game, order, audience=None):
@@ -103,3 +105,24 @@ def test_names_stay_text():
     ):
         assert "&lt;i" in html
         assert name not in html
+
+
+def test_one_who_changes_seats_is_sent_that_seats_log_and_loses_the_other_seats_card():
+    game = Game(south_to_play(halberdiers(), dwarf_cannon()))
+    before = game.scene(Side.SOUTH)
+    log = game.give(Charge("halberdiers", "gun"))
+    html = render.changes(before, game.scene(Side.NORTH), log, logged(Event("SHO-7", "Long ago.")))
+    assert {"card", "options", "advice"} <= swapped(html)
+    assert '<div id="log" hx-swap-oob="innerHTML">' in html
+    assert html.index("Long ago.") < html.index(" fresh")
+
+
+def test_a_positions_pieces_are_worked_out_once_for_all_audiences(monkeypatch):
+    game, made, piece = Game(south_to_play(halberdiers(), dwarf_warriors())), [], troops.Piece
+    monkeypatch.setattr(troops, "Piece", lambda unit, *rest: made.append(unit) or piece(unit, *rest))
+    for _ in range(2):
+        before = [game.scene(audience) for audience in (*Side, None)]
+        log = game.give(Advance("halberdiers", 1))
+        for scene in before:
+            render.changes(scene, game.scene(scene.view.audience), log)
+    assert made.count("halberdiers") == 3

@@ -1,4 +1,4 @@
-"""Which pieces of `templates/table/art/figures.svg` make up a model."""
+"""Which pieces of `figures.svg` and `engines.svg`, in `templates/table/art`, make up a model."""
 
 from django.utils.safestring import SafeString
 
@@ -12,10 +12,17 @@ BODIES = frozenset(
     {
         *("man", "hero", "flagellant", "ogre", "halfling"),
         *("dwarf", "dwarf-lord", "slayer"),
-        *("rat", "rat-slave", "rat-lord", "rat-monk", "stormvermin"),
+        *("rat", "rat-slave", "rat-lord", "rat-monk", "stormvermin", "engineer"),
     }
 )
-MACHINES = frozenset({"cannon", "stone-thrower"})
+# Drawn as they are, with nothing added for their equipment.
+WHOLE = frozenset(
+    {
+        *("cannon", "stone-thrower", "bolt-thrower", "organ-gun", "flame-cannon"),
+        *("mortar", "helblaster", "hot-pot", "war-wagon", "draught-horse"),
+        *("doomwheel", "wheel-rats", "generator", "bell-carriage", "bell", "striker", "grey-seer"),
+    }
+)
 TEAMS = frozenset({"warpfire", "jezzail"})
 
 # By a word in the weapon's name. The first that fits is the one in the model's hands.
@@ -37,7 +44,7 @@ _EMBLEMS = {Duty.STANDARD: "standard", Duty.MUSICIAN: "drum"}
 
 def figure(part: Part, duty: Duty, *, serving: bool = False) -> SafeString:
     """One model facing up the page. `serving` is for the crew of a machine, who hold tools."""
-    if part.figure in MACHINES:
+    if part.figure in WHOLE:
         return _pieces(part.figure)
     if part.figure in TEAMS:
         return _pieces("rat", f"{part.figure}-{'carrier' if duty is Duty.CARRIER else 'gunner'}")

@@ -1,17 +1,21 @@
 """The referee's marks: arcs, aim lines, templates. The style sheet says how each kind looks and moves."""
 
 from collections.abc import Iterable
+from math import dist
+from random import Random
 
 from django.utils.safestring import SafeString
 
-from games.table.drawing.svg import dots, joined, line, moved_to, placed, polygon, tag
+from games.table.drawing.svg import dots, joined, line, moved_to, number, placed, polygon, spot, tag
 from rules.events import Drawing, Mark
-from rules.geometry.points import Point, Pose, bearing_to, middle
+from rules.geometry.points import Point, Pose, along, bearing_to, middle
 
 _AREAS = (Drawing.FLAME, Drawing.ARC, Drawing.ZONE, Drawing.REACH)
-_CIRCLES = (Drawing.TEMPLATE, Drawing.BLAST, Drawing.RING)
+_CIRCLES = (Drawing.TEMPLATE, Drawing.BLAST)
 _ARROWS = (Drawing.PATH, Drawing.CHARGE, Drawing.SHOT, Drawing.SCATTER)
 _BALLS = (Drawing.LOB, Drawing.BOUNCE)
+_WAVES = 3
+_KINK = 0.7  # inches between two bends of a lightning bolt
 
 
 def marks(drawn: Iterable[Mark], facing: float = 0) -> SafeString:
@@ -39,12 +43,42 @@ def _strokes(mark: Mark) -> list[SafeString]:
         return [tag("path", d=polygon(points))]
     if mark.drawing in _CIRCLES:
         return [tag("g", tag("circle", r=mark.radius), transform=moved_to(points[0]))]
+    if mark.drawing is Drawing.RING:
+        return [tag("g", *[tag("circle", r=mark.radius)] * _WAVES, transform=moved_to(points[0]))]
     if mark.drawing is Drawing.STRUCK:
-        return [tag("path", d=dots(points))]
+        return [tag("path", class_=look, d=dots(points)) for look in ("halo", "spot")]
+    if mark.drawing is Drawing.LIGHTNING:
+        bolt = _forked(points[0], points[-1])
+        flash = tag("path", class_="flash", d=dots(points[-1:]))
+        return [flash, *(tag("path", class_=look, d=bolt) for look in ("halo", "core"))]
     strokes = [tag("path", class_="line", d=line(points), pathLength=1)]
+    if mark.drawing is Drawing.DASH:
+        strokes.append(_runner(points[0], points[-1]))
     if mark.drawing in _BALLS:
         strokes.append(tag("path", class_="ball", d=line(points), pathLength=1))
     if mark.drawing in _ARROWS and len(points) > 1:
         tip = Pose(*points[-1], bearing_to(points[-2], points[-1]))
         strokes.append(tag("use", href="#art-arrow", transform=placed(tip)))
     return strokes
+
+
+def _forked(start: Point, end: Point) -> str:
+    random, bearing, length = Random(str((start, end))), bearing_to(start, end), dist(start, end)
+    count, course = max(round(length / _KINK), 4), Pose(*start, bearing)
+    bends = [
+        course.to_table((-1) ** n * random.uniform(0.05, 0.55), length * n / count) for n in range(1, count)
+    ]
+    forks = ""
+    for bend in bends[1::3]:
+        hand = random.choice((-1, 1))
+        elbow = along(bend, bearing + hand * 60, 0.6)
+        forks += line([bend, elbow, along(elbow, bearing + hand * 10, 0.7)])
+    return line([start, *bends, end]) + forks
+
+
+def _runner(start: Point, end: Point) -> SafeString:
+    """In a frame whose unit is the whole run, so that one animation serves every length."""
+    length = max(dist(start, end), 0.1)
+    figure = tag("use", href="#art-runner", transform=f"scale({number(1 / length, 4)})")
+    frame = f"{placed(Pose(*end, bearing_to(start, end)))}scale({number(length)})"
+    return tag("g", tag("g", figure, class_="runner", data_from=spot(start)), transform=frame)

@@ -7,10 +7,13 @@ from random import Random
 
 from django.utils.safestring import SafeString
 
+from games.table.drawing import landforms
+from games.table.drawing.damage import caption, damage
 from games.table.drawing.svg import dots, joined, line, polygon, spot, tag
+from rules.buildings.damage import structures
 from rules.geometry.points import Point, Pose, along, bearing_to, swing
 from rules.geometry.shapes import Shape, chord
-from rules.terrain import Feature, Table, Terrain
+from rules.terrain import Build, Feature, Table, Terrain
 
 GRASS = "#5b7439"
 _SHADE = "#10180a"
@@ -18,10 +21,18 @@ _SUN = 315  # the bearing from which the light comes
 
 Palette = tuple[str, str, str]  # dark, middle and light
 
+_ROOFS: dict[Build, Palette] = {
+    Build.HUT: ("#7d6528", "#a88a3c", "#cdb05c"),
+    Build.HOUSE: ("#6e3526", "#96492f", "#bb6542"),
+    Build.STONE_HOUSE: ("#3f4650", "#59626e", "#7b8591"),
+}
+
 
 @lru_cache(maxsize=64)
 def scenery(table: Table) -> SafeString:
-    return tag("g", *map(_feature, _lowest_first(table)), stroke_linecap="round", stroke_linejoin="round")
+    targets = {feature: key for key, feature in structures(table)}
+    drawn = (_feature(feature, targets.get(feature)) for feature in _lowest_first(table))
+    return tag("g", *drawn, stroke_linecap="round", stroke_linejoin="round")
 
 
 def sketch(table: Table) -> SafeString:
@@ -39,10 +50,10 @@ def _lowest_first(table: Table) -> list[Feature]:
     return sorted(table.features, key=lambda feature: not feature.is_hill)
 
 
-def _feature(feature: Feature) -> SafeString:
+def _feature(feature: Feature, target: str | None) -> SafeString:
     # Seeded by the outline, so that every viewer sees the same trees.
     drawn = _PAINTERS[feature.kind](feature, Random(str(feature.outline)))
-    return tag("g", tag("title", feature.name.capitalize()), *drawn)
+    return tag("g", tag("title", caption(feature)), *drawn, *damage(feature), data_structure=target)
 
 
 # --- Each kind of feature, from the ground up
@@ -147,8 +158,22 @@ def _wall(feature: Feature, random: Random) -> Iterator[str]:
 
 
 def _building(feature: Feature, random: Random) -> Iterator[str]:
-    shape = feature.shape
-    tiles = random.choice((("#6e3526", "#96492f", "#bb6542"), ("#3f4650", "#59626e", "#7b8591")))
+    return (
+        _tower(feature.shape) if feature.build is Build.TOWER else _roof(feature.shape, _ROOFS[feature.build])
+    )
+
+
+def _tower(shape: Shape) -> Iterator[str]:
+    yield _shadow(polygon(shape.points), 1.0, 0.4)
+    yield tag("path", d=polygon(shape.points), fill="#77746a", stroke="#2e2c26", stroke_width=0.08)
+    hatch = _shrunk(shape.points, shape.centre, 0.2)
+    yield tag("path", d=polygon(hatch), fill="#6b4623", stroke="#2a1c14", stroke_width=0.06)
+    parapet = polygon(_shrunk(shape.points, shape.centre, 0.87))
+    yield _stroke(parapet, "#4a473e", 0.46, stroke_linejoin="miter")
+    yield _stroke(parapet, "#c4bfac", 0.36, stroke_dasharray=".42 .26", stroke_linecap="butt")
+
+
+def _roof(shape: Shape, tiles: Palette) -> Iterator[str]:
     frame, breadth, length = _frame(shape)
     ridge = [frame.to_table(0, way * max(length - breadth * 0.7, 0) / 2) for way in (-1, 1)]
 
@@ -182,6 +207,7 @@ _PAINTERS: dict[Terrain, Callable[[Feature, Random], Iterator[str]]] = {
     Terrain.BUILDING: _building,
     Terrain.WALL: _wall,
     Terrain.HEDGE: _hedge,
+    **landforms.PAINTERS,
 }
 
 _SKETCHED = {
@@ -196,6 +222,7 @@ _SKETCHED = {
     Terrain.BUILDING: ("#bb6542", "#6e3526"),
     Terrain.WALL: ("#c4bfac", "#9d9886"),
     Terrain.HEDGE: ("#33571f", "#1c3519"),
+    **landforms.SKETCHED,
 }
 
 

@@ -1,5 +1,6 @@
 """Units on the table. Models are drawn in their unit's frame, so a move changes one transform."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from textwrap import wrap
@@ -10,12 +11,14 @@ from games.table.drawing.figures import FIGURE_WIDTH, figure
 from games.table.drawing.svg import Attribute, classes, joined, moved_to, number, placed, polygon, tag
 from rules.geometry.points import Point, Pose, heading
 from rules.names import Side, UnitId
+from rules.parts import Role
 from rules.position import Position
 from rules.units import Formation, Model, Unit
 
 _DEEDS = ("charged", "marched", "moved")  # of `ThisTurn`, the most telling first
-_LABEL_WIDTH = 13  # characters
+_LABEL_WIDTH, _EFFECT_WIDTH = 13, 20  # characters
 _LINE = 11  # pixels
+_WOUND = 0.11  # inches
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Label:
     at: Point
     size: tuple[float, float]  # of the unit, from west to east and from south to north
     rear: str  # the table edge that is behind the unit
+    pushing: str
+    effects: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -50,10 +55,11 @@ class Piece:
 
 
 def pieces(position: Position) -> dict[UnitId, Piece]:
-    return {
-        unit.id: Piece(unit.id, unit.side, unit.pose, _state(position, unit), _body(unit), _label(unit))
-        for unit in position.on_table
-    }
+    """Kept with the position, which every audience compares with the one before and then the one after."""
+    known: dict[str, dict[UnitId, Piece]] = vars(position)
+    if __name__ not in known:
+        known[__name__] = {unit.id: _piece(position, unit) for unit in position.on_table}
+    return known[__name__]
 
 
 def troop(piece: Piece) -> SafeString:
@@ -82,10 +88,15 @@ def label(piece: Piece, **more: Attribute) -> SafeString:
     """Pinned to the middle of the unit. Only the browser knows its size, and so where beside the unit it fits."""
     *first, last = wrap(piece.label.name, _LABEL_WIDTH, max_lines=3, placeholder="…") or [""]
     strength = tag("tspan", f" {piece.label.strength}") if piece.label.strength > 1 else ""
-    rows = [*((row,) for row in first), (last, strength)]
-    lines = [tag("text", *row, y=_LINE * n) for n, row in enumerate(rows, 1)]
-    if piece.state:
-        lines.append(tag("text", piece.state, class_="state", y=_LINE * (len(rows) + 1)))
+    rows = [
+        *((row, "") for row in first),
+        (joined([last, strength]), ""),
+        (piece.label.pushing, "pushing"),
+        (piece.state, "state"),
+        *((row, "effect") for effect in piece.label.effects for row in wrap(effect, _EFFECT_WIDTH)),
+    ]
+    filled = (row for row in rows if row[0])
+    lines = [tag("text", text, class_=look, y=_LINE * n) for n, (text, look) in enumerate(filled, 1)]
     return tag(
         "g",
         tag("g", tag("path"), tag("g", *lines), class_="pinned"),
@@ -100,6 +111,8 @@ def label(piece: Piece, **more: Attribute) -> SafeString:
 
 @lru_cache(maxsize=2048)
 def models(body: Body) -> SafeString:
+    if body.formation is Formation.GARRISON:
+        return _garrison(body)
     left, right, depth = body.tray
     has_front = body.formation in (Formation.RANKED, Formation.MACHINE)
     serving = body.formation is Formation.MACHINE
@@ -110,8 +123,16 @@ def models(body: Body) -> SafeString:
         point = f"M{number(left)} 0H{number((left + right) / 2 - 0.3)}l.3 -.34l.3 .34H{number(right)}"
         drawn.append(tag("path", class_="front", d=point))
     # From the rear, so that standards and heroes are not hidden by the spears behind them.
-    drawn += [_model(model, body.unit, serving) for model in sorted(body.models, key=lambda model: model.y)]
-    return joined(drawn)
+    in_order = sorted(body.models, key=lambda model: (model.aboard, model.is_body, model.y))
+    return joined([*drawn, *(_model(model, body.unit, serving) for model in in_order)])
+
+
+def _garrison(body: Body) -> SafeString:
+    """The troops are out of sight: their colours go round the walls, and their flag flies on the roof."""
+    left, right, depth = body.tray
+    walls = {"x": left, "width": right - left, "height": depth}
+    flag = tag("use", href="#art-flag", transform=moved_to(((left + right) / 2, -depth / 2)))
+    return joined([tag("rect", class_="held", **walls), tag("rect", class_="bunting", **walls), flag])
 
 
 def _bases(body: Body) -> SafeString:
@@ -119,8 +140,9 @@ def _bases(body: Body) -> SafeString:
         pose, x, y = Pose(model.x, model.y, model.facing), model.width / 2 - 0.03, model.depth / 2 - 0.03
         return polygon(pose.to_table(*corner) for corner in ((-x, -y), (x, -y), (x, y), (-x, y)))
 
-    plain = "".join(outline(model) for model in body.models if not model.is_character)
-    notable = "".join(outline(model) for model in body.models if model.is_character)
+    standing = [model for model in body.models if not model.aboard]
+    plain = "".join(outline(model) for model in standing if not model.is_character)
+    notable = "".join(outline(model) for model in standing if model.is_character)
     return joined(
         tag("path", class_=name, d=d) for name, d in (("bases", plain), ("bases notable", notable)) if d
     )
@@ -128,16 +150,37 @@ def _bases(body: Body) -> SafeString:
 
 def _model(model: Model, unit: UnitId, serving: bool) -> SafeString:
     turned = f"rotate({number(model.facing)})" if model.facing else ""
-    scaled = f"scale({number(model.part.base[0] / FIGURE_WIDTH, 3)})"
-    wounds = (tag("circle", class_="wound", cx=-7 + 4 * n, cy=7, r=1.7) for n in range(model.wounds))
+    scaled = f"scale({number(_drawn_width(model) / FIGURE_WIDTH, 3)})"
+    guest = model.home != unit and (model.is_hero or model.is_body or model.aboard)
     return tag(
         "g",
         figure(model.part, model.duty, serving=serving and not model.is_character),
-        *wounds,
+        *_wounds(model),
         transform=moved_to((model.x, model.y)) + turned + scaled,
         data_model=model.id,
-        data_character=model.home if model.is_hero and model.home != unit else None,
+        data_character=model.home if guest else None,
     )
+
+
+def _drawn_width(model: Model) -> float:
+    """Creatures and fittings fill their berths. Anyone else aboard is his own size, if there is room."""
+    if not model.aboard:
+        return model.part.base[0]
+    fills = model.part.role in (Role.CREATURE, Role.FITTING)
+    return model.width if fills else min(model.width, model.part.base[0])
+
+
+def _wounds(model: Model) -> Iterator[SafeString]:
+    """In a row across the model, or for a body down its side, clear of those aboard."""
+    radius = min(_WOUND * FIGURE_WIDTH / _drawn_width(model), 2.0)
+    for n in range(model.wounds):
+        along = 2.2 * radius * n
+        x, y = (-8.5, 13 - along) if model.is_body else (along - 6, 6)
+        yield tag("circle", class_="wound", cx=x, cy=y, r=radius)
+
+
+def _piece(position: Position, unit: Unit) -> Piece:
+    return Piece(unit.id, unit.side, unit.pose, _state(position, unit), _body(unit), _label(position, unit))
 
 
 def _body(unit: Unit) -> Body:
@@ -151,15 +194,20 @@ def _state(position: Position, unit: Unit) -> str:
         return "charging"
     if unit.this_turn.have_shot:
         return "fired"
+    if unit.garrison:
+        return "garrison"
     return next((deed for deed in _DEEDS if getattr(unit.this_turn, deed)), "")
 
 
-def _label(unit: Unit) -> Label:
+def _label(position: Position, unit: Unit) -> Label:
     box = unit.outline
+    pushed = unit.body and unit.body.home != unit.id and position.units[unit.body.home]
     return Label(
         unit.name,
         unit.strength,
         ((box.west + box.east) / 2, (box.south + box.north) / 2),
         (box.east - box.west, box.north - box.south),
         "south" if heading(unit.pose.facing)[1] > 0 else "north",
+        pushed.name if pushed else "",
+        (*(effect.title for effect in unit.effects), *["Delayed"] * bool(unit.delay)),
     )

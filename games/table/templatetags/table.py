@@ -1,13 +1,17 @@
+import re
+
 import msgspec
 from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from games.table.drawing.svg import tag
+from games.table.drawing.svg import joined, tag
 from rules.orders import Order
 from rules.parts import Profile
 
 register = template.Library()
+
+_ODDS = re.compile(r"((?:under |over )?\d+%|\b\d+D6\b|\b[Oo]ne (?:time )?in \w+|your own)")
 
 
 @register.simple_tag
@@ -28,3 +32,9 @@ def characteristics(profile: Profile) -> tuple[float, ...]:
 @register.filter
 def as_json(order: Order) -> str:
     return msgspec.json.encode(order).decode()
+
+
+@register.filter
+def with_odds(note: str) -> SafeString:
+    """Picks out what a risky choice turns on."""
+    return joined(tag("b", piece) if n % 2 else piece for n, piece in enumerate(_ODDS.split(note)))

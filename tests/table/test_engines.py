@@ -1,0 +1,125 @@
+"""Engines of war and buildings, on the table and on their cards."""
+
+import re
+from itertools import islice
+
+import pytest
+from django.utils.html import strip_tags
+from msgspec.structs import replace
+
+from games.battles.scenes import Scene
+from games.table import render
+from games.table.drawing.scenery import scenery
+from games.table.templatetags.table import with_odds
+from rules.harm import already_wounded
+from rules.names import Phase, Side
+from rules.orders import Move, Occupy
+from rules.secrets import see
+from rules.selfplay.battles import exchanges
+from rules.terrain import Table
+from rules.units import Effect
+from tests.table.positions import (
+    doomwheel,
+    dwarf_warriors,
+    halberdiers,
+    house,
+    placed,
+    pushed_bell,
+    south_to_play,
+)
+from tests.table.scenes import PLAYERS, Game
+
+
+def card_of(position, unit):
+    return render.selection(Game(position).scene(Side.SOUTH), unit)
+
+
+def gauges(html):
+    return dict(re.findall(r'<dt>([^<]+)</dt> <dd><span role="img" aria-label="(\d+ of \d+)', html))
+
+
+def profile(html, name):
+    cells = re.findall(r"<td>([^<]*)", html[html.index(name, html.index("statline")) :])
+    return dict(zip(("M", "WS", "BS", "S", "T", "W"), cells, strict=False))
+
+
+def label(html, unit):
+    rows = re.search(rf'id="label-{unit}".*?</g>', html)[0]
+    return [strip_tags(row) for row in re.findall(r"<text.*?</text>", rows)]
+
+
+@pytest.mark.parametrize("seed", ["cards/1", "cards/2", "cards/3"])
+def test_every_unit_can_be_selected_throughout_a_battle(seed):
+    for exchange in islice(exchanges(seed), 0, None, 7):
+        position, question = exchange.before.position, exchange.before.question
+        scene = Scene("key", 1, see(position, question, question.side), PLAYERS, False, "", "")
+        for unit in position.units:
+            assert f'data-card="{unit}"' in render.selection(scene, unit)
+
+
+@pytest.mark.parametrize("unit", ["clanrats", "bell", "seer"])
+def test_a_pushed_bell_shows_its_parts_and_dice_whichever_of_its_units_is_selected(unit):
+    position = already_wounded(south_to_play(*pushed_bell(), dwarf_warriors()), "bell", "carriage", 2)
+    html = card_of(position, unit)
+    assert gauges(html) == {"Bell carriage": "4 of 6", "Grey Seer": "4 of 4", "Striker": "1 of 1"}
+    assert "The Bell is silent" in html
+
+
+def test_a_dead_part_leaves_the_table_and_is_struck_out_on_the_card():
+    position = south_to_play(doomwheel(), dwarf_warriors())
+    assert "#art-engineer" in render.whole(Game(position).scene(), [])
+    position = already_wounded(position, "wheel", "engineer", 1)
+    assert "#art-engineer" not in render.whole(Game(position).scene(), [])
+    assert gauges(card_of(position, "wheel"))["Warlock Engineer"] == "0 of 1"
+
+
+def test_a_card_leaves_out_a_fittings_wounds_and_a_guns_skill_and_gives_its_caveat():
+    position = south_to_play(doomwheel(), placed("gun", "empire/mortar", (10, 10)), dwarf_warriors())
+    wheel, gun = card_of(position, "wheel"), card_of(position, "gun")
+    assert [profile(wheel, "Warpstone generator")[key] for key in "TW"] == ["5", "\N{EN DASH}"]
+    assert "stand-in" in wheel
+    assert [profile(gun, name)["BS"] for name in ("Mortar", "Crewman")] == ["\N{EN DASH}", "3"]
+    assert gauges(gun) == {"Machine": "3 of 3", "Crew": "3 of 3"}
+
+
+def test_labels_name_a_pushed_engine_and_lasting_effects_and_do_not_count_to_one():
+    scared = replace(dwarf_warriors(), effects=(Effect("BELL-19", "Fears Skaven", (), Side.NORTH),))
+    html = render.whole(Game(south_to_play(doomwheel(), *pushed_bell(), scared)).scene(), [])
+    assert label(html, "wheel") == ["Doomwheel"]
+    assert "Screaming Bell" in label(html, "clanrats")
+    assert label(html, "warriors")[-1] == "Fears Skaven"
+
+
+def test_a_course_is_drawn_as_wide_as_the_wheel_and_a_pivot_is_offered_only_after_a_stop():
+    wheel = doomwheel()
+    game = Game(south_to_play(wheel, dwarf_warriors()))
+    assert re.search(
+        r'class="track"[^>]*stroke-width="1.97"',
+        render.preview(game.scene(Side.SOUTH), Move("wheel", (40, 30))),
+    )
+    assert 'name="pivot"' not in render.selection(game.scene(Side.SOUTH), "wheel")
+    stalled = wheel.with_model(wheel.body.counting("stalled", 1))
+    assert 'name="pivot"' in card_of(south_to_play(stalled, dwarf_warriors()), "wheel")
+
+
+def test_a_garrison_is_a_flag_on_its_building():
+    game = Game(south_to_play(halberdiers(), dwarf_warriors(), features=(house(),), last=Phase.SHOOTING))
+    game.give(Occupy("halberdiers", (36, 20)))
+    html = render.whole(game.scene(), [])
+    assert "#art-flag" in html
+    assert "#art-halberd" not in html
+    assert label(html, "halberdiers") == ["Halberdiers 15", "garrison"]
+
+
+def test_a_building_shows_its_wounds_and_its_fire():
+    whole, hurt = (scenery(Table(features=(f,))) for f in (house(), house(damage=2, burning=True)))
+    assert "5 of 5 Wounds<" in whole
+    assert "3 of 5 Wounds, burning<" in hurt
+    assert [(svg.count('class="hole"'), "#art-blaze" in svg) for svg in (whole, hurt)] == [
+        (0, False),
+        (2, True),
+    ]
+
+
+def test_odds_stand_out_and_the_rest_stays_text():
+    assert with_odds("3D6. <i> bursts: under 1%.") == "<b>3D6</b>. &lt;i&gt; bursts: <b>under 1%</b>."
