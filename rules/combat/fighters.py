@@ -15,7 +15,7 @@ from rules.hooks import hooks_of
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
 from rules.names import Face, ModelId, Side, UnitId
-from rules.parts import Trait
+from rules.parts import Role, Trait
 from rules.position import Position
 from rules.units import Model, Unit
 from rules.weapons import Weapon
@@ -209,5 +209,6 @@ def _too_stupid(battle: Battle, unit: Unit, touching: Contacts) -> list[ModelId]
 
 def _doubles_attacks(unit: Unit, model: Model) -> bool:
     """CHR-7: a character is not frenzied by his company, but he is by what the whole unit has been granted."""
-    rules = (*model.part.rules, *unit.granted)
+    granted = () if model.part.role is Role.CREATURE else unit.granted  # PSY-18, DOOM-23
+    rules = (*model.part.rules, *granted)
     return Trait.DOUBLE_ATTACKS in rules or (Trait.FRENZY in rules and Trait.IMMUNE not in rules)
