@@ -75,8 +75,10 @@ def harm(
         if absorber := next((rule for rule in (*rules, *own) if rule.absorbs(part, blow)), None):
             absorbed.append((absorber, victims))
             continue
-        victims = revealing(battle, _roll_to_wound(battle, unit_id, victims, blow), Moment.WOUNDED)
-        victims = _roll_saves(battle, unit_id, victims, blow)
+        victims = _roll_to_wound(battle, unit_id, victims, blow)
+        if not blow.weapon.no_save:
+            victims = _roll_saves(battle, unit_id, revealing(battle, victims, Moment.ARMOUR_SAVE), blow)
+        victims = revealing(battle, victims, Moment.WOUNDED)
         for rule in hooks_of(battle.unit(unit_id), victims[0]) if victims else ():
             victims = rule.special_save(battle, unit_id, victims, blow) if victims else victims
         done = _suffer(battle, unit_id, victims, _roll_wounds(battle, unit_id, victims, blow), blow, aimed)
@@ -181,12 +183,13 @@ def tries_again(battle: Battle, unit_id: UnitId, model: Model, need: int, *, sav
     """Whether a character makes good a failed roll. STA-4: he gets one re-roll at most."""
     if not model.is_character:
         return False
-    (model,) = revealing(battle, [model], Moment.FAILED_ROLL)
-    chances = (
-        rule.second_chance(battle, unit_id, model, need, save=save)
-        for rule in hooks_of(battle.unit(unit_id), model)
-    )
-    return next((outcome for outcome in chances if outcome is not None), False)
+    # What costs nothing comes first, so that luck is neither shown nor spent without need.
+    for moment in (Moment.FAILED_SAVE, Moment.FAILED_ROLL) if save else (Moment.FAILED_ROLL,):
+        (model,) = revealing(battle, [model], moment)
+        for rule in hooks_of(battle.unit(unit_id), model):
+            if (outcome := rule.second_chance(battle, unit_id, model, need, save=save)) is not None:
+                return outcome
+    return False
 
 
 def _cheats_death(battle: Battle, unit_id: UnitId, model: Model) -> bool:

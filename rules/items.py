@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from rules.weapons import Weapon
 
+HIGHEST = 10  # MAG-59: no characteristic passes it
+
 
 class Kind(StrEnum):
     WEAPON = "weapon"
@@ -23,19 +25,37 @@ class Moment(StrEnum):
     """MAG-62: when an item first has an effect, and so stops being secret."""
 
     BATTLE_BEGINS = "battle-begins"
-    FIGHTING = "fighting"
+    FIGHTING = "fighting"  # he touches an enemy as a round begins
     SHOT_AT = "shot-at"
-    HIT = "hit"
+    HIT = "hit"  # or his Toughness is tried in some other way
     BURNED = "burned"
-    WOUNDED = "wounded"
-    FAILED_ROLL = "failed-roll"
+    ARMOUR_SAVE = "armour-save"  # he is wounded by something that allows one
+    FAILED_SAVE = "failed-save"
+    FAILED_ROLL = "failed-roll"  # and nothing else has it rolled again
+    WOUNDED = "wounded"  # and armour has not saved him
     LEADERSHIP = "leadership"
+    FEAR = "fear"  # it matters whether his unit causes it
     FAILED_BREAK_TEST = "failed-break-test"
-    CHARGE = "charge"
     RESULT = "result"
-    SPELL = "spell"
+    POWER_PAID = "power-paid"  # for a spell at his unit
+    SPELL = "spell"  # one has reached his unit
     FIRING = "firing"
+    MISFIRE = "misfire"
+    SCATTER = "scatter"
     TURN_ENDS = "turn-ends"
+
+
+class Power(StrEnum):
+    """What the bearer of an item may do with it."""
+
+    RESTORE = "restore"
+    TANKARD = "tankard"
+    BREW = "brew"
+    CHALICE = "chalice"
+    DISPEL = "dispel"
+    DESTROY = "destroy"
+    PAY = "pay"
+    FITFUL = "fitful"  # its spell may exhaust it
 
 
 class Protection(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -45,6 +65,7 @@ class Protection(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     amount: int
     magical: bool = True
     shield: bool = False
+    inscribed: bool = False  # MAG-63: on his own armour and shield, which makes them magic armour
 
 
 class Item(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -74,5 +95,5 @@ class Item(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
     # What he can do with it.
     spell: str = ""
-    power: str = ""  # names an entry of `rules.magic.items.powers`
+    power: Power | None = None
     uses: int = 0  # in a battle; 0 for no limit

@@ -158,15 +158,16 @@ class Part(Struct, frozen=True, omit_defaults=True):
 
     def save(self, *, shield: bool = True, magical_only: bool = False) -> Reckoning:
         """SHO-12, SHO-14: the score needed before the blow's modifier, 7 being no save at all."""
+        runic = any(piece.inscribed for piece in self.protections)
         worn = [
-            Protection(a.replace("-", " "), _PROTECTION[a], False, a is Armour.SHIELD) for a in self.armour
+            Protection(a.replace("-", " "), _PROTECTION[a], runic, a is Armour.SHIELD) for a in self.armour
         ]
         if self.steed:
             worn.append(Protection("mounted", 1, magical=False))
         helps = [
             piece
             for piece in (*worn, *self.protections)
-            if (shield or not piece.shield) and (piece.magical or not magical_only)
+            if piece.amount and (shield or not piece.shield) and (piece.magical or not magical_only)
         ]
         need = max(NO_SAVE - sum(piece.amount for piece in helps), 1)
         return Reckoning(need, (f"{need}+ for {', '.join(piece.name for piece in helps)}",) if helps else ())

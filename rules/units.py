@@ -144,6 +144,10 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     spell: str = ""  # instead, for as long as the `InPlay` with this key lasts
     for_good: bool = False
 
+    def is_personal_to(self, model: Model) -> bool:
+        """Its rules name one character, and so it goes wherever he does."""
+        return any(rule.endswith(f":{model.id}") for rule in self.grants)
+
 
 class ThisTurn(Struct, frozen=True, omit_defaults=True):
     """What a unit has done in the present player's turn."""

@@ -19,7 +19,9 @@ from rules.units import Category, Formation, Model, ThisTurn, Unit, Whereabouts
 def joined(host: Unit, character: Unit) -> tuple[Unit, Unit]:
     """The host with the character among its models, and his own unit without him."""
     emptied = replace(character, models=(), whereabouts=Whereabouts.TABLE, attached_to=None, trophies=())
-    return taking_in(replace(host, trophies=host.trophies + character.trophies), character), emptied
+    personal = tuple(e for e in character.effects if any(map(e.is_personal_to, character.models)))
+    host = replace(host, trophies=host.trophies + character.trophies, effects=host.effects + personal)
+    return taking_in(host, character), emptied
 
 
 def taking_in(host: Unit, newcomers: Unit) -> Unit:
@@ -41,11 +43,12 @@ def parted(position: Position, host: Unit, guest: Model) -> tuple[Unit, Unit]:
         formation=Formation.SINGLE,
         whereabouts=Whereabouts.TABLE,
         fleeing=host.fleeing,
-        effects=tuple(effect for effect in host.effects if not effect.spell),
+        effects=tuple(effect for effect in host.effects if not effect.spell or effect.is_personal_to(guest)),
         met_terror=home.met_terror or host.met_terror,
         this_turn=ThisTurn(spent=used, moved=done.moved, marched=done.marched, enemy_near=done.enemy_near),
     )
     remainder = with_models(host, (model for model in host.models if model.id != guest.id))
+    remainder = replace(remainder, effects=tuple(e for e in host.effects if not e.is_personal_to(guest)))
     return remainder, standing_at(alone, {guest.id: host.pose_of(guest)})
 
 

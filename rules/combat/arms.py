@@ -33,7 +33,8 @@ def weapon_choices(part: Part) -> list[Weapon]:
     special = [w for w in special if not (w.extra_attack and part.steed)]
     if chosen := [weapon for weapon in special if weapon.always or weapon.magical]:
         return chosen[-1:]  # MAG-59
-    drawback = all(w.strikes_last or (denies_shield(w) and Armour.SHIELD in part.armour) for w in special)
+    shielded = Armour.SHIELD in part.armour or any(piece.shield for piece in part.protections)
+    drawback = all(w.strikes_last or (denies_shield(w) and shielded) for w in special)
     return [*special, HAND_WEAPON] if drawback else special
 
 

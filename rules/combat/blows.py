@@ -126,7 +126,7 @@ def _defence(position: Position, foe: Foe) -> int:
     if Trait.HELPLESS in position.units[foe.unit].rules:
         return 0
     if not foe.model.is_body or foe.model.part.profile.ws:
-        return foe.model.part.profile.ws + sum(w.skill for w in foe.model.part.weapons)
+        return min(foe.model.part.profile.ws + sum(w.skill for w in foe.model.part.weapons), 10)
     crew = (m for m in position.units[foe.unit].aboard if Trait.FIGHTS_AHEAD not in m.part.rules)
     return max((model.part.profile.ws for model in crew), default=0)
 

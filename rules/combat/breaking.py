@@ -7,7 +7,7 @@ from rules.items import Moment
 from rules.magic.items.revealing import reveal
 from rules.names import UnitId
 from rules.parts import Trait
-from rules.psychology.fear import felt
+from rules.psychology.fear import felt, reveal_dread
 from rules.psychology.leadership import inspiring, leadership, leadership_test, reveal_leadership
 from rules.psychology.nerve import characters_test_alone, lose_nerve
 from rules.psychology.panic import NEAR_ROUT, panic_test, witnesses
@@ -61,8 +61,7 @@ def _holds(battle: Battle, unit_id: UnitId, margin: int) -> bool:
 
 def _stands(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> bool:
     reveal_leadership(battle, unit_id)
-    for foe in foes:
-        reveal(battle, foe.models, Moment.CHARGE)
+    reveal_dread(battle, battle.unit(unit_id), *foes)
     position, unit, foes = battle.position, battle.unit(unit_id), [battle.unit(foe.id) for foe in foes]
     if sum(foe.strength for foe in foes if felt(position, unit, foe.parts)) > unit.strength:
         battle.log(

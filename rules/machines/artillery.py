@@ -14,7 +14,9 @@ from rules.events import Chart, ChartRow, Drawing, Mark
 from rules.geometry.points import Pose
 from rules.geometry.shapes import chord, gap_to_point
 from rules.harm import slay
+from rules.items import Moment
 from rules.machines.crews import crew_of
+from rules.magic.items.revealing import reveal
 from rules.names import UnitId, inches
 from rules.orders import Fire, Shoot
 from rules.parts import Trait
@@ -110,6 +112,8 @@ class Artillery(Method):
     def artillery_die(self, battle: Battle, unit_id: UnitId, rule: str) -> int | None:
         """Its inches, which the caller logs; or None, after resolving a misfire."""
         (face,) = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
+        if face == MISFIRE:
+            reveal(battle, battle.unit(unit_id).models, Moment.MISFIRE)
         if face == MISFIRE and Trait.REROLLS_MISFIRE in battle.unit(unit_id).rules:
             battle.log(
                 "MAG-63",

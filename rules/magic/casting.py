@@ -156,7 +156,7 @@ def _declare(battle: Battle, casting: Casting, payment: Payment) -> None:
     units = tuple(unit.id for unit in (caster.unit, casting.target.unit) if unit)
     battle.log(spell.rule, text, side=side, units=units, marks=(_line_of(casting),), reasons=(spell.text,))
     if (target := casting.target.unit) and target.side is not side and payment.cards:
-        reveal(battle, target.models, Moment.SPELL)
+        reveal(battle, target.models, Moment.POWER_PAID)
         for hook in hooks(battle.unit(target.id)):
             hook.spell_paid_for(battle, target.id, payment.cards)
 

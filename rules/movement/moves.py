@@ -67,7 +67,7 @@ _ACCEPTED: tuple[type[Order], ...] = (
 @step
 def remaining_moves(battle: Battle) -> None:
     position = battle.position
-    if ready := tuple(unit.id for unit in position.commanded if can_move(position, unit)):
+    if ready := tuple(unit.id for unit in position.commanded if can_move(position, unit) or may_heal(unit)):
         order, plan = battle.take_order(
             Orders(
                 side=position.active,
@@ -87,6 +87,11 @@ def remaining_moves(battle: Battle) -> None:
             return
     for unit in position.troops(position.active):
         _close_up(battle, unit.id)
+
+
+def may_heal(unit: Unit) -> bool:
+    """ITM-24, ITM-28: for all that the enemy knows. Asking only those with a potion would betray it."""
+    return any(model.is_character and model.wounds for model in unit.models)
 
 
 def can_move(position: Position, unit: Unit) -> bool:

@@ -7,8 +7,6 @@ from msgspec.structs import replace
 from rules.battle import Battle, step
 from rules.combat.pursuit import rout
 from rules.hooks import Reactions, dares, hooks
-from rules.items import Moment
-from rules.magic.items.revealing import reveal
 from rules.movement.charge_paths import find_charge
 from rules.movement.charges import declare, targets_in_reach
 from rules.movement.flight import must_flee, threat_to
@@ -16,7 +14,13 @@ from rules.movement.rates import charge_move
 from rules.names import UnitId
 from rules.parts import Trait
 from rules.position import Charge, Position, Reaction
-from rules.psychology.fear import characters_face_terror, dares_to_charge, felt, passes_terror_test
+from rules.psychology.fear import (
+    characters_face_terror,
+    dares_to_charge,
+    felt,
+    passes_terror_test,
+    reveal_dread,
+)
 from rules.psychology.leadership import leadership_test
 from rules.psychology.nerve import lose_nerve
 from rules.psychology.panic import charged_in_flank, heavy_casualties
@@ -155,7 +159,8 @@ def react(battle: Battle, unit_id: UnitId) -> None:
 def dare(battle: Battle, unit_id: UnitId) -> None:
     if not (charge := charge_by(battle.position, unit_id)):
         return
-    reveal(battle, (*battle.unit(unit_id).models, *battle.unit(charge.target).models), Moment.CHARGE)
+    reveal_dread(battle, battle.unit(unit_id), battle.unit(charge.target))
+    reveal_dread(battle, battle.unit(charge.target), battle.unit(unit_id))
     target = battle.unit(charge.target)
     if not dares(battle, unit_id, "charge") or not dares_to_charge(battle, unit_id, target, charge.face):
         battle.update(charges=tuple(other for other in battle.position.charges if other.unit != unit_id))

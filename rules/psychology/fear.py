@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from rules.battle import Battle
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
 from rules.movement.lining_up import face_of
 from rules.names import Face, UnitId
 from rules.parts import Part
@@ -29,6 +31,15 @@ def parts_met(enemy: Unit, face: Face) -> Iterable[Part]:
 
 def felt(position: Position, unit: Unit, parts: Iterable[Part]) -> Dread:
     return Dread.NONE if is_heedless(position, unit) else dread(unit, parts)
+
+
+def reveal_dread(battle: Battle, unit: Unit, *enemies: Unit) -> None:
+    """MAG-62: any standard that would frighten this unit, and then any of its own that would steady it."""
+    if is_heedless(battle.position, unit):
+        return
+    reveal(battle, (model for enemy in enemies for model in enemy.models), Moment.FEAR)
+    if any(felt(battle.position, unit, battle.unit(enemy.id).parts) for enemy in enemies):
+        reveal(battle, unit.models, Moment.FEAR)
 
 
 def passes_terror_test(battle: Battle, unit_id: UnitId, enemy: Unit) -> bool:
@@ -79,6 +90,7 @@ def terror_nearby(position: Position, unit: Unit) -> Unit | None:
 
 
 def face_terror(battle: Battle, unit_id: UnitId, enemy: Unit) -> None:
+    reveal_dread(battle, battle.unit(unit_id), enemy)
     if felt(battle.position, battle.unit(unit_id), enemy.parts) is not Dread.TERROR:
         characters_face_terror(battle, unit_id, enemy)
     elif not passes_terror_test(battle, unit_id, enemy):

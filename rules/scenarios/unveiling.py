@@ -18,23 +18,25 @@ def show_everything(battle: Battle) -> None:
     for unit in battle.position.units.values():
         if unit.turncoat:
             change_sides(battle, unit.id)
-    models = {
-        model.id: model for unit in battle.position.units.values() for model in (*unit.models, *unit.lost)
-    }
     for side in Side:
-        secrets = battle.position.secrets_of(side)
-        for model_id, items in secrets.items.items():
-            for item in items:
-                reveal_item(battle, models[model_id], item)
-        for model_id, spells in secrets.spells.items():
-            names = ", ".join(spell_named(key).title for key in spells) or "no spells"
-            battle.log("MAG-3", f"{models[model_id].part.name} had {names}.", side=side)
-        if secrets.hand:
-            battle.log("MAG-10", f"{battle.name_of(side)} held {listed(secrets.hand)}.", side=side)
-        for hidden in secrets.hidden:
-            _show_hidden(battle, hidden)
-        battle.update_magic(known=battle.position.magic.known | secrets.spells)
+        _show_secrets(battle, side)
     battle.update(secrets={})
+
+
+def _show_secrets(battle: Battle, side: Side) -> None:
+    secrets, units = battle.position.secrets_of(side), battle.position.units.values()
+    models = {model.id: model for unit in units for model in (*unit.models, *unit.lost)}
+    for model_id, items in secrets.items.items():
+        for item in items:
+            reveal_item(battle, models[model_id], item)
+    for model_id, spells in secrets.spells.items():
+        names = ", ".join(spell_named(key).title for key in spells) or "no spells"
+        battle.log("MAG-3", f"{models[model_id].part.name} had {names}.", side=side)
+    battle.update_magic(known=battle.position.magic.known | secrets.spells)
+    if secrets.hand:
+        battle.log("MAG-10", f"{battle.name_of(side)} held {listed(secrets.hand)}.", side=side)
+    for hidden in secrets.hidden:
+        _show_hidden(battle, hidden)
 
 
 def _show_hidden(battle: Battle, hidden: Hidden) -> None:

@@ -8,7 +8,7 @@ from rules.magic.items.revealing import reveal_item, secret_items
 from rules.position import Position
 from rules.units import Model
 
-_ENDLESS = 1000
+_ENDLESS = 1000  # more uses than any battle has room for
 
 
 def usable(position: Position, model: Model) -> Iterator[Item]:

@@ -5,6 +5,7 @@ from rules.blow import Blow
 from rules.events import Reckoning
 from rules.harm import harm, wound_outright
 from rules.hooks import SpecialRule
+from rules.items import HIGHEST
 from rules.locating import locate
 from rules.magic.cards import hand_of, set_hand
 from rules.names import UnitId, counted
@@ -12,6 +13,9 @@ from rules.position import Position
 from rules.sorcery import Card
 from rules.units import Model, Unit
 from rules.weapons import Weapon
+
+_MISHAP = 6
+_THEFT = 4  # ITM-41
 
 
 class BlessedOrCursed(SpecialRule, slug="aim"):
@@ -45,19 +49,23 @@ class Mighty(SpecialRule, slug="mighty"):
     title, rule = "Double Strength", "ITM-36"
 
     def strength_of_blows(self, striker: Model, strength: int, toughness: int, *, hits: int) -> int:
-        return min(strength + striker.part.profile.s, 10) if striker.id == self.argument else strength
+        return min(strength + striker.part.profile.s, HIGHEST) if striker.id == self.argument else strength
 
 
 class Fellblade(SpecialRule, slug="fellblade"):
+    """It is conferred on the bearer's unit, so that it is rolled for wherever he stands or rides."""
+
     title, rule = "Fellblade", "ITM-11"
 
     def turn_ends(self, battle: Battle, unit_id: UnitId) -> None:
-        for bearer in (model for model in battle.unit(unit_id).models if "fellblade" in model.part.rules):
+        for bearer in (model for model in battle.unit(unit_id).models if "fellblade" in model.part.confers):
             (die,) = dice = battle.roll("fellblade", bearer.id)
-            deed = "drinks the life of" if die == 6 else "spares"
-            battle.log(self.rule, f"The Fellblade {deed} {bearer.part.name}.", unit_id, dice=dice)
-            if die == 6:
+            if die == _MISHAP:
+                deed = "slays" if bearer.wounds_left == 1 else "wounds"
+                battle.log(self.rule, f"The Fellblade {deed} {bearer.part.name}.", unit_id, dice=dice)
                 wound_outright(battle, unit_id, bearer, 1)
+            else:
+                battle.log(self.rule, f"The Fellblade spares {bearer.part.name}.", unit_id, dice=dice)
 
 
 class BurningOut(SpecialRule, slug="burning-out"):
@@ -65,13 +73,9 @@ class BurningOut(SpecialRule, slug="burning-out"):
 
     def turn_ends(self, battle: Battle, unit_id: UnitId) -> None:
         (die,) = dice = battle.roll("burning out", unit_id)
-        battle.log(
-            self.rule,
-            f"The Skavenbrew {'takes its toll' if die == 6 else 'does no harm this turn'}.",
-            unit_id,
-            dice=dice,
-        )
-        if die == 6:
+        outcome = "takes its toll" if die == _MISHAP else "does no harm this turn"
+        battle.log(self.rule, f"The Skavenbrew {outcome}.", unit_id, dice=dice)
+        if die == _MISHAP:
             waste_away(battle, unit_id, Weapon("Skavenbrew", self.rule, always_wounds=True, no_save=True))
 
 
@@ -86,10 +90,12 @@ def waste_away(battle: Battle, unit_id: UnitId, weapon: Weapon) -> None:
 
 
 class WarBanner(SpecialRule, slug="war-banner"):
+    """A unit may have several, and each counts."""
+
     title, rule = "+1 combat result", "ITM-38"
 
     def result_bonus(self, battle: Battle, unit_id: UnitId, score: Reckoning) -> Reckoning:
-        return score.plus(battle.unit(unit_id).granted.count("war-banner:1"), "for a magic standard")
+        return score.plus(battle.unit(unit_id).granted.count("war-banner"), "for a magic standard")
 
 
 class BattleBanner(SpecialRule, slug="battle-banner"):
@@ -105,18 +111,13 @@ class SacredStandard(SpecialRule, slug="sacred-standard"):
     title, rule = "Sacred Standard of the Horned Rat", "ITM-41"
 
     def leadership(self, position: Position, unit: Unit, leadership: Reckoning) -> Reckoning:
-        return Reckoning(10, ("Leadership 10 from the Sacred Standard",))
+        return Reckoning(HIGHEST, ("Leadership 10 from the Sacred Standard",))
 
     def spell_paid_for(self, battle: Battle, unit_id: UnitId, cards: int) -> None:
         side, dice = battle.unit(unit_id).side, battle.roll("sacred standard", unit_id, cards)
-        stolen = sum(die >= 4 for die in dice)
-        battle.log(
-            self.rule,
-            f"The Sacred Standard steals {counted(stolen, 'Power card')}.",
-            unit_id,
-            dice=dice,
-            need=4,
-        )
+        stolen = sum(die >= _THEFT for die in dice)
+        text = f"The Sacred Standard steals {counted(stolen, 'Power card')}."
+        battle.log(self.rule, text, unit_id, dice=dice, need=_THEFT)
         set_hand(battle, side, (*hand_of(battle.position, side), *[Card.POWER] * stolen))
-        played = battle.position.magic.played
+        played = battle.position.magic.played  # it ends with the cards that were just paid
         battle.update_magic(played=played[: len(played) - stolen])

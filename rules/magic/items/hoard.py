@@ -46,20 +46,29 @@ def item_named(slug: str) -> Item:
         raise Refusal("MAG-63", f"A runic item bears one to {_MOST_RUNES} runes, all of its own kind.")
     if sum(rune.master for rune in borne) > 1 or borne.count(runes()["stone"]) > 1:
         raise Refusal("MAG-64", "An item bears one master rune at most, and one Rune of Stone.")
-    return reduce(_together, borne)
+    return replace(reduce(_together, borne), name=_named_for(borne))
+
+
+def _named_for(borne: list[Item]) -> str:
+    """As in "Runes of Cleaving, Cleaving and Fury", with any master rune first."""
+    names = [rune.name for rune in borne if rune.master]
+    ordinary = [rune.name.removeprefix("Rune of ") for rune in borne if not rune.master]
+    if len(ordinary) > 1:
+        names.append(f"Runes of {', '.join(ordinary[:-1])} and {ordinary[-1]}")
+    elif ordinary:
+        names.append(f"Rune of {ordinary[0]}")
+    return " with ".join(names)
 
 
 def _together(one: Item, other: Item) -> Item:
     """MAG-64. Ruling: bonuses add up."""
-    protections = [item.protection for item in (one, other) if item.protection]
     return replace(
         one,
-        name=f"{one.name} and {other.name}",
         points=one.points + other.points,
         text=f"{one.text} {other.text}",
         revealed=tuple(dict.fromkeys(one.revealed + other.revealed)),
         weapon=one.weapon and other.weapon and _reforged(one.weapon, other.weapon),
-        protection=Protection("runes", sum(piece.amount for piece in protections)) if protections else None,
+        protection=one.protection and other.protection and _hardened(one.protection, other.protection),
         toughness=one.toughness + other.toughness,
         wounds=one.wounds + other.wounds,
         strength=one.strength + other.strength,
@@ -70,7 +79,12 @@ def _together(one: Item, other: Item) -> Item:
     )
 
 
+def _hardened(one: Protection, other: Protection) -> Protection:
+    return replace(one, amount=one.amount + other.amount)
+
+
 def _reforged(one: Weapon, other: Weapon) -> Weapon:
+    """It can do all that either could."""
     merged: dict[str, Any] = {name: value or getattr(other, name) for name, value in asdict(one).items()}
     merged |= {name: getattr(one, name) + getattr(other, name) for name in ("bonus", "attacks", "skill")}
     return replace(Weapon(**merged), name="runic weapon")

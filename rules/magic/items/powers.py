@@ -9,13 +9,13 @@ from rules.blow import Blow
 from rules.events import Chart, ChartRow
 from rules.harm import harm
 from rules.hooks import hooks
-from rules.items import Item
+from rules.items import Item, Power
 from rules.magic.cards import draw_card
 from rules.magic.items.bearing import usable, use_up
 from rules.magic.items.revealing import reveal_item, secret_items
 from rules.magic.lasting import described
 from rules.magic.spells.book import spell_named
-from rules.magic.wizards import is_able
+from rules.magic.wizards import is_able, level_of
 from rules.names import ModelId, Phase, counted
 from rules.orders import Use
 from rules.parts import Trait
@@ -37,49 +37,56 @@ _BREWS = {
 }
 _BREW = Chart("Skavenbrew", tuple(_BREWS))
 _BACKLASH = Weapon("Chalice of Sorcery", "ITM-32", always_wounds=True, no_save=True, magical=True)
+_BURNS = 6  # ITM-32
+
+Opening = tuple[str, Use, Plan]  # a label, the order, and what it would do
 
 
-def uses_open_to(position: Position, unit: Unit) -> Iterator[tuple[str, Use, Plan]]:
-    """Everything that a `Use` order could name for this unit now: a label, the order, and its plan."""
+def uses_open_to(position: Position, unit: Unit) -> Iterator[Opening]:
+    """Everything that a `Use` order could name for this unit now."""
     standing_in = position.host_of(unit.id) or unit
     if not standing_in.on_table:
         return
     for hook in hooks(unit):
         for what, plan in hook.powers(position, unit).items():
             yield plan.brief, Use(unit.id, what), plan
-    for bearer in (model for model in standing_in.models if model.home == unit.id and model.is_character):
-        for spell in position.magic.in_play:
-            if spell.caster == bearer.id and spell_named(spell.spell).lasts == "in-play":
-                what = described(position, spell)
-                plan = Plan(
-                    "MAG-36",
-                    f"{bearer.part.name} ends {what}.",
-                    (standing_in,),
-                    sequel=Step("release_spell", (spell.key,)),
-                )
-                yield f"End {what}", Use(unit.id, spell.key), plan
-        for item in usable(position, bearer):
-            for label, target in _ways_to_use(position, standing_in, bearer, item):
-                sequel = Step(use_item.__name__, (bearer.id, item.name, target.id))
-                plan = Plan(
-                    item.rule,
-                    f"{bearer.part.name}: {label[0].lower()}{label[1:]}.",
-                    (standing_in,),
-                    sequel=sequel,
-                )
-                yield label, Use(unit.id, item.name, target.id), replace(plan, brief=item.text)
+    if standing_in.turncoat:  # whoever commands him now must not learn what he carries
+        return
+    for bearer in standing_in.models:
+        if bearer.home == unit.id and (bearer.is_character or bearer.part.level):
+            yield from _spells_to_end(position, standing_in, bearer)
+            yield from _items_to_use(position, standing_in, bearer)
+
+
+def _spells_to_end(position: Position, unit: Unit, wizard: Model) -> Iterator[Opening]:
+    for spell in position.magic.in_play:
+        if spell.caster == wizard.id and spell_named(spell.spell).lasts == "in-play":
+            what, sequel = described(position, spell), Step("release_spell", (spell.key,))
+            plan = Plan("MAG-36", f"{wizard.part.name} ends {what}.", (unit,), sequel=sequel)
+            yield f"End {what}", Use(wizard.home, spell.key), plan
+
+
+def _items_to_use(position: Position, unit: Unit, bearer: Model) -> Iterator[Opening]:
+    for item in usable(position, bearer):
+        for label, target in _ways_to_use(position, unit, bearer, item):
+            text = f"{bearer.part.name}: {label[0].lower()}{label[1:]}."
+            sequel = Step(use_item.__name__, (bearer.id, item.name, target.id))
+            plan = Plan(item.rule, text, (unit,), sequel=sequel, brief=item.text)
+            yield label, Use(bearer.home, item.name, target.id), plan
 
 
 def _ways_to_use(position: Position, unit: Unit, bearer: Model, item: Item) -> Iterator[tuple[str, Model]]:
-    if item.power == "restore" and bearer.wounds:
+    """A label for each, and whom it is used on."""
+    if item.power is Power.RESTORE and bearer.wounds:
         yield f"Take the {item.name}", bearer
-    elif item.power == "tankard":
-        yield from ((f"Pass {item.name} to {m.part.name}", m) for m in unit.living if m.wounds)
-    elif item.power == "chalice":
+    elif item.power is Power.TANKARD:
+        thirsty = (model for model in unit.models if model.wounds and not model.is_machine)
+        yield from ((f"Pass {item.name} to {model.part.name}", model) for model in thirsty)
+    elif item.power is Power.CHALICE:
         drunk = (bearer.id, item.name) in position.magic.cast
         if position.phase is Phase.MAGIC and is_able(unit) and not drunk:
             yield f"Drink from the {item.name}", bearer
-    elif item.spell and position.phase is not Phase.MAGIC and item in secret_items(position, bearer):
+    elif item.spell and not level_of(bearer) and item in secret_items(position, bearer):
         # Ruling: a side with no wizard is asked to cast only once it is known to have something to cast.
         yield f"Make ready the {item.name}", bearer
 
@@ -102,10 +109,10 @@ def use_item(battle: Battle, bearer_id: ModelId, name: str, target_id: ModelId) 
         reveal_item(battle, bearer, item)
         return
     use_up(battle, bearer, item)
-    if item.power == "chalice":
+    if item.power is Power.CHALICE:
         _drink_from_chalice(battle, unit, bearer, item)
     else:
-        heal(battle, target_id, bearer.wounds if item.power == "restore" else 1, item.rule)
+        heal(battle, target_id, bearer.wounds if item.power is Power.RESTORE else 1, item.rule)
 
 
 def heal(battle: Battle, model_id: ModelId, wounds: int, rule: str) -> None:
@@ -120,13 +127,9 @@ def _drink_from_chalice(battle: Battle, unit: Unit, bearer: Model, item: Item) -
     card = draw_card(battle, unit.side)
     battle.log(item.rule, f"You draw: {card or 'nothing'}.", side=unit.side, secret_to=unit.side)
     (die,) = dice = battle.roll("chalice", bearer.id)
-    battle.log(
-        item.rule,
-        f"He draws a card, and {'is burned by' if die == 6 else 'masters'} its power.",
-        unit.id,
-        dice=dice,
-    )
-    if die == 6:
+    deed = "is burned by" if die == _BURNS else "masters"
+    battle.log(item.rule, f"{bearer.part.name} draws a card, and {deed} its power.", unit.id, dice=dice)
+    if die == _BURNS:
         harm(battle, unit.id, [bearer], Blow(0, unit.id, _BACKLASH, missile=False))
 
 
@@ -134,12 +137,17 @@ def _drink_from_chalice(battle: Battle, unit: Unit, bearer: Model, item: Item) -
 def drink_brews(battle: Battle) -> None:
     """ITM-26."""
     for unit in battle.position.on_table:
-        for bearer in (model for model in unit.models if model.is_character):
-            for item in [item for item in usable(battle.position, bearer) if item.power == "brew"]:
-                use_up(battle, bearer, item)
-                (die,) = dice = battle.roll("brew", unit.id)
-                row = _BREW.row(die)
-                battle.log(item.rule, f"{unit.name} drink. {row.text}", unit.id, dice=dice, chart=_BREW)
-                if grants := _BREWS[row]:
-                    effect = Effect(item.rule, f"Skavenbrew: {row.text}", grants, for_good=True)
-                    battle.change(unit.id, effects=(*battle.unit(unit.id).effects, effect))
+        for bearer in unit.models:
+            for item in usable(battle.position, bearer):
+                if item.power is Power.BREW:
+                    use_up(battle, bearer, item)
+                    _drink_brew(battle, battle.unit(unit.id), item)
+
+
+def _drink_brew(battle: Battle, unit: Unit, item: Item) -> None:
+    (die,) = dice = battle.roll("brew", unit.id)
+    row = _BREW.row(die)
+    battle.log(item.rule, f"{unit.name}: drink. {row.text}", unit.id, dice=dice, chart=_BREW)
+    if grants := _BREWS[row]:
+        effect = Effect(item.rule, f"Skavenbrew: {row.text}", grants, for_good=True)
+        battle.change(unit.id, effects=(*unit.effects, effect))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.items import Item, Kind, Moment
+from rules.items import HIGHEST, Item, Kind, Moment
 from rules.names import ModelId, Side
 from rules.parts import Part, Role
 from rules.position import Position
@@ -23,15 +23,18 @@ def reveal(battle: Battle, models: Iterable[Model], *moments: Moment) -> None:
 
 
 def revealing(battle: Battle, models: Sequence[Model], *moments: Moment) -> list[Model]:
-    """The same models, as they are once that is done."""
-    before = battle.position
+    """The same models, with whatever their items have made of them by now."""
     reveal(battle, models, *moments)
-    if battle.position is before:
-        return list(models)
-    return [found[1] if (found := battle.position.find(model.id)) else model for model in models]
+    return [model if model.is_trooper else _as_he_is(battle.position, model) for model in models]
+
+
+def _as_he_is(position: Position, model: Model) -> Model:
+    found = position.find(model.id)
+    return found[1] if found else model
 
 
 def reveal_standards(battle: Battle, unit: Unit) -> None:
+    """As they are captured."""
     for model in unit.models:
         for item in secret_items(battle.position, model):
             if item.kind is Kind.STANDARD:
@@ -44,10 +47,15 @@ def secret_items(position: Position, model: Model) -> tuple[Item, ...]:
 
 
 def reveal_item(battle: Battle, model: Model, item: Item) -> None:
+    """Its price is as secret as it is, and only now joins the cost of its unit."""
     home = battle.unit(model.home)
     _forget(battle, home.owner, model.id, item)
-    battle.change(home.id, cost=home.cost + item.points)
-    battle.change_model(model.id, lambda bearer: replace(bearer, part=enchanted(bearer.part, item)))
+
+    def enchant(bearer: Model) -> Model:
+        return replace(bearer, part=enchanted(bearer.part, item)) if bearer.id == model.id else bearer
+
+    battle.change(home.id, cost=home.cost + item.points, lost=tuple(map(enchant, home.lost)))
+    battle.change_model(model.id, enchant)
     bearer = home.name if model.is_trooper else model.part.name
     battle.log(item.rule, f"{bearer}: revealed, {item.name}. {item.text}", home.id)
 
@@ -57,13 +65,13 @@ def enchanted(part: Part, item: Item) -> Part:
     weapons = (*part.weapons, item.weapon) if item.weapon else part.weapons
     if part.role is Role.MACHINE:
         weapons = tuple(
-            replace(weapon, strength=min(weapon.strength + item.strength, 10)) for weapon in weapons
+            replace(weapon, strength=min(weapon.strength + item.strength, HIGHEST)) for weapon in weapons
         )
     return replace(
         part,
         profile=replace(
             profile,
-            t=min(profile.t + item.toughness, 10),
+            t=min(profile.t + item.toughness, HIGHEST),
             w=profile.w + item.wounds,
             ld=max(profile.ld, item.leadership),
         ),

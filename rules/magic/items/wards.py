@@ -1,5 +1,6 @@
 """Items and spells that guard against wounds and against magic."""
 
+from collections.abc import Container
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.events import Reckoning
-from rules.harm import harm
+from rules.harm import harm, pool_of
 from rules.hooks import SpecialRule
 from rules.magic.protections import dispels_on_four
 from rules.names import UnitId, counted
@@ -15,6 +16,7 @@ from rules.parts import Part
 from rules.units import Effect, Model, Unit
 from rules.weapons import Weapon
 
+_CHARM = "ITM-27"  # it adds one to the die that it re-rolls
 _SAVES = "special-saves"  # a counter: how many it has made in this phase
 
 
@@ -39,52 +41,55 @@ class SpecialSave(SpecialRule, slug="special-save"):
     def after_saves(self, battle: Battle, unit_id: UnitId, bearer: Model, saves: int, blow: Blow) -> None:
         pass
 
-    def exhaust(self, battle: Battle, bearer: Model, slug: str) -> None:
-        battle.change_model(bearer.id, lambda model: replace(model, part=model.part.without(slug)))
-
 
 def _lash_back(battle: Battle, unit_id: UnitId, blow: Blow, hits: int, weapon: Weapon) -> None:
+    """At whoever struck the blow, if he still lives."""
     assert blow.striker
-    battle.log(weapon.rule, f"The {weapon.name} strikes back at {blow.striker.part.name}.", unit_id)
-    harm(
-        battle,
-        blow.source,
-        [blow.striker] * hits,
-        Blow(weapon.strength, unit_id, weapon, missile=False, one_model=True),
-    )
+    if any(pool_of(model) == pool_of(blow.striker) for model in battle.unit(blow.source).models):
+        battle.log(weapon.rule, f"The {weapon.name} strikes back at {blow.striker.part.name}.", unit_id)
+        harm(
+            battle, blow.source, [blow.striker] * hits, Blow(weapon.strength, unit_id, weapon, missile=False)
+        )
+
+
+def _roll_for_exhaustion(
+    battle: Battle, unit_id: UnitId, bearer: Model, ward: SpecialSave, slug: str, faces: Container[int]
+) -> None:
+    (die,) = dice = battle.roll("exhaustion", bearer.id)
+    outcome = "is exhausted" if die in faces else "keeps its power"
+    battle.log(ward.rule, f"The {ward.title} {outcome}.", unit_id, dice=dice)
+    if die in faces:
+        battle.change_model(bearer.id, lambda model: replace(model, part=model.part.without(slug)))
 
 
 class WarpstoneArmour(SpecialSave, slug="warpstone-armour"):
     title, rule, need = "Warpstone Armour", "ITM-17", 4
+    backlash = Weapon(title, rule, strength=3, magical=True)
 
     def after_saves(self, battle: Battle, unit_id: UnitId, bearer: Model, saves: int, blow: Blow) -> None:
         if blow.striker:
-            _lash_back(battle, unit_id, blow, saves, Weapon(self.title, self.rule, strength=3, magical=True))
+            _lash_back(battle, unit_id, blow, saves, self.backlash)
 
 
 class BlackAmulet(SpecialSave, slug="black-amulet"):
     title, rule, need = "Black Amulet", "ITM-19", 4
+    backlash = Weapon(title, rule, always_wounds=True, no_save=True, magical=True)
+
+    def special_save(self, battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
+        """In combat it takes the wounds one by one, since any that it saves may be its last."""
+        if not blow.striker:
+            return super().special_save(battle, unit_id, wounded, blow)
+        unsaved = []
+        for wound in wounded:
+            bearer = battle.unit(unit_id).model(wound.id)
+            works = bearer and "black-amulet" in bearer.part.rules
+            unsaved += super().special_save(battle, unit_id, [wound], blow) if works else [wound]
+        return unsaved
 
     def after_saves(self, battle: Battle, unit_id: UnitId, bearer: Model, saves: int, blow: Blow) -> None:
-        if not blow.striker:
-            return
-        _lash_back(
-            battle,
-            unit_id,
-            blow,
-            saves,
-            Weapon(self.title, self.rule, always_wounds=True, no_save=True, magical=True),
-        )
-        dice = battle.roll("exhaustion", bearer.id, saves)
-        battle.log(
-            self.rule,
-            f"The amulet {'is exhausted' if 1 in dice else 'keeps its power'}.",
-            unit_id,
-            dice=dice,
-            need=2,
-        )
-        if 1 in dice:
-            self.exhaust(battle, bearer, "black-amulet")
+        if blow.striker:
+            _lash_back(battle, unit_id, blow, saves, self.backlash)
+            _roll_for_exhaustion(battle, unit_id, bearer, self, "black-amulet", faces=(1,))
 
 
 class GoldenCrown(SpecialSave, slug="golden-crown"):
@@ -94,19 +99,9 @@ class GoldenCrown(SpecialSave, slug="golden-crown"):
         battle.change_model(bearer.id, lambda model: model.counting(_SAVES, model.counter(_SAVES) + saves))
 
     def phase_ends(self, battle: Battle, unit_id: UnitId, model: Model) -> None:
-        if not (saves := model.counter(_SAVES)):
-            return
         battle.change_model(model.id, lambda bearer: bearer.counting(_SAVES, 0))
-        if saves >= 2:
-            (die,) = dice = battle.roll("exhaustion", model.id)
-            battle.log(
-                self.rule,
-                f"The crown {'is exhausted' if die >= 4 else 'keeps its power'}.",
-                unit_id,
-                dice=dice,
-            )
-            if die >= 4:
-                self.exhaust(battle, model, "golden-crown")
+        if model.counter(_SAVES) > 1:
+            _roll_for_exhaustion(battle, unit_id, model, self, "golden-crown", faces=(4, 5, 6))
 
 
 class DaemonicSave(SpecialSave, slug="daemonic-save"):
@@ -125,18 +120,16 @@ class Dawnstone(SpecialRule, slug="dawnstone"):
         if not save:
             return None
         (die,) = dice = battle.roll("re-roll", model.id)
-        battle.log(
-            self.rule,
-            f"The Dawnstone has the save rolled again: it {'holds' if die >= need else 'fails'}.",
-            unit_id,
-            dice=dice,
-            need=need,
-        )
+        text = f"The Dawnstone has the save rolled again: it {'holds' if die >= need else 'fails'}."
+        battle.log(self.rule, text, unit_id, dice=dice, need=need)
         return die >= need
 
 
 class Lucky(SpecialRule, slug="lucky"):
-    """Ruling: it is spent on its bearer's first failed save or warp test, as asking would betray it."""
+    """Its argument is the rule to cite.
+
+    Ruling: it is spent on its bearer's first failed armour save or warp test, as asking would betray it.
+    """
 
     title, rule = "One re-roll", "MAG-63"
 
@@ -147,7 +140,8 @@ class Lucky(SpecialRule, slug="lucky"):
             return replace(bearer, part=replace(bearer.part, rules=tuple(rules)))
 
         battle.change_model(model.id, spent)
-        need -= self.argument == "ITM-27"  # the charm also adds one
+        if self.argument == _CHARM:
+            need -= 1
         (die,) = dice = battle.roll("re-roll", model.id)
         outcome = "succeeds" if die >= need else "fails again"
         battle.log(
@@ -175,21 +169,19 @@ class HardToHit(SpecialRule, slug="hard-to-hit"):
 
 class Shielded(SpecialRule, slug="shielded"):
     title, rule = "Shielded", "BMS-9"
+    need = 4
 
     def deflects(self, battle: Battle, unit_id: UnitId, shots: int) -> int:
         dice = battle.roll("shield", unit_id, shots)
-        turned = sum(die >= 4 for die in dice)
-        battle.log(
-            self.rule,
-            f"The Shield turns aside {turned} of {counted(shots, 'shot')}.",
-            unit_id,
-            dice=dice,
-            need=4,
-        )
+        turned = sum(die >= self.need for die in dice)
+        text = f"The Shield turns aside {turned} of {counted(shots, 'shot')}."
+        battle.log(self.rule, text, unit_id, dice=dice, need=self.need)
         return shots - turned
 
 
 class SpellWard(SpecialRule, slug="spell-ward"):
+    """Its argument is the rule to cite. A unit rolls once for each that it has."""
+
     title, rule = "Dispels spells on 4+", "MAG-27"
 
     def wards_off(self, battle: Battle, unit_id: UnitId, model: Model | None, *, hostile: bool) -> bool:
@@ -199,14 +191,12 @@ class SpellWard(SpecialRule, slug="spell-ward"):
 
 class AmuletOfFire(SpecialRule, slug="amulet-of-fire"):
     title, rule = "Amulet of Fire", "ITM-23"
+    spent = Effect(rule, "The Amulet of Fire is spent", ())  # until the turn ends
 
     def wards_off(self, battle: Battle, unit_id: UnitId, model: Model | None, *, hostile: bool) -> bool:
-        effects, spent = battle.unit(unit_id).effects, Effect(self.rule, "The Amulet of Fire is spent", ())
-        if (
-            not hostile
-            or spent in effects
-            or not dispels_on_four(battle, unit_id, self.rule, "The Amulet of Fire")
-        ):
+        effects = battle.unit(unit_id).effects
+        if not hostile or self.spent in effects:
             return False
-        battle.change(unit_id, effects=(*effects, spent))
-        return True
+        if dispelled := dispels_on_four(battle, unit_id, self.rule, "The Amulet of Fire"):
+            battle.change(unit_id, effects=(*effects, self.spent))
+        return dispelled
