@@ -226,11 +226,11 @@ def _state(position: Position, unit: Unit) -> Iterator[Note]:
         (unit.disordered, "Taken in flank or rear: no rank bonus", "COM-13"),
         (unit.stupefied, "Overcome by stupidity", "PSY-26"),
         (unit.delay, f"Must miss {counted(unit.delay, 'shooting phase')}", "ART-5"),
-        (done.charged, "Has charged", "MOV-15"),
+        (done.charged, "Has charged" if done.moved else "Has declared a charge", "MOV-15"),
         (done.marched, "Has marched", "MOV-8"),
         (done.moved and not done.marched and not done.charged, "Has moved", "SHO-8"),
         (done.have_shot, "Has shot", "SHO-1"),
-        (done.enemy_near and not foes, "Too near the enemy to march", "MOV-7"),
+        (done.enemy_near and not (foes or unit.fleeing or done.halted or unit.body or unit.machine), "Too near the enemy to march", "MOV-7"),
     )
     yield from (Note(text, rule) for holds, text, rule in facts if holds)
     yield from (Note(f"Holds {trophy.name}", "CMD-4") for trophy in unit.trophies)

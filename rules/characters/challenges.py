@@ -28,7 +28,8 @@ def challenges(battle: Battle, unit_ids: Sequence[UnitId]) -> tuple[ModelId, ...
             for f in own
             if theirs and f.model.id in contacts(position.units[f.unit], position.foes_of(f.unit))
         ]
-        prompt = "Will you issue a challenge?"
+        foes = " and ".join(dict.fromkeys(position.units[fighter.unit].name for fighter in theirs))
+        prompt = f"Will you issue a challenge, in the fight with {foes}?"
         decline = Option(NOBODY, "No challenge")
         if able and (
             challenger := _pick(

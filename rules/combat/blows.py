@@ -8,10 +8,10 @@ from rules.battle import Battle
 from rules.blow import Blow
 from rules.combat.arms import Attacks, denies_shield
 from rules.combat.contact import Foe
-from rules.combat.fighters import Fighter, Tier, Wielded, muster_fighters
+from rules.combat.fighters import Fighter, Tier, Wielded, duelling, muster_fighters
 from rules.combat.impact import impact
 from rules.events import Reckoning
-from rules.harm import Harm, harm, pool_of
+from rules.harm import Harm, harm, pool_of, to_wound
 from rules.hooks import hooks_named, hooks_of
 from rules.locating import locate
 from rules.names import ModelId, Side, UnitId, counted
@@ -111,7 +111,7 @@ def _assign(battle: Battle, unit_id: UnitId, fighters: list[Fighter]) -> Counter
                 Blows(
                     f"{len(numbers)} x {attacks.name}" if len(numbers) > 1 else attacks.name,
                     sum(numbers),
-                    tuple(_option(position, named[pool]) for pool in pools),
+                    tuple(_option(position, attacks, named[pool]) for pool in pools),
                 )
                 for attacks, pools, numbers in open_rows
             ),
@@ -131,13 +131,16 @@ def _defence(position: Position, foe: Foe) -> int:
     return max((model.part.profile.ws for model in crew), default=0)
 
 
-def _option(position: Position, foe: Foe) -> Option:
+def _option(position: Position, attacks: Attacks, foe: Foe) -> Option:
     profile = foe.model.part.profile
     skill = f"WS {ws}" if (ws := _defence(position, foe)) else "hit without a roll"
+    wounding = (
+        f"wounded on {need}+" if (need := to_wound(attacks.strength, profile.t)) else "too tough to wound"
+    )
     return Option(
         f"{foe.unit}/{pool_of(foe.model)}",
         _name(position, foe),
-        f"{skill}, T {profile.t}, W {foe.model.wounds_left}",
+        f"{skill}, T {profile.t} ({wounding}), W {foe.model.wounds_left}",
     )
 
 
@@ -147,7 +150,7 @@ def _name(position: Position, foe: Foe) -> str:
         return position.units[foe.model.home].name
     if not foe.model.is_trooper:
         return foe.model.part.name
-    return f"{unit.name} crew" if unit.machine else unit.name
+    return f"{unit.name} crew" if unit.machine else unit.name_for(foe.model)
 
 
 def _survivor(position: Position, pool: Pool) -> Foe | None:
@@ -168,7 +171,7 @@ def _strike(
 ) -> Harm:
     """`before` is the position as this step's blows began, for they all fall together (COM-5)."""
     position, foe = battle.position, _survivor(before, pool)
-    in_duel = any(pool[1] in duel for duel in before.duels)
+    in_duel = any(pool[1] in party for duel in duelling(before) for party in duel)
     if not foe or not (in_duel or _survivor(position, pool)):
         return Harm()
     hits = _roll_to_hit(battle, unit_id, attacks, foe, number)

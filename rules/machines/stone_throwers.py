@@ -61,7 +61,13 @@ class StoneThrower(Artillery, slug="stone-thrower"):
         spot = guessed = muzzle.advanced(guess).at
         marks = [Mark(Drawing.LOB, (muzzle.at, guessed))]
         battle.log(
-            "ART-12", "A Hit!" if is_hit(scatter) else "An arrow.", unit_id, dice=(scatter,), die=Die.SCATTER
+            "ART-12",
+            "The scatter die shows a Hit: the shot flies true."
+            if is_hit(scatter)
+            else "The scatter die shows an arrow: the shot strays.",
+            unit_id,
+            dice=(scatter,),
+            die=Die.SCATTER,
         )
         if not is_hit(scatter):
             (bearing,) = battle.roll("arrow", unit_id, die=Die.BEARING)

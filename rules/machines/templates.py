@@ -132,7 +132,9 @@ def after_warnings(battle: Battle, struck: list[Struck]) -> list[Model]:
             if die <= 5:
                 victims[place] = min(troopers, key=lambda m: dist((m.x, m.y), (character.x, character.y)))
             outcome = "A trooper takes the hit for" if die <= 5 else "The warning comes too late for"
-            battle.log("CHR-12", f"Look out, Sir! {outcome} {character.part.name}.", unit.id, dice=dice)
+            battle.log(
+                "CHR-12", f"Look out, Sir! {outcome} {character.part.name}.", unit.id, dice=dice, limit=5
+            )
     return victims
 
 

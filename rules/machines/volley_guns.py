@@ -172,7 +172,7 @@ def _fire_barrel(battle: Battle, unit_id: UnitId, share: float) -> tuple[int, bo
     if face != MISFIRE:
         battle.log(
             "ART-22",
-            f"A barrel scores {counted(int(face * share), 'hit')}.",
+            f"A barrel scores {counted(int(face * share), 'hit')}{', halved at long range' if share < 1 else ''}.",
             unit_id,
             dice=dice,
             die=Die.ARTILLERY,

@@ -140,18 +140,34 @@ def plan_charge(position: Position, unit: Unit, order: orders.Charge) -> Plan:
     if not position.terms.measuring:
         return Plan("MOV-15", f"{text}.", marks=(arrow,))
     reach, target = charge_move(unit), regrouped(target)
-    if arrival := find_charge(position.with_units(target), unit, target, face):
+    if arrival := find_charge(_after_earlier_charges(position.with_units(target), unit), unit, target, face):
         way = f"{inches(arrival.inches)} of {inches(reach)}"
         path = Mark(Drawing.PATH, arrival.trail)
         return Plan("MOV-24", f"{text}, {way}.", (arrival.charger,), (path,), brief=f"In reach: {way}.")
     away = unit.distance_to(target)
     trouble = f"it is {inches(away)} away" if away > reach else "there is no clear way to it"
+    if away <= reach and position.charges:
+        trouble += " once your earlier chargers have moved"
     return Plan(
         "MOV-26",
         f"{text}.",
         marks=(arrow,),
         warning=f"The charge will fail: {trouble}, with a charge move of {inches(reach)}.",
     )
+
+
+def _after_earlier_charges(position: Position, unit: Unit) -> Position:
+    """MOV-23: as it will be if their targets hold. Only chargers near enough to get in the way are moved."""
+    for charge in position.charges:
+        charger, target = position.units[charge.unit], position.units[charge.target]
+        near = (
+            charger.on_table
+            and target.on_table
+            and unit.is_within(charge_move(unit) + target.frontage, target)
+        )
+        if near and (arrival := find_charge(position, charger, target, charge.face)):
+            position = position.with_units(arrival.charger)
+    return position
 
 
 def setting_off(position: Position, unit: Unit) -> tuple[Position, Unit]:

@@ -102,7 +102,7 @@ def check_free(position: Position, unit: Unit) -> None:
     if unit.abandoned:
         raise Refusal("ART-2", f"{unit.name_has} no crew.")
     if unit.fleeing:
-        raise Refusal("COM-22", f"{unit.name_is} fleeing, and does nothing else.")
+        raise Refusal("COM-22", f"{unit.name_is} fleeing, and can do nothing else.")
     if position.is_engaged(unit.id):
         raise Refusal("MOV-1", f"{unit.name_is} in close combat, and cannot move.")
     check_not_held(unit)

@@ -134,6 +134,6 @@ def _awkwardness(position: Position, unit: Unit, pose: Pose) -> float:
         hinders = feature.ground is not Ground.OPEN or (weapon_of(unit) and not on_high)
         if hinders and overlaps(lane, feature.shape):
             penalty += 3 if feature.ground is Ground.OBSTACLE else 9
-    return penalty + 6 * sum(
-        not on_high and overlaps(column, friend.outline) for friend in position.friends_of(unit)
-    )
+    in_line = (friend for friend in position.friends_of(unit) if overlaps(column, friend.outline))
+    # A hill lets it see over troops below, but not over a gun on the same hill.
+    return penalty + sum(12 if friend.machine and unit.machine else 0 if on_high else 6 for friend in in_line)

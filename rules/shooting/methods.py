@@ -118,7 +118,8 @@ def check_ready(position: Position, unit: Unit) -> Method:
             weapon.rule, f"{unit.name_has} moved, and a {weapon.name} cannot move and shoot in one turn."
         )
     if not (method := method_of(unit)):
-        raise Refusal("SHO-1", f"{unit.name_has} nobody left who can shoot this turn.")
+        why = "shot already this turn" if done.have_shot else "nobody who can shoot this turn"
+        raise Refusal("SHO-1", f"{unit.name_has} {why}.")
     return method
 
 

@@ -1,11 +1,13 @@
 """MOV-14 to MOV-17 and MOV-23 to MOV-26: declaring a charge, and making it."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.combat.contact import contacts
 from rules.geometry.points import swing
 from rules.names import Face
 from rules.orders import Advance, Charge, Shoot
+from rules.position import Charge as Declared
 from tests.rules.field import BASE, MOVEMENT, Field, north, patch, south
 from tests.rules.movement.drill import ARCHERS, FRONTAGE, HERO, about, foe, foot, place, preview, refused
 
@@ -223,3 +225,10 @@ def test_mov_26_a_failed_charge_pays_for_an_obstacle(y):
 def test_mov_24_a_charger_uses_the_last_of_its_move_to_bring_one_more_model_to_bear():
     played = charged(foot((36, 24), models=16, files=8), foe((40.9, 30.3), models=16, files=8))
     assert fighting(played) == 6
+
+
+def test_mov_23_a_preview_warns_when_an_earlier_charger_will_take_the_room():
+    field = Field(foot(), foot((40.5, 10), name="second"), foe(models=4, files=1), measuring=True)
+    assert not preview(field, Charge("second", "foe")).warning
+    field.position = replace(field.position, charges=(Declared("foot", "foe", Face.FRONT),))
+    assert "once your earlier chargers have moved" in preview(field, Charge("second", "foe")).warning

@@ -198,3 +198,15 @@ def test_bat_11_the_battle_ends_when_a_side_has_no_model_left():
     game.order(Deploy("s-bows", (36, 12))).order(Deploy("n-flag", (36, 36))).order(DeployAll(), [6, 1])
     game.order(Choose("first")).order(Done()).order(Shoot("s-bows", "n-flag"), [6, 1, 1, 1, 1, 6])
     assert (game.position.turn, game.position.result.winner) == (1, SOUTH)
+
+
+@pytest.mark.parametrize("table", tables())
+def test_the_referee_puts_no_gun_behind_another(table):
+    rosters = dict.fromkeys((SOUTH, NORTH), ready_made()["empire-1000"])
+    dice = SeededDice(b"guns")
+    state = referee.begin(pitched_battle(rosters, tables()[table], Terms()), dice).state
+    while not state.position.turn:
+        state = referee.answer(state, state.question.side, state.question.default, dice).state
+    for side in (SOUTH, NORTH):
+        one, other = (unit for unit in state.position.troops(side) if unit.machine)
+        assert abs(one.pose.x - other.pose.x) >= one.frontage

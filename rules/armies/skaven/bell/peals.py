@@ -170,7 +170,7 @@ def _grant(battle: Battle, units: Iterable[Unit], effect: Effect) -> None:
 def _mark(battle: Battle, units: list[Unit]) -> None:
     names = ", ".join(unit.name for unit in units) or "nobody"
     marks = (Mark(Drawing.STRUCK, tuple(unit.centre for unit in units)),) * bool(units)
-    battle.log(RULE, f"It touches {names}.", units=tuple(unit.id for unit in units), marks=marks)
+    battle.log(RULE, f"Affected by the peal: {names}.", units=tuple(unit.id for unit in units), marks=marks)
 
 
 class Deafened(SpecialRule, slug="deafened"):

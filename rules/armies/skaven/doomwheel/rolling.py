@@ -129,8 +129,9 @@ def plan_course(position: Position, unit: Unit, order: Move | Steer) -> Plan:
     steering = _steering(unit, order)
     course = Course(position, unit, distance, steering)
     hand = "right" if steering.angle > 0 else "left"
-    wheel = f", with a wheel of {abs(steering.angle):.0f}° {hand} after {inches(steering.after)}" * (
-        abs(steering.angle) >= 0.5
+    when = f"after {inches(steering.after)}" if steering.after >= 0.05 else "at the start"
+    wheel = (
+        f", with a wheel of {abs(steering.angle):.0f}° {hand} {when}" if abs(steering.angle) >= 0.5 else ""
     )
     warning = ""
     if course.crashed:
@@ -143,7 +144,7 @@ def plan_course(position: Position, unit: Unit, order: Move | Steer) -> Plan:
         text,
         (course.unit,),
         (Mark(Drawing.PATH, tuple(course.trail)),),
-        brief=_described(course),
+        brief=_described(course) if course.stopper else f"{_described(course)}, meeting nobody",
         warning=warning,
     )
 
@@ -175,4 +176,4 @@ def _steering(unit: Unit, order: Order) -> Steering:
 
 def _described(course: Course) -> str:
     way = inches(sum(dist(a, b) for a, b in pairwise(course.trail))) + " over the slopes" * course.felt_slope
-    return f"{way}, as far as {course.stopper}" if course.stopper else way
+    return f"{way}, {'into' if course.met else 'as far as'} {course.stopper}" if course.stopper else way
