@@ -136,4 +136,4 @@ def _awkwardness(position: Position, unit: Unit, pose: Pose) -> float:
             penalty += 3 if feature.ground is Ground.OBSTACLE else 9
     in_line = (friend for friend in position.friends_of(unit) if overlaps(column, friend.outline))
     # A hill lets it see over troops below, but not over a gun on the same hill.
-    return penalty + sum(12 if friend.machine and unit.machine else 0 if on_high else 6 for friend in in_line)
+    return penalty + sum(30 if friend.machine and unit.machine else 0 if on_high else 6 for friend in in_line)
