@@ -289,7 +289,7 @@ def _called(unit: Unit, model: Model) -> str:
         return model.as_part
     if not model.is_trooper:
         return model.part.name
-    return f"the crew of {unit.name}" if unit.machine else unit.name
+    return f"the crew of {unit.name}" if unit.machine else unit.name_for(model)
 
 
 def _toll(unit: Unit, struck: Model, whom: str, wounds: int, slain: int) -> str:

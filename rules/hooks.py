@@ -258,6 +258,10 @@ class SpecialRule:
     def may_pursue(self, unit: Unit) -> bool:
         return True
 
+    def stands_fast(self, unit: Unit) -> bool:
+        """Whether, though it flies, it cannot be driven off (FLY-3)."""
+        return False
+
     # --- Victory
 
     def is_lost(self, position: Position, unit: Unit) -> bool | None:

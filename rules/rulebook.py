@@ -5,7 +5,7 @@ from rules.machines import bolt_throwers, cannons, chariots, crews, flame_cannon
 from rules.magic import wizardry
 from rules.magic.items import boons, wards
 from rules.magic.spells import areas, harms, wiles
-from rules.monsters import beasts, breath
+from rules.monsters import beasts, bonds, breath, gaze
 from rules.movement import reforming
 from rules.scenarios.pitched_battle import concede, pitched_battle
 from rules.shooting import volleys
@@ -15,7 +15,7 @@ ENROLLED = (
     *(dwarfs, empire, skaven),
     *(bolt_throwers, cannons, chariots, crews, flame_cannons, stone_throwers, volley_guns),
     *(areas, boons, harms, wards, wiles, wizardry),
-    *(beasts, breath, reforming, volleys),
+    *(beasts, bonds, breath, gaze, reforming, volleys),
 )
 
 __all__ = ["concede", "phases", "pitched_battle"]

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, box, centred_box, gap, hull, touches, within
 from rules.names import ModelId, Side, UnitId
-from rules.parts import Part, Role, Trait
+from rules.parts import RIDER, Part, Role, Trait
 from rules.refusal import Reason
 
 T = TypeVar("T")
@@ -193,7 +193,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     files: int = 1
     tray: tuple[float, float, float] = (0, 0, 0)  # left, right and depth of a block, in its own frame
     attached_to: UnitId | None = None
-    parent: UnitId | None = None  # of a detachment (EMP-5)
+    parent: UnitId | None = None  # of a detachment (EMP-5), or a rider's monster (BAT-15)
     conjured: bool = False  # by magic, during the battle
     turncoat: bool = False  # for now it is on the side that did not bring it
     fleeing: bool = False
@@ -235,6 +235,11 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     def _is_plural(self) -> bool:
         return self.category is Category.REGIMENT or (len(self.stands) > 1 and not self.machine)
 
+    def name_for(self, trooper: Model) -> str:
+        """Its own name, and which kind of trooper is meant if it has several (SKV-24)."""
+        mixed = any(model.is_trooper and model.part.name != trooper.part.name for model in self.models)
+        return f"{self.name} ({trooper.part.name})" if mixed else self.name
+
     # --- Who is in it
 
     @property
@@ -259,6 +264,11 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def aboard(self) -> tuple[Model, ...]:
         return tuple(model for model in self.models if model.aboard)
+
+    @property
+    def rider(self) -> Model | None:
+        """Of a monster."""
+        return next((model for model in self.aboard if model.part.slot == RIDER), None)
 
     @cached_property
     def living(self) -> tuple[Model, ...]:

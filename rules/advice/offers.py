@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules import rulebook  # noqa: F401  (enrols the planners)
 from rules.advice.overlays import arc_of, reach_of
+from rules.advice.spells import spellbook
 from rules.advice.terms import Advice, Gesture, Offer
 from rules.buildings.damage import structures
 from rules.characters.joining import can_host, leaving
@@ -23,7 +24,7 @@ from rules.monsters.diving import check_diver
 from rules.monsters.flying import check_may_descend
 from rules.movement.charges import check_charger, setting_off
 from rules.movement.manoeuvres import left_to_go
-from rules.movement.rates import charge_move, check_free, moves_left
+from rules.movement.rates import charge_move, check_free, flies, moves_left
 from rules.movement.reforming import can_form_ranks
 from rules.movement.roaming import can_snake
 from rules.names import UnitId, counted, inches
@@ -114,8 +115,11 @@ def _deployment(view: View, question: Orders, unit: Unit) -> Advice:
         host for host in position.troops(unit.side) if unit.category is Category.CHARACTER and can_host(host)
     ]
     otherwise = ", or on a unit to join it" if hosts else ""
+    marks = [Mark(Drawing.ZONE, tuple(zone(position.table, unit.side).points))]
     if Trait.INFILTRATES in unit.rules:
-        otherwise = ", or anywhere short of the enemy's that he cannot see"
+        otherwise = ", or anywhere outside the enemy's where he cannot see it"
+        barred = tuple(zone(position.table, unit.side.enemy).points)
+        marks.append(Mark(Drawing.ARC, barred, label="The enemy's zone"))
     return Advice(
         f"Place it in your zone{otherwise}.",
         Gesture.DEPLOY,
@@ -124,7 +128,7 @@ def _deployment(view: View, question: Orders, unit: Unit) -> Advice:
                 _offer(view, f"With {host.name}", Deploy(unit.id, host.centre), host.id) for host in hosts
             )
         ),
-        marks=(Mark(Drawing.ZONE, tuple(zone(position.table, unit.side).points)),),
+        marks=tuple(marks),
         most_files=len(unit.stands) if unit.ranked or unit.skirmishing else 0,
         may_skirmish=Trait.SKIRMISH in unit.rules,
     )
@@ -212,7 +216,7 @@ def _ways_to_move(view: View, unit: Unit) -> Advice:
 
 def _manoeuvres(view: View, unit: Unit) -> Iterator[Offer]:
     walk, march = moves_left(unit)
-    for verb, length in (("Advance", walk), ("March", march)):
+    for verb, length in (("Fly" if flies(unit) else "Advance", walk), ("March", march)):
         if length > 0.05:
             yield _offer(view, f"{verb} {inches(length)}", Advance(unit.id, length))
     if unit.ranked:
@@ -314,39 +318,12 @@ def _casting(view: View, question: Orders, unit: Unit) -> Advice:
     who = [
         caster for caster in casters(position, unit.side) if unit.id in (caster.unit.id, caster.model.home)
     ]
-    offers: list[Offer] = []
-    for caster in who:
-        ways = list(castings(position, caster))
-        for key, item in repertoire(position, caster):
-            spell = spell_named(key)
-            group = item.name if item else f"{spell.name} (power {spell.power})"
-            aimed = [way for way in ways if (way.key, way.item) == (key, item)]
-            if not aimed or not any(payments(position, aimed[0])):
-                why = (
-                    f"It needs {counted(spell.power, 'Power card')}."
-                    if aimed
-                    else "It has no target in range."
-                )
-                offers.append(
-                    Offer(
-                        spell.name,
-                        Cast(caster.model.home, key),
-                        note=spell.text,
-                        group=group,
-                        refusal=why,
-                        rule=spell.rule,
-                    )
-                )
-                continue
-            for way in aimed:
-                offers.append(
-                    Offer(f"At {way.target.name}", way.order, note=spell.text, group=group, rule=spell.rule)
-                )
+    book = [page for caster in who for page in spellbook(position, caster)]
+    offers = [offer for _, castings in book for offer in castings]
+    summary = "Pick a spell, and then its target." if offers else "It has nothing that it can cast."
     for key in dict.fromkeys(caster.model.home for caster in who):
         offers += _uses(view, position.units[key])
-    return Advice(
-        "Choose a spell, and then its target." if offers else "It has nothing to cast.", offers=tuple(offers)
-    )
+    return Advice(summary, offers=tuple(offers), spells=tuple(spell for spell, _ in book))
 
 
 def _magic_move(view: View, question: Orders, unit: Unit) -> Advice:

@@ -6,6 +6,7 @@ from rules.events import Drawing, Mark
 from rules.geometry.points import Point, along
 from rules.geometry.shapes import hull
 from rules.movement.journey import wheeled
+from rules.movement.rates import flies
 from rules.names import inches
 from rules.units import Unit
 
@@ -23,8 +24,8 @@ def arc_of(unit: Unit, length: float) -> Mark:
 
 
 def reach_of(unit: Unit, length: float) -> Mark:
-    """A block goes furthest straight ahead; anyone else goes as far in any direction."""
-    if not unit.ranked:
+    """A block on foot goes furthest straight ahead; anyone else goes as far in any direction."""
+    if not unit.ranked or flies(unit):
         points = [
             along(corner, bearing, length) for corner in unit.outline.points for bearing in range(0, 360, 12)
         ]

@@ -7,7 +7,7 @@ from rules.characters.joining import joined
 from rules.combat.contact import contacts
 from rules.combat.stepping_up import posted
 from rules.formation import cell_of
-from rules.geometry.points import Pose
+from rules.movement.landing import NOWHERE
 from rules.movement.lining_up import edges_toward, line_up
 from rules.names import Side
 from rules.parts import Trait
@@ -22,13 +22,18 @@ def unmask_the_hidden(battle: Battle) -> None:
     for side in Side:
         for hidden in battle.position.secrets_of(side).hidden:
             position = battle.position
-            if position.is_engaged(hidden.host) and (units := _sprung(position, hidden)):
+            if _is_time(position, hidden) and (units := _sprung(position, hidden)):
                 still = tuple(other for other in position.secrets_of(side).hidden if other is not hidden)
                 battle.update_secrets(side, hidden=still)
                 battle.put(*units)
-                battle.log(
-                    "SKV-12", f"{hidden.unit.name} springs from among {units[0].name}!", hidden.unit.id
-                )
+                text = f"{hidden.unit.name} springs from among {units[0].name}!"
+                battle.log("SKV-12", text, hidden.unit.id)
+
+
+def _is_time(position: Position, hidden: Hidden) -> bool:
+    """SKV-11: he is lost with the last of his unit, even if a character who joined it fights on."""
+    survives = any(model.home == hidden.host for model in position.units[hidden.host].models)
+    return survives and position.is_engaged(hidden.host)
 
 
 def _sprung(position: Position, hidden: Hidden) -> tuple[Unit, Unit] | None:
@@ -38,9 +43,7 @@ def _sprung(position: Position, hidden: Hidden) -> tuple[Unit, Unit] | None:
     alone = replace(hidden.unit, models=(killer,))
     if host.loose:
         edges = [edge for foe in foes for edge in edges_toward(foe, host.centre)]
-        alone, placed = line_up(
-            position, replace(alone, pose=Pose(-10, -10, 0)), edges, None, around=host.centre
-        )
+        alone, placed = line_up(position, replace(alone, pose=NOWHERE), edges, None, around=host.centre)
         return joined(host, replace(alone, whereabouts=host.whereabouts)) if placed else None
     grown, emptied = joined(host, alone)
     fighting = contacts(grown, foes)

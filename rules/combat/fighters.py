@@ -105,8 +105,10 @@ def _is_able(unit: Unit, model: Model) -> bool:
 
 def _moment(unit: Unit, model: Model, weapon: Weapon, usual: tuple[Tier, int]) -> tuple[Tier, int, int]:
     """COM-4."""
-    if weapon.strikes_first or Trait.STRIKES_FIRST in model.part.rules or model.counter(Trait.STRIKES_FIRST):
-        return Tier.STRIKES_FIRST, not weapon.strikes_first, 0
+    if weapon.strikes_first or model.counter(Trait.STRIKES_FIRST):  # SKV-12: an ambush rolls off with an item
+        return Tier.STRIKES_FIRST, 0, 0
+    if Trait.STRIKES_FIRST in model.part.rules:
+        return Tier.STRIKES_FIRST, 1, 0
     if weapon.strikes_last:
         return Tier.STRIKES_LAST, 0, -model.part.profile.i
     return *usual, -model.part.profile.i
@@ -132,19 +134,30 @@ def _attacks(
 def _targets(position: Position, unit: Unit, retired: Sequence[ModelId]) -> Contacts:
     """CHR-15, CHR-16: those in a challenge strike only each other, and nobody else strikes them."""
     foes = position.foes_of(unit.id)
-    apart = {*retired, *(model_id for duel in position.duels for model_id in duel)}
+    duels = duelling(position)
+    apart = {*retired, *(model_id for duel in duels for party in duel for model_id in party)}
     touching = contacts(unit, foes + machines_at_hand(position, unit))
     targets = {
         key: [foe for foe in near if foe.model.id not in apart]
         for key, near in touching.items()
         if key not in apart
     }
-    for duel in position.duels:
-        for own, other in (duel, duel[::-1]):
-            if unit.model(own):
-                enemies = position.troops(unit.side.enemy)
-                targets[own] = [Foe(enemy.id, model) for enemy in enemies if (model := enemy.model(other))]
+    for duel in duels:
+        for own, others in (duel, duel[::-1]):
+            opponents = [Foe(found[0].id, found[1]) for key in others if (found := position.find(key))]
+            targets |= {key: opponents for key in own if unit.model(key)}
     return {key: near for key, near in targets.items() if near}
+
+
+def duelling(position: Position) -> list[list[list[ModelId]]]:
+    """CHR-16: the two parties to each challenge, which are a character and any monster that he rides."""
+
+    def party(model_id: ModelId) -> list[ModelId]:
+        found = position.find(model_id)
+        mount = found[0].body if found and found[0].rider else None
+        return [model_id, mount.id] if mount else [model_id]
+
+    return [[party(model_id) for model_id in duel] for duel in position.duels]
 
 
 def _one_of_each(foes: Sequence[Foe]) -> tuple[Foe, ...]:

@@ -66,7 +66,9 @@ def score(position: Position, combat: Combat, side: Side) -> Reckoning:
     total = total.plus(
         any(Trait.BATTLE_STANDARD in model.part.rules for model in models), "for the battle standard"
     )
-    if position.table.hills:
+    enemies = _still_in(position, combat, side.enemy)
+    swooped_on = bool(enemies) and all(enemy.this_turn.flew for enemy in enemies)  # FLY-2
+    if position.table.hills and not swooped_on:
         total = total.plus(
             _height(position, combat, side) > _height(position, combat, side.enemy) + _LEVEL,
             "for high ground",

@@ -14,7 +14,7 @@ from rules.machines.courses import Course, collide, random_steering
 from rules.movement.jolts import jolt
 from rules.movement.rates import pace
 from rules.names import UnitId, inches
-from rules.parts import Role, Trait
+from rules.parts import RIDER, Role, Trait
 from rules.position import Position
 from rules.refusal import Reason, Refusal
 from rules.units import Fate, Model, Unit
@@ -142,6 +142,6 @@ def _dismounted(model: Model) -> Model:
     """A crewman who outlives his engine stays with the unit, as its champion does."""
     rules = tuple(rule for rule in model.part.rules if rule not in _MINDLESS)
     rules += () if model.is_character else (Trait.CHAMPION,)
-    return replace(
-        model, part=replace(model.part, berth=None, role=Role.CHARACTER, rules=rules), width=0, depth=0
-    )
+    slot = "" if model.part.slot == RIDER else model.part.slot
+    part = replace(model.part, berth=None, slot=slot, role=Role.CHARACTER, rules=rules)
+    return replace(model, part=part, width=0, depth=0)

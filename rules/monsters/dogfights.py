@@ -3,17 +3,18 @@
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
-from rules.combat.blows import exchange_blows
+from rules.combat.blows import Score, exchange_blows
 from rules.formation import faced
 from rules.geometry.points import Pose
 from rules.harm import destroy
 from rules.names import Face, UnitId, counted
 from rules.parts import Trait
 from rules.position import Engagement
-from rules.psychology.leadership import leadership, leadership_test
-from rules.units import Fate, Whereabouts
+from rules.psychology.leadership import leadership, leadership_test, reveal_leadership
+from rules.units import Fate, Unit, Whereabouts
 
-_SKY = (-500.0, -500.0)  # where they meet face to face, out of everyone's reach
+_SKY = (-500.0, -500.0)  # where they meet face to face, out of reach of everyone on the table
+_CHASE_DICE = 3
 
 
 @step
@@ -30,49 +31,59 @@ def dogfights(battle: Battle) -> None:
 
 @step
 def dogfight(battle: Battle, attacker_id: UnitId, defender_id: UnitId) -> None:
-    pair = battle.unit(attacker_id), battle.unit(defender_id)
+    attacker, defender = pair = battle.unit(attacker_id), battle.unit(defender_id)
     if not all(unit.models and unit.whereabouts is Whereabouts.ALOFT for unit in pair):
         return
-    battle.log(
-        "FLY-8",
-        f"{pair[0].name} against {pair[1].name}, in the air",
-        units=(attacker_id, defender_id),
-        heading=True,
-    )
-    battle.put(
-        *(
-            replace(faced(unit, facing), pose=Pose(*_SKY, facing))
-            for unit, facing in zip(pair, (0, 180), strict=True)
-        )
-    )
-    on_the_ground = battle.position.engagements
-    battle.update(engagements=(*on_the_ground, Engagement(attacker_id, defender_id, Face.FRONT)))
-    score = exchange_blows(battle, [attacker_id, defender_id])
-    battle.update(engagements=tuple(e for e in battle.position.engagements if not e.involves(attacker_id)))
-    for unit in map(battle.unit, (attacker_id, defender_id)):
-        if unit.models and Trait.FLIES not in unit.rules:
-            battle.log("FLY-8", f"{unit.models[0].part.name} falls from the sky.", unit.id)
-            destroy(battle, unit.id, Fate.SLAIN)
+    title = f"{attacker.name} against {defender.name}, in the air"
+    battle.log("FLY-8", title, units=(attacker_id, defender_id), heading=True)
+    score = _clash(battle, attacker, defender)
+    for unit in pair:
+        _lose_the_parted(battle, unit)
     winner, loser = sorted(pair, key=lambda unit: -score.wounds[unit.side])
     margin = score.wounds[winner.side] - score.wounds[loser.side]
-    battle.log(
-        "FLY-8",
-        f"{winner.name} wins by {counted(margin, 'wound')}." if margin else "It is a draw.",
-        winner.id,
-    )
-    if margin and battle.unit(loser.id).models and battle.unit(winner.id).models:
+    verdict = f"{winner.name} wins by {counted(margin, 'wound')}." if margin else "It is a draw."
+    battle.log("FLY-8", verdict, winner.id)
+    if margin and all(battle.unit(unit.id).models for unit in pair):
         _test_in_the_air(battle, loser.id, winner.id, margin)
+    for unit in pair:
+        battle.change(unit.id, pose=unit.pose, weapon="")
+
+
+def _clash(battle: Battle, attacker: Unit, defender: Unit) -> Score:
+    for unit, facing in ((attacker, 0), (defender, 180)):
+        battle.put(replace(faced(unit, facing), pose=Pose(*_SKY, facing)))
+    on_the_ground = battle.position.engagements
+    battle.update(engagements=(*on_the_ground, Engagement(attacker.id, defender.id, Face.FRONT)))
+    score = exchange_blows(battle, [attacker.id, defender.id])
+    battle.update(engagements=on_the_ground)
+    return score
+
+
+def _lose_the_parted(battle: Battle, before: Unit) -> None:
+    """Ruling: up here a rider does not outlive his mount, and a mount that loses its rider flies away."""
+    unit = battle.unit(before.id)
+    if not unit.models or not before.aboard or unit.aboard:
+        return
+    if unit.body:
+        battle.log("FLY-8", f"{unit.name} has lost its rider, and flies away for good.", unit.id)
+        destroy(battle, unit.id, Fate.FLED)
+    else:
+        battle.log("FLY-8", f"{unit.models[0].part.name} falls from the sky.", unit.id)
+        destroy(battle, unit.id, Fate.SLAIN)
 
 
 def _test_in_the_air(battle: Battle, loser_id: UnitId, winner_id: UnitId, margin: int) -> None:
+    reveal_leadership(battle, loser_id)
     loser = battle.unit(loser_id)
-    limit = leadership(battle.position, loser).plus(-margin, "for losing the combat")
+    limit = leadership(battle.position, loser)
+    if Trait.BREAKS_ON_TEN not in loser.rules:  # ITM-22
+        limit = limit.plus(-margin, "for losing the combat")
     if Trait.UNBREAKABLE in loser.rules or leadership_test(battle, loser_id, "COM-18", "Break test", limit):
         return
-    flight, chase = battle.roll("flee", loser_id, 3), battle.roll("pursue", winner_id, 3)
+    flight = battle.roll("flee", loser_id, _CHASE_DICE)
+    chase = battle.roll("pursue", winner_id, _CHASE_DICE)
     caught = sum(chase) > sum(flight)
     outcome = "is caught and destroyed" if caught else "flees the battle"
-    battle.log(
-        "FLY-8", f"{loser.name} {outcome}: {sum(flight)} against {sum(chase)}.", loser_id, dice=flight + chase
-    )
+    text = f"{loser.name} {outcome}: {sum(flight)} against {sum(chase)}."
+    battle.log("FLY-8", text, loser_id, dice=flight + chase)
     destroy(battle, loser_id, Fate.RUN_DOWN if caught else Fate.FLED)

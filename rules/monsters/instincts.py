@@ -5,16 +5,16 @@ from contextlib import suppress
 from rules.battle import Battle, step
 from rules.characters.turncoats import change_sides
 from rules.dice import Die
-from rules.events import Chart, ChartRow
+from rules.events import Chart, ChartRow, Drawing, Mark
+from rules.formation import faced
 from rules.geometry.points import Point, along, bearing_to, swing
 from rules.harm import destroy
 from rules.movement.charge_paths import faces_threatened, find_charge
 from rules.movement.charges import declare
-from rules.movement.flight import distance_run
+from rules.movement.flight import escape
 from rules.movement.moves import plan_move
 from rules.movement.rates import charge_move, pace
 from rules.movement.reactions import answer_charges
-from rules.movement.running import rush
 from rules.names import UnitId
 from rules.orders import Move, Shoot
 from rules.parts import Trait
@@ -22,6 +22,7 @@ from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.methods import check_ready, note_shots, shooters, weapon_of
 from rules.sight import Sight
+from rules.surroundings import has_room
 from rules.units import Fate, Unit
 
 INSTINCT = "instinct"  # a counter: the row of the chart that it lives by
@@ -34,65 +35,96 @@ LURKS = ChartRow(5, 5, "It stays, but charges any enemy that comes within reach.
 GUARDS = ChartRow(6, 6, "It stands guard over the body.")
 INSTINCTS = Chart("Monster reaction", (LEAVES, RAMPAGES, HUNTS, WANDERS, LURKS, GUARDS))
 
-_OBEYS_NOBODY = ("MON-6", "it obeys nobody")
+_THAT_WAY = 45  # degrees either side of a wanderer's course
 
 
 def instinct_of(unit: Unit) -> ChartRow | None:
-    return INSTINCTS.row(number) if unit.body and (number := unit.body.counter(INSTINCT)) else None
+    number = unit.body.counter(INSTINCT) if unit.body else 0
+    return INSTINCTS.row(number) if number else None
 
 
 @step
 def act_on_instinct(battle: Battle, unit_id: UnitId) -> None:
     position, unit = battle.position, battle.unit(unit_id)
-    row = instinct_of(unit)
-    if not unit.models or unit.fleeing or position.is_engaged(unit_id) or Trait.HELD in unit.rules:
+    if not unit.on_table or unit.fleeing or position.is_engaged(unit_id) or Trait.HELD in unit.rules:
         return
+    row = instinct_of(unit)
     if row is LEAVES:
-        _leave(battle, unit)
+        make_off(battle, unit_id, "MON-6")
+    elif row in (RAMPAGES, HUNTS):
+        _hunt(battle, unit)
     elif row is WANDERS:
-        (bearing,) = dice = battle.roll("arrow", unit_id, die=Die.BEARING)
-        battle.log(
-            "MON-6", f"{unit.name} wanders, on a bearing of {bearing}°.", unit_id, dice=dice, die=Die.BEARING
-        )
-        ahead = [
-            other
-            for other in _prey(position, unit, row)
-            if abs(swing(bearing, bearing_to(unit.centre, other.centre))) <= 45
-        ]
-        if not _charge_first_in_reach(battle, unit, ahead):
-            _go_toward(battle, unit, along(unit.pose.at, bearing, charge_move(unit)))
-    elif row is not GUARDS:
-        seen = [
-            other
-            for other in _prey(position, unit, row)
-            if Sight(position, unit, other, all_round=True).exists()
-        ]
-        if not _charge_first_in_reach(battle, unit, seen if row is LURKS else seen[:1]) and row is not LURKS:
-            for other in (seen or _prey(position, unit, row))[:1]:
-                _go_toward(battle, unit, other.centre)
-    battle.change_turn(unit_id, halted=_OBEYS_NOBODY)
+        _wander(battle, unit)
+    elif row is LURKS:
+        _charge_first_in_reach(battle, unit, _prey_in_sight(position, unit))
+    battle.change_turn(unit_id, halted=("MON-6", "it obeys nobody"))
 
 
 @step
 def shoot_on_instinct(battle: Battle, unit_id: UnitId) -> None:
-    position, unit = battle.position, battle.unit(unit_id)
-    weapon, row = weapon_of(unit), instinct_of(unit)
+    unit = battle.unit(unit_id)
+    weapon = weapon_of(unit)
     if not weapon or not unit.on_table:
         return
-    near = [other for other in _prey(position, unit, row) if unit.is_within(weapon.range, other)]
-    if near and row is not LEAVES:
+    near = [other for other in _prey_in_sight(battle.position, unit) if unit.is_within(weapon.range, other)]
+    if near and instinct_of(unit) is not LEAVES:
         with suppress(Refusal):
-            method = check_ready(position, unit)
+            method = check_ready(battle.position, unit)
+            turned = faced(unit, bearing_to(unit.centre, near[0].centre))
+            battle.put(turned if has_room(battle.position, turned) else unit)
             method.shoot(battle, Shoot(unit_id, near[0].id))
+    # Whether or not it has breathed, its old master cannot order it to.
     note_shots(battle, unit_id, shooters(battle.unit(unit_id)))
 
 
-def _prey(position: Position, unit: Unit, row: ChartRow | None) -> list[Unit]:
+@step
+def make_off(battle: Battle, unit_id: UnitId, rule: str) -> None:
+    """A flyer is gone at once. Any other goes at double pace for the nearest edge that it can head for."""
+    position, unit = battle.position, battle.unit(unit_id)
+    if Trait.FLIES not in unit.rules:
+        x, y = unit.centre
+        to_edge = {0: position.table.depth - y, 90: position.table.width - x, 180: y, 270: x}
+        ways = (
+            escape(position, unit, course, 2 * pace(unit))
+            for course in sorted(to_edge, key=to_edge.__getitem__)
+        )
+        after, _ = next(filter(None, ways), (unit, 0))
+        if position.table.holds(after.outline):
+            battle.put(after.having(moved=True))
+            path = Mark(Drawing.PATH, (unit.centre, after.centre))
+            battle.log(rule, f"{unit.name} makes for the table's edge.", unit_id, marks=(path,))
+            return
+    battle.log(rule, f"{unit.name} leaves the battle for good.", unit_id)
+    destroy(battle, unit_id, Fate.FLED)
+
+
+def _hunt(battle: Battle, unit: Unit) -> None:
+    quarry = _prey_in_sight(battle.position, unit) or _prey(battle.position, unit)
+    if quarry and not _charge_first_in_reach(battle, unit, _prey_in_sight(battle.position, unit)[:1]):
+        _go_toward(battle, unit, quarry[0].centre)
+
+
+def _wander(battle: Battle, unit: Unit) -> None:
+    (bearing,) = dice = battle.roll("arrow", unit.id, die=Die.BEARING)
+    text = f"{unit.name} wanders, on a bearing of {bearing}°."
+    battle.log("MON-6", text, unit.id, dice=dice, die=Die.BEARING)
+    ahead = [
+        other
+        for other in _prey(battle.position, unit)
+        if abs(swing(bearing, bearing_to(unit.centre, other.centre))) <= _THAT_WAY
+    ]
+    if not _charge_first_in_reach(battle, unit, ahead):
+        _go_toward(battle, unit, along(unit.pose.at, bearing, charge_move(unit)))
+
+
+def _prey(position: Position, unit: Unit) -> list[Unit]:
     """The nearest first, and an enemy before a friend who is as near."""
-    others = position.troops(unit.side.enemy) + (
-        position.friends_of(unit) if row in (RAMPAGES, WANDERS) else []
-    )
-    return sorted(others, key=unit.distance_to)
+    friends = position.friends_of(unit) if instinct_of(unit) in (RAMPAGES, WANDERS) else []
+    return sorted(position.troops(unit.side.enemy) + friends, key=unit.distance_to)
+
+
+def _prey_in_sight(position: Position, unit: Unit) -> list[Unit]:
+    return [other for other in _prey(position, unit) if Sight(position, unit, other, all_round=True).exists()]
 
 
 def _charge_first_in_reach(battle: Battle, unit: Unit, targets: list[Unit]) -> bool:
@@ -108,21 +140,5 @@ def _charge_first_in_reach(battle: Battle, unit: Unit, targets: list[Unit]) -> b
 
 
 def _go_toward(battle: Battle, unit: Unit, to: Point) -> None:
-    with suppress(Refusal):
+    with suppress(Refusal):  # it is hemmed in
         battle.carry_out(plan_move(battle.position, unit, Move(unit.id, to, stop_short=True)))
-
-
-def _leave(battle: Battle, unit: Unit) -> None:
-    if Trait.FLIES not in unit.rules:
-        table, (x, y) = battle.position.table, unit.centre
-        course = min(
-            {0: table.depth - y, 90: table.width - x, 180: y, 270: x}.items(), key=lambda way: way[1]
-        )[0]
-        distance = distance_run(battle.position, unit, course, 2 * pace(unit))
-        move = rush(battle.position, unit, course, distance, margin=1, edges=False)
-        battle.put(move.unit.having(moved=True))
-        if table.holds(move.unit.outline):
-            battle.log("MON-6", f"{unit.name} makes for the table's edge.", unit.id, marks=(move.mark,))
-            return
-    battle.log("MON-6", f"{unit.name} leaves the battle for good.", unit.id)
-    destroy(battle, unit.id, Fate.FLED)

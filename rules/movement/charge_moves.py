@@ -10,6 +10,7 @@ from rules.movement.flight import distance_run
 from rules.movement.going import gait_of
 from rules.movement.jolts import jolt
 from rules.movement.journey import Journey, Leg, Way
+from rules.movement.landing import in_place_of_prey
 from rules.movement.rates import charge_move, flies, pace
 from rules.movement.reactions import charge_by
 from rules.movement.running import engage, rush
@@ -38,6 +39,7 @@ def move_charger(battle: Battle, unit_id: UnitId) -> None:
         missed = not target.on_table or charge.eluded or (charge.diving and target.fleeing)
         arrival = None if missed else find_charge(battle.position, before, target, charge.face)
         if arrival is None and charge.diving:
+            battle.put(in_place_of_prey(battle.position, before).having(moved=True, flew=True))
             battle.log("FLY-6", f"{before.name} lands, and catches nothing.", unit_id)
         elif arrival is None:
             _fall_short(battle, unit_id, target)

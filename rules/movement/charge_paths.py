@@ -14,6 +14,7 @@ from rules.geometry.points import Point, Pose, bearing_to, heading, swing
 from rules.geometry.shapes import TOUCH, Shape, box, nearest_points
 from rules.movement.going import gait_of
 from rules.movement.journey import Journey, Leg, Way, wheeled
+from rules.movement.landing import in_a_wood, put_against
 from rules.movement.lining_up import Edge, close_behind, edges_toward, face_of, fronts_of, line_up
 from rules.movement.rates import charge_move, flies, pace
 from rules.names import Face
@@ -73,6 +74,8 @@ def find_charge(position: Position, charger: Unit, target: Unit, face: Face) -> 
     if not charger.ranked:
         return _charge_one_by_one(position, charger, target, face, reach)
     charger = trimmed(charger)
+    if flies(charger):
+        return _swoop(position, charger, target, face, reach)
     if target.loose or target.fleeing:
         return _charge_to_touch(position, charger, target, reach)
     # Ruling: chargers fight across a defended obstacle from on top of it, and pay nothing to get there.
@@ -175,6 +178,17 @@ def _charge_to_touch(position: Position, charger: Unit, target: Unit, reach: flo
                 journey.unit, met_by(position, journey.unit, target), journey.spent, tuple(journey.trail)
             )
     return None
+
+
+def _swoop(position: Position, charger: Unit, target: Unit, face: Face, reach: float) -> Arrival | None:
+    """FLY-2: a block of flyers needs no clear way, only room to land."""
+    after = put_against(position, charger, target, face, _room_for_crew(position, target, face))
+    if not after or in_a_wood(position, after):
+        return None
+    trail = charger.pose.at, after.pose.at
+    if dist(*trail) > reach + TOUCH:
+        return None
+    return Arrival(after, met_by(position, after, target), dist(*trail), trail)
 
 
 def _passed_by(position: Position, target: Unit) -> list[str]:

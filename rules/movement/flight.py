@@ -67,7 +67,7 @@ def flee(battle: Battle, unit_id: UnitId) -> Flight:
     teams = [stand[0].team for stand in unit.stands if stand[0].team] if separately else []
     rolls = {team: running_roll(battle, unit_id, rule, "flee") for team in teams or [0]}
 
-    found = _escape(battle.position, unit, course, min(rolls.values()))
+    found = escape(battle.position, unit, course, min(rolls.values()))
     if found is None:
         battle.log("COM-26", f"{unit.name}: trapped with nowhere to run, and destroyed.", unit_id)
         destroy(battle, unit_id, Fate.RUN_DOWN)
@@ -144,12 +144,12 @@ def _break_off(battle: Battle, unit_id: UnitId) -> UnitId:
     return runners
 
 
-def _escape(position: Position, unit: Unit, course: float, roll: float) -> tuple[Unit, float] | None:
+def escape(position: Position, unit: Unit, course: float, roll: float) -> tuple[Unit, float] | None:
     """COM-26: round things if it can, through friends if it must, and close past enemies as a last resort."""
     if unit.garrison:
         doors = (outside(position, unit, course + turn, margin=0) for turn in (0, 90, -90, 180))
         out = next(filter(None, doors), None)
-        return _escape(position.with_units(out), out, out.pose.facing, roll) if out else None
+        return escape(position.with_units(out), out, out.pose.facing, roll) if out else None
     reach = roll + _OVERSHOOT[-1]
     left_lying = [other.id for other in position.on_table if other.abandoned]
     friends = [other.id for other in position.friends_of(unit)]

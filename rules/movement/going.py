@@ -36,7 +36,10 @@ SKIRMISHING = Gait({Ground.VERY_DIFFICULT: 2.0}, pays_for_obstacles=False)  # SK
 SKIRMISH_MARCHING = Gait({}, halts_at=(Ground.VERY_DIFFICULT,), pays_for_obstacles=False)
 UNHINDERED = Gait({}, pays_for_obstacles=False)
 
-_AT_HOME = {Trait.WOODSMEN: Terrain.WOOD, Trait.WADES: Terrain.MARSH}
+_AT_HOME = {
+    Trait.WOODSMEN: (Terrain.WOOD,),
+    Trait.WADES: (Terrain.MARSH, Terrain.STREAM, Terrain.SHALLOW_RIVER, Terrain.FORD),
+}
 
 
 def gait_of(unit: Unit, *, marching: bool = False, forced: bool = False) -> Gait:
@@ -54,7 +57,10 @@ def gait_of(unit: Unit, *, marching: bool = False, forced: bool = False) -> Gait
         return HAULING
     gait = MARCHING if marching else WALKING
     at_home_in = tuple(
-        kind for trait, kind in _AT_HOME.items() if all(trait in part.rules for part in unit.parts)
+        kind
+        for trait, kinds in _AT_HOME.items()
+        if all(trait in part.rules for part in unit.parts)
+        for kind in kinds
     )
     return replace(gait, ignores=at_home_in) if at_home_in else gait
 

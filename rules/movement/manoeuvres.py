@@ -9,7 +9,7 @@ from rules.geometry.points import Point, swing
 from rules.hooks import hooks
 from rules.movement.going import gait_of
 from rules.movement.journey import OUT_OF_MOVE, Journey, Leg, Stop, Way
-from rules.movement.rates import is_fast_cavalry, moves_left, pace, why_not_march
+from rules.movement.rates import flies, is_fast_cavalry, moves_left, pace, why_not_march
 from rules.movement.routes import Route, rough_routes, routes
 from rules.names import inches
 from rules.plans import Plan
@@ -134,6 +134,8 @@ def left_to_go(unit: Unit) -> str:
     walk, march = moves_left(unit)
     if max(walk, march) < 0.05:
         return "No move left."
+    if flies(unit):
+        return f"{inches(walk)} of flight left."
     if walk < 0.05:
         return f"{inches(march)} left by marching."
     return f"{inches(walk)} left, or {inches(march)} by marching." if march else f"{inches(walk)} left."

@@ -98,9 +98,8 @@ def can_move(position: Position, unit: Unit) -> bool:
     if Trait.HELD in unit.rules:
         return False
     if position.is_engaged(unit.id):
-        return any(
-            may_step_up(position, position.units[key]) for key in (unit.id, *(g.home for g in unit.guests))
-        )
+        homes = dict.fromkeys((unit.id, *(model.home for model in unit.standing if model.is_character)))
+        return any(may_step_up(position, position.units[key]) for key in homes)
     if unit.this_turn.rallied:
         return can_form_ranks(unit)
     if unit.fleeing or unit.this_turn.halted:
@@ -147,7 +146,7 @@ def plan_move(position: Position, unit: Unit, order: Move) -> Plan:
 
 @plans(Advance, Wheel, Turn)
 def plan_manoeuvre(position: Position, unit: Unit, order: Advance | Wheel | Turn) -> Plan:
-    if isinstance(order, Advance) and unit.on_table and not unit.ranked:
+    if isinstance(order, Advance) and unit.on_table and (flies(unit) or not unit.ranked):
         return plan_move(position, unit, Move(unit.id, unit.pose.advanced(order.inches).at, unit.pose.facing))
     check_free(position, unit)
     if not unit.ranked:

@@ -22,6 +22,7 @@ def leadership(position: Position, unit: Unit) -> Reckoning:
         model
         for mate in position.battery_of(unit)
         for model in (mate.members if mate.skirmishing else mate.models)
+        if not (model.is_body and mate.rider)  # MON-5
     ]
     leaders = [model for model in present if model.id not in retired] or unit.models
     best = max(leaders, key=lambda model: (model.part.profile.ld, not model.is_character))

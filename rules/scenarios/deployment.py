@@ -135,7 +135,7 @@ def plan_automatically(position: Position, unit: Unit) -> Plan | None:
         hosts = [
             host
             for host in position.troops(unit.side)
-            if host.ranked and bool(host.members[0].part.steed) == mounted
+            if host.ranked and can_host(host) and bool(host.members[0].part.steed) == mounted
         ]
         for host in sorted(
             hosts, key=lambda host: (host.id != unit.attached_to, len(host.guests), -host.cost)

@@ -42,7 +42,7 @@ def tally(position: Position) -> tuple[Award, ...]:
 
 def _hundreds(position: Position, unit: Unit) -> float:
     """BAT-15: a rider who is lost with his monster adds what the two are worth together."""
-    mount = position.units.get(unit.attached_to or "")
+    mount = position.units.get(unit.parent or "")
     if mount and mount.category is Category.MONSTER and is_lost(position, mount.id):
         return max((unit.cost + mount.cost) // 100, 1) - _hundreds(position, mount)
     return max(unit.cost // 100, 1)

@@ -14,16 +14,11 @@ class StateTroops(SpecialRule, slug="state-troops"):
     def leadership(self, position: Position, unit: Unit, leadership: Reckoning) -> Reckoning:
         """EMP-6."""
         parent = position.units[unit.parent] if unit.parent else None
-        if (
-            parent
-            and parent.on_table
-            and not parent.fleeing
-            and not unit.skirmishing
-            and unit.is_within(_NEAR_PARENT, parent)
-        ):
-            lent = max(model.part.profile.ld for model in parent.models)
-            if lent > leadership.value:
-                return Reckoning(lent, (f"Leadership {lent} from its parent, {parent.name}",))
+        if not parent or not parent.on_table or parent.fleeing or unit.skirmishing:  # SKI-11
+            return leadership
+        lent = max(model.part.profile.ld for model in parent.models)
+        if lent > leadership.value and unit.is_within(_NEAR_PARENT, parent):
+            return Reckoning(lent, (f"Leadership {lent} from its parent, {parent.name}",))
         return leadership
 
     def alarms(self, unit: Unit, witness: Unit) -> bool:

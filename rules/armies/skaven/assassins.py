@@ -23,17 +23,17 @@ class Assassin(SpecialRule, slug="assassin"):
     def take_flight(self, battle: Battle, unit_id: UnitId) -> UnitId:
         """SKV-13. All are decided on before any steps out."""
         unit = battle.unit(unit_id)
-        assassins = [
-            m for m in unit.models if "assassin" in m.part.rules and m.home != unit_id and not unit.garrison
-        ]
-        for assassin in [model for model in assassins if self._stays(battle, unit_id, model)]:
+        if unit.garrison or all("assassin" in model.part.rules for model in unit.models):
+            return unit_id
+        assassins = [model for model in unit.models if "assassin" in model.part.rules]
+        staying = [model for model in assassins if self._stays(battle, unit_id, model)]
+        for assassin in staying:
             free = replace(assassin, part=assassin.part.without(Trait.CHAMPION))
             host, alone = parted(battle.position, battle.unit(unit_id).with_model(free), free)
             alone = replace(alone, fleeing=False, pose=unit.pose_of(assassin).advanced(assassin.depth / 2))
-            if host.models:
-                battle.put(host, alone)
-                stay_in_the_fight(battle, unit_id, alone.id)
-                battle.log("SKV-13", f"{alone.name} stands his ground as {unit.name} run.", alone.id)
+            battle.put(host, alone)
+            stay_in_the_fight(battle, unit_id, alone.id)
+            battle.log("SKV-13", f"{alone.name} stands his ground as {unit.name} run.", alone.id)
         return unit_id
 
     def _stays(self, battle: Battle, unit_id: UnitId, assassin: Model) -> bool:

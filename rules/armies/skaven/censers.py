@@ -8,7 +8,8 @@ from rules.events import Reckoning
 from rules.geometry.shapes import within
 from rules.harm import harm
 from rules.hooks import SpecialRule
-from rules.machines.templates import models_near
+from rules.items import Moment
+from rules.magic.items.revealing import revealing
 from rules.names import Phase, UnitId
 from rules.plans import Plan
 from rules.position import Position
@@ -18,6 +19,8 @@ from rules.weapons import Weapon
 _SWINGING = Effect("SKV-18", "Swinging their censers", (), for_good=True)
 _FUMES = Weapon("fumes", "SKV-17", always_wounds=True, no_save=True)
 _REACH = 1
+_INURED = 5  # the highest roll that does a bearer no harm
+_ROLLED = ("", "SKV-17")  # among the tests of a phase, and of no one unit
 
 
 class CenserBearers(SpecialRule, slug="censer-bearers"):
@@ -54,27 +57,35 @@ def _swinging(unit: Unit) -> Unit:
 def breathe_fumes(battle: Battle) -> None:
     """SKV-17: once for each model, however many censers are near."""
     position = battle.position
-    if ("", "SKV-17") in position.this_phase.tests:
+    if _ROLLED in position.this_phase.tests:
         return
-    battle.update_phase(tests=(*position.this_phase.tests, ("", "SKV-17")))
-    choking: dict[UnitId, tuple[UnitId, dict[str, Model]]] = {}
-    for bearers in (unit for unit in position.on_table if _SWINGING in unit.effects):
-        for near in models_near(position, bearers.outline, _REACH):
-            if near.model.part.profile.ld and any(
-                within(near.base, censer, _REACH) for censer in bearers.footprint
-            ):
-                choking.setdefault(near.unit.id, (bearers.id, {}))[1][near.model.id] = near.model
-    for key, (source, models) in choking.items():
-        dice = battle.roll("fumes", key, len(models))
-        overcome = [
-            model for model, die in zip(models.values(), dice, strict=True) if die > _resistance(model)
-        ]
-        text = f"{battle.unit(key).name}: {len(overcome)} of {len(models)} overcome by the fumes."
-        battle.log(
-            "SKV-17", text, key, dice=dice, reasons=("a roll above Toughness wounds; a bearer only on a 6",)
-        )
-        harm(battle, key, overcome, Blow(0, source, _FUMES, missile=False), aimed=True)
+    battle.update_phase(tests=(*position.this_phase.tests, _ROLLED))
+    swinging = [unit for unit in position.on_table if _SWINGING in unit.effects]
+    for unit in position.on_table:
+        near = [bearers for bearers in swinging if unit.is_within(_REACH, bearers)]
+        if near and not unit.garrison and (models := _in_the_fumes(unit, near)):
+            _choke(battle, unit, models, near[0].id)
+
+
+def _in_the_fumes(unit: Unit, swinging: list[Unit]) -> list[Model]:
+    """Only what breathes: a gun or a chariot has no Leadership."""
+    censers = [base for bearers in swinging for base in bearers.footprint]
+    return [
+        model
+        for model in unit.models
+        if model.part.profile.ld and any(within(unit.bases[model.id], censer, _REACH) for censer in censers)
+    ]
+
+
+def _choke(battle: Battle, unit: Unit, models: list[Model], source: UnitId) -> None:
+    models = revealing(battle, models, Moment.HIT)
+    dice = battle.roll("fumes", unit.id, len(models))
+    overcome = [model for model, die in zip(models, dice, strict=True) if die > _resistance(model)]
+    text = f"{unit.name}: {len(overcome)} of {len(models)} overcome by the fumes."
+    reason = "a roll above Toughness wounds; a bearer only on a 6"
+    battle.log("SKV-17", text, unit.id, dice=dice, reasons=(reason,))
+    harm(battle, unit.id, overcome, Blow(0, source, _FUMES, missile=False), aimed=True)
 
 
 def _resistance(model: Model) -> int:
-    return 5 if "censer-bearers" in model.part.rules else model.part.profile.t
+    return _INURED if "censer-bearers" in model.part.rules else model.part.profile.t

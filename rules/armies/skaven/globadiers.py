@@ -22,6 +22,9 @@ from rules.surroundings import Surroundings
 from rules.units import Model, Unit
 
 _CLOUD = 1  # its radius
+_TO_HIT, _TO_HIT_MASKED = 4, 6
+_WAYS_ROUND = (0, 30, -30, 60, -60, 90, -90)  # degrees from the far side of the regiment
+_ELBOW_ROOM = 0.5
 
 
 class Globadiers(SpecialRule, slug="globadiers"):
@@ -35,15 +38,15 @@ class Globadiers(SpecialRule, slug="globadiers"):
             )
 
     def when_charged(self, battle: Battle, unit_id: UnitId) -> bool:
-        """SKV-20: to the side of the regiment that is furthest from the charger, or as near to that as there is room."""
+        """SKV-20: to the far side of the regiment, or as near to that as there is room."""
         position, unit = battle.position, battle.unit(unit_id)
         regiment = position.regiment_of(unit)
         if regiment is unit or position.is_engaged(unit_id):
             return False
         charger = next(position.units[charge.unit] for charge in position.charges if charge.target == unit_id)
         away, around = bearing_to(charger.centre, regiment.centre), Surroundings(position, unit)
-        clearance = dist(regiment.centre, regiment.block.points[0]) + unit.frontage / 2 + 0.5
-        for turn in (0, 30, -30, 60, -60, 90, -90):
+        clearance = dist(regiment.centre, regiment.block.points[0]) + unit.frontage / 2 + _ELBOW_ROOM
+        for turn in _WAYS_ROUND:
             hiding = about_centre(unit, along(regiment.centre, away + turn, clearance), unit.pose.facing)
             if not around.obstruction(hiding.footprint):
                 battle.put(hiding)
@@ -69,26 +72,21 @@ class Globes(Method, slug="globes"):
 
     def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
         assert isinstance(order, Shoot)
-        self.stand_and_shoot(
-            battle, order.unit, (battle.position.host_of(order.target) or battle.unit(order.target)).id
-        )
+        target = battle.position.host_of(order.target) or battle.unit(order.target)
+        self.stand_and_shoot(battle, order.unit, target.id)
         note_shots(battle, order.unit, shooters(battle.unit(order.unit)))
 
     def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
         unit, target = battle.unit(unit_id), battle.unit(charger_id)
         spots = _spots(battle.position, unit, target)
-        battle.log(
-            "SKV-19",
-            f"{unit.name}: throw {counted(len(spots), 'globe')} at {target.name}.",
-            unit_id,
-            units=(unit_id, target.id),
-        )
+        text = f"{unit.name}: throw {counted(len(spots), 'globe')} at {target.name}."
+        battle.log("SKV-19", text, unit_id, units=(unit_id, target.id))
         for thrower, spot in spots:
             _throw(battle, unit, thrower, spot)
 
 
 def _spots(position: Position, unit: Unit, target: Unit) -> list[tuple[Model, Point]]:
-    """Ruling: each aims at the model in range that is nearest the target's middle, or in a combat furthest from it."""
+    """Ruling: each aims as near the target's middle as he can reach, or as far as he can from its combat."""
     sight, weapon = sight_of(position, unit, target), weapon_of(unit)
     assert weapon
     foes = position.foes_of(target.id)
@@ -112,18 +110,15 @@ def _throw(battle: Battle, unit: Unit, thrower: Model, spot: Point) -> None:
     (scatter,) = dice = battle.roll("scatter", unit.id, die=Die.SCATTER)
     text = "A globe lands true."
     if not is_hit(scatter):
-        (bearing,), (stray,) = (
-            battle.roll("arrow", unit.id, die=Die.BEARING),
-            battle.roll("stray", unit.id, die=Die.D3),
-        )
+        (bearing,) = battle.roll("arrow", unit.id, die=Die.BEARING)
+        (stray,) = battle.roll("stray", unit.id, die=Die.D3)
         spot, text = along(spot, bearing, stray), f"A globe strays {inches(stray)}."
     marks = Mark(Drawing.LOB, (unit.bases[thrower.id].centre, spot)), Mark(Drawing.TEMPLATE, (spot,), _CLOUD)
     battle.log("SKV-19", text, unit.id, dice=dice, die=Die.SCATTER, marks=marks)
     under = covered(battle.position, disc(spot, _CLOUD))[0]
     masked = [hit for hit in under if "globadiers" in hit.model.part.rules]
     breathing = [hit for hit in under if hit not in masked and hit.model.part.profile.ld]
-    hits = hit_on(battle, unit.id, breathing, 4, "SKV-19", "in the gas") + hit_on(
-        battle, unit.id, masked, 6, "SKV-19", "in masks"
-    )
+    hits = hit_on(battle, unit.id, breathing, _TO_HIT, "SKV-19", "in the gas")
+    hits += hit_on(battle, unit.id, masked, _TO_HIT_MASKED, "SKV-19", "in masks")
     if hits:
         strike(battle, hits, Blow(0, unit.id, weapon), "SKV-19")

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.hooks import SpecialRule
+from rules.movement.rates import pace_of
 from rules.names import UnitId
 from rules.parts import Trait
 from rules.units import Model, Unit
@@ -17,12 +18,9 @@ class Packmaster(SpecialRule, slug="packmaster"):
     title, rule = "Packmasters", "SKV-22"
 
     def charge_pace(self, unit: Unit, inches: float) -> float:
-        beasts = _beasts(unit)
-        return (
-            inches * beasts[0].part.profile.m / min(m.part.profile.m for m in unit.living)
-            if beasts
-            else inches
-        )
+        """SKV-23. The beasts wait for no Packmaster, but they do for a character."""
+        others = [model for model in unit.living if "packmaster" not in model.part.rules]
+        return pace_of(unit, others) if _beasts(unit) else inches
 
     def fights(self, unit: Unit, model: Model) -> bool:
         return unit.this_turn.charge_length <= _LEFT_BEHIND
@@ -36,9 +34,8 @@ class Dim(SpecialRule, slug="stupid-without-packmaster"):
         beasts = _beasts(unit)
         if beasts and "packmaster" not in unit.rules and Trait.STUPIDITY not in unit.rules:
             part = replace(beasts[0].part, rules=(*beasts[0].part.rules, Trait.STUPIDITY))
-            battle.change(
-                unit_id, models=tuple(replace(m, part=part) if m in beasts else m for m in unit.models)
-            )
+            models = (replace(model, part=part) if model in beasts else model for model in unit.models)
+            battle.change(unit_id, models=tuple(models))
             battle.log("SKV-27", f"With no Packmaster left, {unit.name_is} subject to stupidity.", unit_id)
 
 
