@@ -3,11 +3,10 @@ from django.http import HttpRequest
 
 from games.rosters.models import Army, RosterUnit
 from rules.armies.legality import faults
-from rules.armies.ready_made import ready_made
 
 
 def _ships_with_misfire(army: Army | None) -> bool:
-    return army is not None and army.slug in ready_made()
+    return army is not None and army.is_ready_made
 
 
 class RosterUnitInline(admin.TabularInline[RosterUnit, Army]):

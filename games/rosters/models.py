@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from rules.armies import roster
 from rules.armies.catalogue import catalogues
+from rules.armies.ready_made import ready_made
 
 
 def army_lists() -> dict[str, str]:
@@ -26,6 +27,10 @@ class Army(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("rosters:army", args=[self.slug])
 
+    @property
+    def is_ready_made(self) -> bool:
+        return self.slug in ready_made()
+
     def likely_foe(self) -> "Army":
         """The one to suggest to an opponent: of the same size, and from another list if there is one."""
         return Army.objects.filter(points=self.points).exclude(army_list=self.army_list).last() or self
@@ -43,7 +48,12 @@ class RosterUnit(models.Model):
     size = models.PositiveSmallIntegerField(default=1, help_text="Troopers with their command, or teams.")
     options = models.CharField(max_length=400, blank=True, help_text="With spaces between: shield musician.")
     files = models.PositiveSmallIntegerField(default=0)
-    attached_to = models.SlugField(blank=True, db_index=False)
+    attached_to = models.SlugField(blank=True, db_index=False, help_text="The slug of its regiment or mount.")
+    items = models.CharField(
+        max_length=400, blank=True, help_text="With spaces between: dawnstone rune:fury+fury."
+    )
+    champion_items = models.CharField(max_length=100, blank=True)
+    packmasters = models.PositiveSmallIntegerField(default=0, help_text="Among its size; 0 for the fewest.")
 
     class Meta:
         ordering = ("pk",)
@@ -63,6 +73,9 @@ class RosterUnit(models.Model):
             options=" ".join(line.options),
             files=line.files,
             attached_to=line.attached_to or "",
+            items=" ".join(line.items),
+            champion_items=" ".join(line.champion_items),
+            packmasters=line.packmasters,
         )
 
     def as_line(self) -> roster.RosterUnit:
@@ -74,4 +87,7 @@ class RosterUnit(models.Model):
             tuple(self.options.split()),
             self.files,
             self.attached_to or None,
+            tuple(self.items.split()),
+            tuple(self.champion_items.split()),
+            self.packmasters,
         )

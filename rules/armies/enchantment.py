@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from rules.armies.catalogue import Catalogue, Entry, look_up
-from rules.armies.roster import Roster, RosterUnit
+from rules.armies.catalogue import Catalogue, Entry
+from rules.armies.roster import Roster, RosterUnit, kit_of
 from rules.items import Item, Kind
 from rules.magic.items.hoard import RUNIC, item_named, runes, runes_of
 from rules.names import counted
@@ -18,23 +18,24 @@ _ONE_EACH = (Kind.WEAPON, Kind.ARMOUR, Kind.WARD, Kind.BOUND, Kind.STANDARD, Kin
 def item_faults(roster: Roster, catalogue: Catalogue) -> Iterator[tuple[Reason, RosterUnit]]:
     seen: Counter[str] = Counter()
     for line in roster.units:
-        entry = look_up(line.entry)[1]
-        bearers = [(entry, line.items)]
-        if line.champion_items:
-            bearers.append((catalogue.entries["champion"], line.champion_items))
-            if "champion" not in line.options:
-                yield ("MAG-55", "Only a unit with a champion can give him an item."), line
-        for bearer, slugs in bearers:
+        for bearer, slugs in (
+            (line.listed, line.items),
+            (catalogue.entries["champion"], line.champion_items),
+        ):
             yield from ((reason, line) for reason in _bearer_faults(roster, catalogue, line, bearer, slugs))
             yield from ((reason, line) for slug in slugs for reason in _repeats(slug, seen))
 
 
-def _bearer_faults(roster: Roster, catalogue: Catalogue, line: RosterUnit, bearer: Entry, slugs: tuple[str, ...]) -> Iterator[Reason]:
+def _bearer_faults(
+    roster: Roster, catalogue: Catalogue, line: RosterUnit, bearer: Entry, slugs: tuple[str, ...]
+) -> Iterator[Reason]:
     items = [item_named(slug) for slug in slugs]
     if len(items) > bearer.items:
         yield "MAG-55", f"{bearer.name} may have {counted(bearer.items, 'magic item')}, not {len(items)}."
     slots = Counter(Kind.WEAPON if item.weapon else item.kind for item in items)
-    yield from (("MAG-56", f"{bearer.name} may have only one magic {kind}.") for kind in _ONE_EACH if slots[kind] > 1)
+    yield from (
+        ("MAG-56", f"{bearer.name} may have only one magic {kind}.") for kind in _ONE_EACH if slots[kind] > 1
+    )
     for slug, item in zip(slugs, items, strict=True):
         if slug.startswith(RUNIC) and not catalogue.runes:
             yield "MAG-63", f"{catalogue.name} cannot have runes."
@@ -47,15 +48,19 @@ def _bearer_faults(roster: Roster, catalogue: Catalogue, line: RosterUnit, beare
 
 
 def _is_barred(item: Item, line: RosterUnit) -> bool:
-    return bool(item.entries) and line.entry.partition("/")[2] not in item.entries
+    return bool(item.entries) and line.slug not in item.entries
 
 
 def _unfit(item: Item, bearer: Entry, line: RosterUnit, *, runic: bool) -> Reason | None:
     if (item.kind is Kind.MACHINE) != (bearer.category is Category.MACHINE):
         return "MAG-63", "Machines take engineering runes, and nothing else does."
-    if bearer.category is Category.REGIMENT and (item.kind is not Kind.STANDARD or "standard-bearer" not in line.options):
-        return "MAG-58", f"{bearer.name} can have only a magic standard, and need a standard bearer for it."
-    if item.kind is Kind.STANDARD and bearer.category is Category.CHARACTER and Trait.BATTLE_STANDARD not in bearer.rules:
+    if bearer.category is Category.REGIMENT and item.kind is not Kind.STANDARD:
+        return "MAG-58", f"{bearer.name} can have only a magic standard."
+    if (
+        item.kind is Kind.STANDARD
+        and bearer.category is Category.CHARACTER
+        and Trait.BATTLE_STANDARD not in bearer.rules
+    ):
         return "MAG-58", f"{bearer.name} carries no standard."
     if item.kind is Kind.ARCANA and not bearer.level:
         return "MAG-56", f"{item.name} is for wizards only."
@@ -63,7 +68,7 @@ def _unfit(item: Item, bearer: Entry, line: RosterUnit, *, runic: bool) -> Reaso
         return "MAG-5", "A wizard could not cast in that armour."
     if bearer.item_kinds and item.kind not in bearer.item_kinds:
         return "DWF-10", f"{bearer.name} may have only a magic {' or '.join(bearer.item_kinds)}."
-    if runic and item.kind is Kind.ARMOUR and not {*bearer.equipment, *line.options} & set(Armour):
+    if runic and item.kind is Kind.ARMOUR and set(Armour).isdisjoint(kit_of(line)):
         return "MAG-63", f"{bearer.name} has no armour to put runes on."
     return None
 

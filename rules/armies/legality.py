@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from math import ceil
 
 from msgspec import Struct
 
-from rules.armies.catalogue import Catalogue, Entry, armoury, catalogues, look_up
-from rules.armies.muster import muster
-from rules.armies.roster import Roster, RosterUnit, champion_cost, cost
+from rules.armies.attachments import attachment_faults
+from rules.armies.catalogue import Catalogue, armoury, catalogues
+from rules.armies.enchantment import item_faults
+from rules.armies.muster import items_borne, muster
+from rules.armies.roster import Roster, RosterUnit, champion_cost, cost, packmasters_in
 from rules.names import Side, counted
 from rules.parts import Trait
 from rules.refusal import Refusal
@@ -17,6 +20,7 @@ from rules.units import Category
 _SHARE_NAMES = {
     Category.CHARACTER: "Characters and champions",
     Category.REGIMENT: "Regiments",
+    Category.MONSTER: "Monsters",
     Category.MACHINE: "War machines",
 }
 
@@ -34,7 +38,7 @@ def faults(roster: Roster) -> list[Fault]:
     if senseless := list(_senseless_lines(roster)):
         return senseless
     catalogue = catalogues()[roster.army]
-    checks = _points, _general, _numbers_of_units, _units_of_teams, _lines, _attachments, _engines
+    checks = _points, _general, _numbers_of_units, _units_of_teams, _sizes, _lines, _attachments_and_items
     return [fault for check in checks for fault in check(roster, catalogue)]
 
 
@@ -42,9 +46,25 @@ def spending(roster: Roster) -> dict[Category, float]:
     """The points paid from each allowance."""
     spent = dict.fromkeys(Category, 0.0)
     for line in roster.units:
-        spent[_entry(line).category] += cost(line) - champion_cost(line)
+        spent[allowance_of(roster, line)] += cost(line, roster.units) - champion_cost(line)
         spent[Category.CHARACTER] += champion_cost(line)
     return spent
+
+
+def allowance_of(roster: Roster, line: RosterUnit) -> Category:
+    """A ridden monster is paid for with its rider."""
+    ridden = line.listed.beast and roster.lines_with(line)
+    return Category.CHARACTER if ridden else line.listed.paid_from or line.listed.category
+
+
+@lru_cache(maxsize=1024)  # an army is judged again after each change, and most of its lines are as they were
+def nonsense_in(line: RosterUnit) -> Fault | None:
+    """Why a line can be neither priced nor put on the table, if it cannot."""
+    try:
+        list(items_borne(line, muster(line, Side.SOUTH)))
+    except Refusal as refusal:
+        return Fault(refusal.rule, refusal.reason, line.id)
+    return None
 
 
 def _senseless_lines(roster: Roster) -> Iterator[Fault]:
@@ -52,13 +72,10 @@ def _senseless_lines(roster: Roster) -> Iterator[Fault]:
         if uses > 1:
             yield Fault("", f"{uses} units have the id {line_id!r}; each needs its own.", line_id)
     for line in roster.units:
-        try:
-            muster(line, Side.SOUTH)
-        except Refusal as refusal:
-            yield Fault(refusal.rule, refusal.reason, line.id)
-            continue
-        if not line.entry.startswith(f"{roster.army}/"):
-            yield Fault("", f"{_name(line)} is from another army's list.", line.id)
+        if fault := nonsense_in(line):
+            yield fault
+        elif not line.entry.startswith(f"{roster.army}/"):
+            yield Fault("", f"{line.title} is from another army's list.", line.id)
 
 
 def _points(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
@@ -75,7 +92,7 @@ def _points(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
 
 
 def _general(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
-    generals = sum(Trait.GENERAL in _entry(line).rules for line in roster.units)
+    generals = sum(Trait.GENERAL in line.listed.rules for line in roster.units)
     if generals != 1:
         title = " or ".join(e.name for e in catalogue.entries.values() if Trait.GENERAL in e.rules)
         text = f"The army must be led by exactly one {title}, and has {generals or 'none'}."
@@ -95,6 +112,14 @@ def _numbers_of_units(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
                 following = catalogue.entries[entry.one_for_each].name
                 text = f"The army may have only one {entry.name} for each unit of {following}."
                 yield Fault(rule, text, line.id)
+        if entry.one_for_each_other_regiment:
+            others = sum(line.listed.category is Category.REGIMENT for line in roster.units) - len(lines)
+            for line in lines[others:]:
+                yield Fault(rule, f"Units of {entry.name} may not outnumber the other regiments.", line.id)
+        if entry.most_magic_standards is not None:
+            for line in [line for line in lines if line.items][entry.most_magic_standards :]:
+                text = f"Only {counted(entry.most_magic_standards, 'unit')} of {entry.name} may have a magic standard."
+                yield Fault("MAG-58", text, line.id)
 
 
 def _units_of_teams(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
@@ -110,20 +135,38 @@ def _units_of_teams(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
                 yield Fault(entry.team.rule, f"{entry.name}: {allowed}, not {len(units)}.", line.id)
 
 
-def _lines(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
+def _sizes(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
     selection = catalogue.selection
     for line in roster.units:
-        entry = _entry(line)
-        if entry.category is Category.REGIMENT and line.models < selection.least_models:
-            text = f"{_name(line)} must number at least {selection.least_models}, not {line.models}."
-            yield Fault(selection.size_rule, text, line.id)
-        if Trait.CHAMPION in entry.rules:
+        entry = line.listed
+        least = entry.least_models or selection.least_models
+        any_size = entry.is_single or entry.team or (entry.attachment and line.attached_to)
+        # DWF-10: champions who are lines of their own count toward it.
+        champions = [other for other in roster.lines_with(line) if _is_champion(other)]
+        if not any_size and (models := line.models + len(champions)) < least:
+            yield Fault(
+                selection.size_rule, f"{line.title} must number at least {least}, not {models}.", line.id
+            )
+        if pack := entry.pack:
+            masters = packmasters_in(line)
+            if not masters <= (beasts := line.models - masters) <= masters * pack.most_beasts:
+                allowed = f"1 to {pack.most_beasts} beasts for each {pack.name}"
+                yield Fault(pack.rule, f"{line.title} need {allowed}, not {beasts} for {masters}.", line.id)
+
+
+def _is_champion(line: RosterUnit) -> bool:
+    return Trait.CHAMPION in line.listed.rules and not line.listed.hidden
+
+
+def _lines(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
+    for line in roster.units:
+        if _is_champion(line) and not line.listed.attachment:
             text = "A champion cannot be taken alone: add him to a regiment as one of its options."
-            yield Fault(selection.champion_rule, text, line.id)
+            yield Fault(catalogue.selection.champion_rule, text, line.id)
         for option, times in Counter(line.options).items():
             if times > (most := _most_of(option)):
                 yield Fault(
-                    "", f"{_name(line)} may take {option!r} {counted(most, 'time')}, not {times}.", line.id
+                    "", f"{line.title} may take {option!r} {counted(most, 'time')}, not {times}.", line.id
                 )
 
 
@@ -133,69 +176,11 @@ def _most_of(option: str) -> int:
     return 2 if weapon and weapon.sidearm else 1
 
 
-def _attachments(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
-    regiments = {line.id: line for line in roster.units if _entry(line).category is Category.REGIMENT}
-    seats = [line.id for line in roster.units if (body := _entry(line).body) and body.seat]
-    teams: Counter[tuple[str, str]] = Counter()
-    for line in roster.units:
-        if not line.attached_to:
-            continue
-        entry, host = _entry(line), regiments.get(line.attached_to)
-        if entry.body or line.attached_to in seats:
-            continue
-        if entry.category is Category.CHARACTER:
-            if not host:
-                yield Fault("CHR-3", f"{_name(line)} can start only with a regiment of this army.", line.id)
-        elif not (entry.team and entry.attaches_to):
-            rule = entry.team.rule if entry.team else ""
-            yield Fault(rule, f"{_name(line)} cannot be attached to another unit.", line.id)
-        elif not host or host.entry.partition("/")[2] not in entry.attaches_to:
-            hosts = " or ".join(catalogue.entries[slug].name for slug in entry.attaches_to)
-            yield Fault(entry.team.rule, f"{_name(line)} can be attached only to {hosts}.", line.id)
-        else:
-            teams[host.id, line.entry] += line.models
-            if teams[host.id, line.entry] > 1:
-                yield Fault(entry.team.rule, f"{_name(host)} may have only one {entry.name} team.", line.id)
-
-
-def _engines(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
-    """Each needs its own rider, if it has a seat, and its own regiment, if it is pushed."""
-    lines = {line.id: line for line in roster.units}
-    pushing: set[str] = set()
-    for line in roster.units:
-        entry = _entry(line)
-        if not (body := entry.body):
-            continue
-        riders = [other.entry.partition("/")[2] for other in roster.units if other.attached_to == line.id]
-        if body.seat and riders != [body.seat.entry]:
-            rider = catalogue.entries[body.seat.entry].name
-            yield Fault(
-                body.seat.rule, f"{_name(line)} must be the mount of one {rider} of its own.", line.id
-            )
-        host = lines.get(line.attached_to or "")
-        if not body.pushers:
-            if line.attached_to:
-                yield Fault("", f"{_name(line)} cannot be attached to another unit.", line.id)
-        elif (
-            not host
-            or host.entry.partition("/")[2] not in entry.attaches_to
-            or host.models < body.pushers
-            or host.id in pushing
-        ):
-            kinds = ", ".join(catalogue.entries[slug].name for slug in entry.attaches_to)
-            text = f"{_name(line)} must start in a regiment of its own, {body.pushers} or more strong, of: {kinds}."
-            yield Fault(body.pushers_rule, text, line.id)
-        else:
-            pushing.add(host.id)
-
-
-def _entry(line: RosterUnit) -> Entry:
-    return look_up(line.entry)[1]
-
-
-def _name(line: RosterUnit) -> str:
-    return line.name or _entry(line).name
+def _attachments_and_items(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
+    for (rule, text), line in (*attachment_faults(roster, catalogue), *item_faults(roster, catalogue)):
+        yield Fault(rule, text, line.id)
 
 
 def _lines_of(roster: Roster, slug: str) -> list[RosterUnit]:
-    return [line for line in roster.units if line.entry == f"{roster.army}/{slug}"]
+    """Of this entry, or of another rank of it."""
+    return [line for line in roster.units if slug in (line.slug, line.listed.rank_of)]

@@ -153,8 +153,8 @@ def _check(line: RosterUnit) -> None:
     if line.packmasters and not entry.pack:
         raise Refusal("", f"Only a pack has Packmasters, and {entry.name} is not one.")
     if entry.pack and not least <= packmasters_in(line) <= line.models:
-        text = f"{entry.name} of this size and command have {least} to {line.models} Packmasters, not {line.packmasters}."
-        raise Refusal(entry.pack.rule, text)
+        allowed = f"{least} to {line.models} Packmasters"
+        raise Refusal(entry.pack.rule, f"This pack has room for {allowed}, not {line.packmasters}.")
 
 
 def _formation(line: RosterUnit, unit: Unit) -> Formation:

@@ -1,83 +1,148 @@
-"""Random legal armies."""
+"""Random legal armies, which between them draw on every entry, option, item and rune."""
 
+from collections.abc import Iterable
 from random import Random
 
 from msgspec.structs import replace
 
-from rules.armies.catalogue import Catalogue, Entry, catalogues, look_up
+from rules.armies.catalogue import Entry, catalogues
 from rules.armies.legality import faults
-from rules.armies.roster import Roster, RosterUnit, cost, prices_for
+from rules.armies.roster import Roster, RosterUnit, cost, options_for
+from rules.magic.items.hoard import RUNIC, items, runes
 from rules.parts import Trait
 from rules.units import Category
 
-_SHOPPING = (
-    Category.REGIMENT,
-    Category.REGIMENT,
-    Category.MACHINE,
-    Category.MACHINE,
-    Category.REGIMENT,
-    Category.CHARACTER,
-)
+_SHOPPING = {Category.REGIMENT: 3, Category.CHARACTER: 3, Category.MACHINE: 2, Category.MONSTER: 1}
 _TRIES = 30
+_KEPT_FOR_ITEMS = 0.08  # of the points
 
 
 def random_roster(random: Random, points: int) -> Roster:
-    army = random.choice(list(catalogues()))
-    catalogue = catalogues()[army]
-    general = next(slug for slug, entry in catalogue.entries.items() if Trait.GENERAL in entry.rules)
-    roster = Roster(catalogue.name, army, points, ())
-    # A general and enough regiments come first, since no army is legal without them.
-    while faults(roster):
-        roster = replace(roster, units=())
-        roster = _with(roster, _line(random, catalogue, roster, general))
-        while sum(map(cost, roster.units[1:])) < points / 3:
-            roster = _with(
-                roster, _line(random, catalogue, roster, _any(random, catalogue, Category.REGIMENT))
-            )
-    for _ in range(_TRIES):
-        line = _line(random, catalogue, roster, _any(random, catalogue, random.choice(_SHOPPING)))
-        larger, body = _with(roster, line), look_up(line.entry)[1].body
+    recruiter = _Recruiter(random, random.choice(list(catalogues())), points)
+    recruiter.raise_core()
+    if random.random() < 0.6:  # the dearest entries can be afforded only now, so they are favoured
+        prices = [entry.points for entry in recruiter.entries.values()]
+        recruiter.recruit(random.choices(list(recruiter.entries), prices)[0])
+    recruiter.recruit(random.choice(list(recruiter.entries)))
+    # Engines and wizards bring out the rarest rules, so they have an early call on the points.
+    for wanted in (lambda entry: entry.body, lambda entry: entry.level):
+        if (
+            slugs := [s for s, entry in recruiter.entries.items() if wanted(entry)]
+        ) and random.random() < 0.6:
+            recruiter.recruit(random.choice(slugs))
+    for category in random.choices(list(_SHOPPING), list(_SHOPPING.values()), k=_TRIES):
+        if recruiter.spent < points * (1 - _KEPT_FOR_ITEMS):
+            recruiter.recruit(recruiter.any_of(category))
+        if random.random() < 0.3:
+            recruiter.enchant()
+    return recruiter.roster
+
+
+class _Recruiter:
+    """Tries additions to an army at random, and keeps those that leave it legal."""
+
+    def __init__(self, random: Random, army: str, points: int) -> None:
+        self.random, self.catalogue = random, catalogues()[army]
+        self.entries = self.catalogue.entries
+        self.roster = Roster(self.catalogue.name, army, points, ())
+
+    @property
+    def spent(self) -> float:
+        return sum(cost(line, self.roster.units) for line in self.roster.units)
+
+    def any_of(self, category: Category) -> str:
+        return self.random.choice(
+            [slug for slug, entry in self.entries.items() if entry.category is category]
+        )
+
+    def raise_core(self) -> None:
+        """A general and enough regiments, since no army is legal without them."""
+        general = next(slug for slug, entry in self.entries.items() if Trait.GENERAL in entry.rules)
+        while faults(self.roster):
+            self.roster = replace(self.roster, units=())
+            self.roster = replace(self.roster, units=(self._line(general),))
+            while sum(map(cost, self.roster.units[1:])) < self.roster.points / 4:
+                line = self._line(self.any_of(Category.REGIMENT))
+                self.roster = replace(self.roster, units=(*self.roster.units, line))
+
+    def recruit(self, slug: str) -> None:
+        """With a rider, if it needs one or one can be found."""
+        line, units = self._line(slug), self.roster.units
+        body, riders = line.listed.body, [rider for rider in units if rider.listed.rides_monsters]
         if body and body.seat:
-            larger = _with(
-                larger, RosterUnit(f"{line.id}-rider", f"{army}/{body.seat.entry}", attached_to=line.id)
+            units += (replace(self._line(body.seat.entry), attached_to=line.id),)
+        armies = [(*units, line)]
+        if line.listed.beast:
+            armies += [(*self._changing(r, replace(r, attached_to=line.id)), line) for r in riders]
+        self._take_first_legal(self.random.sample(armies, len(armies)))
+
+    def enchant(self) -> None:
+        """Give some item to anyone who may have it."""
+        item, lines = self._item(), self.roster.units
+        offers = [
+            (line, replace(line, items=(*line.items, item)))
+            for line in lines
+            if len(line.items) < line.listed.items
+        ]
+        offers += [
+            (line, replace(line, champion_items=(item,))) for line in lines if "champion" in line.options
+        ]
+        self._take_first_legal(self._changing(*offer) for offer in self.random.sample(offers, len(offers)))
+
+    def _take_first_legal(self, armies: Iterable[tuple[RosterUnit, ...]]) -> None:
+        rosters = (replace(self.roster, units=units) for units in armies)
+        self.roster = next((roster for roster in rosters if not faults(roster)), self.roster)
+
+    def _changing(self, old: RosterUnit, new: RosterUnit) -> tuple[RosterUnit, ...]:
+        return tuple(new if line is old else line for line in self.roster.units)
+
+    def _item(self) -> str:
+        if self.catalogue.runes and self.random.random() < 0.6:
+            kind = self.random.choice(list(runes().values())).kind
+            of_a_kind = [slug for slug, rune in runes().items() if rune.kind is kind]
+            return RUNIC + "+".join(self.random.choices(of_a_kind, k=self.random.choice((1, 1, 2, 3))))
+        ours = ("", self.roster.army)
+        return self.random.choice([s for s, item in items().items() if item.army in ours])
+
+    def _line(self, slug: str) -> RosterUnit:
+        random, entry, units = self.random, self.entries[slug], self.roster.units
+        host = self._host(entry)
+        likelihood = 0.3 if entry.category is not Category.CHARACTER else 0.05 if entry.level else 0.15
+        options = tuple(
+            option
+            for option in options_for(self.catalogue, entry)
+            if random.random() < (0.5 * (not host) if option in entry.command else likelihood)
+        )
+        models = self._numbers(entry, host)
+        return RosterUnit(
+            f"{slug}-{sum(line.slug == slug for line in units) + 1}",
+            f"{self.roster.army}/{slug}",
+            models=models,
+            options=options,
+            attached_to=host.id if host else None,
+            packmasters=random.randint(0, models // 2) if entry.pack else 0,
+        )
+
+    def _host(self, entry: Entry) -> RosterUnit | None:
+        hosts = [
+            line
+            for line in self.roster.units
+            if line.slug in entry.attaches_to or (entry.state_troops and line.listed.state_troops)
+        ]
+        needs_one = entry.body or (entry.attachment and entry.attachment.required)
+        return self.random.choice(hosts) if hosts and (needs_one or self.random.random() < 0.5) else None
+
+    def _numbers(self, entry: Entry, host: RosterUnit | None) -> int:
+        if entry.is_single:
+            return 1
+        least = entry.least_models or self.catalogue.selection.least_models
+        if host:
+            most = entry.attachment.most_models if entry.attachment else None
+            return (
+                self.random.randint(1, most)
+                if most
+                else self.random.randint(least, max(least, host.models // 2))
             )
-        roster = roster if faults(larger) else larger
-    return roster
-
-
-def _with(roster: Roster, line: RosterUnit) -> Roster:
-    return replace(roster, units=(*roster.units, line))
-
-
-def _any(random: Random, catalogue: Catalogue, category: Category) -> str:
-    return random.choice([slug for slug, entry in catalogue.entries.items() if entry.category is category])
-
-
-def _line(random: Random, catalogue: Catalogue, roster: Roster, slug: str) -> RosterUnit:
-    entry = catalogue.entries[slug]
-    hosts = [line.id for line in roster.units if line.entry.partition("/")[2] in entry.attaches_to]
-    host = random.choice(hosts) if hosts and random.random() < 0.7 else None
-    options = [
-        item
-        for item in prices_for(catalogue, entry)
-        if random.random() < (0.15 if entry.category is Category.CHARACTER else 0.3)
-    ]
-    options += [duty for duty in entry.command if random.random() < 0.5]
-    models = 1 if host else _numbers(random, entry)
-    return RosterUnit(
-        f"{slug}-{len(roster.units)}",
-        f"{roster.army}/{slug}",
-        models=models,
-        options=tuple(options),
-        attached_to=host,
-    )
-
-
-def _numbers(random: Random, entry: Entry) -> int:
-    if entry.team:
-        return random.randint(1, 4)
-    return (
-        random.randint(5, max(6, min(30, int(200 / entry.points))))
-        if entry.category is Category.REGIMENT
-        else 1
-    )
+        if entry.team:
+            return self.random.randint(1, 4)
+        return self.random.randint(least, max(least + 1, min(30, int(200 / entry.points))))

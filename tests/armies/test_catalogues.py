@@ -1,24 +1,29 @@
 import pytest
 
+from rules import rulebook  # noqa: F401  (enrols the special rules)
 from rules.armies.catalogue import catalogues, look_up
 from rules.armies.muster import muster
-from rules.armies.roster import RosterUnit, champion_cost, cost, prices_for
+from rules.armies.roster import RosterUnit, champion_cost, cost, options_for, prices_for
+from rules.hooks import special_rule
+from rules.magic.spells.book import spells
 from rules.names import Side
-from rules.parts import NO_SAVE
+from rules.parts import NO_SAVE, Trait
+from rules.shooting.methods import METHODS
 from rules.units import Category
 
 ENTRIES = [f"{army}/{slug}" for army, catalogue in catalogues().items() for slug in catalogue.entries]
 COMMAND = ("standard-bearer", "musician", "champion")
 
-# The saves that the army lists print beside each unit's standard equipment.
+# The saves that the army lists print beside each unit's standard equipment. Monsters are in several lists.
 PRINTED_SAVES = {
     2: "empire/knights-panther empire/knights-of-the-blazing-sun empire/reiksguard-knights",
-    3: "empire/knights-of-the-white-wolf",
-    4: "empire/winged-lancers empire/reiksguard-on-foot dwarfs/long-beards dwarfs/hammerers",
+    3: "empire/knights-of-the-white-wolf dwarfs/iron-breakers",
+    4: "empire/winged-lancers empire/reiksguard-on-foot dwarfs/long-beards dwarfs/hammerers "
+    "empire/outriders giant-scorpion gigantic-spider",
     5: "empire/pistoliers empire/horse-archers dwarfs/warriors dwarfs/miners skaven/clanrats "
-    "skaven/warpfire-thrower",
+    "skaven/warpfire-thrower dragon great-dragon emperor-dragon hydra wyvern",
     6: "empire/spearmen empire/swordsmen empire/dwarfs dwarfs/crossbowmen dwarfs/thunderers "
-    "skaven/stormvermin",
+    "skaven/stormvermin skaven/assassin",
 }
 
 
@@ -53,23 +58,40 @@ def test_every_entry_musters_with_each_option_and_pays_for_it(slug):
 
 @pytest.mark.parametrize("slug", ENTRIES)
 def test_every_entry_has_the_save_that_its_list_prints(slug):
-    printed = next((save for save, slugs in PRINTED_SAVES.items() if slug in slugs.split()), NO_SAVE)
+    names = {slug, slug.partition("/")[2]}
+    printed = next((save for save, slugs in PRINTED_SAVES.items() if names & set(slugs.split())), NO_SAVE)
     assert muster(line(slug), Side.SOUTH).living[0].part.save().value == printed
 
 
 @pytest.mark.parametrize("slug", ENTRIES)
 def test_entries_refer_only_to_what_their_list_has(slug):
     catalogue, entry = look_up(slug)
-    assert {*entry.attaches_to, entry.one_for_each} - {""} <= catalogue.entries.keys()
-    assert {option for group in entry.exclusive for option in group} <= entry.options.keys()
+    named = {
+        *entry.attaches_to,
+        entry.one_for_each,
+        entry.rank_of,
+        *(entry.discount.for_each if entry.discount else ()),
+    }
+    assert named - {""} <= catalogue.entries.keys()
+    assert {option for group in entry.exclusive for option in group} <= set(options_for(catalogue, entry))
+    assert {swap.old for swap in entry.swaps.values()} <= set(entry.equipment)
     if "champion" in entry.command:
         champion_prices = prices_for(catalogue, catalogue.entries["champion"])
-        assert {*entry.equipment, *entry.options} <= champion_prices.keys()
+        unpriced = {"poison-wind-globes"}  # the list gives them no price
+        assert {*entry.equipment, *entry.options} - unpriced <= champion_prices.keys()
 
 
-def test_emp_14_the_empires_dwarfs_share_their_races_rules():
+@pytest.mark.parametrize("slug", ENTRIES)
+def test_the_referee_knows_every_rule_weapon_and_deck_of_every_entry(slug):
+    for part in muster(line(slug), Side.SOUTH).parts:
+        assert [r for r in part.rules if not special_rule(r) and r.partition(":")[0] not in set(Trait)] == []
+        assert {weapon.method for weapon in part.weapons} <= METHODS.keys()
+        assert (part.deck in {spell.deck for spell in spells().values() if spell.deck}) == bool(part.level)
+
+
+def test_emp_14_the_empires_dwarfs_share_their_races_rules_but_not_their_armys_resistance_to_magic():
     mercenaries, kinsmen = (muster(line(slug), Side.SOUTH) for slug in ("empire/dwarfs", "dwarfs/warriors"))
-    assert mercenaries.rules == kinsmen.rules
+    assert (*mercenaries.rules, Trait.RESISTS_MAGIC) == kinsmen.rules
 
 
 @pytest.mark.parametrize(
@@ -77,3 +99,53 @@ def test_emp_14_the_empires_dwarfs_share_their_races_rules():
 )
 def test_a_champion_pays_for_kit_that_other_characters_cannot_buy(slug, price):
     assert champion_cost(line(slug, "champion")) == price
+
+
+@pytest.mark.parametrize(
+    ("options", "guns"), [((), 3), (("champion-pistol",), 2), (("champion-pistols",), 4)]
+)
+def test_dwf_3_a_thunderer_champion_may_have_pistols_in_place_of_his_hand_gun(options, guns):
+    thunderers = line("dwarfs/thunderers", "champion", *options)
+    assert cost(thunderers) == 4 * 13 + 48 + 2 + guns
+    trooper, champion = muster(thunderers, Side.SOUTH).parts
+    assert trooper.missile_weapon.name == "hand gun"
+    assert champion.missile_weapon.name == ("pistol" if options else "hand gun")
+
+
+def test_dwf_3_an_iron_breaker_champion_pays_five_for_his_rune_of_stone():
+    breakers = line("dwarfs/iron-breakers", "champion")
+    assert champion_cost(breakers) == 48 + 3 + 1 + 5
+    assert [part.save().value for part in muster(breakers, Side.SOUTH).parts] == [3, 3]
+
+
+def test_emp_10_outriders_choose_their_repeaters_at_no_cost():
+    guns, pistols = (muster(line("empire/outriders", *o), Side.SOUTH) for o in ((), ("repeater-pistol",)))
+    assert [weapon.range for unit in (guns, pistols) for weapon in unit.parts[0].weapons] == [20, 10]
+    assert guns.cost == pistols.cost == 5 * 28
+
+
+def test_skv_10_a_net_is_a_shield():
+    assert muster(line("skaven/gutter-runners", "net"), Side.SOUTH).parts[0].armour == ("shield",)
+
+
+def test_skv_22_a_packs_options_and_command_are_its_packmasters():
+    options = ("additional-hand-weapon", "standard-bearer", "champion")
+    pack = RosterUnit("unit", "skaven/rat-ogres", models=7, options=options, packmasters=3)
+    assert cost(pack) == 4 * 43 + 11 + 2 * 11 + (27 + 2 + 1)
+
+
+@pytest.mark.parametrize(("bases", "price"), [(1, 50), (2, 100), (3, 200)])
+def test_skv_28_a_rat_swarm_is_half_price_for_each_regiment_of_skaven(bases, price):
+    army = [line("skaven/clanrats"), line("skaven/skavenslaves"), line("skaven/giant-rats")]
+    assert cost(RosterUnit("swarm", "skaven/rat-swarm", models=bases), army) == price
+
+
+def test_mag_58_a_magic_standard_is_not_doubled_with_its_bearer():
+    vermin = RosterUnit(
+        "unit", "skaven/stormvermin", models=5, options=("standard-bearer",), items=("war-banner",)
+    )
+    assert cost(vermin) == 6 * 9.5 + 25
+
+
+def test_mag_63_a_runic_item_costs_the_sum_of_its_runes():
+    assert cost(RosterUnit("unit", "dwarfs/hero", items=("rune:cleaving+fury+fury",))) == 104 + 3 * 20

@@ -2,8 +2,8 @@ import pytest
 
 from rules import rulebook  # noqa: F401  (enrols the special rules)
 from rules.armies.catalogue import catalogues
-from rules.armies.legality import faults
-from rules.armies.muster import muster_army
+from rules.armies.legality import faults, spending
+from rules.armies.muster import muster_army, secrets_of
 from rules.armies.ready_made import ready_made
 from rules.characters.joining import joined
 from rules.movement.rates import pace
@@ -20,8 +20,15 @@ def test_it_is_legal_and_spends_its_points_and_has_machines(slug):
     roster = ready_made()[slug]
     units = muster_army(roster, Side.SOUTH)
     assert faults(roster) == []
-    assert roster.points - 10 <= sum(unit.cost for unit in units) <= roster.points
+    assert roster.points - 10 <= sum(spending(roster).values()) <= roster.points
     assert sum(unit.category is Category.MACHINE for unit in units) >= 2
+
+
+@pytest.mark.parametrize("slug", ready_made())
+def test_it_has_magic_items_and_a_wizard_or_a_runesmith(slug):
+    roster = ready_made()[slug]
+    assert secrets_of(roster, Side.SOUTH).items
+    assert any(line.listed.level or "runesmith" in line.listed.rules for line in roster.units)
 
 
 @pytest.mark.parametrize("slug", ready_made())
@@ -35,12 +42,12 @@ def test_no_character_slows_his_regiment(slug):
 
 
 @pytest.mark.parametrize(
-    ("army", "machines"),
+    ("army", "rarities"),
     [
-        ("skaven", {"screaming-bell", "doomwheel", "warpfire-thrower", "jezzail"}),
-        ("empire", {"war-wagon", "mortar", "helblaster-volley-gun", "halfling-hot-pot"}),
-        ("dwarfs", {"bolt-thrower", "organ-gun", "flame-cannon"}),
+        ("skaven", {"screaming-bell", "doomwheel", "warpfire-thrower", "jezzail", "assassin", "harpies"}),
+        ("empire", {"war-wagon", "mortar", "helblaster-volley-gun", "halfling-hot-pot", "griffon"}),
+        ("dwarfs", {"bolt-thrower", "organ-gun", "flame-cannon", "gyrocopter", "slayers"}),
     ],
 )
-def test_the_large_armies_show_off_their_machines(army, machines):
-    assert machines <= {line.entry.partition("/")[2] for line in ready_made()[f"{army}-2000"].units}
+def test_the_large_armies_show_off_their_rarities(army, rarities):
+    assert rarities <= {line.slug for line in ready_made()[f"{army}-2000"].units}

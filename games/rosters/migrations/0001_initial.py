@@ -57,7 +57,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("files", models.PositiveSmallIntegerField(default=0)),
-                ("attached_to", models.SlugField(blank=True, db_index=False)),
+                (
+                    "attached_to",
+                    models.SlugField(
+                        blank=True, db_index=False, help_text="The slug of its regiment or mount."
+                    ),
+                ),
+                (
+                    "items",
+                    models.CharField(
+                        blank=True, help_text="With spaces between: dawnstone rune:fury+fury.", max_length=400
+                    ),
+                ),
+                ("champion_items", models.CharField(blank=True, max_length=100)),
+                (
+                    "packmasters",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="Among its size; 0 for the fewest."
+                    ),
+                ),
                 (
                     "army",
                     models.ForeignKey(
