@@ -8,12 +8,14 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.reference.hoard import RUNES_RULE, item_entries, rune_chart
+
 RULE_ID = re.compile(r"\b([A-Z]{3,4}-\d+)\b")
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     id: str
-    title: str
+    title: str = ""  # none in the file, for a rule that is printed from data
     text: str = ""
     steps: tuple[str, ...] = ()
     chart: tuple[tuple[str, ...], ...] = ()  # its first row holds the headings
@@ -50,7 +52,23 @@ class Chapter(Struct, frozen=True, forbid_unknown_fields=True):
 @cache
 def chapters() -> tuple[Chapter, ...]:
     paths = sorted((Path(__file__).parent / "chapters").glob("*.toml"))
-    return tuple(msgspec.toml.decode(path.read_bytes(), type=Chapter) for path in paths)
+    return tuple(map(_read, paths))
+
+
+def _read(path: Path) -> Chapter:
+    chapter = msgspec.toml.decode(path.read_bytes(), type=Chapter)
+    sections = (replace(section, rules=tuple(map(_completed, section.rules))) for section in chapter.sections)
+    return replace(chapter, sections=tuple(sections))
+
+
+def _completed(rule: Rule) -> Rule:
+    """With whatever the referee's own data says of it."""
+    if rule.id == RUNES_RULE:
+        return replace(rule, chart=rune_chart())
+    if rule.id in item_entries():
+        title, text = item_entries()[rule.id]
+        return replace(rule, title=title, text=text)
+    return rule
 
 
 def unenforced() -> list[Rule]:

@@ -1,0 +1,71 @@
+"""Magic items and runes in words, made from the data that the referee plays by."""
+
+from functools import cache
+
+from rules.armies.catalogue import look_up
+from rules.items import Item, Moment
+from rules.magic.items.hoard import items, runes
+
+RUNES_RULE = "MAG-63"
+
+_SHOWN = {
+    Moment.BATTLE_BEGINS: "as the battle begins",
+    Moment.FIGHTING: "when he comes to blows",
+    Moment.SHOT_AT: "when he is shot at",
+    Moment.HIT: "when he is hit",
+    Moment.BURNED: "when fire hits him",
+    Moment.ARMOUR_SAVE: "at his first armour save",
+    Moment.FAILED_SAVE: "when his armour fails",
+    Moment.FAILED_ROLL: "when it is spent",
+    Moment.WOUNDED: "when a wound gets past his armour",
+    Moment.LEADERSHIP: "at the first Leadership test that it bears on",
+    Moment.FEAR: "when fear first matters",
+    Moment.FAILED_BREAK_TEST: "when the unit fails a Break test",
+    Moment.RESULT: "at the first combat result",
+    Moment.POWER_PAID: "when Power cards are paid for a spell at the unit",
+    Moment.SPELL: "when an enemy spell reaches the unit",
+    Moment.FIRING: "when it fires",
+    Moment.MISFIRE: "when it misfires",
+    Moment.SCATTER: "when its stone would stray",
+    Moment.TURN_ENDS: "as his first turn ends",
+}
+
+
+@cache
+def item_entries() -> dict[str, tuple[str, str]]:
+    """The title and text of each item's rule, by its id."""
+    return {
+        item.rule: (item.name, f"{item.text} {_terms(item)} Shown {_shown(item)}.")
+        for item in items().values()
+    }
+
+
+def rune_chart() -> tuple[tuple[str, ...], ...]:
+    rows = (
+        (
+            rune.name,
+            rune.kind.capitalize(),
+            f"{rune.points:g}",
+            rune.text + _only(rune, "dwarfs"),
+            _shown(rune),
+        )
+        for rune in runes().values()
+    )
+    return ("Rune", "Kind", "Points", "Effect", "Shown"), *rows
+
+
+def _terms(item: Item) -> str:
+    many = " An army may have several." if item.most > 1 else ""
+    return f"{item.kind.capitalize()}, {item.points:g} points.{_only(item, item.army)}{many}"
+
+
+def _only(item: Item, army: str) -> str:
+    bearers = [look_up(f"{army}/{entry}")[1].name for entry in item.entries] or [item.army.capitalize()]
+    return f" Only for: {', '.join(bearers)}." if any(bearers) else ""
+
+
+def _shown(item: Item) -> str:
+    occasions = [_SHOWN[moment] for moment in item.revealed]
+    if item.spell or not occasions:
+        occasions.append("when it is used")
+    return ", or ".join(occasions)
