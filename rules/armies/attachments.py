@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rules.armies.catalogue import Attachment, Body, Catalogue, armoury
-from rules.armies.roster import Roster, RosterUnit, kit_of
+from rules.armies.catalogue import Attachment, Body, Catalogue
+from rules.armies.roster import Roster, RosterUnit, has_steed
 from rules.names import counted
 from rules.parts import Trait
 from rules.refusal import Reason
@@ -18,6 +18,9 @@ def attachment_faults(roster: Roster, catalogue: Catalogue) -> Iterator[tuple[Re
 def _faults_of(roster: Roster, catalogue: Catalogue, line: RosterUnit) -> Iterator[Reason]:
     entry = line.listed
     limits = catalogue.selection.detachments if entry.state_troops else entry.attachment
+    host = roster.line(line.attached_to)
+    if "lance" in line.options and not has_steed(line) and not (host and host.listed.beast):
+        yield "WPN-9", f"{line.title} needs a steed or a monster to take a lance."
     if entry.body and entry.body.seat:
         riders = [rider.slug for rider in roster.lines_with(line)]
         if riders != [entry.body.seat.entry]:
@@ -74,7 +77,7 @@ def _accompanying(roster: Roster, line: RosterUnit) -> Iterator[Reason]:
     if host and host.listed.beast:
         if not line.listed.rides_monsters:
             yield "MON-1", f"{line.title} may not ride a monster."
-        elif armoury().steeds.keys() & kit_of(line):
+        elif has_steed(line):
             yield "MON-1", f"{line.title} may ride a steed or a monster, but not both."
         elif roster.lines_with(host)[0] != line:
             yield "MON-1", f"{host.title} has a rider already."

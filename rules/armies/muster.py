@@ -5,9 +5,9 @@ from math import ceil, sqrt
 
 from msgspec.structs import replace
 
-from rules.armies.catalogue import armoury, look_up
+from rules.armies.catalogue import look_up
 from rules.armies.outfitting import places
-from rules.armies.roster import Roster, RosterUnit, cost, kit_of, options_for, packmasters_in
+from rules.armies.roster import Roster, RosterUnit, cost, has_steed, options_for, packmasters_in
 from rules.characters.joining import joined
 from rules.formation import arranged
 from rules.items import Item
@@ -94,6 +94,7 @@ def seated(mount: Unit, character: Unit) -> tuple[Unit, Unit]:
         rules = tuple(dict.fromkeys((*monster.part.rules, Trait.LARGE.value)))  # MON-4
         mount = mount.with_model(replace(monster, part=replace(monster.part, hit_chart=_RIDDEN, rules=rules)))
         part = replace(model.part, slot="rider", berth=_SADDLE)
+        character = replace(character, parent=mount.id)  # BAT-15 asks after both are gone
     elif entry.body and (seat := entry.body.seat):
         part = replace(model.part, slot=seat.slot, berth=seat.berth, rules=(*model.part.rules, *seat.rules))
     else:
@@ -143,9 +144,8 @@ def _check(line: RosterUnit) -> None:
     for group in (*entry.exclusive, (Armour.LIGHT, Armour.HEAVY)):
         if len(set(group) & set(line.options)) > 1:
             raise Refusal("", f"{entry.name} may take only one of: {', '.join(group)}.")
-    kit = set(kit_of(line))
-    if not kit & armoury().steeds.keys() and (needs_steed := sorted(kit & {"lance", "barding"})):
-        raise Refusal("", f"{entry.name} needs a steed to take {needs_steed[0]}.")
+    if Armour.BARDING in line.options and not has_steed(line):
+        raise Refusal("", f"{entry.name} needs a steed to take barding.")
     least, most = max(1, len(line.command)), 1 if entry.is_single else MOST_MODELS
     if not least <= line.models <= most:
         allowed = str(most) if most == least else f"{least} to {most}"
@@ -161,7 +161,7 @@ def _formation(line: RosterUnit, unit: Unit) -> Formation:
     entry = line.listed
     if entry.machine:
         return Formation.MACHINE
-    if entry.category is Category.CHARACTER:
+    if entry.category is Category.CHARACTER or entry.beast or (entry.body and Trait.FLIES in unit.rules):
         return Formation.SINGLE
     loose = entry.always_skirmishes or (Trait.SKIRMISH in unit.rules and not line.files)
     return Formation.SKIRMISH if loose else Formation.RANKED

@@ -5,7 +5,7 @@ from math import ceil
 
 from msgspec import Struct, field
 
-from rules.armies.catalogue import Catalogue, Entry, look_up
+from rules.armies.catalogue import Catalogue, Entry, armoury, look_up
 from rules.magic.items.hoard import item_named
 from rules.units import Category
 
@@ -74,6 +74,10 @@ def kit_of(unit: RosterUnit, *, champion: bool = False) -> tuple[str, ...]:
         if option in unit.options and (champion or not swap.champion_only):
             kit = [*swap.new, *(piece for piece in kit if piece != swap.old)]
     return tuple(kit)
+
+
+def has_steed(unit: RosterUnit) -> bool:
+    return any(piece in armoury().steeds for piece in kit_of(unit))
 
 
 def packmasters_in(unit: RosterUnit) -> int:

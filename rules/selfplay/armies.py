@@ -8,12 +8,14 @@ from msgspec.structs import replace
 from rules.armies.catalogue import Entry, catalogues
 from rules.armies.legality import faults
 from rules.armies.roster import Roster, RosterUnit, cost, options_for
+from rules.items import Item
 from rules.magic.items.hoard import RUNIC, items, runes
 from rules.parts import Trait
 from rules.units import Category
 
 _SHOPPING = {Category.REGIMENT: 3, Category.CHARACTER: 3, Category.MACHINE: 2, Category.MONSTER: 1}
 _TRIES = 30
+_FAVOUR = 8
 _KEPT_FOR_ITEMS = 0.08  # of the points
 
 
@@ -25,10 +27,10 @@ def random_roster(random: Random, points: int) -> Roster:
         recruiter.recruit(random.choices(list(recruiter.entries), prices)[0])
     recruiter.recruit(random.choice(list(recruiter.entries)))
     # Engines and wizards bring out the rarest rules, so they have an early call on the points.
-    for wanted in (lambda entry: entry.body, lambda entry: entry.level):
-        if (
-            slugs := [s for s, entry in recruiter.entries.items() if wanted(entry)]
-        ) and random.random() < 0.6:
+    engines = [slug for slug, entry in recruiter.entries.items() if entry.body]
+    wizards = [slug for slug, entry in recruiter.entries.items() if entry.level]
+    for slugs in (engines, wizards):
+        if slugs and random.random() < 0.6:
             recruiter.recruit(random.choice(slugs))
     for category in random.choices(list(_SHOPPING), list(_SHOPPING.values()), k=_TRIES):
         if recruiter.spent < points * (1 - _KEPT_FOR_ITEMS):
@@ -97,12 +99,18 @@ class _Recruiter:
         return tuple(new if line is old else line for line in self.roster.units)
 
     def _item(self) -> str:
-        if self.catalogue.runes and self.random.random() < 0.6:
-            kind = self.random.choice(list(runes().values())).kind
-            of_a_kind = [slug for slug, rune in runes().items() if rune.kind is kind]
-            return RUNIC + "+".join(self.random.choices(of_a_kind, k=self.random.choice((1, 1, 2, 3))))
-        ours = ("", self.roster.army)
-        return self.random.choice([s for s, item in items().items() if item.army in ours])
+        if not self.catalogue.runes or self.random.random() < 0.3:
+            return self._drawn(items(), 1)[0]
+        (first,) = self._drawn(runes(), 1)
+        alike = {slug: rune for slug, rune in runes().items() if rune.kind is runes()[first].kind}
+        return RUNIC + "+".join((first, *self._drawn(alike, self.random.choice((0, 0, 1, 2)))))
+
+    def _drawn(self, hoard: dict[str, Item], number: int) -> list[str]:
+        """Those that only a few may have are favoured, in an army that has one of the few."""
+        fielded = {line.slug for line in self.roster.units}
+        ours = {slug: item for slug, item in hoard.items() if item.army in ("", self.roster.army)}
+        weights = [_FAVOUR if fielded.intersection(item.entries) else 1 for item in ours.values()]
+        return self.random.choices(list(ours), weights, k=number)
 
     def _line(self, slug: str) -> RosterUnit:
         random, entry, units = self.random, self.entries[slug], self.roster.units
@@ -113,6 +121,8 @@ class _Recruiter:
             for option in options_for(self.catalogue, entry)
             if random.random() < (0.5 * (not host) if option in entry.command else likelihood)
         )
+        if {"lance", "barding"} & set(options) and "warhorse" not in options:
+            options += ("warhorse",)
         models = self._numbers(entry, host)
         return RosterUnit(
             f"{slug}-{sum(line.slug == slug for line in units) + 1}",

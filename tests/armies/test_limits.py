@@ -32,6 +32,14 @@ def test_mon_1_a_monster_has_one_rider_who_has_no_horse():
     assert broken(griffon, line("first", "empire/hero", 1, "warhorse", host="mount")) == [("MON-1", "first")]
 
 
+def test_wpn_9_a_lance_is_for_a_rider_of_a_steed_or_a_monster():
+    assert broken(line("hero", "empire/hero", 1, "lance", "warhorse")) == []
+    assert (
+        broken(line("hero", "empire/hero", 1, "lance", host="mount"), line("mount", "empire/griffon")) == []
+    )
+    assert broken(line("hero", "empire/hero", 1, "lance", host="core")) == [("WPN-9", "hero")]
+
+
 @pytest.mark.parametrize(("mount", "models"), [("skaven/harpies", 5), ("skaven/bat-swarm", 1)])
 def test_chr_3_swarms_and_harpies_are_not_mounts(mount, models):
     rider = line("rider", "skaven/warlock-engineer", host="mount")

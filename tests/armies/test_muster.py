@@ -71,6 +71,7 @@ def test_mon_4_a_rider_sits_on_a_large_target_and_takes_one_hit_in_three():
     (monster,), (rider,) = units["mount"].standing, units["mount"].aboard
     assert (monster.part.role, monster.part.size, units["hero"].models) == (Role.BODY, Size.MONSTER, ())
     assert monster.part.hit_chart.shooting == (monster.part.key,) * 4 + (rider.part.key,) * 2
+    assert (units["mount"].formation, units["hero"].parent) == (Formation.SINGLE, "s-mount")
     assert Trait.LARGE in units["mount"].rules
 
 
