@@ -1,21 +1,61 @@
+from secrets import token_hex
+
+import msgspec
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
 
+from games.accounts.models import Player, Visitor
 from rules.armies import roster
 from rules.armies.catalogue import catalogues
 from rules.armies.ready_made import ready_made
+
+MOST_POINTS = 100_000
+LONGEST_NAME = 80
+
+_COLOUR = RegexValidator(r"\A#[0-9a-f]{6}\Z", "A colour is written like #8fb339.")
 
 
 def army_lists() -> dict[str, str]:
     return {slug: catalogue.name for slug, catalogue in catalogues().items()}
 
 
+def unguessable() -> str:
+    return token_hex(10)
+
+
+class ArmyQuerySet(models.QuerySet["Army"]):
+    def public(self) -> "ArmyQuerySet":
+        """The ready-made ones, and any that the site's keeper has added."""
+        return self.filter(owner=None)
+
+    def open_to(self, user: Visitor) -> "ArmyQuerySet":
+        return self.filter(models.Q(owner=None) | models.Q(owner=user.pk))
+
+
 class Army(models.Model):
-    slug = models.SlugField(unique=True)
-    name = models.CharField(max_length=80)
+    slug = models.SlugField(unique=True, default=unguessable)
+    owner = models.ForeignKey(
+        Player,
+        models.CASCADE,
+        related_name="armies",
+        null=True,
+        blank=True,
+        help_text="With none, it is offered to every player.",
+    )
+    name = models.CharField(max_length=LONGEST_NAME)
     army_list = models.CharField(max_length=40, choices=army_lists)
-    points = models.PositiveIntegerField(help_text="The limit to which it was chosen.")
-    description = models.TextField(blank=True)
+    points = models.PositiveIntegerField(
+        validators=(MinValueValidator(1), MaxValueValidator(MOST_POINTS)),
+        help_text="The limit to which it was chosen.",
+    )
+    description = models.TextField(blank=True, max_length=2000)
+    colour = models.CharField(max_length=7, blank=True, validators=(_COLOUR,), help_text="If not its side's.")
+    full_key = models.SlugField(blank=True, editable=False)  # of the link to it, while it is shared
+    opponent_key = models.SlugField(blank=True, editable=False)  # of the copy without its secrets
+    last_removal = models.TextField(blank=True, editable=False)  # an `editing.Removal`, as JSON
+
+    objects = ArmyQuerySet.as_manager()
 
     class Meta:
         ordering = ("points", "slug")
@@ -33,7 +73,8 @@ class Army(models.Model):
 
     def likely_foe(self) -> "Army":
         """The one to suggest to an opponent: of the same size, and from another list if there is one."""
-        return Army.objects.filter(points=self.points).exclude(army_list=self.army_list).last() or self
+        others = Army.objects.public().filter(points=self.points).exclude(army_list=self.army_list)
+        return others.last() or self
 
     def as_roster(self) -> roster.Roster:
         units = tuple(unit.as_line() for unit in self.units.all())
@@ -42,30 +83,31 @@ class Army(models.Model):
 
 class RosterUnit(models.Model):
     army = models.ForeignKey(Army, models.CASCADE, related_name="units")
+    place = models.PositiveSmallIntegerField(default=0, help_text="In the order of the list.")
     slug = models.SlugField()
     entry = models.CharField(max_length=100, help_text="Such as empire/crossbowmen.")
-    name = models.CharField(max_length=80, blank=True, help_text="If not the entry's.")
+    name = models.CharField(max_length=LONGEST_NAME, blank=True, help_text="If not the entry's.")
     size = models.PositiveSmallIntegerField(default=1, help_text="Troopers with their command, or teams.")
     options = models.CharField(max_length=400, blank=True, help_text="With spaces between: shield musician.")
     files = models.PositiveSmallIntegerField(default=0)
     attached_to = models.SlugField(blank=True, db_index=False, help_text="The slug of its regiment or mount.")
-    items = models.CharField(
-        max_length=400, blank=True, help_text="With spaces between: dawnstone rune:fury+fury."
-    )
-    champion_items = models.CharField(max_length=100, blank=True)
+    items = models.TextField(blank=True, help_text="With spaces between: dawnstone rune:fury+fury.")
+    champion_items = models.TextField(blank=True)
     packmasters = models.PositiveSmallIntegerField(default=0, help_text="Among its size; 0 for the fewest.")
+    home_made = models.JSONField(null=True, blank=True, editable=False)
 
     class Meta:
-        ordering = ("pk",)
+        ordering = ("place", "pk")
         constraints = (models.UniqueConstraint(fields=("army", "slug"), name="one_slug_an_army"),)
 
     def __str__(self) -> str:
         return self.name or self.entry
 
     @classmethod
-    def from_line(cls, army: Army, line: roster.RosterUnit) -> "RosterUnit":
+    def from_line(cls, army: Army, place: int, line: roster.RosterUnit) -> "RosterUnit":
         return cls(
             army=army,
+            place=place,
             slug=line.id,
             entry=line.entry,
             name=line.name,
@@ -76,6 +118,7 @@ class RosterUnit(models.Model):
             items=" ".join(line.items),
             champion_items=" ".join(line.champion_items),
             packmasters=line.packmasters,
+            home_made=msgspec.to_builtins(line).get("home_made"),
         )
 
     def as_line(self) -> roster.RosterUnit:

@@ -1,6 +1,7 @@
 from django.db import transaction
 
-from games.rosters.models import Army, RosterUnit
+from games.rosters.models import Army
+from games.rosters.store import save_units
 from rules.armies.legality import faults
 from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster
@@ -16,8 +17,7 @@ def save_roster(slug: str, roster: Roster) -> Army:
         "description": roster.description,
     }
     army, _ = Army.objects.update_or_create(slug=slug, defaults=fields)
-    army.units.all().delete()
-    RosterUnit.objects.bulk_create(RosterUnit.from_line(army, line) for line in roster.units)
+    save_units(army, roster)
     return army
 
 

@@ -1,0 +1,52 @@
+"""Writing rosters to their rows. However large the army, each of these takes a fixed number of queries."""
+
+from django.db import transaction
+
+from games.accounts.models import Player
+from games.rosters.models import LONGEST_NAME, MOST_POINTS, Army, RosterUnit
+from rules.armies.roster import Roster
+from rules.refusal import Refusal
+
+MOST_ARMIES = 200  # for one player
+MOST_UNITS = 300  # in one army
+
+_COLUMNS = [
+    field.name for field in RosterUnit._meta.concrete_fields if field.name not in ("id", "army", "slug")
+]
+
+
+@transaction.atomic
+def save_new(owner: Player, roster: Roster, colour: str = "") -> Army:
+    """A private army of the owner's, legal or not."""
+    if owner.armies.count() >= MOST_ARMIES:
+        raise Refusal("", f"You have {MOST_ARMIES} armies already. Delete one first.")
+    if not 1 <= roster.points <= MOST_POINTS:
+        raise Refusal("", f"An army's limit is from 1 to {MOST_POINTS:,} points.")
+    army = owner.armies.create(
+        name=roster.name[:LONGEST_NAME],
+        army_list=roster.army,
+        points=roster.points,
+        description=roster.description,
+        colour=colour,
+    )
+    save_units(army, roster)
+    return army
+
+
+def save_units(army: Army, roster: Roster) -> None:
+    """Only the rows that differ are written."""
+    if len(roster.units) > MOST_UNITS:
+        raise Refusal("", f"An army may have {MOST_UNITS} units at most.")
+    if any(len(line.name) > LONGEST_NAME for line in roster.units):
+        raise Refusal("", f"A unit's name may have {LONGEST_NAME} letters at most.")
+    stored = {row.slug: (row.place, row.as_line()) for row in army.units.all()}
+    changed = [
+        RosterUnit.from_line(army, place, line)
+        for place, line in enumerate(roster.units)
+        if stored.get(line.id) != (place, line)
+    ]
+    if gone := stored.keys() - {line.id for line in roster.units}:
+        army.units.filter(slug__in=gone).delete()
+    RosterUnit.objects.bulk_create(
+        changed, update_conflicts=True, unique_fields=("army", "slug"), update_fields=_COLUMNS
+    )
