@@ -1,20 +1,23 @@
 """Characters who lurk unseen in a unit until it fights (SKV-11, SKV-12)."""
 
+from itertools import product
+
 from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.characters.joining import joined
 from rules.combat.contact import contacts
 from rules.combat.stepping_up import posted
-from rules.formation import cell_of
-from rules.movement.landing import NOWHERE
-from rules.movement.lining_up import edges_toward, line_up
+from rules.formation import cell_of, standing_at
+from rules.geometry.shapes import overlaps
 from rules.names import Side
 from rules.parts import Trait
 from rules.position import Position
 from rules.sorcery import Hidden
 from rules.surroundings import has_room
-from rules.units import Unit
+from rules.units import Model, Unit
+
+_PUSHED_BACK = (1, 2, 3)  # inches, tried in turn
 
 
 def unmask_the_hidden(battle: Battle) -> None:
@@ -38,18 +41,32 @@ def _is_time(position: Position, hidden: Hidden) -> bool:
 
 def _sprung(position: Position, hidden: Hidden) -> tuple[Unit, Unit] | None:
     """The host with him in a fighting place, and his own unit."""
-    host, foes = position.units[hidden.host], position.foes_of(hidden.host)
+    host = position.units[hidden.host]
     killer = hidden.unit.models[0].counting(Trait.STRIKES_FIRST, 1)
-    alone = replace(hidden.unit, models=(killer,))
-    if host.loose:
-        edges = [edge for foe in foes for edge in edges_toward(foe, host.centre)]
-        alone, placed = line_up(position, replace(alone, pose=NOWHERE), edges, None, around=host.centre)
-        return joined(host, replace(alone, whereabouts=host.whereabouts)) if placed else None
-    grown, emptied = joined(host, alone)
-    fighting = contacts(grown, foes)
+    grown, emptied = joined(host, replace(hidden.unit, models=(killer,)))
+    placed = _among_skirmishers(position, host, killer) if host.loose else _in_block(position, grown, killer)
+    return (placed, emptied) if placed else None
+
+
+def _in_block(position: Position, grown: Unit, killer: Model) -> Unit | None:
+    fighting = contacts(grown, position.foes_of(grown.id))
     if grown.ranked and killer.id not in fighting:
-        places = [
-            cell_of(grown, model) for model in grown.models if model.id in fighting and model.is_trooper
-        ]
+        places = (cell_of(grown, m) for m in grown.models if m.id in fighting and m.is_trooper)
         grown = posted(grown, killer, places) or grown
-    return (grown, emptied) if has_room(position, grown) else None
+    return grown if has_room(position, grown) else None
+
+
+def _among_skirmishers(position: Position, host: Unit, killer: Model) -> Unit | None:
+    """He takes the place of one who is fighting, and that one falls back."""
+    fighting = contacts(host, position.foes_of(host.id))
+    troopers = [model for model in reversed(host.models) if model.id in fighting and model.is_trooper]
+    grown = replace(host, models=(*host.models, killer))
+    for inches, trooper in product(_PUSHED_BACK, troopers):
+        place = host.pose_of(trooper)
+        after = standing_at(grown, {killer.id: place, trooper.id: place.advanced(-inches)})
+        comrades = (base for key, base in after.bases.items() if key != trooper.id)
+        if has_room(position, after) and not any(
+            overlaps(after.bases[trooper.id], base) for base in comrades
+        ):
+            return after
+    return None

@@ -12,7 +12,7 @@ from rules.hooks import hooks
 from rules.movement.flight import threat_to
 from rules.movement.landing import bar_to_landing, in_a_wood
 from rules.movement.rates import FLIGHT, check_free, flies, pace
-from rules.names import UnitId, inches
+from rules.names import inches
 from rules.orders import FlyHigh, Move
 from rules.parts import Trait
 from rules.plans import Plan, plans

@@ -15,7 +15,7 @@ from rules.units import Unit, Whereabouts
 SHORT_OF_PREY = 1  # FLY-7: where a diver waits while the tests are taken
 
 _WELL_CLEAR = 20  # inches from a face, from where it is plain which models stand on it
-NOWHERE = Pose(-50, -50, 0)  # touches nobody
+_NOWHERE = Pose(-50, -50, 0)  # touches nobody
 
 
 def put_against(
@@ -32,7 +32,7 @@ def put_against(
     if unit.ranked:
         return None
     # The middle of the face is taken, so look along it.
-    after, placed = line_up(position, replace(after, pose=NOWHERE), edges, None, around=edge.at)
+    after, placed = line_up(position, replace(after, pose=_NOWHERE), edges, None, around=edge.at)
     return after if len(placed) == len(unit.stands) else None
 
 

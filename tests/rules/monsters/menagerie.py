@@ -1,0 +1,30 @@
+"""Monsters of the south, with no Attacks and no power to frighten unless a test asks for them."""
+
+from msgspec.structs import replace
+
+from rules.armies.muster import seated
+from rules.parts import Trait
+from rules.units import Whereabouts
+from tests.rules.combat.melee import MIDDLE, blue_hero, red_hero
+from tests.rules.field import north, south
+
+ALOFT = Whereabouts.ALOFT
+
+
+def beast(slug, at=MIDDLE, *, side=south, unit_id="beast", army="empire", frightens=False, **details):
+    profile = {"a": 0} | details.pop("profile", {})
+    unit = side(unit_id, f"{army}/{slug}", at, profile=profile, **details)
+    if frightens:
+        return unit
+    tame = (replace(m, part=m.part.without(Trait.TERROR).without(Trait.FEAR)) for m in unit.models)
+    return replace(unit, models=tuple(tame))
+
+
+def enemy_beast(slug, at=MIDDLE, **details):
+    return beast(slug, at, side=north, unit_id="foe", **details)
+
+
+def ridden(mount, **rider):
+    """The mount with a hero on it, and the hero's own unit."""
+    hero = blue_hero("rider", **rider) if mount.id == "beast" else red_hero(**rider)
+    return seated(mount, hero)
