@@ -149,3 +149,10 @@ def test_mag_58_a_magic_standard_is_not_doubled_with_its_bearer():
 
 def test_mag_63_a_runic_item_costs_the_sum_of_its_runes():
     assert cost(RosterUnit("unit", "dwarfs/hero", items=("rune:cleaving+fury+fury",))) == 104 + 3 * 20
+
+
+@pytest.mark.parametrize(("army", "deck"), [("skaven", "skaven"), ("empire", "battle")])
+def test_skv_6_emp_4_an_army_has_wizards_of_every_level_who_use_its_own_deck(army, deck):
+    parts = (muster(line(slug), Side.SOUTH).parts[0] for slug in ENTRIES if slug.startswith(army))
+    wizards = {(part.level, part.deck) for part in parts if "wizard" in part.rules}
+    assert wizards == {(level, deck) for level in (1, 2, 3, 4)}
