@@ -14,8 +14,10 @@ from games.table.templatetags.table import with_odds
 from rules.harm import already_wounded
 from rules.names import Phase, Side
 from rules.orders import Move, Occupy
+from rules.scenarios.siege import siege_of_the_guns
 from rules.secrets import see
 from rules.selfplay.battles import exchanges
+from rules.selfplay.player import RandomPlayer
 from rules.terrain import Table
 from rules.units import Effect
 from tests.table.positions import (
@@ -48,13 +50,25 @@ def label(html, unit):
     return [strip_tags(row) for row in re.findall(r"<text.*?</text>", rows)]
 
 
+def select_every_unit(state):
+    view = see(state.position, state.question, state.question.side)
+    scene = Scene("key", 1, view, PLAYERS, False, "", "")
+    for unit in state.position.units:
+        assert f'data-card="{unit}"' in render.selection(scene, unit)
+    return view
+
+
 @pytest.mark.parametrize("seed", ["cards/1", "cards/2", "cards/3"])
 def test_every_unit_can_be_selected_throughout_a_battle(seed):
     for exchange in islice(exchanges(seed), 0, None, 7):
-        position, question = exchange.before.position, exchange.before.question
-        scene = Scene("key", 1, see(position, question, question.side), PLAYERS, False, "", "")
-        for unit in position.units:
-            assert f'data-card="{unit}"' in render.selection(scene, unit)
+        select_every_unit(exchange.before)
+
+
+def test_every_unit_can_be_selected_at_every_question_of_the_siege():
+    game, player = Game(siege_of_the_guns()), RandomPlayer("siege")
+    while game.state.question:
+        game.give(player.answer(select_every_unit(game.state)))
+    assert game.state.position.result
 
 
 @pytest.mark.parametrize("unit", ["clanrats", "bell", "seer"])
