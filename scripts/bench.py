@@ -2,8 +2,8 @@
 
     .venv/bin/python scripts/bench.py [--battles N] [--seed S]
 
-An order's time is all that the referee does before its next question, so the order that sets off a round of combat
-pays for that round. Orders that lead to charge moves or to blows are therefore listed again by themselves.
+An order's time is the processor time of all that the referee does before its next question, so the order that sets
+off a round of combat pays for that round. Orders that lead to charge moves or to blows are therefore listed again.
 """
 
 import sys

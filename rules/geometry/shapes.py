@@ -14,7 +14,7 @@ Axis = tuple[float, float, float, float]  # a unit normal, and the shape's least
 class Shape:
     """A convex polygon, its corners in anticlockwise order."""
 
-    __slots__ = ("_axes", "east", "north", "points", "south", "west")
+    __slots__ = ("_axes", "_circle", "east", "north", "points", "south", "west")
 
     def __init__(self, points: Sequence[Point], axes: list[Axis] | None = None) -> None:
         self.points = points
@@ -24,6 +24,7 @@ class Shape:
         self.south: float = min(ys)
         self.north: float = max(ys)
         self._axes = axes
+        self._circle: tuple[float, float, float] | None = None
 
     @property
     def edges(self) -> Iterable[tuple[Point, Point]]:
@@ -38,6 +39,14 @@ class Shape:
                 nx, ny = (by - ay) / length, (ax - bx) / length
                 self._axes.append((nx, ny, *self.reach(nx, ny)))
         return self._axes
+
+    @property
+    def circle(self) -> tuple[float, float, float]:
+        """The middle and the radius of a circle that holds it."""
+        if self._circle is None:
+            across, up = (self.east - self.west) / 2, (self.north - self.south) / 2
+            self._circle = self.west + across, self.south + up, hypot(across, up)
+        return self._circle
 
     @property
     def centre(self) -> Point:
@@ -204,15 +213,10 @@ def chord(shape: Shape, start: Point, end: Point, inset: float = TOUCH) -> tuple
 
 def may_come_between(shape: Shape, one: Shape, other: Shape) -> bool:
     """A quick first test: false only if no line from one shape to the other can cross this one."""
-    (ax, ay, first), (bx, by, second), (px, py, own) = map(_bounding_circle, (one, other, shape))
+    (ax, ay, first), (bx, by, second), (px, py, own) = one.circle, other.circle, shape.circle
     dx, dy = bx - ax, by - ay
     t = max(0, min(1, ((px - ax) * dx + (py - ay) * dy) / (dx * dx + dy * dy or 1)))
     return hypot(ax + t * dx - px, ay + t * dy - py) <= own + max(first, second)
-
-
-def _bounding_circle(shape: Shape) -> tuple[float, float, float]:
-    across, up = (shape.east - shape.west) / 2, (shape.north - shape.south) / 2
-    return shape.west + across, shape.south + up, hypot(across, up)
 
 
 def shared_area(a: Shape, b: Shape) -> float:

@@ -112,8 +112,10 @@ def close_behind(
 ) -> Unit:
     """Those who found no place go as far toward the fight as they can, without touching the enemy."""
     surroundings = Surroundings(position, unit, reach, margin=0.1)
-    for stand in sorted(laggards, key=lambda stand: dist(stand_pose(unit, stand).at, toward)):
-        start = stand_pose(unit, stand)
+    # Found beforehand, since each move shifts the frame in which the stands were given.
+    starts = {stand: stand_pose(unit, stand) for stand in laggards}
+    for stand in sorted(starts, key=lambda stand: dist(starts[stand].at, toward)):
+        start = starts[stand]
         course, shape = bearing_to(start.at, toward), centred_box(start, *stand_size(stand))
         step = heading(course)
         room, _ = surroundings.room(shape, step, min(reach, dist(start.at, toward)))

@@ -1,6 +1,7 @@
 """Taking turns to roll for terrain and place it (BAT-4 to BAT-6)."""
 
 from itertools import product
+from random import Random
 
 from msgspec.structs import replace
 
@@ -159,22 +160,24 @@ def _with_consent(battle: Battle, side: Side, river: tuple[Feature, ...]) -> tup
 
 
 def _referees_choice(battle: Battle, question: Laying) -> PlaceTerrain | None:
-    """At random, but if it can with a plain hill in the deployment zone, and anything else out of it."""
+    """At random, but if it can with a plain hill in the deployment zone, and all but rivers out of it."""
     table, side, slug = battle.position.table, question.side, question.pieces[0].value
     edge = Pose(table.width / 2, 0 if side is Side.SOUTH else table.depth, side.forward)
-    facings = (-50, 50) if isinstance(PIECES[slug], River) else (-12, 9)
+    is_river = isinstance(PIECES[slug], River)
+    facings = (-50, 50) if is_river else (-12, 9)
     reach = int(table.width / 2) - 3
     spots = product(range(-reach, reach + 1, 3), range(6, int(table.depth / 2) - 2, 3), facings)
     orders = [PlaceTerrain(slug, edge.to_table(x, y), side.forward + facing) for x, y, facing in spots]
-    suitable, possible = [], []
+    Random(battle.pick("terrain spot", side, range(len(orders)))).shuffle(orders)
+    possible = None
     for order in orders:
         try:
             _, features = lay(table, question, order)
         except Refusal:
             continue
         if not _needs_consent(table, order, features):
-            possible.append(order)
+            possible = possible or order
             in_zone = any(overlaps(feature.shape, zone(table, side)) for feature in features)
-            if in_zone == (features[0].kind is Terrain.HILL):
-                suitable.append(order)
-    return battle.pick("terrain spot", side, suitable or possible) if possible else None
+            if is_river or in_zone == (features[0].kind is Terrain.HILL):
+                return order
+    return possible

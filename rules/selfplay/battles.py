@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
 from random import Random
-from time import perf_counter
+from time import perf_counter, process_time
 from traceback import extract_tb
 
 from msgspec import Struct
@@ -33,7 +33,7 @@ class Exchange(Struct, frozen=True):
     before: State
     order: Order
     ruling: Ruling
-    seconds: float  # the referee's alone
+    seconds: float  # of processor time, the referee's alone
 
 
 @dataclass
@@ -66,9 +66,9 @@ def exchanges(seed: str) -> Iterator[Exchange]:
         if not (question := state.question):
             return
         order = player.answer(see(state.position, question, question.side))
-        started = perf_counter()
+        started = process_time()
         ruling = referee.answer(state, question.side, order, dice)
-        yield Exchange(state, order, ruling, perf_counter() - started)
+        yield Exchange(state, order, ruling, process_time() - started)
         state = ruling.state
 
 

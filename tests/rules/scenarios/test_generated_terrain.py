@@ -218,7 +218,7 @@ def test_the_referee_can_place_any_roll(total):
 
 
 def test_the_referee_passes_when_there_is_no_room():
-    assert names(one_roll(WOOD, Done(), terrain=[patch("marsh", 0, 0, 72, 24)])) == ["marsh"]
+    assert names(one_roll([*WOOD, 1], Done(), terrain=[patch("marsh", 0, 0, 72, 24)])) == ["marsh"]
 
 
 @pytest.mark.parametrize("seed", [b"a", b"b", b"c"])

@@ -1,10 +1,12 @@
 """SKI-6 to SKI-11: skirmishers in close combat, and their Leadership."""
 
+from math import dist
+
 import pytest
 
 from rules.combat.contact import contacts
 from rules.formation import standing_at
-from rules.geometry.points import Pose
+from rules.geometry.points import Pose, bearing_to
 from rules.orders import Charge, Move, StepUp
 from tests.rules.field import BASE, COMBAT, MOVEMENT, NORTH, Field, patch, south
 from tests.rules.movement.drill import ARCHERS, HERO, about, foe, foot, place, preview, refused
@@ -31,6 +33,16 @@ def test_ski_6_each_model_that_can_reach_moves_into_contact_and_the_rest_close_u
     field = Field(strung_out(10, 9, 7), foe()).play(MOVEMENT, CHARGE)
     assert fighting(field) == ["foot.1", "foot.2"]
     assert field["foot"].bases["foot.3"].north > 14
+
+
+def test_ski_6_each_of_the_rest_closes_up_straight_from_where_he_stood():
+    before = strung_out(10, 2, 3, 4, 7)
+    after = Field(before, foe()).play(MOVEMENT, CHARGE)["foot"]
+    lead = after.bases["foot.1"].centre
+    for key in ("foot.2", "foot.3", "foot.4", "foot.5"):
+        start, end = before.bases[key].centre, after.bases[key].centre
+        assert bearing_to(start, end) == about(bearing_to(start, lead))
+        assert dist(start, end) <= 8.01
 
 
 def test_ski_6_the_charge_fails_if_none_reaches():
