@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.geometry.shapes import touches
 from rules.names import Face
 from rules.orders import Fire, Shoot
 from rules.scenarios.victory import tally
@@ -252,3 +253,12 @@ def test_doom_4_doom_19_in_pursuit_too_a_wall_stops_it_and_hurts_it():
 def test_doom_23_with_the_engineer_dead_nobody_can_hold_it_back():
     field = fight(idle(), red(), charging=True).wound("wheel", "engineer", 1)
     assert not field.play(COMBAT, dice=[1, 2, 1, 1, *FAIL, 1, 1, 2, 2, 2]).questions("pursuit")
+
+
+def test_crew_8_com_32_a_crew_stands_between_their_gun_and_a_pursuer_too():
+    gun = north("gun", "dwarfs/cannon", (MIDDLE[0], MIDDLE[1] + 8), profile=UNARMED)
+    field = fight(idle(), red(), gun, charging=True).play(
+        COMBAT, dice=[1, 2, 1, 1, *FAIL, *PASS, 1, 1, 4, 4, 4]
+    )
+    gun = field["gun"]
+    assert any(touches(gun.bases[model.id], field["wheel"].block) for model in gun.living)
