@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from games.battles.scenes import Scene
+from games.table.drawing.troops import portrait
+from games.table.magic import Pile, magic, pile
 from rules.names import Phase, Side, UnitId
 from rules.orders import Choose, Order
 from rules.position import Position
-from rules.questions import Choice, Orders
+from rules.questions import Choice, Option, Orders
+from rules.sorcery import Card
 from rules.units import Unit, Whereabouts
 
 Context = dict[str, object]
 
-_TURN = (Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT)
+_TURN = (Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT, Phase.MAGIC)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Answer:
     label: str
     order: Order
     note: str = ""
+    card: Pile | None = None  # the one that it would play
 
 
 def banner(scene: Scene) -> Context:
@@ -58,7 +62,7 @@ def question(scene: Scene) -> Context:
         return {}
     answers = []
     if isinstance(asked, Choice):
-        answers = [Answer(option.label, Choose(option.value), option.note) for option in asked.options]
+        answers = [_answer(option) for option in asked.options]
     elif isinstance(asked, Orders):
         answers = [Answer(asked.finish, asked.default)]
     return {
@@ -86,6 +90,23 @@ def armies(scene: Scene) -> Context:
     }
 
 
+def sky(scene: Scene) -> Context:
+    position = scene.view.position
+    pairs = [pair for a, b in position.dogfights for pair in ((a, b), (b, a))]
+    flyers = [
+        {
+            "id": unit.id,
+            "side": unit.side,
+            "name": unit.name,
+            "strength": unit.strength,
+            "portrait": portrait(unit),
+            "foes": [position.units[foe].name for own, foe in pairs if own == unit.id],
+        }
+        for unit in position.aloft
+    ]
+    return {"flyers": flyers}
+
+
 def result(scene: Scene) -> Context:
     position = scene.view.position
     if (final := position.result) is None:
@@ -108,6 +129,11 @@ def dice(scene: Scene) -> Context:
     return {"fingerprint": scene.fingerprint, "seed": scene.seed}
 
 
+def _answer(option: Option) -> Answer:
+    card = pile(Card(option.value)) if option.value in list(Card) else None
+    return Answer(option.label, Choose(option.value), option.note, card)
+
+
 def _chip(position: Position, unit: Unit) -> Chip:
     standing = position.host_of(unit.id) or unit
     waiting = "reserve" if standing.whereabouts is Whereabouts.RESERVE else ""
@@ -119,6 +145,8 @@ PANELS: dict[str, Callable[[Scene], Context]] = {
     "banner": banner,
     "question": question,
     "armies": armies,
+    "magic": magic,
+    "sky": sky,
     "result": result,
     "dice": dice,
 }

@@ -38,7 +38,7 @@ def lines(card: Card, unit: Unit) -> Iterator[PartLine]:
 
 def gauges(position: Position, unit: Unit) -> list[Gauge]:
     """For the machine that a unit is, serves or pushes. A part that is dead keeps its place."""
-    if gun := unit.machine:
+    if (gun := unit.machine) and not unit.conjured:
         crew = sum(model.is_trooper for model in unit.models)
         return [_gauge("Machine", [gun]), Gauge("Crew", crew, max(crew, unit.starting_models))]
     if not (body := unit.body):

@@ -13,10 +13,12 @@ from games.table.drawing import troops
 from games.table.drawing.laying import terrain_ghost
 from games.table.drawing.marks import marks, pin
 from games.table.drawing.scenery import GRASS, scenery, sketch
+from games.table.drawing.spells import standing_spells
 from games.table.drawing.svg import joined, line, placed, tag
 from games.table.log import entries
 from games.table.panels import PANELS, Context
 from rules.advice import offers
+from rules.events import Drawing
 from rules.names import UnitId
 from rules.orders import Deploy, Fire, Move, Order
 from rules.plans import Plan
@@ -111,6 +113,7 @@ def _layers(position: Position) -> dict[str, SafeString]:
     return {
         "scenery": scenery(position.table),
         "troops": joined(map(troops.troop, pieces)),
+        "spells": standing_spells(position),
         "labels": joined(map(troops.label, pieces)),
     }
 
@@ -123,6 +126,8 @@ def _panels(scene: Scene, log: Sequence[Logged]) -> dict[str, SafeString]:
 def _table_changes(before: Position, after: Position) -> Iterator[SafeString]:
     if before.table != after.table:
         yield _into("scenery", scenery(after.table), element="g")
+    if (spells := standing_spells(after)) != standing_spells(before):
+        yield _into("spells", spells, element="g")
     old, new = troops.pieces(before), troops.pieces(after)
     for unit in (unit for unit in old if unit not in new):
         yield from (tag("g", id=f"{kind}-{unit}", hx_swap_oob="delete") for kind in ("unit", "label"))
@@ -151,6 +156,7 @@ def _ghosts(position: Position, order: Order, plan: Plan) -> SafeString:
         for unit in plan.units
         if position.units.get(unit.id, unit).this_turn.must_go
         for mark in plan.marks
+        if mark.drawing is not Drawing.SPELL
     )
     drawn = [
         tag("g", *tracks, marks(plan.marks), clip_path="url(#on-cloth)"),

@@ -10,6 +10,7 @@ from rules.formation import stand_pose
 from rules.geometry.points import Pose, middle
 from rules.names import UnitId
 from rules.orders import Deploy, Move, Steer, kind_of
+from rules.parts import Trait
 from rules.refusal import Refusal
 from rules.secrets import View
 from rules.units import Unit
@@ -17,7 +18,7 @@ from rules.units import Unit
 
 def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
     unit, host = view.position.units[unit_id], view.position.host_of(unit_id)
-    offers = [offer for offer in advice.offers if not offer.refusal]
+    offers = [offer for offer in advice.offers if not (offer.refusal or offer.group)]
     pivot, allowance = advice.guess_from
     stands = unit.stands if advice.one_by_one else ()
     facts, steering = card(view, unit_id), kind_of(Steer) in advice.forms
@@ -34,6 +35,12 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
         "may_pivot": steering and _is_legal(view, Steer(unit_id, pivot=1)),
         "advice": advice,
         "offers": offers,
+        "spells": [
+            (spell, [offer for offer in advice.offers if offer.group == spell.group])
+            for spell in advice.spells
+            if not spell.refusal
+        ],
+        "infiltrating": Trait.INFILTRATES in unit.rules,
         "targets": [view.position.units[offer.target] for offer in offers if offer.target],
         "refused": [offer for offer in advice.offers if offer.refusal],
         "pose": written(_starting_pose(unit, host, advice)),

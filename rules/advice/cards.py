@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from rules import rulebook  # noqa: F401  (enrols the special rules)
+from rules.advice.winds import ending, spells_on_models
 from rules.armies.catalogue import look_up
 from rules.combat.ranks import rank_bonus
 from rules.events import Reckoning
 from rules.harm import pool_of
 from rules.hooks import hooks, special_rule, tether_rule
+from rules.magic.casting import warpstone_left
 from rules.magic.items.revealing import secret_items
+from rules.magic.lasting import described
 from rules.magic.spells.book import spell_named
+from rules.magic.wizards import Caster, level_of
 from rules.movement.rates import is_fast_cavalry, pace, pace_of
 from rules.names import UnitId, counted, inches
 from rules.parts import NO_SAVE, Profile, Trait
@@ -32,6 +36,7 @@ class Lore(Struct, frozen=True):
     text: str
     rule: str
     secret: bool  # the enemy does not know of it
+    bearer: str = ""  # where there is more than one who might be
 
 
 class PartLine(Struct, frozen=True):
@@ -126,12 +131,14 @@ def card(view: View, unit_id: UnitId) -> Card:
         lines=tuple(_lines(unit, models or list(named.lost))),
         rules=tuple(dict.fromkeys(_rules(unit, models))),
         magic=tuple(_magic(position, unit, models)),
-        caveat=look_up(named.entry)[1].note,
-        state=tuple(_state(position, unit)),
+        caveat="" if named.conjured else look_up(named.entry)[1].note,
+        state=(*_wizardry(unit, models), *_state(position, unit)),
     )
 
 
 def _strength(unit: Unit) -> str:
+    if unit.conjured:
+        return f"{len(unit.models)}, made by magic"
     if unit.machine:
         return f"{sum(not model.is_character for model in unit.living)} of {unit.starting_models} crew"
     return f"{sum(model in unit.members for model in unit.living)} of {unit.starting_models}"
@@ -179,28 +186,32 @@ def _magic(position: Position, unit: Unit, models: list[Model]) -> Iterator[Lore
     secrets = position.secrets_of(unit.owner)
     for model in models:
         known = position.magic.known.get(model.id, ())
+        bearer = "" if len(models) == 1 or model.is_trooper else model.part.name
         for key in dict.fromkeys((*secrets.spells.get(model.id, ()), *known)):
             spell = spell_named(key)
-            yield Lore(f"{spell.title} (power {spell.power})", spell.text, spell.rule, key not in known)
-        yield from (Lore(item.name, item.text, item.rule, secret=False) for item in model.part.items)
-        yield from (
-            Lore(item.name, item.text, item.rule, secret=True) for item in secret_items(position, model)
-        )
+            yield Lore(
+                f"{spell.title} (power {spell.power})", spell.text, spell.rule, key not in known, bearer
+            )
+        for items, secret in ((model.part.items, False), (secret_items(position, model), True)):
+            yield from (Lore(item.name, item.text, item.rule, secret, bearer) for item in items)
     for hidden in secrets.hidden:
         if hidden.host == unit.id:
             yield Lore(hidden.unit.name, "He is hidden here until the unit fights.", "SKV-11", secret=True)
+
+
+def _wizardry(unit: Unit, models: list[Model]) -> Iterator[Note]:
+    for wizard in (model for model in models if model.part.level):
+        whose = "" if len(models) == 1 else f"{wizard.part.name}: "
+        yield Note(f"{whose}Level {level_of(wizard)}", "MAG-1")
+        if Trait.WARPSTONE in wizard.part.rules:
+            yield Note(f"{whose}{warpstone_left(Caster(unit, wizard))} warpstone left", "MAG-44")
 
 
 def _duration(position: Position, effect: Effect) -> str:
     if effect.for_good:
         return "for the rest of the battle"
     if spell := next((spell for spell in position.magic.in_play if spell.key == effect.spell), None):
-        in_play = spell_named(spell.spell).lasts == "in-play"
-        return (
-            "until dispelled"
-            if in_play
-            else f"until the next magic phase of {position.armies[spell.side].name}"
-        )
+        return ending(position, spell)
     return f"until the next turn of {position.armies[effect.until].name}" if effect.until else "this turn"
 
 
@@ -217,6 +228,8 @@ def _state(position: Position, unit: Unit) -> Iterator[Note]:
     yield from (Note(text, rule) for hook in hooks(unit) for rule, text in hook.notes(unit))
     for effect in unit.effects:
         yield Note(f"{effect.title}, {_duration(position, effect)}", effect.rule)
+    for spell in spells_on_models(position, unit.id):
+        yield Note(f"{described(position, spell)}, {ending(position, spell)}", spell_named(spell.spell).rule)
     facts = (
         (unit.whereabouts is Whereabouts.ALOFT, "Flying high", "FLY-5"),
         (unit.garrison, "Holding a building", "BLD-2"),
@@ -230,7 +243,11 @@ def _state(position: Position, unit: Unit) -> Iterator[Note]:
         (done.marched, "Has marched", "MOV-8"),
         (done.moved and not done.marched and not done.charged, "Has moved", "SHO-8"),
         (done.have_shot, "Has shot", "SHO-1"),
-        (done.enemy_near and not (foes or unit.fleeing or done.halted or unit.body or unit.machine), "Too near the enemy to march", "MOV-7"),
+        (
+            done.enemy_near and not (foes or unit.fleeing or done.halted or unit.body or unit.machine),
+            "Too near the enemy to march",
+            "MOV-7",
+        ),
     )
     yield from (Note(text, rule) for holds, text, rule in facts if holds)
     yield from (Note(f"Holds {trophy.name}", "CMD-4") for trophy in unit.trophies)

@@ -24,12 +24,23 @@ class Offer(Struct, frozen=True):
 
     label: str
     order: Order
-    target: UnitId | None = None  # pointing at this unit means this order
+    target: UnitId | None = None  # pointing at this unit means this order, once its group is picked
     note: str = ""
     group: str = ""  # offers in one group differ only in their target, as the castings of a spell do
     doubtful: bool = False  # legal, but it will come to nothing
     refusal: str = ""  # why it cannot be given
     rule: str = ""
+
+
+class Incantation(Struct, frozen=True):
+    """A spell that its caster has."""
+
+    group: str  # of the offers that cast it
+    name: str
+    text: str
+    power: int  # 0 for one that is bound in an item
+    terms: tuple[str, ...]  # its range, and how long it lasts
+    refusal: str  # why he cannot cast it now
 
 
 class Advice(Struct, frozen=True):
@@ -38,6 +49,7 @@ class Advice(Struct, frozen=True):
     offers: tuple[Offer, ...] = ()
     forms: tuple[str, ...] = ()  # kinds of order that it may be given with numbers of the player's choosing
     marks: tuple[Mark, ...] = ()
+    spells: tuple[Incantation, ...] = ()
     most_files: int = 0
     may_skirmish: bool = False  # `Deploy.skirmish` is a choice
     may_snake: bool = False  # `Move.snake` is a choice

@@ -4,7 +4,7 @@ import { isTurned, reveal } from "./camera.js";
 import { confirm, drafted, fieldsOf, ghostPose, hover, pointAt, propose } from "./draft.js";
 import { all, field, find, on } from "./page.js";
 import { takeUp } from "./pointer.js";
-import { gesture, select, selectedUnit } from "./selection.js";
+import { gesture, offerFor, select, selectedUnit } from "./selection.js";
 import { concede, give } from "./socket.js";
 
 export const NUDGES = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
@@ -24,6 +24,7 @@ on("focusin", "[data-offer]:focus-visible", (offer) => hover(JSON.parse(offer.da
 on("focusout", "[data-offer]", () => hover(null));
 
 on("click", "[data-select]", (button) => {
+  if (button.matches(".flyer.target")) return takeUp(offerFor(button.dataset.select));
   select(button.dataset.select);
   const unit = document.getElementById(`unit-${button.dataset.select}`);
   if (unit) reveal(unit);

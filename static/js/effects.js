@@ -5,7 +5,7 @@ import { all, field, find, on } from "./page.js";
 import { onUpdate } from "./socket.js";
 
 // Milliseconds from an entry to the next, by the first of these that it has.
-const BEATS = { ".dash": 1500, ".ring": 1300, ".chart": 1100, ".misfire": 900, ".mark": 600 };
+const BEATS = { ".dash": 1500, ".ring": 1300, ".chart": 1100, ".spell": 1100, ".misfire": 900, ".mark": 600 };
 const LONGEST = 6000; // a long run of entries is hurried to fit in this
 const FLIGHT = 450; // from a shot to its landing
 const CORNERS = ["", "right", "low", "low right"];

@@ -11,11 +11,13 @@ const SLOP = 4; // pixels that a click may wander before it is a drag
 const orderOf = (offer) => JSON.parse(offer.dataset.offer);
 const unitAt = (element) => element?.closest(".unit");
 const isFriend = (unit) => card()?.classList.contains("south") === unit.classList.contains("south");
-/** The offer that names what is pointed at: a character in a regiment, or else the unit or the building. */
+/** The offer that names what is pointed at: a model or a character in a regiment, or else the unit or the building. */
 const offerAt = (element) =>
-  ["character", "unit", "structure"]
+  ["model", "character", "unit", "structure"]
     .map((kind) => offerFor(element.closest(`[data-${kind}]`)?.dataset[kind]))
     .find(Boolean);
+/** A spell may be cast at a friend, though a click on one otherwise selects it. */
+const isSpell = (offer) => Boolean(offer?.dataset.aim);
 const isPlacing = () => ["deploy", "move"].includes(gesture());
 
 /** Follows one press. `begin` gives, perhaps after a wait, the function that is told of each movement. */
@@ -108,7 +110,7 @@ async function click(press) {
   const enemy = unit && card() && !isFriend(unit);
   const offer = offerAt(press.target);
   if (gesture() === "aim" && (enemy || !unit)) pointAt(spotAt(press));
-  else if (offer && (enemy || !unit)) takeUp(offer);
+  else if (offer && (enemy || !unit || isSpell(offer))) takeUp(offer);
   else if (offer && gesture() === "deploy") propose(orderOf(offer));
   else if (unit) select(wanted);
   else if (isPlacing()) pointAt(spotAt(press));
@@ -126,7 +128,7 @@ field.addEventListener("pointerdown", (press) => {
   else if (press.button === 1) follow(press, { begin: () => panning(press) });
 });
 
-on("pointerdown", "#question .chip.reserve", (chip, press) => {
+on("pointerdown", "#question .chip.reserve, #sky .flyer", (chip, press) => {
   const begin = async () => {
     select(chip.dataset.select);
     await settled();
@@ -139,7 +141,8 @@ on("pointerdown", "#question .chip.reserve", (chip, press) => {
 function orderUnder(pointer) {
   const { target } = pointer;
   const unit = unitAt(target);
-  const aimedAt = !(unit && isFriend(unit)) && !drafted() && offerAt(target);
+  const beneath = !drafted() && offerAt(target);
+  const aimedAt = beneath && (isSpell(beneath) || !(unit && isFriend(unit))) && beneath;
   const offer = target.closest("[data-offer]") ?? aimedAt;
   if (offer) return orderOf(offer);
   const heading = isSteering() && !drafted() && !unit && field.contains(target);

@@ -3,6 +3,9 @@
 import { all, find, poseOf } from "./page.js";
 import { isAwaiting, onUpdate, request } from "./socket.js";
 
+// Those that the question is about, where it is no use to select anyone else.
+const DUE = '#question .chip.reserve, :is([data-kind="steering"], [data-kind="casting"], [data-kind="magic-move"]) .chip';
+
 let selected = "";
 let stale = false; // the card that is on its way is already out of date
 let waiting = [];
@@ -30,7 +33,12 @@ export const gesture = () => card()?.dataset.gesture ?? "";
 
 export const isSteering = () => Boolean(card()?.hasAttribute("data-steering"));
 
-export const offerFor = (unit) => (unit && card() ? find(`[data-target="${CSS.escape(unit)}"]`, card()) : null);
+/** Of a wizard's offers, only those of the spell that is picked. */
+const offers = () => (card() ? all("[data-target]:not([hidden] *)", card()) : []);
+
+/** One that is aimed at just this, or else at something in it. */
+export const offerFor = (key) =>
+  key && (offers().find(({ dataset }) => dataset.aim === key) ?? offers().find(({ dataset }) => dataset.target === key));
 
 /** Where the thing that a gesture moves now stands: one model, if one is chosen, or else the unit. */
 export const startingPose = () => poseOf(find("#options option[data-pose]:checked") ?? card());
@@ -41,20 +49,20 @@ function refresh() {
   highlight();
 }
 
-function highlight() {
+export function highlight() {
   const asked = find("#question .asked");
-  const targets = (offers) => (card() ? all(offers, card()).map((offer) => offer.dataset.target) : []);
+  const targets = (kind) => offers().flatMap((offer) => (offer.matches(kind) ? offer.dataset.target : []));
   const lit = {
     selected: [selected, card()?.dataset.host],
     called: asked?.dataset.units.split(" ") ?? [],
-    target: targets("[data-target]:not([aria-disabled], .doubtful)"),
-    doubtful: targets("[data-target].doubtful"),
+    target: targets(":not([aria-disabled], .doubtful)"),
+    doubtful: targets(".doubtful"),
   };
-  for (const unit of all("#troops > .unit")) {
+  for (const unit of all("#troops > .unit, #sky .flyer")) {
     for (const [name, units] of Object.entries(lit)) unit.classList.toggle(name, units.includes(unit.dataset.unit));
   }
   for (const structure of all("#scenery [data-structure]")) {
-    structure.classList.toggle("doubtful", lit.doubtful.includes(structure.dataset.structure));
+    structure.classList.toggle("doubtful", [...lit.doubtful, ...lit.target].includes(structure.dataset.structure));
   }
   for (const model of all("#troops [data-character]")) {
     model.classList.toggle("selected", model.dataset.character === selected);
@@ -64,8 +72,7 @@ function highlight() {
 
 onUpdate((changed) => {
   if (changed.has("version")) {
-    // Those that the question is about, and that cannot be left as they are.
-    const due = all('#question .chip.reserve, [data-kind="steering"] .chip').map((chip) => chip.dataset.select);
+    const due = all(DUE).map((chip) => chip.dataset.select);
     if (due.length && !due.includes(selected)) select(due[0]);
     else if (selected) refresh();
   } else if (stale && !isAwaiting("card")) refresh();

@@ -40,13 +40,33 @@ async def visit(server):
     assert [fault for fault in faults if not fault.startswith(UNREACHABLE)] == []
 
 
+def session_of(player, server):
+    client = Client()
+    client.force_login(player)
+    name = settings.SESSION_COOKIE_NAME
+    return {"name": name, "value": client.cookies[name].value, "url": server.url}
+
+
+@pytest.fixture
+def gather_at(visit, server, south, north):
+    """Starts a battle from a position, with fixed dice, and opens it for each player and for a spectator."""
+    players = {Side.SOUTH: south, Side.NORTH: north}
+    cookies = [*([session_of(player, server)] for player in players.values()), []]
+
+    async def gather_at(position, seed=b"misfire", **options):
+        battle = await sync_to_async(services.start_from)(position, players, seed=seed)
+        viewers = [await visit(f"/battles/{battle.key}/", jar, **options) for jar in cookies]
+        for viewer in viewers:
+            await viewer.at_rest()
+        return viewers
+
+    return gather_at
+
+
 @pytest.fixture
 def sit_at(visit, server, south):
     """Starts a battle from a position, with fixed dice, and opens it for one player who holds both seats."""
-    client = Client()
-    client.force_login(south)
-    name = settings.SESSION_COOKIE_NAME
-    session = {"name": name, "value": client.cookies[name].value, "url": server.url}
+    session = session_of(south, server)
 
     async def sit_at(position, seed=b"misfire", **options):
         battle = await sync_to_async(services.start_from)(position, dict.fromkeys(Side, south), seed=seed)

@@ -47,6 +47,20 @@ class Viewer:
         browser = await self.page.context.new_cdp_session(self.page)
         await browser.send("Animation.setPlaybackRate", {"playbackRate": 0})
 
+    async def wiretap(self):
+        """Reloads the page. The list holds its source, and grows with every frame that its socket is sent."""
+        heard = []
+        self.page.on(
+            "websocket", lambda socket: socket.on("framereceived", lambda frame: heard.append(frame))
+        )
+        response = await self.page.reload()
+        heard.append(await response.text())
+        await self.at_rest()
+        return heard
+
+    async def pick_spell(self, name):
+        await self.page.get_by_role("radio", name=name).check()
+
     async def version(self):
         return int(await self.page.locator("#version").text_content())
 

@@ -7,8 +7,10 @@ from rules.armies.muster import muster, seated
 from rules.armies.roster import RosterUnit
 from rules.characters.joining import joined
 from rules.geometry.points import Pose
+from rules.magic.items.hoard import item_named
 from rules.names import Phase, Side
 from rules.position import Army, Position
+from rules.sorcery import Card, Magic, Secrets
 from rules.terrain import Feature, Table, Terrain
 from rules.units import Fate, Whereabouts
 
@@ -63,6 +65,39 @@ def pushed_bell(at=(20, 15)):
     """The Clanrats, and the units of their Bell and its Grey Seer, which are empty while it is pushed."""
     bell, seer = lone_bell(at)
     return *joined(placed("clanrats", "skaven/clanrats", at, models=24, files=6), bell), seer
+
+
+def secrets(wizard, *spells, hand=(), items=()):
+    model = wizard.models[0].id
+    return Secrets(hand, {model: spells}, {model: tuple(map(item_named, items))} if items else {})
+
+
+def with_secrets(position, south, north):
+    kept = {Side.SOUTH: south, Side.NORTH: north}
+    return replace(position, secrets=kept, magic=Magic(held={side: len(kept[side].hand) for side in Side}))
+
+
+def wizards_duel(*spells, others=(), **options):
+    """A Grey Seer is about to cast, and an Empire wizard holds a Dispel card."""
+    seer = placed("seer", "skaven/grey-seer", (30, 16))
+    wizard = placed("wizard", "empire/wizard", (44, 33), Side.NORTH)
+    foes = placed("halberdiers", "empire/halberdiers", (34, 26), Side.NORTH, models=15, files=5)
+    armies = {Side.SOUTH: SKAVEN[Side.SOUTH], Side.NORTH: ARMIES[Side.SOUTH]}
+    position = south_to_play(
+        seer, wizard, foes, *others, first=Phase.MAGIC, last=Phase.MAGIC, armies=armies, **options
+    )
+    hand = (Card.TOTAL_POWER, Card.MENTAL_DUEL, Card.POWER, Card.POWER)
+    return with_secrets(
+        position,
+        secrets(seer, *spells, hand=hand, items=["warpstone-charm"]),
+        secrets(wizard, "BMS-10", hand=(Card.REBOUND, Card.DISPEL, *[Card.POWER] * 3)),
+    )
+
+
+def griffon(at=(20, 10), side=Side.SOUTH, unit_id="griffon"):
+    """The monster with its rider, and the rider's own unit."""
+    rider = muster(RosterUnit(f"{unit_id}-rider", "empire/hero"), side)
+    return seated(placed(unit_id, "empire/griffon", at, side), rider)
 
 
 def house(x=34, y=18, **state):

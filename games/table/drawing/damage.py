@@ -1,4 +1,4 @@
-"""What has been done to a building or a wall: holes, flames, and the wounds that it has left."""
+"""What has been done to terrain: holes, flames, and the wounds that a building or a wall has left."""
 
 from collections.abc import Iterator
 from random import Random
@@ -12,13 +12,19 @@ _PIP = 0.42  # inches from one wound to the next
 
 def caption(feature: Feature) -> str:
     name = feature.name.capitalize()
+    burning = ", burning" if feature.burning or feature.ablaze else ""
     if not (structure := feature.structure):
-        return name
+        return name + burning
     wounds = f"{feature.wounds_left} of {structure.wounds} Wounds"
-    return f"{name}: Toughness {structure.toughness}, {wounds}{', burning' * feature.burning}"
+    return f"{name}: Toughness {structure.toughness}, {wounds}{burning}"
 
 
 def damage(feature: Feature) -> Iterator[str]:
+    if feature.ablaze:
+        yield tag("path", d=polygon(feature.shape.points), class_="scorched")
+        halfway = (_toward_corner(feature, corner) for corner in range(len(feature.shape.points)))
+        for spot in (feature.shape.centre, *halfway):
+            yield tag("use", href="#art-blaze", transform=moved_to(spot))
     if not (feature.damage or feature.burning):
         return
     # The same holes each time, with one more for each new wound.

@@ -1,7 +1,7 @@
 """The referee's marks: arcs, aim lines, templates. The style sheet says how each kind looks and moves."""
 
 from collections.abc import Iterable
-from math import dist
+from math import dist, pi, sin, tau
 from random import Random
 
 from django.utils.safestring import SafeString
@@ -15,6 +15,7 @@ _CIRCLES = (Drawing.TEMPLATE, Drawing.BLAST)
 _ARROWS = (Drawing.PATH, Drawing.CHARGE, Drawing.SHOT, Drawing.SCATTER)
 _BALLS = (Drawing.LOB, Drawing.BOUNCE)
 _WAVES = 3
+_TWIST, _SEAL = 4, 1.5  # inches: one turn of a spell's strands, and the radius of its seal
 _KINK = 0.7  # inches between two bends of a lightning bolt
 
 
@@ -51,6 +52,8 @@ def _strokes(mark: Mark) -> list[SafeString]:
         bolt = _forked(points[0], points[-1])
         flash = tag("path", class_="flash", d=dots(points[-1:]))
         return [flash, *(tag("path", class_=look, d=bolt) for look in ("halo", "core"))]
+    if mark.drawing is Drawing.SPELL:
+        return _spell(points[0], points[-1])
     strokes = [tag("path", class_="line", d=line(points), pathLength=1)]
     if mark.drawing is Drawing.DASH:
         strokes.append(_runner(points[0], points[-1]))
@@ -60,6 +63,27 @@ def _strokes(mark: Mark) -> list[SafeString]:
         tip = Pose(*points[-1], bearing_to(points[-2], points[-1]))
         strokes.append(tag("use", href="#art-arrow", transform=placed(tip)))
     return strokes
+
+
+def _spell(start: Point, end: Point) -> list[SafeString]:
+    """Two strands that twine from the caster to a seal on his target."""
+    course, length = Pose(*start, bearing_to(start, end)), dist(start, end)
+    turns = max(round(length / _TWIST), 1)
+    shares = [n / (12 * turns) for n in range(12 * turns + 1)]
+    strands = (
+        line(
+            course.to_table(hand * sin(tau * turns * share) * sin(pi * share), length * share)
+            for share in shares
+        )
+        for hand in (-0.45, 0.45)
+    )
+    star = polygon(along((0, 0), 1080 * n / 7, _SEAL) for n in range(7))
+    seal = tag("g", tag("circle", r=_SEAL), tag("path", d=star), class_="sigil")
+    return [
+        tag("path", class_="line halo", d=line((start, end)), pathLength=1),
+        *(tag("path", class_="line", d=strand, pathLength=1) for strand in strands),
+        tag("g", seal, transform=moved_to(end)),
+    ]
 
 
 def _forked(start: Point, end: Point) -> str:

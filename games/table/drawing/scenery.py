@@ -10,7 +10,6 @@ from django.utils.safestring import SafeString
 from games.table.drawing import landforms
 from games.table.drawing.damage import caption, damage
 from games.table.drawing.svg import dots, joined, line, polygon, spot, tag
-from rules.buildings.damage import structures
 from rules.geometry.points import Point, Pose, along, bearing_to, swing
 from rules.geometry.shapes import Shape, chord
 from rules.terrain import Build, Feature, Table, Terrain
@@ -30,8 +29,8 @@ _ROOFS: dict[Build, Palette] = {
 
 @lru_cache(maxsize=64)
 def scenery(table: Table) -> SafeString:
-    targets = {feature: key for key, feature in structures(table)}
-    drawn = (_feature(feature, targets.get(feature)) for feature in _lowest_first(table))
+    targets = {feature: f"terrain-{n}" for n, feature in enumerate(table.features)}  # as orders name them
+    drawn = (_feature(feature, targets[feature]) for feature in _lowest_first(table))
     return tag("g", *drawn, stroke_linecap="round", stroke_linejoin="round")
 
 
@@ -50,7 +49,7 @@ def _lowest_first(table: Table) -> list[Feature]:
     return sorted(table.features, key=lambda feature: not feature.is_hill)
 
 
-def _feature(feature: Feature, target: str | None) -> SafeString:
+def _feature(feature: Feature, target: str) -> SafeString:
     # Seeded by the outline, so that every viewer sees the same trees.
     drawn = _PAINTERS[feature.kind](feature, Random(str(feature.outline)))
     return tag("g", tag("title", caption(feature)), *drawn, *damage(feature), data_structure=target)

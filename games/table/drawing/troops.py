@@ -9,11 +9,13 @@ from django.utils.safestring import SafeString
 
 from games.table.drawing.figures import FIGURE_WIDTH, figure
 from games.table.drawing.svg import Attribute, classes, joined, moved_to, number, placed, polygon, tag
+from rules.advice.winds import spells_on_models
 from rules.geometry.points import Point, Pose, heading
+from rules.magic.spells.book import spell_named
 from rules.names import Side, UnitId
 from rules.parts import Role
 from rules.position import Position
-from rules.units import Formation, Model, Unit
+from rules.units import Formation, Model, Unit, remembered
 
 _DEEDS = ("charged", "marched", "moved")  # of `ThisTurn`, the most telling first
 _LABEL_WIDTH, _EFFECT_WIDTH = 13, 20  # characters
@@ -55,11 +57,7 @@ class Piece:
 
 
 def pieces(position: Position) -> dict[UnitId, Piece]:
-    """Kept with the position, which every audience compares with the one before and then the one after."""
-    known: dict[str, dict[UnitId, Piece]] = vars(position)
-    if __name__ not in known:
-        known[__name__] = {unit.id: _piece(position, unit) for unit in position.on_table}
-    return known[__name__]
+    return {unit.id: _piece(position, unit) for unit in position.on_table}
 
 
 def troop(piece: Piece) -> SafeString:
@@ -82,6 +80,14 @@ def frame(piece: Piece, *inside: str, **more: Attribute) -> SafeString:
 
 def ghost(unit: Unit) -> SafeString:
     return tag("g", models(_body(unit)), class_=classes("ghost", unit.side), transform=placed(unit.pose))
+
+
+def portrait(unit: Unit) -> SafeString:
+    """A picture of one model and any who ride it, for a unit that is off the table."""
+    model = unit.standing[0]
+    drawn = (_model(each, unit.id, serving=False) for each in (model, *unit.aboard))
+    box = (model.x - model.width / 2, -model.y - model.depth / 2, model.width, model.depth)
+    return tag("svg", *drawn, viewBox=" ".join(map(number, box)), aria_hidden="true")
 
 
 def label(piece: Piece, **more: Attribute) -> SafeString:
@@ -180,7 +186,20 @@ def _wounds(model: Model) -> Iterator[SafeString]:
 
 
 def _piece(position: Position, unit: Unit) -> Piece:
-    return Piece(unit.id, unit.side, unit.pose, _state(position, unit), _body(unit), _label(position, unit))
+    pushed = unit.body and unit.body.home != unit.id and position.units[unit.body.home]
+    spells = tuple(spell_named(spell.spell).name for spell in spells_on_models(position, unit.id))
+    state, pushing, _ = setting = _state(position, unit), pushed.name if pushed else "", spells
+    if setting not in (known := _pieces_of(unit)):
+        known[setting] = Piece(
+            unit.id, unit.side, unit.pose, state, _body(unit), _label(unit, pushing, spells)
+        )
+    return known[setting]
+
+
+@remembered
+def _pieces_of(unit: Unit) -> dict[object, Piece]:
+    """Kept with the unit, which every audience's view shares, and which most orders leave as it was."""
+    return {}
 
 
 def _body(unit: Unit) -> Body:
@@ -199,15 +218,14 @@ def _state(position: Position, unit: Unit) -> str:
     return next((deed for deed in _DEEDS if getattr(unit.this_turn, deed)), "")
 
 
-def _label(position: Position, unit: Unit) -> Label:
+def _label(unit: Unit, pushing: str, spells: tuple[str, ...]) -> Label:
     box = unit.outline
-    pushed = unit.body and unit.body.home != unit.id and position.units[unit.body.home]
     return Label(
         unit.name,
         unit.strength,
         ((box.west + box.east) / 2, (box.south + box.north) / 2),
         (box.east - box.west, box.north - box.south),
         "south" if heading(unit.pose.facing)[1] > 0 else "north",
-        pushed.name if pushed else "",
-        (*(effect.title for effect in unit.effects), *["Delayed"] * bool(unit.delay)),
+        pushing,
+        (*(effect.title for effect in unit.effects), *spells, *["Delayed"] * bool(unit.delay)),
     )

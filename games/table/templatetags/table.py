@@ -11,7 +11,7 @@ from rules.parts import Profile
 
 register = template.Library()
 
-_ODDS = re.compile(r"((?:under |over )?\d+%|\b\d+D6\b|\b[Oo]ne (?:time )?in \w+|your own)")
+_ODDS = re.compile(r"((?:under |over )?\d+%|\b\d+D6\b|\b[Oo]ne (?:time )?in \w+|(?<!of )your own)")
 
 
 @register.simple_tag

@@ -1,0 +1,57 @@
+"""The magic panel: both hands, as far as the viewer may see them, and the spells in play."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.utils.text import slugify
+
+from games.battles.scenes import Scene
+from rules.advice.winds import USES, ending
+from rules.magic.cards import cards_held, hand_of
+from rules.magic.lasting import described
+from rules.magic.spells.book import spell_named
+from rules.names import Phase, Side
+from rules.sorcery import Card
+
+
+@dataclass(frozen=True)
+class Pile:
+    """The cards of one kind in a hand."""
+
+    name: str
+    look: str
+    use: str
+    rule: str
+    count: int
+
+
+def pile(card: Card, count: int = 1) -> Pile:
+    return Pile(card, slugify(card), *USES[card], count)
+
+
+def magic(scene: Scene) -> dict[str, object]:
+    position, audience = scene.view.position, scene.view.audience
+    if position.result:
+        return {}
+    blowing = position.phase is Phase.MAGIC
+    hands = [
+        {
+            "side": side,
+            "army": position.armies[side].name,
+            "own": side is audience,
+            "held": range(cards_held(position, side)),
+            "piles": [pile(*cards) for cards in Counter(reversed(hand_of(position, side))).items()],
+        }
+        for side in sorted(Side, key=lambda side: side is audience)
+        if blowing or cards_held(position, side)
+    ]
+    in_play = [
+        {
+            "side": spell.side,
+            "name": described(position, spell),
+            "ending": ending(position, spell),
+            "book": spell_named(spell.spell),
+        }
+        for spell in position.magic.in_play
+    ]
+    return {"blowing": blowing, "hands": hands, "in_play": in_play}

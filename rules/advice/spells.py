@@ -1,0 +1,64 @@
+"""What a wizard may cast now, and why he may not cast the rest."""
+
+from collections.abc import Iterator
+
+from rules.advice.terms import Incantation, Offer
+from rules.items import Item
+from rules.magic.casting import payments
+from rules.magic.spells.book import ANYWHERE, Spell, spell_named, ways_of_casting
+from rules.magic.targets import Aim, Casting, aims_for, repertoire
+from rules.magic.wizards import Caster, is_armoured, spells_of
+from rules.names import counted, inches
+from rules.position import Position
+
+_LASTS = {"one-turn": "lasts a turn", "in-play": "stays in play"}
+
+
+def spellbook(position: Position, caster: Caster) -> Iterator[tuple[Incantation, list[Offer]]]:
+    """Each of his spells, with an offer for each target that he can cast it at."""
+    ready = list(repertoire(position, caster))
+    learned = [(key, None) for rule in spells_of(position, caster.model) for key in ways_of_casting(rule)]
+    for key, item in dict.fromkeys((*learned, *ready)):
+        spell, group = spell_named(key), f"{caster.model.id}/{item.name if item else key}"
+        ways = [Casting(caster, key, aim, item) for aim in aims_for(position, caster, spell)]
+        why = _hindrance(position, spell, ways) if (key, item) in ready else _spent(position, caster, spell)
+        offers = [] if why else [_offer(way, group) for way in ways]
+        yield _incantation(spell, item, group, why), offers
+
+
+def _incantation(spell: Spell, item: Item | None, group: str, refusal: str) -> Incantation:
+    terms = (
+        f"Bound in {item.name}" if item and item.name != spell.name else "",
+        f"range {inches(spell.range)}" if spell.range < ANYWHERE else "",
+        "needs sight" if spell.needs_sight else "",
+        _LASTS.get(spell.lasts, ""),
+    )
+    power = 0 if item else spell.power
+    return Incantation(group, spell.name, spell.text, power, tuple(filter(None, terms)), refusal)
+
+
+def _hindrance(position: Position, spell: Spell, ways: list[Casting]) -> str:
+    if not ways:
+        return f"No target in range{' and sight' if spell.needs_sight else ''}."
+    return "" if any(payments(position, ways[0])) else f"It needs {counted(spell.power, 'Power card')}."
+
+
+def _spent(position: Position, caster: Caster, spell: Spell) -> str:
+    if is_armoured(caster.model):
+        return "He cannot cast it in armour."
+    cast = (caster.model.id, spell.rule) in position.magic.cast
+    return "Already cast in this phase." if cast else "It is still in play."
+
+
+def _offer(way: Casting, group: str) -> Offer:
+    aim = way.target
+    return Offer(f"At {aim.name}", way.order, _pointed_at(aim), _company(aim), group, rule=way.spell.rule)
+
+
+def _pointed_at(aim: Aim) -> str:
+    return aim.unit.id if aim.unit else aim.key
+
+
+def _company(aim: Aim) -> str:
+    """It tells one Champion from another."""
+    return f"with {aim.unit.name}" if aim.unit and aim.unit.name not in aim.name else ""
