@@ -20,7 +20,7 @@ from rules.questions import Choice, Option
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
 from rules.terrain import Feature
-from rules.units import Unit
+from rules.units import Category, Unit
 
 _PUSHED_BACK = 2  # BLD-3
 
@@ -42,7 +42,8 @@ def plan_occupying(position: Position, unit: Unit, order: Occupy) -> Plan:
     building = next((f for f in position.table.features if f.storeys and f.shape.contains(order.at)), None)
     if not building or unit.garrison:
         raise Refusal("BLD-1", "There is no building there that it could go into.")
-    if unit.attached_to or any(model.part.size is not Size.MAN for model in unit.models):
+    too_big = any(model.part.size is not Size.MAN for model in unit.models)
+    if unit.attached_to or too_big or unit.category is Category.MONSTER:
         raise Refusal("BLD-1", "Only a whole unit of man-sized troops on foot can go into a building.")
     if holder := garrison_of(position, building):
         raise Refusal("BLD-1", f"{holder.name_is} in the {building.name} already.")

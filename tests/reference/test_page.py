@@ -41,7 +41,7 @@ def test_a_rule_that_is_not_built_says_so(client):
 
 def test_the_page_ends_with_all_that_is_not_enforced(client):
     listed = re.findall(r'href="/rules/#([^"]+)"', page(client).partition('id="not-enforced"')[2])
-    assert {"DOOM-21", "DOOM-22", "BELL-16", "BELL-17", "BAT-9"} <= set(listed)
+    assert {"DOOM-21", "DOOM-22", "BELL-16", "BELL-17", "SKV-25"} <= set(listed)
     assert "DOOM-20" not in listed
 
 

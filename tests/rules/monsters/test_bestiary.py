@@ -3,9 +3,10 @@
 import pytest
 
 from rules.movement.rates import charge_move, pace
-from rules.orders import Advance, Charge, Shoot
+from rules.orders import Advance, Charge, Occupy, Shoot
 from rules.parts import Trait
 from rules.psychology.temper import Dread, causes
+from rules.refusal import Refusal
 from tests.rules.combat.melee import (
     PASS,
     STANDARD,
@@ -154,3 +155,17 @@ def test_mon_11_bats_and_harpies_fly(army, slug):
     flock = beast(slug, (36, 10), army=army, models=3, files=3)
     played = Field(flock, red(at=(36, 20))).play(MOVEMENT, Advance("beast", 24))
     assert shift(played, flock) == (0, 24)
+
+
+def test_bld_1_harpies_are_monsters_and_cannot_go_into_a_building():
+    field = Field(beast("harpies", army="skaven", models=3), terrain=[patch("building", 33, 25, 39, 30)])
+    with pytest.raises(Refusal, match="man-sized"):
+        field.play(MOVEMENT, Occupy("beast", (36, 27)))
+
+
+def test_bld_5_fiery_breath_can_set_a_building_alight():
+    field = Field(
+        beast("hydra"), red(at=(36, 28), models=1, files=1), terrain=[patch("building", 33, 30, 39, 35)]
+    )
+    played = field.play(SHOOTING, BREATHE, dice=[1, 6, 1])
+    assert played.position.table.features[0].burning
