@@ -48,7 +48,7 @@ class Report:
 
 def random_battle(seed: str) -> Position:
     random = Random(seed)
-    points = random.choice((1000, 1000, 1500, 2000))
+    points = random.choices((1000, 1500, 2000, 3000), weights=(4, 2, 2, 1))[0]
     made = [roster for roster in ready_made().values() if roster.points == points]
     rosters = {
         side: random.choice(made) if made and random.random() < 0.5 else random_roster(random, points)
