@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import combinations
+from itertools import combinations, cycle, islice
 
 from rules.battle import Battle, step
 from rules.hooks import hooks
@@ -47,33 +47,34 @@ def draw_card(battle: Battle, side: Side) -> Card | None:
 
 
 def listed(cards: Iterable[Card]) -> str:
-    return (
-        ", ".join(f"{number} {card}" if number > 1 else card for card, number in Counter(cards).items())
-        or "nothing"
-    )
+    names = (f"{number} {card}" if number > 1 else card for card, number in Counter(cards).items())
+    return ", ".join(names) or "nothing"
 
 
 @step
 def deal_the_winds(battle: Battle) -> None:
+    """MAG-9: every card that is not held is shuffled back in first."""
     active = battle.position.active
+    kept = {side: Counter(hand_of(battle.position, side)) for side in Side}
     battle.update_magic(played=(), cast=(), drained=False)
     dice = battle.roll("winds", "", 2)
     battle.log("MAG-9", f"The winds of magic bring {sum(dice)} cards, dealt in turn.", side=active, dice=dice)
-    dealt: dict[Side, list[Card | None]] = {side: [] for side in Side}
-    for number in range(sum(dice)):
-        side = active.enemy if number % 2 else active
-        dealt[side].append(draw_card(battle, side))
+    for side in islice(cycle((active, active.enemy)), sum(dice)):
+        draw_card(battle, side)
     for side in (active, active.enemy):
-        for unit in battle.position.troops(side):
-            for hook in hooks(unit):
-                if extra := hook.extra_cards(unit):
-                    dealt[side] += [draw_card(battle, side) for _ in range(extra)]
-                    battle.log(
-                        hook.extra_cards_rule, f"{hook.title}: {counted(extra, 'extra card')}.", unit.id
-                    )
-        battle.log(
-            "MAG-10", f"You are dealt: {listed(filter(None, dealt[side]))}.", side=side, secret_to=side
-        )
+        _draw_extra_cards(battle, side)
+        dealt = Counter(hand_of(battle.position, side)) - kept[side]
+        battle.log("MAG-10", f"You are dealt: {listed(dealt.elements())}.", side=side, secret_to=side)
+
+
+def _draw_extra_cards(battle: Battle, side: Side) -> None:
+    """MAG-11."""
+    for unit in battle.position.troops(side):
+        for hook in hooks(unit):
+            if extra := hook.extra_cards(unit):
+                battle.log(hook.extra_cards_rule, f"{hook.title}: {counted(extra, 'extra card')}.", unit.id)
+            for _ in range(extra):
+                draw_card(battle, side)
 
 
 @step
@@ -83,13 +84,13 @@ def keep_cards(battle: Battle, side_name: str) -> None:
     hand, most = hand_of(battle.position, side), len(able_wizards(battle.position, side))
     if len(hand) <= most:
         return
-    sets = {listed(cards): cards for cards in combinations(hand, most)}
+    choices = list(dict.fromkeys(combinations(hand, most)))
     question = Choice(
         side=side,
         kind="keep-cards",
         rule="MAG-12",
         prompt=f"You may keep {counted(most, 'card')}: one for each able wizard.",
         about="choose which cards to keep",
-        options=tuple(Option(str(number), f"Keep {name}") for number, name in enumerate(sets)),
+        options=tuple(Option(str(number), f"Keep {listed(cards)}") for number, cards in enumerate(choices)),
     )
-    set_hand(battle, side, list(sets.values())[int(battle.choose(question, always=most > 0))])
+    set_hand(battle, side, choices[int(battle.choose(question, always=most > 0))])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.events import Drawing, Mark
@@ -15,7 +16,7 @@ from rules.magic.items.bearing import exhaust, usable, use_up
 from rules.magic.items.revealing import reveal
 from rules.magic.protections import is_warded
 from rules.magic.spawn import become_spawn
-from rules.magic.spells.effects import AREA_EFFECTS, EFFECTS
+from rules.magic.spells.effects import EFFECTS
 from rules.magic.targets import Casting, casters, castings
 from rules.magic.wizards import WARPSTONE_EATEN, Caster
 from rules.names import counted
@@ -33,7 +34,7 @@ THINK_AGAIN = "none"
 
 
 class Payment(Struct, frozen=True):
-    label: str
+    means: str = ""  # to follow "with"
     note: str = ""
     cards: int = 0
     warpstone: int = 0
@@ -41,7 +42,8 @@ class Payment(Struct, frozen=True):
     scroll: Item | None = None
 
 
-FREE = Payment("Cast it")
+FREE = Payment()
+_EXHAUSTED_ON = (1, 2)  # ITM-34
 
 
 def warpstone_left(caster: Caster) -> int:
@@ -51,23 +53,27 @@ def warpstone_left(caster: Caster) -> int:
 
 
 def payments(position: Position, casting: Casting) -> Iterator[Payment]:
+    """Each way in which he could pay, the safest first."""
     if casting.item:
         yield FREE
         return
-    hand, power = hand_of(position, casting.caster.unit.side), casting.spell.power
+    hand, power = hand_of(position, casting.side), casting.spell.power
     for eaten in range(min(power, warpstone_left(casting.caster)) + 1):
-        if (cards := power - eaten) <= hand.count(Card.POWER):
-            means = [
-                counted(number, noun)
-                for number, noun in ((cards, "Power card"), (eaten, "warpstone"))
-                if number
-            ]
-            risk = f"The chance that he becomes a Chaos Spawn is {per_cent(eaten / 6)}." if eaten else ""
-            yield Payment(f"Cast with {' and '.join(means)}", risk, cards, eaten)
+        if power - eaten <= hand.count(Card.POWER):
+            yield _in_kind(power - eaten, eaten)
     if Card.TOTAL_POWER in hand:
-        yield Payment("Cast with Total Power", "It cannot be countered.", total_power=True)
+        yield Payment(Card.TOTAL_POWER, "It cannot be countered.", total_power=True)
     if scroll := next((item for item in usable(position, casting.caster.model) if item.power == "pay"), None):
-        yield Payment(f"Cast with the {scroll.name}", scroll=scroll)
+        yield Payment(f"the {scroll.name}", scroll=scroll)
+
+
+def _in_kind(cards: int, warpstone: int) -> Payment:
+    means = [counted(cards, "Power card")] if cards else []
+    if not warpstone:
+        return Payment(means[0], cards=cards)
+    means.append(f"{counted(warpstone, 'piece')} of warpstone")
+    risk = f"The chance that he becomes a Chaos Spawn is {per_cent(warpstone / 6)}."
+    return Payment(" and ".join(means), risk, cards, warpstone)
 
 
 def casting_ordered(position: Position, unit: Unit, order: Cast) -> Casting:
@@ -80,7 +86,8 @@ def casting_ordered(position: Position, unit: Unit, order: Cast) -> Casting:
             "MAG-15",
             f"{who[0].name} cannot cast that now: he lacks it, has cast it, or has no target in range.",
         )
-    casting = next((c for c in ways if order.target in (c.target.key, None if len(ways) == 1 else "")), None)
+    target = order.target or (ways[0].target.key if len(ways) == 1 else None)
+    casting = next((way for way in ways if way.target.key == target), None)
     if not casting:
         names = ", ".join(dict.fromkeys(way.target.name for way in ways))
         raise Refusal("MAG-16", f"{ways[0].spell.name} can be cast only at: {names}.")
@@ -98,14 +105,17 @@ def plan_casting(position: Position, unit: Unit, order: Cast) -> Plan:
 
 def confirm_and_cast(battle: Battle, casting: Casting) -> None:
     ways = list(payments(battle.position, casting))
-    options = [Option(str(number), way.label, way.note) for number, way in enumerate(ways)]
+    options = [
+        Option(str(number), f"Cast with {way.means}" if way.means else "Cast it", way.note)
+        for number, way in enumerate(ways)
+    ]
     question = Choice(
-        side=casting.caster.unit.side,
+        side=casting.side,
         kind="payment",
         rule="MAG-14",
         prompt=f"{casting.spell.name} at {casting.target.name}. {casting.spell.text}",
         about="cast spells",
-        units=tuple(unit.id for unit in (casting.caster.unit, casting.target.unit) if unit),
+        units=casting.units,
         options=(*options, Option(THINK_AGAIN, "Think again")),
     )
     if (choice := battle.choose(question, always=True)) != THINK_AGAIN:
@@ -113,49 +123,47 @@ def confirm_and_cast(battle: Battle, casting: Casting) -> None:
 
 
 def cast(battle: Battle, casting: Casting, payment: Payment) -> None:
-    caster, target = casting.caster, casting.target
+    """MAG-14."""
+    caster, casting = casting.caster, replace(casting, total_power=payment.total_power)
+    _pay(battle, casting, payment)
     _declare(battle, casting, payment)
     if payment.warpstone and not _passes_warp_test(battle, caster, payment.warpstone):
         become_spawn(battle, caster)
         return
     if not casting.item and _is_hampered(battle, caster):
         return
-    if not payment.total_power and (stopped := counter(battle, casting)):
-        if stopped.rebounds:
-            _rebound(battle, stopped.rebounds, 1 if casting.item else casting.spell.power)
-    elif casting.spell.effect in AREA_EFFECTS or not target.unit:
-        EFFECTS[casting.spell.effect](battle, casting)
-    elif not is_warded(
-        battle, target.unit.id, target.model, caster.unit.side, total_power=payment.total_power
-    ):
+    countered = None if casting.total_power else counter(battle, casting)
+    if not countered and not _is_warded_off(battle, casting):
         EFFECTS[casting.spell.effect](battle, casting)
     if casting.item and casting.item.power == "fitful":
         _may_fail_for_good(battle, caster, casting.item)
+    if countered and countered.rebounds:
+        _rebound(battle, countered.rebounds, 1 if casting.item else casting.spell.power)
+
+
+def _pay(battle: Battle, casting: Casting, payment: Payment) -> None:
+    wizard = casting.caster.model
+    if item := casting.item or payment.scroll:
+        use_up(battle, wizard, item)
+    if payment.total_power:
+        play_cards(battle, casting.side, Card.TOTAL_POWER)
+    play_cards(battle, casting.side, Card.POWER, payment.cards)
+    eaten = wizard.counter(WARPSTONE_EATEN) + payment.warpstone
+    battle.change_model(wizard.id, lambda model: model.counting(WARPSTONE_EATEN, eaten))
 
 
 def _declare(battle: Battle, casting: Casting, payment: Payment) -> None:
+    """It is spent for the phase whatever comes of it (MAG-15), and is a secret no longer."""
     caster, spell, magic = casting.caster, casting.spell, battle.position.magic
-    side, wizard = caster.unit.side, caster.model.id
+    wizard = caster.model.id
     battle.update_magic(cast=(*magic.cast, (wizard, casting.item.name if casting.item else spell.rule)))
-    if casting.item:
-        use_up(battle, caster.model, casting.item)
-    elif spell.rule not in magic.known.get(wizard, ()):
-        battle.update_magic(known=magic.known | {wizard: (*magic.known.get(wizard, ()), spell.rule)})
-    if payment.scroll:
-        use_up(battle, caster.model, payment.scroll)
-    play_cards(
-        battle,
-        side,
-        Card.TOTAL_POWER if payment.total_power else Card.POWER,
-        payment.cards + payment.total_power,
-    )
-    battle.change_model(
-        wizard, lambda m: m.counting(WARPSTONE_EATEN, m.counter(WARPSTONE_EATEN) + payment.warpstone)
-    )
-    text = f"{caster.name} casts {spell.name} at {casting.target.name}{payment.label.removeprefix('Cast it').removeprefix('Cast')}."
-    units = tuple(unit.id for unit in (caster.unit, casting.target.unit) if unit)
-    battle.log(spell.rule, text, side=side, units=units, marks=(_line_of(casting),), reasons=(spell.text,))
-    if (target := casting.target.unit) and target.side is not side and payment.cards:
+    if not casting.item and spell.rule not in (known := magic.known.get(wizard, ())):
+        battle.update_magic(known=magic.known | {wizard: (*known, spell.rule)})
+    means = f" with {payment.means}" if payment.means else ""
+    text = f"{caster.name} casts {spell.name} at {casting.target.name}{means}."
+    marks = (_line_of(casting),)
+    battle.log(spell.rule, text, side=casting.side, units=casting.units, marks=marks, reasons=(spell.text,))
+    if (target := casting.target.unit) and target.side is not casting.side and payment.cards:
         reveal(battle, target.models, Moment.POWER_PAID)
         for hook in hooks(battle.unit(target.id)):
             hook.spell_paid_for(battle, target.id, payment.cards)
@@ -163,9 +171,8 @@ def _declare(battle: Battle, casting: Casting, payment: Payment) -> None:
 
 def _passes_warp_test(battle: Battle, caster: Caster, eaten: int) -> bool:
     (die,) = dice = battle.roll("warp test", caster.model.id)
-    text = (
-        f"Warp test, after {counted(eaten, 'piece')} of warpstone: {'passed' if die > eaten else 'failed'}."
-    )
+    outcome = "passed" if die > eaten else "failed"
+    text = f"Warp test, after {counted(eaten, 'piece')} of warpstone: {outcome}."
     battle.log("MAG-46", text, caster.unit.id, dice=dice, need=eaten + 1)
     return die > eaten or tries_again(battle, caster.unit.id, caster.model, eaten + 1, save=False)
 
@@ -173,6 +180,12 @@ def _passes_warp_test(battle: Battle, caster: Caster, eaten: int) -> bool:
 def _is_hampered(battle: Battle, caster: Caster) -> bool:
     fields = ((unit, hook) for unit in battle.position.on_table for hook in hooks(unit))
     return any(hook.hampers_casting(battle, unit.id, caster.unit, caster.model) for unit, hook in fields)
+
+
+def _is_warded_off(battle: Battle, casting: Casting) -> bool:
+    if not (unit := casting.target.unit):
+        return False
+    return is_warded(battle, unit.id, casting.target.model, hostile=casting.rouses_items_of(unit))
 
 
 def _rebound(battle: Battle, wizard: Caster, power: int) -> None:
@@ -194,20 +207,12 @@ def _rebound(battle: Battle, wizard: Caster, power: int) -> None:
 
 
 def _may_fail_for_good(battle: Battle, caster: Caster, item: Item) -> None:
-    """ITM-34."""
     (die,) = dice = battle.roll("exhaustion", caster.model.id)
-    battle.log(
-        item.rule,
-        f"{item.name} {'is exhausted' if die <= 2 else 'keeps its power'}.",
-        caster.unit.id,
-        dice=dice,
-        need=3,
-    )
-    if die <= 2:
+    outcome = "is exhausted" if die in _EXHAUSTED_ON else "keeps its power"
+    battle.log(item.rule, f"{item.name} {outcome}.", caster.unit.id, dice=dice, need=max(_EXHAUSTED_ON) + 1)
+    if die in _EXHAUSTED_ON:
         exhaust(battle, caster.model, item)
 
 
 def _line_of(casting: Casting) -> Mark:
-    return Mark(
-        Drawing.SPELL, (casting.caster.unit.bases[casting.caster.model.id].centre, casting.target.centre)
-    )
+    return Mark(Drawing.SPELL, (casting.caster.base.centre, casting.target.centre))

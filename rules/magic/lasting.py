@@ -15,11 +15,7 @@ def put_in_play(battle: Battle, spell: InPlay, grants: tuple[str, ...] = ()) -> 
     """Two copies of a spell do not stack: the later takes the place of the earlier."""
     book = spell_named(spell.spell)
     for other in battle.position.magic.in_play:
-        if spell.target and (other.spell, other.target, other.model) == (
-            spell.spell,
-            spell.target,
-            spell.model,
-        ):
+        if spell.target and other.spell == spell.spell and _subject(other) == _subject(spell):
             end_spell(battle, other, "")
     battle.update_magic(in_play=(*battle.position.magic.in_play, spell))
     if spell.target and grants:
@@ -27,16 +23,21 @@ def put_in_play(battle: Battle, spell: InPlay, grants: tuple[str, ...] = ()) -> 
         battle.change(spell.target, effects=(*battle.unit(spell.target).effects, effect))
 
 
+def _subject(spell: InPlay) -> str | None:
+    return spell.model or spell.target
+
+
 def change_spell(battle: Battle, spell: InPlay, change: Callable[[InPlay], InPlay]) -> None:
+    in_play = battle.position.magic.in_play
     battle.update_magic(
-        in_play=tuple(change(s) if s.key == spell.key else s for s in battle.position.magic.in_play)
+        in_play=tuple(change(other) if other.key == spell.key else other for other in in_play)
     )
 
 
 def end_spell(battle: Battle, spell: InPlay, why: str, rule: str = "MAG-36") -> None:
-    battle.update_magic(
-        in_play=tuple(other for other in battle.position.magic.in_play if other.key != spell.key)
-    )
+    """The log is told `why`, if a reason is given."""
+    in_play = battle.position.magic.in_play
+    battle.update_magic(in_play=tuple(other for other in in_play if other.key != spell.key))
     for unit in battle.position.units.values():
         if any(effect.spell == spell.key for effect in unit.effects):
             battle.put(replace(unit, effects=tuple(e for e in unit.effects if e.spell != spell.key)))
@@ -51,13 +52,13 @@ def prune_spells(battle: Battle) -> None:
         caster = position.find(spell.caster)
         if spell_named(spell.spell).lasts == "in-play" and not (caster and caster[0].on_table):
             end_spell(battle, spell, "its caster is gone")
-        elif spell.model and not position.find(spell.model):
-            end_spell(battle, spell, "")
-        elif spell.target and not spell.model and not _has_a_hold(position, spell):
+        elif spell.target and not _has_a_hold(position, spell):
             end_spell(battle, spell, "")
 
 
 def _has_a_hold(position: Position, spell: InPlay) -> bool:
+    if spell.model:
+        return bool(position.find(spell.model))
     return any(
         unit.models and effect.spell == spell.key
         for unit in position.units.values()

@@ -9,11 +9,13 @@ from rules.characters.joining import parted
 from rules.events import Drawing, Mark
 from rules.formation import trimmed
 from rules.geometry.points import Pose
+from rules.geometry.shapes import TOUCH, overlaps
 from rules.movement.charge_paths import face_touched, faces_threatened, met_by
 from rules.movement.landing import put_against
 from rules.movement.running import engage
 from rules.names import Face, inches
 from rules.orders import Charge, Done, Move, kind_of
+from rules.parts import Trait
 from rules.plans import Plan, plans
 from rules.position import Position
 from rules.questions import Orders
@@ -24,32 +26,34 @@ from rules.units import Category, Model, Unit, Whereabouts
 MAGIC_MOVE = "magic-move"
 
 
-def lifted_out(position: Position, unit: Unit, model: Model | None) -> tuple[Position, Unit] | None:
-    """The position with a character, or with the whole unit, free of its company and of any combat.
-
-    A rider takes his monster along. Nothing moves an engine or those aboard it, nor a champion without his unit.
-    """
-    if unit.body and unit.category is not Category.MONSTER and (model is None or model.aboard):
-        return None
+def can_be_lifted(unit: Unit, model: Model | None) -> bool:
+    """A rider takes his monster along. Nothing moves an engine or those aboard it, nor a champion without his unit."""
     if model in unit.guests:
-        assert model
+        return True
+    is_engine = unit.machine or (unit.body and unit.category is not Category.MONSTER)
+    is_one_of_many = model and len(unit.standing) > 1
+    return not (is_engine or is_one_of_many or unit.garrison)
+
+
+def can_be_moved(unit: Unit, model: Model | None) -> bool:
+    """Ruling: no spell moves those who are held, or fleeing."""
+    return can_be_lifted(unit, model) and not unit.fleeing and Trait.HELD not in unit.rules
+
+
+def lifted_out(position: Position, unit: Unit, model: Model | None) -> tuple[Position, Unit]:
+    """The position with a character, or with the whole unit, free of its company and of any combat."""
+    if model and model in unit.guests:
         host, unit = parted(position, unit, model)
         position = position.with_units(host, unit)
-    elif (model and len(unit.standing) > 1) or unit.machine or unit.garrison:
-        return None
     moving = {other.id for other in unit.models}
-    return replace(
-        position,
-        engagements=tuple(e for e in position.engagements if not e.involves(unit.id)),
-        duels=tuple(duel for duel in position.duels if not moving.intersection(duel)),
-    ), trimmed(unit)
+    gone = {unit.id, *(other.id for other in position.units.values() if not other.models)}
+    engagements = tuple(e for e in position.engagements if not any(map(e.involves, gone)))
+    duels = tuple(duel for duel in position.duels if not moving.intersection(duel))
+    return replace(position, engagements=engagements, duels=duels), trimmed(unit)
 
 
 def magic_move(battle: Battle, unit: Unit, model: Model | None, reach: float) -> None:
-    if not lifted_out(battle.position, unit, model):
-        battle.log("MAG-22", f"No spell can move {model.part.name if model else unit.name}.", unit.id)
-        return
-    mover = model.home if model in unit.guests and model else unit.id
+    mover = model.home if model and model in unit.guests else unit.id
     battle.change_turn(mover, must_go=reach)
     order, plan = battle.take_order(
         Orders(
@@ -72,12 +76,11 @@ def magic_move(battle: Battle, unit: Unit, model: Model | None, reach: float) ->
 
 
 def _taken_up(position: Position, unit: Unit) -> tuple[Position, Unit]:
-    host = position.host_of(unit.id)
-    guest = next((model for model in host.guests if model.home == unit.id), None) if host else None
-    lifted = lifted_out(position, host or unit, guest) if unit.this_turn.must_go else None
-    if not lifted:
+    host = position.host_of(unit.id) or unit
+    guest = next((model for model in host.guests if model.home == unit.id), None)
+    if not unit.this_turn.must_go or not can_be_lifted(host, guest):
         raise Refusal("MAG-22", f"It is not {unit.name} that the spell moves.")
-    return lifted
+    return lifted_out(position, host, guest)
 
 
 @plans(Move, Charge, during=MAGIC_MOVE)
@@ -86,22 +89,23 @@ def plan_magic_move(position: Position, unit: Unit, order: Move | Charge) -> Pla
     position, unit = _taken_up(position, unit)
     if isinstance(order, Charge):
         return _plan_charge(position, unit, position.named(order.target), reach)
-    after = replace(
-        unit, pose=Pose(*order.to, (unit.pose.facing if order.facing is None else order.facing) % 360)
-    )
-    if dist(unit.centre, after.centre) > reach:
+    facing = unit.pose.facing if order.facing is None else order.facing
+    after = replace(unit, pose=Pose(*order.to, facing % 360))
+    if (distance := dist(unit.centre, after.centre)) > reach + TOUCH:
         raise Refusal("MAG-22", f"The spell carries it {inches(reach)} at most.")
+    if obstacle := in_the_way(position, after):
+        raise Refusal("MAG-22", f"It cannot be put down there: {obstacle} is in the way.")
+    return Plan("MAG-22", f"{unit.name}: whisked {inches(distance)}.", (after,), _trace(unit, after))
+
+
+def in_the_way(position: Position, landed: Unit) -> str:
+    """What keeps a unit from being put down where it is shown, if anything does."""
+    for fire in (feature for feature in position.table.features if feature.ablaze):
+        if any(overlaps(fire.shape, shape) for shape in landed.footprint):
+            return f"the burning {fire.name}"
     # It comes from nowhere, so having been close to an enemy is no excuse for landing close to him.
-    if solid := Surroundings(position, replace(after, whereabouts=Whereabouts.ALOFT)).obstruction(
-        after.footprint
-    ):
-        raise Refusal("MAG-22", f"It cannot be put down there: {solid} is in the way.")
-    return Plan(
-        "MAG-22",
-        f"{unit.name}: whisked {inches(dist(unit.centre, after.centre))}.",
-        (after,),
-        _trace(unit, after),
-    )
+    around = Surroundings(position, replace(landed, whereabouts=Whereabouts.ALOFT))
+    return str(around.obstruction(landed.footprint) or "")
 
 
 def _plan_charge(position: Position, unit: Unit, target: Unit, reach: float) -> Plan:

@@ -19,12 +19,16 @@ from rules.surroundings import Surroundings
 from rules.units import Category, Fate, Formation, Model, Unit, Whereabouts
 from rules.weapons import Weapon
 
+_BASE = 0.9843  # 25 mm
+_STRIDE = 0.25  # inches, by which it goes on until it is clear
+_BRUSHING = 0.1  # a model that its track overlaps by less is not crossed
+
 # It is made a machine, which has no crew, because that too can be struck but locks nobody in combat.
 _SPAWN = Part(
     "Chaos Spawn",
     Role.MACHINE,
     Profile(0, 1, 0, 4, 5, 1, 1, 0, 0),
-    (0.9843, 0.9843),
+    (_BASE, _BASE),
     "spawn",
     rules=("spawn",),
 )
@@ -37,19 +41,18 @@ def become_spawn(battle: Battle, caster: Caster) -> None:
     slay(battle, caster.unit.id, [caster.model], final=True)
     key = f"{home.id}+spawn"
     spawn = Unit(
-        key,
-        home.side,
-        _SPAWN.name,
-        home.entry,
-        Category.MONSTER,
-        0,
-        0,
-        (Model(f"{key}.1", key, _SPAWN),),
-        Formation.SINGLE,
+        id=key,
+        side=home.side,
+        name=_SPAWN.name,
+        entry=home.entry,
+        category=Category.MONSTER,
+        cost=0,
+        starting_models=0,
+        models=(Model(f"{key}.1", key, _SPAWN),),
+        formation=Formation.SINGLE,
     )
-    battle.put(
-        arranged(replace(spawn, pose=place, whereabouts=Whereabouts.TABLE, conjured=True), Formation.SINGLE)
-    )
+    spawn = replace(spawn, pose=place, whereabouts=Whereabouts.TABLE, conjured=True)
+    battle.put(arranged(spawn, Formation.SINGLE))
     writhe(battle, key)
 
 
@@ -70,7 +73,7 @@ def writhe(battle: Battle, unit_id: UnitId) -> None:
     around = Surroundings(battle.position, spawn, margin=0, edges=False)
     after = replace(spawn, pose=Pose(*spawn.pose.at, bearing).advanced(sum(dice)))
     while around.obstruction(after.footprint):
-        after = replace(after, pose=after.pose.advanced(0.25))
+        after = replace(after, pose=after.pose.advanced(_STRIDE))
     battle.put(after)
     path = (Mark(Drawing.PATH, (spawn.centre, after.centre)),)
     battle.log("MAG-47", f"The Chaos Spawn flounders {inches(sum(dice))}.", unit_id, dice=dice, marks=path)
@@ -78,7 +81,7 @@ def writhe(battle: Battle, unit_id: UnitId) -> None:
     crossed = [
         near
         for near in models_near(battle.position, track)
-        if near.unit.id != unit_id and overlaps(near.base, track, 0.1)
+        if near.unit.id != unit_id and overlaps(near.base, track, _BRUSHING)
     ]
     if not battle.position.table.holds(after.outline):
         battle.log("MAG-47", "It is gone, over the table's edge.", unit_id)

@@ -1,5 +1,6 @@
 """What can be cast, and at what (MAG-15 to MAG-18, MAG-36, MAG-39)."""
 
+from collections import Counter
 from collections.abc import Iterator
 from math import dist
 
@@ -11,11 +12,13 @@ from rules.geometry.shapes import Shape, within
 from rules.harm import pool_of
 from rules.items import Item
 from rules.magic.items.bearing import usable
+from rules.magic.moving import can_be_moved
+from rules.magic.protections import is_pushed
 from rules.magic.spells.book import Aimed, Spell, spell_named, ways_of_casting
 from rules.magic.wizards import Caster, is_able, is_armoured, spells_of
-from rules.names import Side
+from rules.names import Side, UnitId
 from rules.orders import Cast
-from rules.parts import Role
+from rules.parts import Role, Trait
 from rules.position import Position
 from rules.shooting.targets import conspicuous
 from rules.sight import Sight
@@ -51,6 +54,20 @@ class Casting(Struct, frozen=True):
     key: str  # of the spell
     target: Aim
     item: Item | None = None  # in which it is bound
+    total_power: bool = False
+
+    @property
+    def side(self) -> Side:
+        return self.caster.unit.side
+
+    @property
+    def units(self) -> tuple[UnitId, ...]:
+        """The caster's, and then the target's."""
+        return tuple(dict.fromkeys(unit.id for unit in (self.caster.unit, self.target.unit) if unit))
+
+    def rouses_items_of(self, unit: Unit) -> bool:
+        """Items heed only the enemy's spells (MAG-27), and can do nothing about Total Power (MAG-28)."""
+        return unit.side is not self.side and not self.total_power
 
     @property
     def spell(self) -> Spell:
@@ -69,16 +86,15 @@ def casters(position: Position, side: Side) -> Iterator[Caster]:
 
 def repertoire(position: Position, caster: Caster) -> Iterator[tuple[str, Item | None]]:
     """The spells that he has still to cast in this phase, each with the item that it is bound in."""
-    model, magic = caster.model, position.magic
+    model, spent = caster.model, position.magic.cast
     known = spells_of(position, model) if caster.level and not is_armoured(model) else ()
-    for rule in dict.fromkeys(known):
-        lasting = sum(s.caster == model.id and s.spell == rule for s in magic.in_play) * (
-            spell_named(rule).lasts == "in-play"
-        )
-        if max(magic.cast.count((model.id, rule)), lasting) < known.count(rule):
+    for rule, copies in Counter(known).items():
+        if spent.count((model.id, rule)) < copies:
             yield from ((key, None) for key in ways_of_casting(rule))
+    if Trait.HELD in caster.unit.rules and not caster.level:
+        return  # MAG-39
     for item in usable(position, model):
-        if item.spell and (model.id, item.name) not in magic.cast:
+        if item.spell and (model.id, item.name) not in spent:
             yield item.spell, item
 
 
@@ -90,12 +106,15 @@ def castings(position: Position, caster: Caster) -> Iterator[Casting]:
 
 
 def aims_for(position: Position, caster: Caster, spell: Spell) -> Iterator[Aim]:
-    base = caster.unit.bases[caster.model.id]
+    """MAG-16."""
     for aim in _candidates(position, caster, spell.aimed):
-        if any(within(base, shape, spell.range) for shape in aim.shapes) and (
-            not spell.needs_sight or _sees(position, caster, aim)
-        ):
-            yield aim
+        if not any(within(caster.base, shape, spell.range) for shape in aim.shapes):
+            continue
+        if spell.needs_sight and not _sees(position, caster, aim):
+            continue
+        if spell.move and not (aim.unit and can_be_moved(aim.unit, aim.model)):
+            continue
+        yield aim
 
 
 def _sees(position: Position, caster: Caster, aim: Aim) -> bool:
@@ -126,27 +145,32 @@ def _candidates(position: Position, caster: Caster, aimed: Aimed) -> Iterator[Ai
         case Aimed.ENEMY_MODEL:
             yield from (aim for enemy in enemies for aim in models_of(enemy, own.centre))
         case Aimed.ENEMY_INDIVIDUAL:
-            for enemy in enemies:
-                alone = enemy.category in (Category.CHARACTER, Category.MONSTER) and len(enemy.standing) == 1
-                yield from (_model(enemy, m) for m in (enemy.standing if alone else enemy.guests))
+            yield from (aim for enemy in enemies if enemy.living for aim in _individuals(enemy))
         case Aimed.WOUNDED_FRIEND:
             hurt = ((unit, m) for unit in friends for m in unit.models if m.wounds and m.part.profile.ld)
             yield from (_model(unit, model) for unit, model in hurt)
-        case Aimed.FRIENDLY_CHARACTER:
-            free = (
-                (unit, m)
-                for unit in friends
-                for m in unit.models
-                if m.is_character and (m.is_hero or unit.category is Category.MONSTER)
-            )
-            yield from (_model(unit, model) for unit, model in free)
+        case Aimed.FRIENDLY_INDIVIDUAL:
+            yield from (aim for friend in friends for aim in _individuals(friend))
         case Aimed.TOUCHING:
-            if foes := contacts(own, position.foes_of(own.id)).get(caster.model.id):
-                yield _unit(position.units[foes[0].unit])
+            yield from _touching(position, caster)
         case Aimed.FLAMMABLE:
             for number, feature in enumerate(position.table.features):
                 if feature.kind in FLAMMABLE and not feature.ablaze:
                     yield Aim(f"terrain-{number}", f"the {feature.name}", feature=feature)
+
+
+def _individuals(unit: Unit) -> Iterator[Aim]:
+    """Those who could go off by themselves: a lone character or monster, or the characters who have joined it."""
+    alone = unit.category in (Category.CHARACTER, Category.MONSTER) and len(unit.standing) == 1
+    return (_model(unit, model) for model in (unit.standing if alone else unit.guests))
+
+
+def _touching(position: Position, caster: Caster) -> Iterator[Aim]:
+    """One aim stands for them all. It is at an engine if he touches nothing else of that unit."""
+    if foes := contacts(caster.unit, position.foes_of(caster.unit.id)).get(caster.model.id):
+        enemy = position.units[foes[0].unit]
+        only_engine = all(is_pushed(enemy, foe.model) for foe in foes if foe.unit == enemy.id)
+        yield _model(enemy, enemy.body) if only_engine and enemy.body else _unit(enemy)
 
 
 def models_of(unit: Unit, seen_from: Point) -> Iterator[Aim]:

@@ -6,13 +6,12 @@ from rules.battle import Battle, step
 from rules.hooks import SpecialRule
 from rules.magic.cards import cards_held, hand_of, play_cards
 from rules.magic.lasting import end_spell
-from rules.magic.moving import lifted_out
+from rules.magic.moving import can_be_lifted, in_the_way, lifted_out
 from rules.magic.wizards import level_of
 from rules.names import ModelId, UnitId
 from rules.questions import Choice, Option
 from rules.scenarios.placing import standing
 from rules.sorcery import Card
-from rules.surroundings import Surroundings
 from rules.units import Model
 
 _NEAR_HIS_EDGE = (3, 5)  # MAG-33: within 6"
@@ -28,9 +27,8 @@ class Wizard(SpecialRule, slug="wizard"):
             return False
         options = [Option("die", "Let him fall")]
         if Card.ESCAPE in hand_of(battle.position, side):
-            options.insert(
-                0, Option(Card.ESCAPE, "Play Escape", "He lives, with one Wound, by your table edge.")
-            )
+            escape = Option(Card.ESCAPE, "Play Escape", "He lives, with one Wound, by your table edge.")
+            options.insert(0, escape)
         question = Choice(
             side=side,
             kind="escape",
@@ -52,16 +50,14 @@ class Wizard(SpecialRule, slug="wizard"):
 def _whisk_away(battle: Battle, model_id: ModelId) -> None:
     """Ruling: he lands as near to level with where he was as there is room. A Seer stays on his Bell."""
     found = battle.position.find(model_id)
-    assert found
-    if not (lifted := lifted_out(battle.position, *found)):
+    if not found or not can_be_lifted(*found):
         return
-    position, wizard = lifted
+    position, wizard = lifted_out(battle.position, *found)
     table, forward = position.table, wizard.side.forward
-    around = Surroundings(position, wizard)
-    for x in sorted(range(2, int(table.width) - 1), key=lambda x: abs(x - wizard.centre[0])):
+    for x in sorted(range(int(table.width)), key=lambda x: abs(x - wizard.centre[0])):
         for inward in _NEAR_HIS_EDGE:
             landed = standing(wizard, (x, table.depth - inward if forward else inward), forward)
-            if not around.obstruction(landed.footprint):
+            if not in_the_way(position, landed):
                 battle.position = position.with_units(replace(landed, fleeing=False, flees_from=None))
                 return
 

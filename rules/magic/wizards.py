@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from rules.battle import Battle
+from rules.geometry.shapes import Shape
 from rules.magic.spells.book import spell_named
 from rules.names import Side
 from rules.parts import Armour, Trait
@@ -26,6 +27,10 @@ class Caster(Struct, frozen=True):
     def level(self) -> int:
         return level_of(self.model)
 
+    @property
+    def base(self) -> Shape:
+        return self.unit.bases[self.model.id]
+
 
 def level_of(model: Model) -> int:
     return max(model.part.level - model.counter(LEVELS_LOST), 0)
@@ -39,11 +44,13 @@ def is_able(unit: Unit) -> bool:
 
 def able_wizards(position: Position, side: Side) -> list[Caster]:
     """The mightiest first."""
-    units = (
-        unit for unit in position.troops(side) if any(part.level for part in unit.parts) and is_able(unit)
-    )
-    wizards = [Caster(unit, model) for unit in units for model in unit.models if level_of(model)]
+    units = (unit for unit in position.troops(side) if any(part.level for part in unit.parts))
+    wizards = [Caster(unit, m) for unit in filter(is_able, units) for m in unit.models if level_of(m)]
     return sorted(wizards, key=lambda wizard: -wizard.level)
+
+
+def mightiest(position: Position, side: Side) -> Caster | None:
+    return next(iter(able_wizards(position, side)), None)
 
 
 def is_armoured(model: Model) -> bool:
@@ -63,19 +70,18 @@ def lose_spell(battle: Battle, model: Model, spell: str) -> None:
     if spell in kept:
         kept.remove(spell)
     battle.update_secrets(side, spells=battle.position.secrets_of(side).spells | {model.id: tuple(kept)})
-    battle.update_magic(
-        known=known | {model.id: tuple(other for other in known.get(model.id, ()) if other in kept)}
-    )
+    if spell in (shown := known.get(model.id, ())):
+        # Even if he has a second copy, for nobody else may learn of that.
+        battle.update_magic(known=known | {model.id: tuple(other for other in shown if other != spell)})
 
 
 def lose_level(battle: Battle, model: Model) -> None:
     """MAG-6. Ruling: the spell that he forgets is shown."""
-    battle.change_model(
-        model.id, lambda wizard: wizard.counting(LEVELS_LOST, wizard.counter(LEVELS_LOST) + 1)
-    )
+    lost = model.counter(LEVELS_LOST) + 1
+    battle.change_model(model.id, lambda wizard: wizard.counting(LEVELS_LOST, lost))
     text = f"{model.part.name} falls to level {level_of(model) - 1}"
     if spells := spells_of(battle.position, model):
         spell = battle.draw("spell lost", model.id, spells)
         lose_spell(battle, model, spell)
-        text += f", and forgets {spell_named(spell).name}"
+        text += f", and forgets {spell_named(spell).title}"
     battle.log("MAG-6", f"{text}.", model.home)

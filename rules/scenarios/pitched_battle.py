@@ -10,9 +10,9 @@ from rules.armies.roster import Roster
 from rules.battle import Battle, step
 from rules.items import Moment
 from rules.machines.batteries import form_batteries
+from rules.magic.dealing import deal_spells
 from rules.magic.items.powers import drink_brews
 from rules.magic.items.revealing import reveal
-from rules.magic.phase import deal_spells
 from rules.names import Phase, Side
 from rules.position import Army, Position, Result, Step, Terms
 from rules.questions import Choice, Option

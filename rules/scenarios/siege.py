@@ -12,7 +12,7 @@ from rules.battle import Battle, step
 from rules.buildings.doors import inside
 from rules.characters.joining import joined
 from rules.geometry.points import Point, Pose
-from rules.magic.phase import deal_spells
+from rules.magic.dealing import deal_spells
 from rules.names import Side
 from rules.position import Position, Scoring, Step, Terms
 from rules.scenarios.pitched_battle import pitched_battle, play_turn, take_the_field

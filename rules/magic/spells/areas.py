@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.blow import Blow
 from rules.buildings.damage import damage, structures
 from rules.events import Drawing, Mark
 from rules.geometry.points import Pose, bearing_to
@@ -23,86 +22,74 @@ from rules.machines.templates import (
     teardrop,
 )
 from rules.magic.lasting import change_spell, end_spell, put_in_play
-from rules.magic.protections import is_warded
-from rules.magic.spells.book import spell_named
+from rules.magic.protections import is_pushed, is_warded
 from rules.magic.spells.harms import blow_of
 from rules.magic.spells.wiles import lasting
-from rules.magic.targets import Casting
-from rules.names import ModelId, Side, counted, inches
+from rules.magic.targets import Aim, Casting
+from rules.magic.wizards import Caster
+from rules.names import UnitId, counted, inches
 from rules.sorcery import InPlay
 from rules.units import Model, Unit
+
+_OFF_THE_SEAM = -0.002  # a line between two files must cross one of them, not both
+_ALWAYS_FAILS = 6  # MAG-21
+_MACHINE_SURVIVES_ON = 5  # SKS-7
+_TIDE_DICE = 3  # SKS-8
 
 
 def breath(battle: Battle, casting: Casting) -> None:
     """SKS-4."""
-    flame = teardrop(_facing_target(casting))
-    battle.log(
-        casting.spell.rule,
-        "The fumes billow out.",
-        casting.caster.unit.id,
-        marks=(Mark(Drawing.FLAME, outline_of(flame)),),
-    )
-    _catch(battle, casting, flame)
+    fumes = teardrop(_facing_target(casting))
+    marks = (Mark(Drawing.FLAME, outline_of(fumes)),)
+    battle.log(casting.spell.rule, "The fumes billow out.", casting.caster.unit.id, marks=marks)
+    _catch(battle, casting, fumes)
 
 
 def cloud(battle: Battle, casting: Casting) -> None:
     """SKS-9. Ruling: it is centred on its target."""
     spot = casting.target.centre
-    battle.log(
-        casting.spell.rule,
-        "The cloud settles.",
-        casting.caster.unit.id,
-        marks=(Mark(Drawing.TEMPLATE, (spot,), LARGE_ROUND),),
-    )
+    marks = (Mark(Drawing.TEMPLATE, (spot,), LARGE_ROUND),)
+    battle.log(casting.spell.rule, "The cloud settles.", casting.caster.unit.id, marks=marks)
     _catch(battle, casting, disc(spot, LARGE_ROUND))
 
 
 def _catch(battle: Battle, casting: Casting, template: Shape) -> None:
-    caster, spell = casting.caster, casting.spell
-    under = _unwarded(battle, covered(battle.position, template)[0], caster.model.id, caster.unit.side)
-    strike(
-        battle,
-        hit_on(battle, caster.unit.id, under, spell.need, spell.rule, "in it"),
-        blow_of(casting),
-        spell.rule,
-    )
+    spell, (under, _) = casting.spell, covered(battle.position, template)
+    exposed = _unwarded(battle, casting, under)
+    caught = hit_on(battle, casting.caster.unit.id, exposed, spell.need, spell.rule, "in it")
+    strike(battle, caught, blow_of(casting), spell.rule)
 
 
 def cracks_call(battle: Battle, casting: Casting) -> None:
     """SKS-7."""
-    caster, start = casting.caster, _facing_target(casting)
-    line = start.to_table(-0.002, 0), start.to_table(-0.002, casting.spell.range)
-    battle.log("SKS-7", "The ground splits open.", caster.unit.id, marks=(Mark(Drawing.BOUNCE, line),))
+    source, start = casting.caster.unit.id, _facing_target(casting)
+    line = start.to_table(_OFF_THE_SEAM, 0), start.to_table(_OFF_THE_SEAM, casting.spell.range)
+    battle.log("SKS-7", "The ground splits open.", source, marks=(Mark(Drawing.BOUNCE, line),))
     near = models_near(battle.position, Shape(line))
-    crossed = [hit for hit in near if not hit.model.aboard and chord(hit.base, *line, 0)]
-    crossed = _unwarded(battle, crossed, caster.model.id, caster.unit.side)
+    crossed = _unwarded(
+        battle, casting, [hit for hit in near if not hit.model.aboard and chord(hit.base, *line, 0)]
+    )
     for key in dict.fromkeys(hit.unit.id for hit in crossed):
         victims = after_warnings(battle, [hit for hit in crossed if hit.unit.id == key])
-        if swallowed := [model for model in victims if _falls_in(battle, battle.unit(key), model)]:
+        if swallowed := [model for model in victims if _falls_in(battle, key, model)]:
             count_shot_down(battle, key, swallowed)
             slay(battle, key, _as_casualties(battle.unit(key), swallowed))
     for _, feature in list(structures(battle.position.table)):
         if feature.storeys and chord(feature.shape, *line):
             (wounds,) = dice = battle.roll("wounds", feature.name)
-            battle.log(
-                "SKS-7", f"The {feature.name} takes {counted(wounds, 'wound')}.", caster.unit.id, dice=dice
-            )
+            battle.log("SKS-7", f"The {feature.name} takes {counted(wounds, 'wound')}.", source, dice=dice)
             damage(battle, feature, wounds, "SKS-7")
 
 
-def _falls_in(battle: Battle, unit: Unit, model: Model) -> bool:
-    """MAG-21: a 6 always fails an Initiative test."""
+def _falls_in(battle: Battle, unit_id: UnitId, model: Model) -> bool:
     (die,) = dice = battle.roll("crack", model.id)
-    lifeless = not model.part.profile.ld
-    safe = die >= 5 if lifeless else die <= min(model.part.profile.i, 5)
-    test = "it needs 5+" if lifeless else f"Initiative {model.part.profile.i}"
-    battle.log(
-        "SKS-7",
-        f"{model.part.name} {'escapes' if safe else 'is swallowed up'}.",
-        unit.id,
-        dice=dice,
-        reasons=(test,),
-    )
+    profile = model.part.profile
+    if profile.ld:
+        safe, test = die <= profile.i and die != _ALWAYS_FAILS, f"Initiative {profile.i}"
+    else:
+        safe, test = die >= _MACHINE_SURVIVES_ON, f"it needs {_MACHINE_SURVIVES_ON}+"
+    outcome = "escapes" if safe else "is swallowed up"
+    battle.log("SKS-7", f"{model.part.name} {outcome}.", unit_id, dice=dice, reasons=(test,))
     return not safe
 
 
@@ -116,39 +103,50 @@ def _as_casualties(unit: Unit, victims: Sequence[Model]) -> list[Model]:
 
 
 def vermintide(battle: Battle, casting: Casting) -> None:
-    """SKS-8."""
-    spell = replace(
-        lasting(battle, casting), target=None, model=None, at=_facing_target(casting).advanced(LARGE_ROUND)
-    )
+    """SKS-8. Its target only gives it a direction."""
+    start = _facing_target(casting).advanced(LARGE_ROUND)
+    spell = replace(lasting(battle, casting), target=None, at=start)
     put_in_play(battle, spell)
-    tide_runs(battle, spell)
+    _tide_runs(battle, casting, spell)
 
 
-def tide_runs(battle: Battle, spell: InPlay) -> None:
-    caster, weapon = battle.position.find(spell.caster), spell_named(spell.spell).weapon
-    if spell.side is not battle.position.active or not caster or not spell.at or not weapon:
-        return
-    dice = battle.roll("vermintide", spell.key, 3)
-    end = spell.at.advanced(sum(dice))
-    marks = Mark(Drawing.PATH, (spell.at.at, end.at)), Mark(Drawing.TEMPLATE, (end.at,), LARGE_ROUND)
-    battle.log("SKS-8", f"The Vermintide runs {inches(sum(dice))}.", caster[0].id, dice=dice, marks=marks)
+def tide_runs_on(battle: Battle, spell: InPlay) -> None:
+    if spell.side is battle.position.active and (caster := battle.position.find(spell.caster)):
+        _tide_runs(battle, Casting(Caster(*caster), spell.spell, Aim("", "")), spell)
+
+
+def _tide_runs(battle: Battle, casting: Casting, spell: InPlay) -> None:
+    assert spell.at
+    dice = battle.roll("vermintide", spell.key, _TIDE_DICE)
+    start, end = spell.at, spell.at.advanced(sum(dice))
+    marks = Mark(Drawing.PATH, (start.at, end.at)), Mark(Drawing.TEMPLATE, (end.at,), LARGE_ROUND)
+    text = f"The Vermintide runs {inches(sum(dice))}."
+    battle.log("SKS-8", text, casting.caster.unit.id, dice=dice, marks=marks)
     change_spell(battle, spell, lambda moving: replace(moving, at=end))
-    track = hull((*disc(spell.at.at, LARGE_ROUND, 16).points, *disc(end.at, LARGE_ROUND, 16).points))
-    overrun = _unwarded(battle, covered(battle.position, track)[0], spell.caster, spell.side)
-    strike(battle, overrun, Blow(weapon.strength, caster[0].id, weapon), "SKS-8")
+    track = hull(point for pose in (start, end) for point in disc(pose.at, LARGE_ROUND).points)
+    overrun, _ = covered(battle.position, track)
+    strike(battle, _unwarded(battle, casting, overrun), blow_of(casting), "SKS-8")
     if not battle.position.table.holds(Shape([end.at])):
         end_spell(battle, spell, "it has left the table")
 
 
 def _facing_target(casting: Casting) -> Pose:
     """The edge of the caster's base that is toward his target."""
-    model = casting.caster.model
-    here = casting.caster.unit.bases[model.id].centre
+    model, here = casting.caster.model, casting.caster.base.centre
     return Pose(*here, bearing_to(here, casting.target.centre)).advanced(model.depth / 2)
 
 
-def _unwarded(battle: Battle, reached: list[Struck], caster: ModelId, side: Side) -> list[Struck]:
-    reached = [hit for hit in reached if hit.model.id != caster]
-    units = dict.fromkeys(hit.unit.id for hit in reached)
-    warded = [key for key in units if is_warded(battle, key, None, side)]
-    return [hit for hit in reached if hit.unit.id not in warded]
+def _unwarded(battle: Battle, casting: Casting, reached: list[Struck]) -> list[Struck]:
+    """MAG-27. Its target's protections have been rolled. Ruling: any other spares only what it guards."""
+    aim, exposed = casting.target, []
+    reached = [hit for hit in reached if hit.model.id != casting.caster.model.id]
+    for unit in {hit.unit.id: hit.unit for hit in reached}.values():
+        is_target = aim.unit is not None and aim.unit.id == unit.id
+        if not is_target and is_warded(battle, unit.id, None, hostile=casting.rouses_items_of(unit)):
+            continue
+        hits = [hit for hit in reached if hit.unit.id == unit.id]
+        engine = [hit for hit in hits if is_pushed(unit, hit.model)]
+        if engine and not (is_target and aim.model) and is_warded(battle, unit.id, unit.body, hostile=False):
+            hits = [hit for hit in hits if hit not in engine]
+        exposed += hits
+    return exposed

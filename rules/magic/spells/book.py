@@ -26,7 +26,7 @@ class Aimed(StrEnum):
     ENEMY_MODEL = "enemy-model"
     ENEMY_INDIVIDUAL = "enemy-individual"  # a character or a monster
     WOUNDED_FRIEND = "wounded-friend"
-    FRIENDLY_CHARACTER = "friendly-character"
+    FRIENDLY_INDIVIDUAL = "friendly-individual"
     TOUCHING = "touching"  # whoever touches the caster
     FLAMMABLE = "flammable"
 

@@ -9,30 +9,18 @@ from rules.sorcery import InPlay
 
 Effect = Callable[[Battle, Casting], None]
 
-# These roll the protections of each unit that they reach, rather than those of the one that they are aimed at.
-AREA_EFFECTS: dict[str, Effect] = {
-    effect.__name__: effect for effect in (areas.breath, areas.cloud, areas.cracks_call, areas.vermintide)
-}
-
-EFFECTS = AREA_EFFECTS | {
+EFFECTS: dict[str, Effect] = {
     effect.__name__: effect
     for effect in (
+        *(areas.breath, areas.cloud, areas.cracks_call, areas.vermintide),
         *(harms.hits, harms.fireballs, harms.each_model, harms.warpscroll, harms.wither, harms.plague),
-        *(
-            wiles.grant,
-            wiles.might,
-            wiles.heal,
-            wiles.fear,
-            wiles.putrefy,
-            wiles.magic_move,
-            wiles.horned_curse,
-        ),
-        *(fires.kindle, madness.madness),
+        *(wiles.grant, wiles.might, wiles.heal, wiles.fear, wiles.putrefy, wiles.magic_move),
+        *(fires.kindle, madness.madness, wiles.horned_curse),
     )
 }
 
 # What spells in play do in each later magic phase.
 RECURRING: dict[str, Callable[[Battle, InPlay], None]] = {
-    "SKS-8": areas.tide_runs,
+    "SKS-8": areas.tide_runs_on,
     "SKS-12": wiles.frenzy_takes_toll,
 }

@@ -13,7 +13,8 @@ from rules.terrain import Feature
 from rules.weapons import Weapon
 
 _FLAMES = Weapon("flames", "SKS-3", strength=3, fire=True)
-_SPREAD = 6
+_GOES_OUT_ON, _SPREADS_ON = (1, 2), (5, 6)
+_SPREAD = 6  # inches
 
 
 def kindle(battle: Battle, casting: Casting) -> None:
@@ -23,7 +24,7 @@ def kindle(battle: Battle, casting: Casting) -> None:
     text = f"The {feature.name} {'bursts into flame' if die >= need else 'does not catch'}."
     battle.log("SKS-3", text, casting.caster.unit.id, dice=dice, need=need)
     if die >= need:
-        _set(battle, feature, casting.caster.unit.side)
+        _set(battle, feature, casting.side)
 
 
 @step
@@ -34,10 +35,10 @@ def tend_fires(battle: Battle) -> None:
         (die,) = dice = battle.roll("fire", feature.name)
         tinder = [f for f in battle.position.table.features if f.kind in FLAMMABLE and not f.ablaze]
         nearest = min(tinder, key=lambda other: gap(other.shape, feature.shape), default=None)
-        if die <= 2:
+        if die in _GOES_OUT_ON:
             battle.log("SKS-3", f"The fire in the {feature.name} goes out.", side=side, dice=dice)
             _set(battle, feature, None)
-        elif die >= 5 and nearest and gap(nearest.shape, feature.shape) <= _SPREAD:
+        elif die in _SPREADS_ON and nearest and gap(nearest.shape, feature.shape) <= _SPREAD:
             marks = (Mark(Drawing.BLAST, (nearest.shape.centre,), 2),)
             battle.log("SKS-3", f"The fire spreads to the {nearest.name}.", side=side, dice=dice, marks=marks)
             _set(battle, nearest, side)
@@ -50,12 +51,8 @@ def fires_burn(battle: Battle) -> None:
     """Models inside take a hit as their movement phase starts."""
     fires = [feature.shape for feature in battle.position.table.features if feature.ablaze]
     for unit in battle.position.troops(battle.position.active) if fires else ():
-        inside = [
-            m
-            for m, centre in zip(unit.models, unit.centres, strict=True)
-            if any(f.contains(centre) for f in fires)
-        ]
-        if inside:
+        places = zip(unit.models, unit.centres, strict=True)
+        if inside := [model for model, centre in places if any(fire.contains(centre) for fire in fires)]:
             battle.log("SKS-3", f"{unit.name}: {len(inside)} caught in the flames.", unit.id)
             harm(battle, unit.id, inside, Blow(_FLAMES.strength, unit.id, _FLAMES), aimed=True)
 

@@ -5,17 +5,20 @@ from msgspec.structs import replace
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.combat.contact import contacts
-from rules.geometry.shapes import within
+from rules.geometry.shapes import Shape, within
 from rules.harm import harm, pool_of
+from rules.items import Moment
 from rules.locating import locate
 from rules.machines.templates import Struck, hit_on
+from rules.magic.items.revealing import revealing
+from rules.magic.protections import is_pushed, is_warded
 from rules.magic.spells.book import Aimed
 from rules.magic.targets import Aim, Casting, models_of
 from rules.names import counted
 from rules.parts import Trait
 from rules.psychology.panic import panic_test
 from rules.questions import Allotment, Blows, Choice, Option
-from rules.units import Unit
+from rules.units import Model, Unit
 
 _PLAGUE_LEAP = 4  # SKS-10
 
@@ -32,17 +35,18 @@ def target_of(battle: Battle, casting: Casting) -> Unit:
     return battle.unit(casting.target.unit.id)
 
 
+def models_in_target(battle: Battle, casting: Casting) -> list[Model]:
+    """BELL-17: a spell at an engine leaves out its pushers, and one at the pushers leaves out the engine."""
+    unit, at_engine = target_of(battle, casting), bool(casting.target.model)
+    return [model for model in unit.models if is_pushed(unit, model) == at_engine]
+
+
 def roll_hits(battle: Battle, casting: Casting) -> int:
     assert casting.spell.hits
     count, die = casting.spell.hits
     dice = battle.roll("hits", casting.key, count, die)
-    battle.log(
-        casting.spell.rule,
-        f"{casting.spell.title}: {counted(sum(dice), 'hit')}.",
-        casting.caster.unit.id,
-        dice=dice,
-        die=die,
-    )
+    text = f"{casting.spell.title}: {counted(sum(dice), 'hit')}."
+    battle.log(casting.spell.rule, text, casting.caster.unit.id, dice=dice, die=die)
     return sum(dice)
 
 
@@ -61,25 +65,25 @@ def _land(battle: Battle, casting: Casting, number: int) -> None:
         return
     if picked and casting.spell.aimed is Aimed.ENEMY_MODEL:
         struck = [picked] * number
-    elif casting.spell.one_model and not unit.machine and not unit.body:
-        struck = locate(battle, unit, 1) * number
+    elif casting.spell.one_model:
+        struck = locate(battle, unit, 1, picked) * number
     else:
         struck = locate(battle, unit, number, picked)
     harm(battle, unit.id, struck, blow_of(casting), aimed=bool(picked))
 
 
 def each_model(battle: Battle, casting: Casting) -> None:
-    unit = target_of(battle, casting)
-    everyone = [Struck(unit, model) for model in unit.models]
+    unit, spell = target_of(battle, casting), casting.spell
+    everyone = [Struck(unit, model) for model in models_in_target(battle, casting)]
     caught = hit_on(
-        battle, casting.caster.unit.id, everyone, casting.spell.need, casting.spell.rule, f"of {unit.name}"
+        battle, casting.caster.unit.id, everyone, spell.need, spell.rule, f"of {casting.target.name}"
     )
     harm(battle, unit.id, [hit.model for hit in caught], blow_of(casting), aimed=True)
 
 
 def warpscroll(battle: Battle, casting: Casting) -> None:
     unit = target_of(battle, casting)
-    harm(battle, unit.id, unit.models, blow_of(casting), aimed=True)
+    harm(battle, unit.id, models_in_target(battle, casting), blow_of(casting), aimed=True)
     panic_test(battle, unit.id, casting.spell.rule, "the Warpscroll", casting.caster.unit.centre)
 
 
@@ -114,31 +118,39 @@ def wither(battle: Battle, casting: Casting) -> None:
 def plague(battle: Battle, casting: Casting) -> None:
     """SKS-10."""
     victim: Aim | None = casting.target
+    reached = set(casting.units)
     while victim and victim.unit and victim.model:
-        unit, model, base = victim.unit, victim.model, victim.shapes[0]
-        if Trait.DAEMON in model.part.rules:
-            battle.log("SKS-10", f"No plague can touch {model.part.name}.", unit.id)
+        unit, model = victim.unit, victim.model
+        if unit.id not in reached and is_warded(
+            battle, unit.id, model, hostile=casting.rouses_items_of(unit)
+        ):
             return
-        dice = battle.roll("plague", model.id, 2)
-        wounds = max(sum(dice) - model.part.profile.t, 0)
-        text = f"Plague on {victim.name}: {sum(dice)} less Toughness {model.part.profile.t} is {counted(wounds, 'wound')}."
-        battle.log("SKS-10", text, casting.caster.unit.id, dice=dice)
-        blow = replace(blow_of(casting), one_model=True)
-        if not harm(battle, unit.id, [model] * wounds, blow, aimed=True).slain:
+        reached.add(unit.id)
+        if not _dies_of_plague(battle, casting, unit, model):
             return
-        enemies = battle.position.enemies_of(casting.caster.unit)
-        near = [
-            a
-            for enemy in enemies
-            for a in models_of(enemy, base.centre)
-            if within(base, a.shapes[0], _PLAGUE_LEAP)
-        ]
-        victim = _next_victim(battle, casting, near)
+        victim = _next_victim(battle, casting, victim.shapes[0])
 
 
-def _next_victim(battle: Battle, casting: Casting, near: list[Aim]) -> Aim | None:
+def _dies_of_plague(battle: Battle, casting: Casting, unit: Unit, model: Model) -> bool:
+    (model,) = revealing(battle, [model], Moment.HIT)
+    name, toughness = model.part.name, model.part.profile.t
+    if Trait.DAEMON in model.part.rules:
+        battle.log("SKS-10", f"No plague can touch {name}.", unit.id)
+        return False
+    dice = battle.roll("plague", model.id, 2)
+    wounds = max(sum(dice) - toughness, 0)
+    text = f"Plague on {name}: {sum(dice)} less Toughness {toughness} is {counted(wounds, 'wound')}."
+    battle.log("SKS-10", text, casting.caster.unit.id, dice=dice)
+    blow = replace(blow_of(casting), one_model=True)
+    return bool(harm(battle, unit.id, [model] * wounds, blow, aimed=True).slain)
+
+
+def _next_victim(battle: Battle, casting: Casting, fallen: Shape) -> Aim | None:
+    enemies = battle.position.enemies_of(casting.caster.unit)
+    aims = (aim for enemy in enemies for aim in models_of(enemy, fallen.centre))
+    near = [aim for aim in aims if within(fallen, aim.shapes[0], _PLAGUE_LEAP)]
     question = Choice(
-        side=casting.caster.unit.side,
+        side=casting.side,
         kind="plague",
         rule="SKS-10",
         prompt="Where does the plague leap?",

@@ -25,7 +25,7 @@ _WAITING = (RULE, "it is not its turn")
 def madness(battle: Battle, casting: Casting) -> None:
     victim = casting.target.model
     assert victim
-    if _wins_control(battle, casting.caster.unit.side, victim):
+    if _wins_control(battle, casting.side, victim):
         put_in_play(battle, replace(lasting(battle, casting), model=victim.id))
         battle.change_model(victim.id, lambda model: model.counting(_FRESH, 1))
 
@@ -52,6 +52,7 @@ def seize_minds(battle: Battle) -> None:
     for stage in (declare_charges, answer_charges, move_chargers, remaining_moves, shooting):
         battle.then(stage)
     battle.then(hand_over, active, Phase.START)
+    battle.then(stop_waiting)
 
 
 @step
@@ -59,11 +60,21 @@ def hand_over(battle: Battle, side: str, phase: str) -> None:
     battle.update(active=Side(side), phase=Phase(phase))
 
 
+@step
+def stop_waiting(battle: Battle) -> None:
+    """The rest of the caster's army must be free to meet charges."""
+    for unit in battle.position.on_table:
+        if unit.this_turn.silenced == _WAITING:
+            battle.change_turn(unit.id, halted=None, silenced=None)
+
+
 def _seize(battle: Battle, spell: InPlay) -> UnitId | None:
     found = battle.position.find(spell.model) if spell.spell == RULE and spell.model else None
-    if not found or spell.side is battle.position.active or not found[0].on_table or found[0].fleeing:
+    if not found or spell.side is battle.position.active:
         return None
     unit, victim = found
+    if not unit.on_table or unit.fleeing or unit.turncoat or unit.side is spell.side:
+        return None
     battle.change_model(victim.id, lambda model: model.counting(_FRESH, 0))
     if not victim.counter(_FRESH) and not _wins_control(battle, spell.side, victim):
         return None

@@ -6,12 +6,14 @@ from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit
 from rules.battle import Battle
 from rules.harm import count_shot_down, slay
+from rules.items import Moment
 from rules.magic import moving
 from rules.magic.items import powers
 from rules.magic.items.boons import waste_away
+from rules.magic.items.revealing import reveal, revealing
 from rules.magic.lasting import put_in_play
 from rules.magic.spells.book import spell_named
-from rules.magic.spells.harms import target_of
+from rules.magic.spells.harms import models_in_target, target_of
 from rules.magic.targets import Casting
 from rules.movement.charge_paths import face_touched, met_by
 from rules.movement.landing import put_against
@@ -27,23 +29,22 @@ from rules.sorcery import InPlay
 from rules.surroundings import has_room
 from rules.units import Unit
 
+_CURSED_FILES = 5  # SKS-13
+
 
 def lasting(battle: Battle, casting: Casting) -> InPlay:
-    position, target = battle.position, casting.target
-    key = f"{casting.key}/{casting.caster.model.id}/{position.turn}/{position.active}/{len(position.magic.cast)}"
-    unit_id = target.unit.id if target.unit else None
+    position, target = battle.position, casting.target.unit
+    key = f"{casting.key}/{position.turn}/{position.active}/{len(position.magic.cast)}"
+    caster = casting.caster.model.id
     return InPlay(
-        key, casting.key, casting.caster.unit.side, casting.caster.model.id, unit_id, bound=bool(casting.item)
+        key, casting.key, casting.side, caster, target.id if target else None, bound=bool(casting.item)
     )
 
 
 def grant(battle: Battle, casting: Casting) -> None:
-    put_in_play(battle, lasting(battle, casting), casting.spell.grants)
-    battle.log(
-        casting.spell.rule,
-        f"{casting.spell.name} takes hold of {casting.target.name}.",
-        target_of(battle, casting).id,
-    )
+    spell, unit = casting.spell, target_of(battle, casting)
+    put_in_play(battle, lasting(battle, casting), spell.grants)
+    battle.log(spell.rule, f"{spell.name} takes hold of {unit.name}.", unit.id)
 
 
 def might(battle: Battle, casting: Casting) -> None:
@@ -65,6 +66,7 @@ def heal(battle: Battle, casting: Casting) -> None:
 
 def fear(battle: Battle, casting: Casting) -> None:
     """BMS-5."""
+    reveal(battle, battle.position.regiment_of(target_of(battle, casting)).models, Moment.FEAR)
     unit = battle.position.regiment_of(target_of(battle, casting))
     dreadful = replace(casting.caster.model.part, rules=(Trait.FEAR,))
     if not felt(battle.position, unit, [dreadful]):
@@ -88,7 +90,8 @@ def magic_move(battle: Battle, casting: Casting) -> None:
 def horned_curse(battle: Battle, casting: Casting) -> None:
     """SKS-13."""
     unit, changed = target_of(battle, casting), []
-    for model in (model for model in unit.models if model.part.profile.ld):
+    living = [model for model in models_in_target(battle, casting) if model.part.profile.ld]
+    for model in revealing(battle, living, Moment.HIT):
         dice = battle.roll("curse", model.id, 3)
         if dice[0] + dice[1] > dice[2] + model.part.profile.t:
             changed.append(model)
@@ -104,13 +107,12 @@ def horned_curse(battle: Battle, casting: Casting) -> None:
 def _conjure_clanrats(battle: Battle, casting: Casting, before: Unit, number: int) -> None:
     """Ruling: they fight the survivors from the front, or else another side; with no room at all they scatter."""
     position, survivors = battle.position, battle.unit(before.id)
-    key = f"{before.id}+rats-{len(position.units)}"
-    line = RosterUnit(key, "skaven/clanrats", f"Cursed {before.name}", number, files=min(number, 5))
-    rats = standing(
-        replace(muster(line, casting.caster.unit.side), cost=0, conjured=True),
-        before.pose.at,
-        before.pose.facing,
+    key = f"cursed+{len(position.units)}"
+    line = RosterUnit(
+        key, "skaven/clanrats", f"Cursed {before.name}", number, files=min(number, _CURSED_FILES)
     )
+    mustered = replace(muster(line, casting.side), cost=0, conjured=True)
+    rats = standing(mustered, before.pose.at, before.pose.facing)
     if survivors.on_table:
         places = (put_against(position, rats, survivors, face) for face in Face)
         placed = next(filter(None, places), None)
