@@ -15,6 +15,8 @@ from rules.units import Category
 from rules.weapons import Weapon
 
 HERE = Path(__file__).parent
+HOME_MADE = "home-made"  # in place of a list's folder, for a unit or an army that is from none
+_HOME_MADE_NOTE = "Home-made: its player chose its profile, rules and points (BAT-18)."
 
 Command = Literal["standard-bearer", "musician", "champion"]
 
@@ -205,6 +207,8 @@ class Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
     counts_as: dict[str, str] = {}  # equipment that is other equipment by another name
     monsters: tuple[str, ...] = ()  # from the bestiary; once loaded, they are among its entries
     runes: bool = False  # MAG-63
+    steeds: dict[str, Steed] = {}  # besides the armoury's
+    cavalry_base: tuple[float, float] = (25, 50)
 
 
 @cache
@@ -227,12 +231,35 @@ def _read(path: Path, bestiary: Bestiary) -> Catalogue:
     )
 
 
+@cache
+def patterns() -> Catalogue:
+    """BAT-18: an entry for each kind of home-made unit."""
+    own = msgspec.toml.decode((HERE / "home-made.toml").read_bytes(), type=Catalogue)
+    entries, weapons = dict(own.entries), {}
+    for catalogue in catalogues().values():
+        weapons |= catalogue.weapons
+        entries |= {slug: _artillery(entry) for slug, entry in catalogue.entries.items() if entry.machine}
+    marked = {slug: replace(entry, note=_HOME_MADE_NOTE) for slug, entry in entries.items()}
+    return replace(own, entries=marked, weapons=weapons)
+
+
+def _artillery(entry: Entry) -> Entry:
+    """The machine, with none of its army's prices, limits or runes."""
+    return Entry(entry.name, entry.category, 0, entry.profile, "man", model="Crewman", machine=entry.machine)
+
+
+@cache
+def army_lists() -> dict[str, Catalogue]:
+    """All that a roster's `army` may name. A wholly home-made army has limits, but no entries."""
+    return catalogues() | {HOME_MADE: replace(patterns(), entries={})}
+
+
 def look_up(slug: str) -> tuple[Catalogue, Entry]:
-    """An entry by its full name, such as `empire/crossbowmen`."""
+    """An entry by its full name, such as `empire/crossbowmen`. For a home-made unit, its pattern."""
     army, _, name = slug.partition("/")
-    if army not in catalogues():
+    if army not in army_lists():
         raise Refusal("", f"There is no army list called {army!r}. There are: {', '.join(catalogues())}.")
-    catalogue = catalogues()[army]
+    catalogue = patterns() if army == HOME_MADE else catalogues()[army]
     if name not in catalogue.entries:
         raise Refusal("", f"The {army} list has no {name!r}. It has: {', '.join(catalogue.entries)}.")
     return catalogue, catalogue.entries[name]

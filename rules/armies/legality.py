@@ -8,7 +8,7 @@ from math import ceil
 from msgspec import Struct
 
 from rules.armies.attachments import attachment_faults
-from rules.armies.catalogue import Catalogue, armoury, catalogues
+from rules.armies.catalogue import Catalogue, armoury, army_lists
 from rules.armies.enchantment import item_faults
 from rules.armies.muster import items_borne, muster
 from rules.armies.roster import Roster, RosterUnit, champion_cost, cost, packmasters_in
@@ -33,12 +33,15 @@ class Fault(Struct, frozen=True):
 
 def faults(roster: Roster) -> list[Fault]:
     """Every limit that the army breaks. Lines that make no sense come alone, since they cannot be priced."""
-    if roster.army not in catalogues():
+    if roster.army not in army_lists():
         return [Fault("", f"There is no army list called {roster.army!r}.")]
     if senseless := list(_senseless_lines(roster)):
         return senseless
-    catalogue = catalogues()[roster.army]
-    checks = _points, _general, _numbers_of_units, _units_of_teams, _sizes, _lines, _attachments_and_items
+    catalogue = army_lists()[roster.army]
+    checks = (
+        *(_points, _general, _battle_standards, _numbers_of_units, _units_of_teams),
+        *(_sizes, _lines, _attachments_and_items),
+    )
     return [fault for check in checks for fault in check(roster, catalogue)]
 
 
@@ -74,7 +77,7 @@ def _senseless_lines(roster: Roster) -> Iterator[Fault]:
     for line in roster.units:
         if fault := nonsense_in(line):
             yield fault
-        elif not line.entry.startswith(f"{roster.army}/"):
+        elif not line.home_made and not line.entry.startswith(f"{roster.army}/"):
             yield Fault("", f"{line.title} is from another army's list.", line.id)
 
 
@@ -95,8 +98,16 @@ def _general(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
     generals = sum(Trait.GENERAL in line.listed.rules for line in roster.units)
     if generals != 1:
         title = " or ".join(e.name for e in catalogue.entries.values() if Trait.GENERAL in e.rules)
-        text = f"The army must be led by exactly one {title}, and has {generals or 'none'}."
+        text = f"The army must be led by exactly one {title or 'general'}, and has {generals or 'none'}."
         yield Fault(catalogue.selection.limits_rule, text)
+
+
+def _battle_standards(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
+    """Each list limits its own entry, but knows nothing of home-made bearers."""
+    bearers = [line for line in roster.units if Trait.BATTLE_STANDARD in line.listed.rules]
+    for line in sorted(bearers, key=lambda line: bool(line.home_made))[1:]:
+        if line.home_made:
+            yield Fault("BAT-18", f"The army may have only one battle standard, not {len(bearers)}.", line.id)
 
 
 def _numbers_of_units(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:

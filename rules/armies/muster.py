@@ -5,7 +5,7 @@ from math import ceil, sqrt
 
 from msgspec.structs import replace
 
-from rules.armies.catalogue import look_up
+from rules.armies.catalogue import HOME_MADE, look_up
 from rules.armies.outfitting import places
 from rules.armies.roster import Roster, RosterUnit, cost, has_steed, options_for, packmasters_in
 from rules.characters.joining import joined
@@ -132,7 +132,13 @@ def usual_files(models: int) -> int:
 
 def _check(line: RosterUnit) -> None:
     """Only what would make no sense on the table. Whether an army is legal is another matter."""
-    catalogue, entry = look_up(line.entry)
+    catalogue, entry = line.catalogue, line.listed
+    if line.home_made and line.entry != f"{HOME_MADE}/{line.home_made.kind}":
+        raise Refusal(
+            "BAT-18", f"{entry.name} is home-made, so its entry is {HOME_MADE}/{line.home_made.kind}."
+        )
+    if line.entry.startswith(f"{HOME_MADE}/") and not line.home_made:
+        raise Refusal("BAT-18", f"This home-made {entry.name.lower()} has no name, profile or points.")
     on_offer = options_for(catalogue, entry)
     for option in line.options:
         if option not in on_offer:

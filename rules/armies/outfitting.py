@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.armies.catalogue import Body, Catalogue, Entry, Machine, armoury, look_up
-from rules.armies.roster import RosterUnit, kit_of, packmasters_in
+from rules.armies.catalogue import Body, Catalogue, Entry, Machine, armoury
+from rules.armies.roster import RosterUnit, kit_of, packmasters_in, steed_among
 from rules.geometry.points import MM
 from rules.parts import Armour, HitChart, Part, Profile, Role, Size
 from rules.units import Category, Duty
 
-_CAVALRY_BASE = (25, 50)
 _CREWED = HitChart("CREW-3", ("machine", "machine", "machine", "machine", "crew", "crew"))
 _DUTIES = {"standard-bearer": Duty.STANDARD, "musician": Duty.MUSICIAN}
 
@@ -24,7 +23,7 @@ class Place(NamedTuple):
 
 def places(line: RosterUnit) -> list[Place]:
     """One for each model. Those who should fall first come last."""
-    (catalogue, entry), kit = look_up(line.entry), kit_of(line)
+    catalogue, entry, kit = line.catalogue, line.listed, kit_of(line)
     if entry.category is Category.CHARACTER:
         return [Place(replace(_part(catalogue, entry, Role.CHARACTER, kit), name=line.title))]
     if entry.beast:
@@ -70,14 +69,14 @@ def _part(catalogue: Catalogue, entry: Entry, role: Role, kit: tuple[str, ...], 
         armoury().weapons | catalogue.weapons,
         tuple(catalogue.counts_as.get(item, item) for item in kit),
     )
-    steed = next((armoury().steeds[item] for item in kit if item in armoury().steeds), None)
-    armour = [item for item in kit if item not in weapons and item not in armoury().steeds]
+    steed = steed_among(catalogue, kit)
+    armour = [item for item in kit if item not in weapons and not steed_among(catalogue, (item,))]
     wizardry = ("wizard",) if entry.level else ()
     return Part(
         name=entry.model or entry.name,
         role=role,
         profile=entry.profile,
-        base=_in_inches(_CAVALRY_BASE if steed else entry.base),
+        base=_in_inches(catalogue.cavalry_base if steed else entry.base),
         figure=entry.figure,
         race=entry.race or catalogue.race,
         size=Size.CAVALRY if steed else entry.size,
@@ -95,7 +94,9 @@ def _body(catalogue: Catalogue, entry: Entry, body: Body) -> list[Part]:
     whole = _part(catalogue, entry, Role.BODY, entry.equipment)
     parts = [replace(whole, slot=body.slot, hit_chart=body.chart, impact=body.impact)]
     for rider in body.riders:
-        own = Entry(rider.name, entry.category, 0, rider.profile, rider.figure, rules=rider.rules)
+        own = Entry(
+            rider.name, entry.category, 0, rider.profile, rider.figure, race=entry.race, rules=rider.rules
+        )
         part, (left, right, front, rear) = _part(catalogue, own, rider.role, rider.equipment), rider.berth
         edges = [round(left + (right - left) * n / rider.count, 4) for n in range(rider.count + 1)]
         parts += [replace(part, slot=rider.slot, berth=(a, b, front, rear)) for a, b in pairwise(edges)]

@@ -5,8 +5,11 @@ from math import ceil
 
 from msgspec import Struct, field
 
-from rules.armies.catalogue import Catalogue, Entry, armoury, look_up
+from rules.armies.catalogue import HOME_MADE, Catalogue, Entry, armoury, look_up
+from rules.armies.home_made import HomeMade
+from rules.armies.listing import listing
 from rules.magic.items.hoard import item_named
+from rules.parts import Steed
 from rules.units import Category
 
 
@@ -22,15 +25,24 @@ class RosterUnit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     items: tuple[str, ...] = ()  # a character's magic items, a regiment's standard, or a machine's runes
     champion_items: tuple[str, ...] = ()
     packmasters: int = 0  # among its models; with none, as few as a pack can have
+    home_made: HomeMade | None = None  # see `home_made_line`
 
     @property
     def slug(self) -> str:
-        """Of its entry, within the army's list."""
-        return self.entry.partition("/")[2]
+        """Of its entry, within the army's list. A home-made unit has none."""
+        return "" if self.home_made else self.entry.partition("/")[2]
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self._listing[0]
 
     @property
     def listed(self) -> Entry:
-        return look_up(self.entry)[1]
+        return self._listing[1]
+
+    @property
+    def _listing(self) -> tuple[Catalogue, Entry]:
+        return listing(self.home_made) if self.home_made else look_up(self.entry)
 
     @property
     def title(self) -> str:
@@ -43,7 +55,7 @@ class RosterUnit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
 class Roster(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
-    army: str  # its catalogue's folder
+    army: str  # its catalogue's folder, or `HOME_MADE`
     points: int
     units: tuple[RosterUnit, ...]
     description: str = ""
@@ -53,6 +65,12 @@ class Roster(Struct, frozen=True, forbid_unknown_fields=True):
 
     def lines_with(self, host: RosterUnit) -> list[RosterUnit]:
         return [line for line in self.units if line.attached_to == host.id]
+
+
+def home_made_line(
+    line_id: str, design: HomeMade, models: int = 1, options: tuple[str, ...] = ()
+) -> RosterUnit:
+    return RosterUnit(line_id, f"{HOME_MADE}/{design.kind}", models=models, options=options, home_made=design)
 
 
 def prices_for(catalogue: Catalogue, entry: Entry) -> dict[str, float]:
@@ -68,7 +86,7 @@ def options_for(catalogue: Catalogue, entry: Entry) -> list[str]:
 
 def kit_of(unit: RosterUnit, *, champion: bool = False) -> tuple[str, ...]:
     """The weapons, armour and steed of one of its models."""
-    catalogue, entry = look_up(unit.entry)
+    catalogue, entry = unit.catalogue, unit.listed
     kit = [*entry.equipment, *(option for option in unit.options if option in prices_for(catalogue, entry))]
     for option, swap in entry.swaps.items():
         if option in unit.options and (champion or not swap.champion_only):
@@ -77,7 +95,12 @@ def kit_of(unit: RosterUnit, *, champion: bool = False) -> tuple[str, ...]:
 
 
 def has_steed(unit: RosterUnit) -> bool:
-    return any(piece in armoury().steeds for piece in kit_of(unit))
+    return steed_among(unit.catalogue, kit_of(unit)) is not None
+
+
+def steed_among(catalogue: Catalogue, kit: tuple[str, ...]) -> Steed | None:
+    steeds = armoury().steeds | catalogue.steeds
+    return next((steeds[piece] for piece in kit if piece in steeds), None)
 
 
 def packmasters_in(unit: RosterUnit) -> int:
@@ -91,7 +114,7 @@ def champion_cost(unit: RosterUnit) -> float:
     """A champion is equipped as his regiment is, at the characters' prices, and is paid for as a character."""
     if "champion" not in unit.options:
         return 0
-    catalogue, entry = look_up(unit.entry)
+    catalogue, entry = unit.catalogue, unit.listed
     champion = catalogue.entries["champion"]
     prices = prices_for(catalogue, champion)
     kit = sum(prices.get(piece, 0) for piece in kit_of(unit, champion=True))
@@ -100,7 +123,7 @@ def champion_cost(unit: RosterUnit) -> float:
 
 def cost(unit: RosterUnit, army: Sequence[RosterUnit] = ()) -> float:
     """BAT-14, with its magic items. A standard bearer or musician costs twice what a trooper does."""
-    catalogue, entry = look_up(unit.entry)
+    catalogue, entry = unit.catalogue, unit.listed
     prices = prices_for(catalogue, entry)
     equipped = packmasters_in(unit) or unit.models
     each = (entry.pack or entry).points + sum(prices.get(option, 0) for option in unit.options)

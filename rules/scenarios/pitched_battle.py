@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from rules.armies.catalogue import catalogues
+from rules.armies.catalogue import army_lists
 from rules.armies.muster import muster_army, secrets_of
 from rules.armies.roster import Roster
 from rules.battle import Battle, step
@@ -31,7 +31,7 @@ def pitched_battle(rosters: Mapping[Side, Roster], table: Table, terms: Terms) -
     armies = {
         side: Army(
             f"{rosters[side].name} ({side})" if namesakes else rosters[side].name,
-            catalogues()[rosters[side].army].race,
+            army_lists()[rosters[side].army].race,
         )
         for side in Side
     }
