@@ -8,7 +8,7 @@ from rules.dice import Die
 from rules.events import Drawing, Mark
 from rules.formation import arranged
 from rules.geometry.points import Pose
-from rules.geometry.shapes import hull, overlaps
+from rules.geometry.shapes import Shape, hull, overlaps
 from rules.harm import destroy, slay
 from rules.hooks import SpecialRule
 from rules.machines.templates import models_near, strike
@@ -81,10 +81,15 @@ def writhe(battle: Battle, unit_id: UnitId) -> None:
     crossed = [
         near
         for near in models_near(battle.position, track)
-        if near.unit.id != unit_id and overlaps(near.base, track, _BRUSHING)
+        if near.unit.id != unit_id and _is_crossed(near.base, track, spawn.outline)
     ]
     if not battle.position.table.holds(after.outline):
         battle.log("MAG-47", "It is gone, over the table's edge.", unit_id)
         destroy(battle, unit_id, Fate.FLED)
     if crossed:
         strike(battle, crossed, Blow(_TRAMPLING.strength, unit_id, _TRAMPLING), "MAG-47")
+
+
+def _is_crossed(base: Shape, track: Shape, start: Shape) -> bool:
+    """Not a comrade who has only closed ranks into the place that the wizard left."""
+    return overlaps(base, track, _BRUSHING) and not overlaps(base, start, _BRUSHING)

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.reference.grimoire import spell_entries
 from rules.reference.hoard import RUNES_RULE, item_entries, rune_chart
 
 RULE_ID = re.compile(r"\b([A-Z]{3,4}-\d+)\b")
@@ -65,8 +66,8 @@ def _completed(rule: Rule) -> Rule:
     """With whatever the referee's own data says of it."""
     if rule.id == RUNES_RULE:
         return replace(rule, chart=rune_chart())
-    if rule.id in item_entries():
-        title, text = item_entries()[rule.id]
+    if entry := item_entries().get(rule.id) or spell_entries().get(rule.id):
+        title, text = entry
         return replace(rule, title=title, text=text)
     return rule
 

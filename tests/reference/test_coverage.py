@@ -39,11 +39,11 @@ def test_no_rule_that_has_a_test_is_listed_as_not_enforced():
     assert [key for key in named_by_the_suite() & RULES.keys() if RULES[key].not_enforced] == []
 
 
-def test_of_the_skaven_machines_and_the_crews_only_magic_is_left_out():
+def test_of_the_skaven_machines_and_the_crews_nothing_is_left_out():
     left_out = [
         rule.id for rule in unenforced() if rule.id.startswith(("CREW", "WARP", "JEZ", "DOOM", "BELL"))
     ]
-    assert left_out == ["DOOM-21", "DOOM-22", "BELL-1", "BELL-16", "BELL-17"]
+    assert left_out == []
 
 
 def test_only_the_name_or_docstring_of_a_test_that_must_pass_counts():

@@ -35,13 +35,16 @@ def test_a_search_shows_only_what_it_finds(client):
 
 
 def test_a_rule_that_is_not_built_says_so(client):
-    assert "Not enforced</span> There is no magic phase" in page(client, q="DOOM-21")
-    assert "Partly enforced</span> There is no magic phase" in page(client, q="BELL-16")
+    assert "Partly enforced</span> It is dealt Skaven spells" in page(client, q="SKV-7")
+
+
+def test_a_spell_is_printed_from_its_data(client):
+    assert "Power 1, range 24&quot;, needs sight" in page(client, q="Fireball")
 
 
 def test_the_page_ends_with_all_that_is_not_enforced(client):
     listed = re.findall(r'href="/rules/#([^"]+)"', page(client).partition('id="not-enforced"')[2])
-    assert {"DOOM-21", "DOOM-22", "BELL-16", "BELL-17", "SKV-25"} <= set(listed)
+    assert {"SKV-7", "SKV-25"} <= set(listed)
     assert "DOOM-20" not in listed
 
 
