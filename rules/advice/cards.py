@@ -129,7 +129,7 @@ def card(view: View, unit_id: UnitId) -> Card:
         leadership=nerve.value,
         leadership_reasons=nerve.reasons,
         lines=tuple(_lines(unit, models or list(named.lost))),
-        rules=tuple(dict.fromkeys(_rules(unit, models))),
+        rules=tuple(dict.fromkeys(special_rules(unit, models))),
         magic=tuple(_magic(position, unit, models)),
         caveat="" if named.conjured else look_up(named.entry)[1].note,
         state=(*_wizardry(unit, models), *_state(position, unit)),
@@ -150,7 +150,7 @@ def _lines(unit: Unit, models: list[Model]) -> Iterator[PartLine]:
         pools.setdefault(pool_of(model), []).append(model)
     for first, *others in pools.values():
         part, alive = first.part, [model for model in (first, *others) if not model.fate]
-        kit = [Note(_described(weapon), weapon.rule) for weapon in part.weapons]
+        kit = [Note(described_weapon(weapon), weapon.rule) for weapon in part.weapons]
         kit += [Note(armour.replace("-", " "), "SHO-12") for armour in part.armour]
         save = f"{part.save().value}+" if part.save().value < NO_SAVE else "none"
         guest = first.home if first in unit.guests or (first.is_body and first.home != unit.id) else None
@@ -161,7 +161,7 @@ def _lines(unit: Unit, models: list[Model]) -> Iterator[PartLine]:
             yield PartLine(part.steed.name.capitalize(), 0, part.steed.profile, "", (), 0, None)
 
 
-def _described(weapon: Weapon) -> str:
+def described_weapon(weapon: Weapon) -> str:
     facts = [inches(weapon.range)] * bool(weapon.range) + [f"S{weapon.strength}"] * bool(weapon.strength)
     facts += [f"+{weapon.bonus} S"] * (bool(weapon.bonus) and not weapon.second_rank)
     facts += [f"{weapon.wounds.upper()} wounds"] if weapon.wounds else []
@@ -169,7 +169,7 @@ def _described(weapon: Weapon) -> str:
     return f"{weapon.name} ({', '.join(facts)})" if facts else weapon.name
 
 
-def _rules(unit: Unit, models: list[Model]) -> Iterator[Note]:
+def special_rules(unit: Unit, models: list[Model]) -> Iterator[Note]:
     yield from (_DUTIES[model.duty] for model in models if model.duty in _DUTIES)
     for slug in dict.fromkeys(rule for model in models for rule in model.part.rules):
         name, _, whom = slug.partition(":")
