@@ -35,7 +35,7 @@ def faults(roster: Roster) -> list[Fault]:
     """Every limit that the army breaks. Lines that make no sense come alone, since they cannot be priced."""
     if roster.army not in army_lists():
         return [Fault("", f"There is no army list called {roster.army!r}.")]
-    if senseless := list(_senseless_lines(roster)):
+    if senseless := list(senseless_lines(roster)):
         return senseless
     catalogue = army_lists()[roster.army]
     checks = (
@@ -70,7 +70,7 @@ def nonsense_in(line: RosterUnit) -> Fault | None:
     return None
 
 
-def _senseless_lines(roster: Roster) -> Iterator[Fault]:
+def senseless_lines(roster: Roster) -> Iterator[Fault]:
     for line_id, uses in Counter(line.id for line in roster.units).items():
         if uses > 1:
             yield Fault("", f"{uses} units have the id {line_id!r}; each needs its own.", line_id)

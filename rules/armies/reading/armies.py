@@ -1,0 +1,52 @@
+"""Which army a list is for."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from rules.armies.catalogue import HOME_MADE, catalogues
+from rules.armies.reading.aliases import aliases_of, common_aliases
+from rules.armies.reading.vocabulary import vocabulary_of
+from rules.armies.reading.words import Phrases, Word, key_of, words_in
+
+_OF_ANY_TITLE = {key_of(word) for word in ("army", "list", "roster", "points", "pts", "pt", "k", "my", "of")}
+
+
+def army_named(title: str) -> str | None:
+    """The army that a title names, if it says no more than that and a size."""
+    words = [word for word in words_in(title) if word.number is None]
+    plain = [word for word in words if word.stem not in _OF_ANY_TITLE]
+    return next(iter(_names().named(words) or _names().named(plain)), None)
+
+
+def armies_in(text: str) -> list[str]:
+    return _names().within(words_in(text))
+
+
+def likeliest_army(lines: Iterable[str]) -> str | None:
+    """The slug of one of ours, or the name of another. None if nothing tells, or two are as likely."""
+    votes: Counter[str] = Counter()
+    for line in lines:
+        votes.update(_claimants(words_in(line)[:12]))
+    (first, most), (_, next_most), *_ = [*votes.most_common(2), ("", 0), ("", 0)]
+    return first if most > next_most else None
+
+
+def _claimants(words: Sequence[Word]) -> set[str]:
+    name = [word for word in words if word.number is None and word.stem not in ("a", "an", "x")]
+    listing = {army for army in catalogues() if vocabulary_of(army).naming(name).length}
+    return listing | {*_names().within(words), *_telltales().within(words)}
+
+
+@cache
+def _names() -> Phrases[str]:
+    ours = [(name, army) for army in catalogues() for name in (army, *aliases_of(army).names)]
+    others = [
+        (name, army) for army, other in common_aliases().others.items() for name in (army, *other.names)
+    ]
+    return Phrases([*ours, *others, (HOME_MADE, HOME_MADE)])
+
+
+@cache
+def _telltales() -> Phrases[str]:
+    return Phrases((word, army) for army, other in common_aliases().others.items() for word in other.words)

@@ -1,0 +1,198 @@
+"""Rosters from BattleScribe and New Recruit. Their XML and JSON hold the same tree."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Annotated, Any
+from xml.etree.ElementTree import Element
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from rules.armies.catalogue import catalogues
+from rules.armies.reading.armies import armies_in, likeliest_army
+from rules.armies.reading.numbers import profile_of
+from rules.armies.reading.words import words_in
+from rules.armies.reading.written import Host, Unreadable, WrittenList, WrittenUnit, check_size
+from rules.parts import Profile
+
+DEEPEST = 40  # in elements of XML; real rosters reach about 20
+
+_POINTS = ("pts", "points", "pt")
+_ATTENDANTS = re.compile(r"crew|master|handler", re.I)
+_STATS = (
+    ("m", "mv"),
+    ("ws",),
+    ("bs",),
+    ("s", "st"),
+    ("t", "to"),
+    ("w", "wo"),
+    ("i", "in"),
+    ("a", "at"),
+    ("ld",),
+)
+
+Points = Annotated[float, Meta(ge=-1e6, le=1e6)]
+
+
+class _Cost(Struct):
+    name: str = ""
+    value: Points = 0
+
+
+class _Characteristic(Struct):
+    name: str = ""
+    text: str | float = field(default="", name="$text")
+    value: str = ""  # before version 2.02
+
+
+class _Profile(Struct):
+    name: str = ""
+    characteristics: list[_Characteristic] = []
+
+
+class _Node(Struct, rename="camel"):
+    """The roster, a force, a category or a selection."""
+
+    name: str = ""
+    custom_name: str = ""
+    catalogue_name: str = ""
+    type: str = ""
+    number: Annotated[int, Meta(ge=0, le=100_000)] = 1
+    primary: bool = False
+    points: Points = 0  # in version 1.15, as is the limit
+    points_limit: Points = 0
+    costs: list[_Cost] = []
+    cost_limits: list[_Cost] = []
+    profiles: list[_Profile] = []
+    forces: list["_Node"] = []
+    categories: list["_Node"] = []
+    selections: list["_Node"] = []
+
+    @property
+    def own_cost(self) -> float:
+        return _points_among(self.costs) or self.points
+
+    @property
+    def cost(self) -> float:
+        return self.own_cost + sum(part.cost for part in self.selections)
+
+
+def from_xml(element: Element, depth: int = 0) -> dict[str, Any]:
+    """The tree as New Recruit's JSON has it, where each wrapper element is an array."""
+    if depth > DEEPEST:
+        raise Unreadable(f"This roster is nested more than {DEEPEST} deep, which is the limit.")
+    arrays = {tag_of(wrapper): [from_xml(child, depth + 2) for child in wrapper] for wrapper in element}
+    return {**element.attrib, **arrays, "$text": element.text or ""}
+
+
+def tag_of(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def read_tree(tree: object, army: str | None) -> WrittenList:
+    roster = msgspec.convert(tree, _Node, strict=False)
+    forces = list(_forces(roster))
+    selections = [found for force in forces for found in _selections(force)]
+    settings = [node for node, _ in selections if node.type == "upgrade" and not node.cost]
+    check_size(len(selections))
+    units = [unit for node, section in selections if node not in settings for unit in _units(node, section)]
+    listed = forces[0].catalogue_name.strip() if forces else ""
+    told = army or next(iter(armies_in(listed)), None) or likeliest_army(unit.words for unit in units)
+    limit = _points_among(roster.cost_limits) or roster.points_limit
+    return WrittenList(
+        units=tuple(units),
+        army=told if told in catalogues() else None,
+        other_army="" if told in catalogues() else listed or told or "",
+        name=roster.name.strip(),
+        limit=int(limit) if limit >= 1 else None,
+        total=roster.own_cost or None,
+        passed_over=tuple(setting.name for setting in settings),
+    )
+
+
+def _points_among(costs: list[_Cost]) -> float:
+    return sum(cost.value for cost in costs if cost.name.strip().casefold() in _POINTS)
+
+
+def _forces(node: _Node) -> Iterator[_Node]:
+    for force in node.forces:
+        yield force
+        yield from _forces(force)
+
+
+def _selections(force: _Node) -> Iterator[tuple[_Node, str]]:
+    """Each with its section. Before version 2.01 they lie under their categories."""
+    for category in force.categories:
+        yield from ((selection, category.name) for selection in category.selections)
+    for selection in force.selections:
+        yield selection, next((c.name for c in selection.categories if c.primary), "")
+
+
+def _units(node: _Node, section: str, host: Host | None = None) -> Iterator[WrittenUnit]:
+    """A unit, and then any that it holds."""
+    inner = [part for part in node.selections if part.type == "unit"]
+    own_cost = node.cost - sum(part.cost for part in inner)
+    is_only_a_wrapper = bool(inner) and not own_cost
+    if not is_only_a_wrapper:
+        yield _unit(node, section, host, own_cost)
+    for part in inner:
+        yield from _units(part, section, None if is_only_a_wrapper else Host())
+
+
+def _unit(node: _Node, section: str, host: Host | None, points: float) -> WrittenUnit:
+    name, parts = " ".join(node.name.split()), list(_parts(node))
+    models = [part for part in parts if part.type == "model" and not _is_attendant(part, node)]
+    model = max(models, key=lambda part: _likeness(part.name, name), default=node)
+    options = [_option(part) for part in parts if part is not model and not _is_wrapper(part)]
+    words = ", ".join([name, *options])[:2000]
+    profiles = [profile for holder in (model, node, *parts) for profile in holder.profiles]
+    return WrittenUnit(
+        text=f"{model.number} {words}",
+        words=words,
+        count=model.number,
+        points=points,
+        name=node.custom_name.strip(),
+        host=host,
+        profile=_likeliest_profile(profiles, model.name),
+        section=section,
+    )
+
+
+def _parts(node: _Node) -> Iterator[_Node]:
+    for part in node.selections:
+        if part.type != "unit":
+            yield part
+            yield from _parts(part)
+
+
+def _is_attendant(part: _Node, unit: _Node) -> bool:
+    return bool(_ATTENDANTS.search(part.name)) and not _ATTENDANTS.search(unit.name)
+
+
+def _is_wrapper(part: _Node) -> bool:
+    """Such as "Magic Items" or "Command"."""
+    return part.type == "upgrade" and bool(part.selections) and not (part.own_cost or part.profiles)
+
+
+def _option(part: _Node) -> str:
+    name = " ".join(part.name.split())
+    return f"{part.number} {name}" if part.number > 1 else name
+
+
+def _likeness(one: str, other: str) -> tuple[int, float]:
+    """By the words that they share, and then by their spelling."""
+    first, second = ([word.stem for word in words_in(name[:60])] for name in (one, other))
+    return len({*first} & {*second}), SequenceMatcher(None, "".join(first), "".join(second)).ratio()
+
+
+def _likeliest_profile(profiles: list[_Profile], name: str) -> Profile | None:
+    for profile in sorted(profiles[:50], key=lambda profile: _likeness(profile.name, name), reverse=True):
+        values = {
+            stat.name.strip().casefold(): str(stat.text).strip() or stat.value
+            for stat in profile.characteristics
+        }
+        stats = [values[label] for labels in _STATS for label in labels if label in values]
+        if found := profile_of(stats):
+            return found
+    return None

@@ -1,0 +1,162 @@
+"""Giving a unit the options, magic items and companions that its words name."""
+
+from dataclasses import dataclass, field
+
+from rules.armies.catalogue import Entry
+from rules.armies.reading.clauses import Clause
+from rules.armies.reading.drafts import Draft
+from rules.armies.reading.findings import AS_NAME, LEAVE_OUT, Answers, Line, Question
+from rules.armies.reading.vocabulary import Gear, Vocabulary, option_name
+from rules.armies.reading.words import Word, key_of, spelt, words_in
+from rules.magic.items.hoard import RUNIC, item_named
+from rules.parts import Trait
+from rules.units import Category
+
+MOST_CLAUSES = 60  # in one unit
+
+_FILLERS = {"", "a", "an", "x", "on", "riding", "mounted", "armed", "carrying", "wizard"}
+_NUMBER_WORDS = {"one": 1, "two": 2, "three": 3}
+_MISSPELT = 0.83  # how like an option a single word must be to be taken for it
+_NEAR = 0.6
+
+
+@dataclass
+class Outfitter:
+    line: Line
+    vocabulary: Vocabulary
+    answers: Answers
+    drafts: list[Draft]  # the unit itself, and then its companions
+    _after_rune: bool = False
+    _draft: Draft = field(init=False)
+
+    def equip(self, clauses: list[Clause]) -> None:
+        self._draft = self.drafts[0]
+        for clause in clauses[:MOST_CLAUSES]:
+            self._take_clause(clause)
+        if excess := [word for clause in clauses[MOST_CLAUSES:] for word in clause]:
+            self._ask(excess, f"A unit is read up to {MOST_CLAUSES} options, and this is the rest.")
+        for draft in self.drafts:
+            for name, reason in draft.drop_nonsense():
+                self._ask(words_in(name), reason, draft)
+
+    def _take_clause(self, words: Clause) -> None:
+        number: int | None = None
+        while words:
+            if length := self._take_phrase(words, number):
+                words, number = words[length:], None
+            elif (counted := words[0].number or _NUMBER_WORDS.get(words[0].stem)) and words[1:]:
+                words, number = words[1:], counted
+            elif words[0].stem in _FILLERS or not words[0].stem.isalpha():
+                words = words[1:]
+            else:
+                self._take_unknown(words)
+                return
+
+    def _take_phrase(self, words: Clause, number: int | None) -> int:
+        """How many of the words it has understood."""
+        gear, length = self._gear_opening(words)
+        naming = self.vocabulary.naming(words)
+        pack = self._draft.entry.pack
+        if pack and key_of(words[:1]) == key_of(pack.name):
+            self._draft.packmasters += number or _number_after(words[1:]) or 1
+            return 1
+        if naming.length > length and len(naming.slugs) == 1 and not naming.lacking:
+            return naming.length if self._take_entry(naming.slugs[0], number) else 0
+        if not gear or self._is_part_of_a_longer_name(words, length):
+            return 0
+        if reason := self._draft.add(gear, number or _number_after(words[length:]) or 1):
+            self._ask(words[:length], reason)
+        self._after_rune = gear.item.startswith(RUNIC)
+        return length
+
+    def _gear_opening(self, words: Clause) -> tuple[Gear | None, int]:
+        meanings, length = self.vocabulary.gear.opening(words)
+        if meanings:
+            return meanings[0], length
+        if self._after_rune:  # as in "Runes of Cleaving and Fury"
+            meanings, length = self.vocabulary.gear.opening([*words_in("rune of"), *words])
+            if meanings and meanings[0].item:
+                return meanings[0], length - 2
+        return None, 0
+
+    def _is_part_of_a_longer_name(self, words: Clause, length: int) -> bool:
+        """A "Shield of Ptolos" is no shield, and a "Pistol Whip" no pistol."""
+        after = words[length:]
+        if not after or after[0].stem in _FILLERS or not after[0].stem.isalpha():
+            return False
+        is_known = self.vocabulary.gear.opening(after)[1] or self.vocabulary.naming(after).length
+        return after[0].stem == "of" or (length == 1 and not is_known)
+
+    def _take_entry(self, slug: str, number: int | None) -> bool:
+        """Another entry's name among the options: its own again, a promotion, a mount or a companion."""
+        draft, entry = self._draft, self.vocabulary.catalogue_entries[slug]
+        if slug == draft.slug or (entry.level == 1 and draft.entry.level):
+            draft.count = draft.count or number
+        elif Trait.BATTLE_STANDARD in entry.rules and draft.entry.category is Category.CHARACTER:
+            draft.slug = slug
+        elif _is_mount(entry) and draft.entry.category is Category.CHARACTER:
+            self.drafts.append(Draft(draft.army, slug))
+            draft.host = self.drafts[-1]
+        elif entry.body and entry.body.pushers and draft.slug in entry.attaches_to:
+            self.drafts.append(Draft(draft.army, slug, host=draft))
+        elif draft.entry.body and draft.entry.body.seat and draft.entry.body.seat.entry == slug:
+            self._draft = Draft(draft.army, slug, host=draft)
+            self.drafts.append(self._draft)
+        elif draft.slug in entry.attaches_to:
+            each = (number or 1) if entry.is_single else 1
+            self.drafts += [Draft(draft.army, slug, number, host=draft) for _ in range(min(each, 9))]
+        elif number and entry.category is Category.REGIMENT and draft.entry.category is Category.CHARACTER:
+            self._draft = draft.host = Draft(draft.army, slug, number)  # "Champion and 14 Halberdiers"
+            self.drafts.append(self._draft)
+        else:
+            return False
+        return True
+
+    def _take_unknown(self, words: Clause) -> None:
+        if len(words) == 1 and len(words[0].stem) > 5:
+            for gear in self.vocabulary.gear.like(words, _MISSPELT):
+                if _label(gear) and not self._draft.add(gear):
+                    self.line.notes.append(f"“{spelt(words)}” is read as {_label(gear)}.")
+                    return
+        self._ask(words, "This is not among the options or magic items that we have.")
+
+    def _ask(self, words: Clause, reason: str, draft: Draft | None = None) -> None:
+        """The answer may be any option or item that the unit can have."""
+        draft = draft or self._draft
+        # Keyed by its words, since one answer may raise or settle the questions after it.
+        key = f"option-{self.line.number}-{key_of(words)[:40]}"
+        if any(question.key == key for question in self.line.questions):
+            return
+        offers = {_value(gear): gear for gear in draft.offers()}
+        near = [*self.vocabulary.gear.within(words), *self.vocabulary.gear.like(words, _NEAR, 4)]
+        candidates = {_value(gear): _label(gear) for gear in near if gear in offers.values()}
+        others = {value: _label(gear) for value, gear in offers.items() if value not in candidates}
+        candidates |= {AS_NAME: "It is the unit's name"}
+        answer = self.answers.get(key, "")
+        if answer in offers:
+            draft.add(offers[answer])
+        elif answer == AS_NAME:
+            draft.name = spelt(words)
+        elif answer != LEAVE_OUT:
+            answer = ""
+        self.line.questions.append(Question(key, reason, candidates, others, answer, spelt(words)))
+
+
+def _is_mount(entry: Entry) -> bool:
+    return entry.beast or bool(entry.body and entry.body.seat)
+
+
+def _number_after(words: list[Word]) -> int | None:
+    """As in "scroll x2"."""
+    return words[1].number if len(words) > 1 and words[0].stem == "x" else None
+
+
+def _value(gear: Gear) -> str:
+    return f"item:{gear.item}" if gear.item else "+".join(gear.options)
+
+
+def _label(gear: Gear) -> str:
+    if gear.item:
+        item = item_named(gear.item)
+        return f"{item.name} ({item.points:g} pts)"
+    return ", ".join(map(option_name, gear.options))

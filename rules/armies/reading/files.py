@@ -1,0 +1,113 @@
+"""From a file's bytes to its text, and from that to the reader for its format."""
+
+import io
+import zipfile
+import zlib
+from pathlib import PurePosixPath
+from xml.etree.ElementTree import ParseError
+
+import msgspec
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from rules.armies.reading.battlescribe import from_xml, read_tree, tag_of
+from rules.armies.reading.typed import read_typed
+from rules.armies.reading.written import Unreadable, WrittenList
+from rules.armies.roster import Roster
+
+MOST_BYTES = 1_000_000  # of a file, and of a roster once unpacked
+
+_TOO_LARGE = f"is larger than {MOST_BYTES // 1_000_000} MB, which is the limit."
+_GAME_DATA = (
+    "This is BattleScribe game data, not a roster. Save the army as a .ros or .rosz file, and use that."
+)
+_GAME_DATA_ROOTS = {"catalogue", "gameSystem", "dataIndex"}
+_GAME_DATA_SUFFIXES = {".cat", ".catz", ".gst", ".gstz", ".bsi"}
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
+
+
+def text_of(data: bytes) -> str:
+    """A caller need read only one byte more than `MOST_BYTES`."""
+    if len(data) > MOST_BYTES:
+        raise Unreadable(f"This file {_TOO_LARGE}")
+    if data.startswith(b"PK\x03\x04"):
+        data = _unzipped(data)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Unreadable(
+            "This file is not UTF-8 text. Save it as UTF-8, or paste the list instead."
+        ) from None
+
+
+def _unzipped(data: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(_roster_in(archive)) as roster:
+            unpacked = roster.read(MOST_BYTES + 1)  # whatever size the archive claims
+    except _BROKEN_ZIP:
+        raise Unreadable("This archive is damaged or locked, and cannot be opened.") from None
+    if len(unpacked) > MOST_BYTES:
+        raise Unreadable(f"Unpacked, this roster {_TOO_LARGE}")
+    return unpacked
+
+
+def _roster_in(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    files = [file for file in archive.infolist() if not file.filename.startswith("__MACOSX/")]
+    suffixes = [PurePosixPath(file.filename).suffix.lower() for file in files]
+    if ".ros" not in suffixes and _GAME_DATA_SUFFIXES.intersection(suffixes):
+        raise Unreadable(_GAME_DATA)
+    if suffixes.count(".ros") != 1:
+        raise Unreadable(f"An archive must hold one .ros roster, and this holds {suffixes.count('.ros')}.")
+    roster = files[suffixes.index(".ros")]
+    # Other methods are unpacked with no bound on memory.
+    if roster.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("This archive is not compressed as a .rosz is. Unpack it, and use the .ros inside.")
+    return roster
+
+
+def parse(text: str, army: str | None) -> WrittenList | Roster:
+    """Our own JSON is a roster already."""
+    if "\0" in text:
+        raise Unreadable("This file is not UTF-8 text. Save it as UTF-8, or paste the list instead.")
+    text = text.removeprefix("\ufeff")
+    opening = text.lstrip()
+    try:
+        if opening.startswith(("<?xml", "<!", "<roster", *(f"<{root}" for root in _GAME_DATA_ROOTS))):
+            return _parse_xml(opening, army)
+        if opening.startswith("{"):
+            return _parse_json(opening, army)
+    except msgspec.ValidationError as error:
+        raise Unreadable(f"This roster is not as its format says: {error}.") from None
+    except RecursionError:
+        raise Unreadable("This file is nested too deeply to be a roster.") from None
+    return read_typed(text, army)
+
+
+def _parse_xml(text: str, army: str | None) -> WrittenList:
+    try:
+        root = fromstring(text, forbid_dtd=True)
+    except DefusedXmlException:
+        raise Unreadable("This XML declares a document type or entities, which no roster does.") from None
+    except ParseError as error:
+        raise Unreadable(f"This XML is damaged: {error}.") from None
+    if tag_of(root) in _GAME_DATA_ROOTS:
+        raise Unreadable(_GAME_DATA)
+    if tag_of(root) != "roster":
+        raise Unreadable(
+            "This XML is not a BattleScribe or New Recruit roster. Paste the list as text instead."
+        )
+    return read_tree(from_xml(root), army)
+
+
+def _parse_json(text: str, army: str | None) -> WrittenList | Roster:
+    try:
+        document = msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        raise Unreadable(f"This JSON is damaged: {error}.") from None
+    if "roster" in document:
+        return read_tree(document["roster"], army)
+    if _GAME_DATA_ROOTS.intersection(document):
+        raise Unreadable(_GAME_DATA)
+    if "units" not in document:
+        raise Unreadable("This JSON is from neither Misfire nor New Recruit. Paste the list as text instead.")
+    return msgspec.convert(document, Roster)

@@ -1,0 +1,111 @@
+"""How a list was read: its units, and all that the player should check or decide."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from rules.armies.catalogue import HOME_MADE
+from rules.armies.reading.written import WrittenList, WrittenUnit
+from rules.armies.roster import Roster, RosterUnit, cost
+
+# The player's choices, by the keys of the questions.
+Answers = Mapping[str, str]
+
+LEAVE_OUT = "leave-out"
+AS_NAME = "as-name"
+
+_NO_ARMY = "Nothing in the list tells which army it is for. Name the army, if it is one of ours."
+MOST_COPIES = 12  # of one line: "2 Cannons", or "2x10 Archers"
+_ROUNDED_TO = 250  # the limit of a list that states none
+
+
+@dataclass(frozen=True)
+class Question:
+    key: str
+    text: str
+    candidates: dict[str, str]  # the likeliest answers, with their labels
+    others: dict[str, str] = field(default_factory=dict)
+    answer: str = ""
+    words: str = ""  # of the option that it is about
+
+
+@dataclass
+class Sketch:
+    """What the player may change about a home-made unit, as he would type it."""
+
+    kind: str
+    profile: str
+    points: str  # for each model
+    fault: str = ""
+
+
+@dataclass
+class Line:
+    """What became of one written unit."""
+
+    number: int
+    written: WrittenUnit
+    called: str = ""  # the words that name it
+    what: Question | None = None  # which entry it is
+    sketch: Sketch | None = None
+    units: list[RosterUnit] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    merged: bool = False  # a champion, who is now an option of his regiment
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has yet to be matched, or left out."""
+        return not self.units and not (self.what and self.what.answer == LEAVE_OUT) and not self.merged
+
+
+@dataclass(frozen=True)
+class Reading:
+    written: WrittenList
+    lines: list[Line]
+    exported: Roster | None = None  # our own JSON, which leaves nothing to interpret
+
+    @property
+    def units(self) -> tuple[RosterUnit, ...]:
+        return tuple(unit for line in self.lines for unit in line.units)
+
+    @property
+    def points(self) -> float:
+        units = self.units
+        return sum(cost(unit, units) for unit in units)
+
+    @property
+    def stated_points(self) -> float | None:
+        """Its total, or else the sum of its lines if each is priced."""
+        return self.written.total if self.written.total is not None else self.sum_of_lines
+
+    @property
+    def sum_of_lines(self) -> float | None:
+        prices = [line.written.points for line in self.lines if line.written.points is not None]
+        return sum(prices) if prices and len(prices) == len(self.lines) else None
+
+    @property
+    def warnings(self) -> list[str]:
+        """About the list as a whole."""
+        written, added, warnings = self.written, self.sum_of_lines, []
+        if not written.army and written.other_army != HOME_MADE:
+            lack = f"We have no list for {written.other_army}." if written.other_army else _NO_ARMY
+            warnings.append(f"{lack} Its lines can be kept as home-made units.")
+        if written.total is not None and added is not None and added != written.total:
+            warnings.append(
+                f"The list's own lines add up to {added:g} points, but it says {written.total:g}."
+            )
+        return warnings
+
+    @property
+    def roster(self) -> Roster:
+        if self.exported:
+            return self.exported
+        written = self.written
+        size = -(-(self.stated_points or self.points) // _ROUNDED_TO) * _ROUNDED_TO
+        return Roster(
+            name=written.name or "Imported army",
+            army=written.army or HOME_MADE,
+            points=written.limit or max(int(size), _ROUNDED_TO),
+            units=self.units,
+            description=written.description,
+        )

@@ -1,0 +1,56 @@
+"""Reading an army list in any format that we know."""
+
+import re
+
+from rules.armies.catalogue import HOME_MADE, army_lists, catalogues
+from rules.armies.legality import senseless_lines
+from rules.armies.muster import MOST_MODELS
+from rules.armies.reading.files import parse
+from rules.armies.reading.findings import Answers, Line, Reading
+from rules.armies.reading.linking import link
+from rules.armies.reading.matching import match
+from rules.armies.reading.vocabulary import vocabulary_of
+from rules.armies.reading.written import Unreadable, WrittenList, WrittenUnit, check_size
+from rules.armies.roster import Roster
+
+_ID = re.compile(r"[\w-]{1,50}", re.ASCII)
+
+
+def read(text: str, army: str | None = None, answers: Answers | None = None) -> Reading:
+    """`army` overrules what the list seems to be for. `answers` settle the questions of an earlier reading."""
+    if army and army not in army_lists():
+        raise Unreadable(f"There is no army list called {army!r}. There are: {', '.join(army_lists())}.")
+    written = parse(text, army)
+    if isinstance(written, Roster):
+        return _as_exported(written)
+    if not written.units:
+        raise Unreadable("There are no units in this list. Put each on a line, such as “20 Spearmen”.")
+    vocabulary, lines, units = vocabulary_of(written.army), [], 0
+    for number, unit in enumerate(written.units):
+        lines.append(match(number, unit, vocabulary, answers or {}))
+        check_size(units := units + len(lines[-1].units))
+    link(lines, vocabulary, answers or {})
+    return Reading(written, lines)
+
+
+def _as_exported(roster: Roster) -> Reading:
+    check_size(len(roster.units))
+    if fault := _senseless(roster):
+        raise Unreadable(f"This exported army cannot be read: {fault}")
+    lines = [
+        Line(number, WrittenUnit(unit.title, ""), units=[unit]) for number, unit in enumerate(roster.units)
+    ]
+    army = roster.army if roster.army in catalogues() else None
+    written = WrittenList((), army, "" if army else HOME_MADE, roster.name, limit=roster.points)
+    return Reading(written, lines, exported=roster)
+
+
+def _senseless(roster: Roster) -> str:
+    for unit in roster.units:
+        if not (_ID.fullmatch(unit.id) and _ID.fullmatch(unit.attached_to or unit.id)):
+            return "A unit's id is 1 to 50 letters, digits and hyphens."
+        if not 0 <= unit.files <= MOST_MODELS:
+            return f"A unit is from 0 to {MOST_MODELS} files wide."
+    if roster.army not in army_lists():
+        return f"There is no army list called {roster.army!r}."
+    return next((fault.text for fault in senseless_lines(roster)), "")

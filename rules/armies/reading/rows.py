@@ -1,0 +1,90 @@
+"""The lines of a typed list, without their bullets and forum tags."""
+
+import html
+import json
+import re
+import unicodedata
+from typing import NamedTuple
+
+from rules.armies.reading.written import Host, Unreadable
+
+MOST_CHARACTERS = 100_000
+MOST_LINES = 2000
+LONGEST_LINE = 1000  # not counting what is in quotation marks
+
+_QUOTED = r'(?<![\w"])(?:"(?:[^"\\]|\\.)*"|\u201c[^\u201c\u201d]*\u201d)'
+_JOINS = r"attached to|joins|leads|leading|rides|hid(?:den|ing) in|detachment (?:of|for|to)"
+_SET_APART = re.compile(
+    rf"\((?:{_JOINS}) +(?P<host>{_QUOTED}|[^()#\"]{{1,80}}?)(?: +#(?P<number>\d{{1,3}}))?\)|(?P<name>{_QUOTED})",
+    re.I,
+)
+_DESIGN = re.compile(r"\W*design: *(\{.*)", re.I)
+_TAGS = re.compile(
+    r"\[/?(?:[biu*]|size|color|font|list|li|center|quote|spoiler|code|url)(?:=[^\]]{0,80})?\]"
+    r"|</?[a-z][^<>]{0,80}>|\[[a-z]\d\d?\]|\*\*|__|`",
+    re.I,
+)
+_BULLET = re.compile(r"(?:[-*+=#>.~_|\u2022\u00b7\u25e6\u25aa\u25cf\u2023 ]|\d{1,2}[.)] |o )*")
+_PUNCTUATION = str.maketrans(
+    {"\u2013": "-", "\u2014": " - ", "\u2212": "-", "\u00d7": "x", "\u00bd": ".5", "|": " "}
+)
+
+
+class Row(NamedTuple):
+    written: str
+    text: str  # without what is set apart below
+    margin: str  # its indentation and bullet
+    quoted: str = ""
+    host: Host | None = None
+    design: str = ""  # of a home-made unit
+
+    def is_under(self, other: "Row") -> bool:
+        return len(self.margin) > len(other.margin)
+
+
+def rows_of(text: str) -> list[Row]:
+    if len(text) > MOST_CHARACTERS:
+        raise Unreadable(f"A typed list may have {MOST_CHARACTERS:,} characters, and this has {len(text):,}.")
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    if len(lines) > MOST_LINES:
+        raise Unreadable(f"A typed list may have {MOST_LINES:,} lines, and this has {len(lines):,}.")
+    rows = (_row(number, line) for number, line in lines)
+    return [row for row in rows if row.quoted or row.host or any(map(str.isalnum, row.text))]
+
+
+def _row(number: int, line: str) -> Row:
+    if design := _DESIGN.match(line):
+        return Row("", "design", "", design=design[1])
+    found = list(_SET_APART.finditer(line))
+    name = next((match for match in found if match["name"]), None)
+    joins = next((match for match in found if match["host"]), None)
+    rest = line
+    for match in reversed([match for match in found if match in (name, joins)]):
+        rest = f"{rest[: match.start()]} {rest[match.end() :]}" if match.start() else rest[match.end() :]
+    if len(rest) > LONGEST_LINE:
+        raise Unreadable(
+            f"Line {number} is longer than {LONGEST_LINE:,} characters. Put one unit on each line."
+        )
+    plain = unicodedata.normalize("NFKC", html.unescape(_TAGS.sub("", rest)).translate(_PUNCTUATION))
+    plain = plain.expandtabs(2)[:LONGEST_LINE]
+    margin = bullet[0] if (bullet := _BULLET.match(plain)) else ""
+    return Row(
+        written=" ".join(_TAGS.sub("", line).split()),
+        text=" ".join(plain[len(margin) :].split()).rstrip("+=*#~_ "),
+        margin=margin,
+        quoted=_unquoted(name["name"]) if name else "",
+        host=_host(joins) if joins else None,
+    )
+
+
+def _host(joins: re.Match[str]) -> Host:
+    quoted = bool(re.fullmatch(_QUOTED, joins["host"]))
+    return Host(_unquoted(joins["host"]) if quoted else joins["host"], quoted, int(joins["number"] or 0))
+
+
+def _unquoted(quoted: str) -> str:
+    """Our own export escapes as JSON does; anything else is taken as it stands."""
+    try:
+        return str(json.loads(quoted)).encode().decode()
+    except ValueError:
+        return quoted[1:-1]

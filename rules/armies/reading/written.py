@@ -1,0 +1,53 @@
+"""An army list as its author wrote it, whatever the format, before any name is looked up."""
+
+from msgspec import Struct
+
+from rules.parts import Profile
+from rules.refusal import Refusal
+
+MOST_UNITS = 300
+
+
+class Unreadable(Refusal):
+    """A file that is not an army list, or is past a limit."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("", reason)
+
+
+class Host(Struct, frozen=True):
+    """The unit that a line says it starts with. With no name, it is the regiment above."""
+
+    name: str = ""
+    quoted: bool = False  # the player's name for it, not the army list's
+    number: int = 0  # among several of that name
+
+
+class WrittenUnit(Struct, frozen=True):
+    text: str  # to show the player
+    words: str  # what it is and what it has, without its count and points
+    count: int | None = None
+    count_is_bare: bool = False  # "Huntsmen (15)", which looks just like "Champion (30)"
+    copies: int = 1  # as in "2x10 archers"
+    points: float | None = None
+    name: str = ""  # the player's own
+    host: Host | None = None
+    profile: Profile | None = None
+    section: str = ""  # the heading above it
+    home_made: str = ""  # the design, as JSON, in our own text export
+
+
+class WrittenList(Struct, frozen=True):
+    units: tuple[WrittenUnit, ...]
+    army: str | None = None  # one of ours, if it can be told
+    other_army: str = ""  # the name of one that we lack
+    name: str = ""
+    description: str = ""
+    limit: int | None = None
+    total: float | None = None
+    passed_over: tuple[str, ...] = ()  # titles, headings, subtotals and settings
+
+
+def check_size(units: int) -> None:
+    if units > MOST_UNITS:
+        raise Unreadable(f"This list has more than {MOST_UNITS} units, which is the limit.")

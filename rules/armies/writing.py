@@ -1,0 +1,103 @@
+"""An army as text for a forum, and as JSON. `rules.armies.reading` reads both back as they were."""
+
+import json
+from collections.abc import Iterator
+from itertools import groupby
+
+import msgspec
+
+from rules.armies.catalogue import army_lists, catalogues
+from rules.armies.reading.linking import namesakes
+from rules.armies.reading.vocabulary import option_name, vocabulary_of
+from rules.armies.reading.written import Host
+from rules.armies.roster import Roster, RosterUnit, cost, packmasters_in
+from rules.magic.items.hoard import RUNIC, item_named
+from rules.names import counted
+from rules.units import Category
+
+_HEADINGS = {
+    Category.CHARACTER: "Characters",
+    Category.REGIMENT: "Regiments",
+    Category.MONSTER: "Monsters",
+    Category.MACHINE: "War machines",
+}
+
+
+def as_json(roster: Roster) -> str:
+    return msgspec.json.format(msgspec.json.encode(roster).decode()) + "\n"
+
+
+def as_text(roster: Roster) -> str:
+    """Units keep their order, so there are headings only if each category's are together."""
+    sections = [
+        (kind, list(units)) for kind, units in groupby(roster.units, lambda unit: unit.listed.category)
+    ]
+    if len(sections) == len(dict(sections)):
+        body = [[_HEADINGS[kind], *_lines(roster, units)] for kind, units in sections]
+    else:
+        body = [list(_lines(roster, list(roster.units)))]
+    total = sum(cost(unit, roster.units) for unit in roster.units)
+    paragraphs = [list(_title(roster)), *body, [f"Total: {_points(total)}"]]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
+
+
+def _title(roster: Roster) -> Iterator[str]:
+    army = army_lists()[roster.army].name if roster.army in catalogues() else "Home-made"
+    yield f"{_quoted(roster.name)}: {army}, {roster.points} points"
+    if roster.description:
+        yield f"Notes: {_quoted(roster.description)}"
+
+
+def _lines(roster: Roster, units: list[RosterUnit]) -> Iterator[str]:
+    for unit in units:
+        options = ", ".join(_options(unit))
+        words = f"{_name(unit)}: {options}" if options else _name(unit)
+        yield f"{words}{_host(roster, unit)} - {_points(cost(unit, roster.units))}"
+        if unit.home_made:
+            yield f"  Design: {_quoted(msgspec.to_builtins(unit.home_made))}"
+
+
+def _name(unit: RosterUnit) -> str:
+    if unit.home_made:
+        return f"{unit.models} home-made {_quoted(unit.title)}"
+    count = "" if unit.listed.is_single else f"{unit.models - packmasters_in(unit)} "
+    return f"{count}{unit.listed.name} {_quoted(unit.name)}" if unit.name else f"{count}{unit.listed.name}"
+
+
+def _options(unit: RosterUnit) -> Iterator[str]:
+    if pack := unit.listed.pack:
+        yield counted(packmasters_in(unit), pack.name)
+    for option in unit.options:
+        has_items = option == "champion" and unit.champion_items
+        yield f"champion ({', '.join(map(_item, unit.champion_items))})" if has_items else option_name(option)
+    yield from map(_item, unit.items)
+    if unit.files:
+        yield f"{unit.files} wide"
+
+
+def _item(slug: str) -> str:
+    parts = (
+        [RUNIC + rune for rune in slug.removeprefix(RUNIC).split("+")] if slug.startswith(RUNIC) else [slug]
+    )
+    return " + ".join(item_named(part).name for part in parts)
+
+
+def _host(roster: Roster, unit: RosterUnit) -> str:
+    if not (host := roster.line(unit.attached_to)):
+        return ""
+    quoted = bool(host.name or host.home_made)
+    vocabulary = vocabulary_of(roster.army if roster.army in catalogues() else None)
+    alike = namesakes(Host(host.title, quoted), roster.units, vocabulary)
+    number = f" #{alike.index(host) + 1}" if len(alike) > 1 else ""
+    verb = "attached to" if host.listed.category is Category.REGIMENT else "rides"
+    return f" ({verb} {_quoted(host.title) if quoted else host.title}{number})"
+
+
+def _quoted(value: object) -> str:
+    """As JSON, on one line, whatever characters a name holds."""
+    written = json.dumps(value, ensure_ascii=False)
+    return written if written.isprintable() else json.dumps(value)
+
+
+def _points(points: float) -> str:
+    return f"{points:,.1f} pts".replace(".0 ", " ")

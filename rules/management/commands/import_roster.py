@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from rules.armies.catalogue import army_lists
+from rules.armies.reading.files import MOST_BYTES, text_of
+from rules.armies.reading.findings import Reading
+from rules.armies.reading.lists import read
+from rules.armies.reading.report import as_table, report_of
+from rules.refusal import Refusal
+
+
+class Command(BaseCommand):
+    help = "Read an army list and print how it was understood. Nothing is stored."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="text, .ros, .rosz or JSON")
+        parser.add_argument("--army", help=f"{', '.join(army_lists())} (default: as the list suggests)")
+        parser.add_argument("--json", action="store_true", help="print it as JSON")
+
+    def handle(self, *args: Any, file: Path, army: str | None, json: bool, **options: Any) -> None:
+        try:
+            report = report_of(_read(file, army))
+        except Refusal as refusal:
+            # The reason may quote the file, line breaks and all.
+            raise CommandError(" ".join(str(refusal).split()), returncode=2) from None
+        self.stdout.write(msgspec.json.encode(report).decode() if json else as_table(report))
+
+
+def _read(file: Path, army: str | None) -> Reading:
+    try:
+        with file.open("rb") as opened:
+            return read(text_of(opened.read(MOST_BYTES + 1)), army)
+    except OSError as error:
+        raise Refusal("", f"Cannot read {file}: {error.strerror}.") from None
