@@ -96,30 +96,26 @@ def dead_ends(state: State) -> Iterator[str]:
 
 def leaks(ruling: Ruling) -> Iterator[str]:
     """Nothing that a side keeps secret may be named in what the public is shown."""
-    position = ruling.state.position
-    view = see(position, ruling.state.question, None)
+    view = see(ruling.state.position, ruling.state.question, None)
     if view.question:
         yield "the public can see a player's question"
-    shown = {
-        item.name
-        for unit in position.units.values()
-        for m in (*unit.models, *unit.lost)
-        for item in m.part.items
-    }
-    names = {
-        item.name
-        for secrets in position.secrets.values()
-        for items in secrets.items.values()
-        for item in items
-    }
-    names |= {hidden.unit.id for secrets in position.secrets.values() for hidden in secrets.hidden}
-    if names := names - shown:
-        told = json.encode(
-            (heard(ruling.events, None), view.waiting, view.position.secrets, list(view.position.units))
-        ).decode()
-        yield from (
-            f"the public is told of {name}" for name in names if f"{name}." in told or f'{name}"' in told
-        )
+    shown = heard(ruling.events, None), view.waiting, view.position.secrets, list(view.position.units)
+    told = json.encode(shown).decode()
+    for name in _secret_names(ruling.state.position):
+        if (f"{name}." in told or f'{name}"' in told) and not _is_openly_carried(view.position, name):
+            yield f"the public is told of {name}"
+
+
+def _secret_names(position: Position) -> Iterator[str]:
+    for secrets in position.secrets.values():
+        yield from (item.name for items in secrets.items.values() for item in items)
+        yield from (hidden.unit.id for hidden in secrets.hidden)
+
+
+def _is_openly_carried(position: Position, name: str) -> bool:
+    """By someone else: a second scroll, or the Rune of Stone that all Iron Breakers wear."""
+    parts = (model.part for unit in position.units.values() for model in (*unit.models, *unit.lost))
+    return any(name in kit.name for part in parts for kit in (*part.items, *part.protections))
 
 
 def _census(position: Position) -> Counter[str]:
