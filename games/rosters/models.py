@@ -6,8 +6,8 @@ from django.db import models
 from django.urls import reverse
 
 from games.accounts.models import Player, Visitor
-from rules.armies import roster
-from rules.armies.catalogue import catalogues
+from rules.armies import catalogue, roster
+from rules.armies.home_made import HomeMade
 from rules.armies.ready_made import ready_made
 
 MOST_POINTS = 100_000
@@ -17,7 +17,7 @@ _COLOUR = RegexValidator(r"\A#[0-9a-f]{6}\Z", "A colour is written like #8fb339.
 
 
 def army_lists() -> dict[str, str]:
-    return {slug: catalogue.name for slug, catalogue in catalogues().items()}
+    return {slug: listed.name for slug, listed in catalogue.army_lists().items()}
 
 
 def unguessable() -> str:
@@ -118,7 +118,7 @@ class RosterUnit(models.Model):
             items=" ".join(line.items),
             champion_items=" ".join(line.champion_items),
             packmasters=line.packmasters,
-            home_made=msgspec.to_builtins(line).get("home_made"),
+            home_made=msgspec.to_builtins(line.home_made),
         )
 
     def as_line(self) -> roster.RosterUnit:
@@ -133,4 +133,5 @@ class RosterUnit(models.Model):
             tuple(self.items.split()),
             tuple(self.champion_items.split()),
             self.packmasters,
+            msgspec.convert(self.home_made, HomeMade) if self.home_made else None,
         )
