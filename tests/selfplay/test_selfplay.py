@@ -7,12 +7,13 @@ from django.core.management import CommandError, call_command
 from msgspec.structs import replace
 
 from rules.armies.legality import faults
+from rules.events import Event
 from rules.geometry.points import Pose
-from rules.referee import State
+from rules.referee import Ruling, State
 from rules.selfplay import battles
 from rules.selfplay.armies import random_roster
-from rules.selfplay.invariants import dead_ends, models_unaccounted, overlapping_bases
-from tests.rules.field import Field, north, patch, south
+from rules.selfplay.invariants import dead_ends, leaks, models_unaccounted, overlapping_bases
+from tests.rules.field import SOUTH, Field, north, patch, south
 
 
 def selfplay(*arguments):
@@ -76,3 +77,10 @@ def test_a_model_that_vanishes_or_comes_back_is_noticed():
 
 def test_a_battle_that_stops_without_a_result_is_noticed():
     assert list(dead_ends(State(position())))
+
+
+@pytest.mark.parametrize(("secret_to", "complaints"), [(None, 1), (SOUTH, 0)])
+def test_a_secret_item_named_in_public_is_noticed(secret_to, complaints):
+    field = Field(south("hero", "empire/hero", (36, 10))).carries("hero", "ogre-blade")
+    event = Event("ITM-2", "He draws the Ogre Blade.", secret_to=secret_to)
+    assert len(list(leaks(Ruling(State(field.position), (event,))))) == complaints

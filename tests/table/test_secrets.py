@@ -1,0 +1,159 @@
+"""Two battles that differ only in one side's secrets look the same to everyone else, until one is revealed."""
+
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from games.battles.scenes import Scene
+from games.table import render
+from rules import referee
+from rules.advice.offers import preview
+from rules.armies.ready_made import ready_made
+from rules.dice import SeededDice
+from rules.items import Kind
+from rules.magic.items.hoard import items
+from rules.names import Side
+from rules.position import Terms
+from rules.questions import Orders
+from rules.refusal import Refusal
+from rules.rulebook import pitched_battle
+from rules.scenarios.tables import tables
+from rules.secrets import heard, see
+from rules.selfplay.player import RandomPlayer
+from rules.sorcery import Card, Secrets
+from tests.table.scenes import PLAYERS, logged
+
+SLY, OTHER = Side.SOUTH, Side.NORTH
+MOST_ORDERS = 220
+PLENTIFUL = (Card.POWER, Card.DISPEL)
+
+
+class StackedDice(SeededDice):
+    """The same throws in both battles. Only the sly side's cards and spells differ.
+
+    The other side draws no card that the sly side could: to hold one is, rightly, to know that the enemy does not.
+    """
+
+    def __init__(self, seed, luck):
+        super().__init__(seed.encode())
+        self._luck = Random(luck)
+
+    def draw(self, among, purpose):
+        if SLY in purpose or f"{SLY[0]}-" in purpose:
+            fair = [n for n, card in enumerate(among) if card != Card.DISPEL or among.count(card) > 4]
+            return self._luck.choice(fair)
+        if purpose.startswith("winds"):
+            return among.index(PLENTIFUL[super().draw(PLENTIFUL, purpose) and Card.DISPEL in among])
+        return super().draw(among, purpose)
+
+
+class World:
+    def __init__(self, position, dice):
+        self.dice = dice
+        self.state, self.events = (ruling := referee.begin(position, dice)).state, ruling.events
+        self.earlier = self.state
+
+    def give(self, order):
+        ruling = referee.answer(self.state, self.state.question.side, order, self.dice)
+        self.earlier, self.state, self.events = self.state, ruling.state, ruling.events
+
+    def view(self, audience, state=None):
+        state = state or self.state
+        return see(state.position, state.question, audience)
+
+    def scene(self, audience, state=None):
+        return Scene("key", 1, self.view(audience, state), PLAYERS, False, "fingerprint", "")
+
+    def pages(self, audience, order):
+        """All the HTML that this audience can get."""
+        scene, log = self.scene(audience), logged(*heard(self.events, audience))
+        return [
+            render.page(scene, log),
+            render.changes(self.scene(audience, self.earlier), scene, log),
+            render.preview(scene, order),
+            *(render.selection(scene, key) for key in scene.view.position.units),
+        ]
+
+    @property
+    def unrevealed(self):
+        secrets = self.state.position.secrets_of(SLY)
+        return secrets.items, secrets.hidden
+
+
+def twins(seed, item):
+    """The first has the army's own items and assassins, and one more item. The second has none."""
+    rosters = {SLY: ready_made()["skaven-2000"], OTHER: ready_made()["empire-1000"]}
+    position = pitched_battle(rosters, Random(seed).choice(list(tables().values())), Terms(turns=4))
+    own = position.secrets_of(SLY)
+    assert own.items
+    assert own.hidden
+    heroes = [m.id for u in position.units.values() if u.side is SLY for m in u.models if m.is_character]
+    carried = {Random(seed).choice(heroes): (item,)} | {
+        key: tuple(item for item in kit if is_kept_back(item)) for key, kit in own.items.items()
+    }
+    return [
+        World(replace(position, secrets=position.secrets | {SLY: secrets}), StackedDice(seed, luck))
+        for luck, secrets in enumerate((replace(own, items=carried), Secrets()))
+    ]
+
+
+def is_kept_back(item):
+    """Unlike those that must be shown as soon as the armies are in place."""
+    return "battle-begins" not in item.revealed and item.power != "brew" and item.kind is not Kind.STANDARD
+
+
+def next_order(player, rich, poor):
+    """The sly side does nothing that needs a secret, since that would reveal it."""
+    question = poor.state.question
+    if question.side is OTHER:
+        return player.answer(poor.view(OTHER))
+    if question.rule.startswith("MAG"):
+        return question.default if question.kind != "escape" else replace(question.default, option="die")
+    order = player.answer(poor.view(SLY))
+    if isinstance(question, Orders):
+        try:
+            preview(rich.view(SLY), order)
+        except Refusal:
+            return question.default
+    return order
+
+
+def compare(seed, item):
+    """The kinds of question that were passed before a secret came out."""
+    (rich, poor), player, passed = twins(seed, item), RandomPlayer(seed), []
+    secrets = rich.unrevealed
+    while rich.unrevealed == secrets and poor.state.question and len(passed) < MOST_ORDERS:
+        order = next_order(player, rich, poor)
+        for audience in (OTHER, None):
+            assert rich.view(audience) == poor.view(audience)
+            assert heard(rich.events, audience) == heard(poor.events, audience)
+            if len(passed) % 60 == 0 or (poor.state.question.kind == "counter" and "counter" not in passed):
+                assert rich.pages(audience, order) == poor.pages(audience, order)
+        passed.append(poor.state.question.kind)
+        rich.give(order)
+        poor.give(order)
+    return passed
+
+
+@settings(max_examples=8, deadline=None, derandomize=True)
+@given(
+    st.integers(0, 999).map(str), st.sampled_from([item for item in items().values() if is_kept_back(item)])
+)
+def test_mag_62_a_secret_changes_nothing_that_others_see(seed, item):
+    assert len(compare(seed, item)) > 10
+
+
+def test_mag_10_the_comparison_reaches_the_magic_phase():
+    passed = {kind for seed in "012" for kind in compare(seed, items()["dispel-magic-scroll"])}
+    assert {"casting", "counter", "keep-cards", "shooting"} <= passed
+
+
+@pytest.mark.parametrize("word", ["Dispel Magic Scroll", "Assassin"])
+def test_a_side_is_shown_its_own_secrets_and_nobody_else_is(word):
+    rich, _ = twins("0", items()["dispel-magic-scroll"])
+    order = rich.state.question.default
+    assert word in str(rich.pages(SLY, order))
+    assert word not in str(rich.pages(None, order))
