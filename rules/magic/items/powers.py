@@ -59,7 +59,7 @@ def uses_open_to(position: Position, unit: Unit) -> Iterator[Opening]:
 
 
 def _spells_to_end(position: Position, unit: Unit, wizard: Model) -> Iterator[Opening]:
-    for spell in position.magic.in_play:
+    for spell in position.magic.in_play if position.phase is Phase.MAGIC else ():
         if spell.caster == wizard.id and spell_named(spell.spell).lasts == "in-play":
             what, sequel = described(position, spell), Step("release_spell", (spell.key,))
             plan = Plan("MAG-36", f"{wizard.part.name} ends {what}.", (unit,), sequel=sequel)

@@ -2,11 +2,12 @@
 
 import pytest
 
+from rules.armies.muster import seated
 from rules.orders import Cast, Charge, Move, Shoot
 from rules.refusal import Refusal
 from tests.rules.combat.melee import FAIL, PASS, blows, blue, needed, red
 from tests.rules.engines.yard import belfry
-from tests.rules.field import COMBAT, MOVEMENT, NORTH, SHOOTING, SOUTH, Field, patch
+from tests.rules.field import COMBAT, MOVEMENT, NORTH, SHOOTING, SOUTH, Field, patch, south
 from tests.rules.magic.coven import (
     POWER,
     STEADY,
@@ -63,6 +64,12 @@ def test_mag_22_where_it_cannot_end(spot):
         cast(
             "BMS-3", None, mage(), red(), then=[Move("mage", spot)], terrain=[patch("building", 8, 8, 12, 12)]
         )
+
+
+def test_mag_22_a_rider_takes_his_monster():
+    rider = seated(south("griffon", "empire/griffon", (36, 14)), mage(at=None))
+    played = cast("BMS-3", None, *rider, red(), then=[Move("griffon", (10, 40))])
+    assert played.position.host_of("mage").pose.at == (10, 40)
 
 
 def test_mag_22_it_moves_nobody_else():

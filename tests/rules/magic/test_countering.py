@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.armies.muster import seated
 from rules.magic.wizards import level_of
 from rules.orders import Cast
 from rules.refusal import Refusal
@@ -194,3 +195,17 @@ def test_mag_29_a_bound_spells_item_is_destroyed_on_a_six():
     played = countered(ring_bearer(rival()), Card.DESTROY_SPELL, [4, 6], ring_at_red())
     with pytest.raises(Refusal):
         conjure(played, ring_at_red())
+
+
+def test_mag_39_not_while_he_is_held():
+    field = ring_bearer(rival(at=(30, 24))).knows("rival", "BMS-10").holds(NORTH, POWER).turn_of(NORTH)
+    played = conjure(field, Cast("rival", "BMS-10", "hero")).turn_of(SOUTH)
+    with pytest.raises(Refusal, match="cannot cast that now"):
+        conjure(played, ring_at_red())
+
+
+def test_mag_33_his_mount_goes_too():
+    rider = seated(north("griffon", "empire/griffon", (36, 24)), rival(at=None))
+    field = knowing("SKS-10", seer(), *rider).holds(NORTH, Card.ESCAPE)
+    played = conjure(field, Cast("mage", "SKS-10", "rival.1"), dice=[6, 6])
+    assert played.position.host_of("rival").outline.south >= played.position.table.depth - 6

@@ -136,7 +136,7 @@ def test_sks_10_it_leaps_from_each_victim_until_one_survives():
         "SKS-10", seer(), red(models=2, **PLATED), red_hero(at=(39, 24), w=3), red("far", (50, 24))
     )
     answers = {"plague": [None, "villain.1"]}
-    played = conjure(field, Cast("mage", "SKS-10", "red.1"), dice=[6, 6, 2, 2, 3, 3], answers=answers)
+    played = conjure(field, Cast("mage", "SKS-10", "red.2"), dice=[6, 6, 2, 2, 3, 3], answers=answers)
     assert (slain(played), wounds_on(played, "villain")) == (2, 2)
     assert "far" not in str(options(played, "plague"))
 
