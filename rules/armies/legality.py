@@ -31,6 +31,15 @@ class Fault(Struct, frozen=True):
     unit: str | None = None  # the id of the roster's line, unless the whole army is at fault
 
 
+class Breach(Struct, frozen=True):
+    """A fault of points, with its figures."""
+
+    fault: Fault
+    what: str
+    points: float
+    limit: float
+
+
 def faults(roster: Roster) -> list[Fault]:
     """Every limit that the army breaks. Lines that make no sense come alone, since they cannot be priced."""
     if roster.army not in army_lists():
@@ -52,6 +61,15 @@ def spending(roster: Roster) -> dict[Category, float]:
         spent[allowance_of(roster, line)] += cost(line, roster.units) - champion_cost(line)
         spent[Category.CHARACTER] += champion_cost(line)
     return spent
+
+
+def bounds(roster: Roster) -> dict[Category, tuple[float, float]]:
+    """The least and the most points that may be paid from each allowance."""
+    shares = army_lists()[roster.army].selection.shares
+    return {
+        category: (roster.points * least / 100, roster.points * most / 100)
+        for category, (least, most) in shares.items()
+    }
 
 
 def allowance_of(roster: Roster, line: RosterUnit) -> Category:
@@ -82,16 +100,24 @@ def senseless_lines(roster: Roster) -> Iterator[Fault]:
 
 
 def _points(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
-    spent, rule = spending(roster), catalogue.selection.limits_rule
+    return (breach.fault for breach in breaches_of_points(roster))
+
+
+def breaches_of_points(roster: Roster) -> Iterator[Breach]:
+    spent, selection = spending(roster), army_lists()[roster.army].selection
     if (total := sum(spent.values())) > roster.points:
-        yield Fault("BAT-7", f"The army costs {total:g} points, and the limit is {roster.points}.")
-    for category, (least, most) in catalogue.selection.shares.items():
-        costs = f"{_SHARE_NAMES[category]} cost {spent[category]:g} points"
-        if spent[category] < (floor := roster.points * least / 100):
-            yield Fault(rule, f"{costs}, and must cost at least {floor:g} ({least}% of the army).")
+        fault = Fault("BAT-7", f"The army costs {total:g} points, and the limit is {roster.points}.")
+        yield Breach(fault, "The army costs", total, roster.points)
+    for category, (least, most) in selection.shares.items():
+        what, points = f"{_SHARE_NAMES[category]} cost", spent[category]
+        floor, ceiling = bounds(roster)[category]
+        if points < floor:
+            text = f"{what} {points:g} points, and must cost at least {floor:g} ({least}% of the army)."
+            yield Breach(Fault(selection.limits_rule, text), what, points, floor)
         # A ceiling of the whole army is the limit on points, which is judged above.
-        if most < 100 and spent[category] > (ceiling := roster.points * most / 100):
-            yield Fault(rule, f"{costs}, and may cost at most {ceiling:g} ({most}% of the army).")
+        if most < 100 and points > ceiling:
+            text = f"{what} {points:g} points, and may cost at most {ceiling:g} ({most}% of the army)."
+            yield Breach(Fault(selection.limits_rule, text), what, points, ceiling)
 
 
 def _general(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
@@ -175,13 +201,13 @@ def _lines(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
             text = "A champion cannot be taken alone: add him to a regiment as one of its options."
             yield Fault(catalogue.selection.champion_rule, text, line.id)
         for option, times in Counter(line.options).items():
-            if times > (most := _most_of(option)):
+            if times > (most := most_of(option)):
                 yield Fault(
                     "", f"{line.title} may take {option!r} {counted(most, 'time')}, not {times}.", line.id
                 )
 
 
-def _most_of(option: str) -> int:
+def most_of(option: str) -> int:
     """WPN-22: a pistol for each hand."""
     weapon = armoury().weapons.get(option)
     return 2 if weapon and weapon.sidearm else 1
