@@ -19,6 +19,12 @@ class Blow(Struct, frozen=True):
     automatic: bool = False  # it wounds without a roll
     one_model: bool = False  # the whole batch falls on one model, and any surplus is lost
     striker: Model | None = None  # in close combat, one of those who struck it
+    author: UnitId = ""  # a wizard or an engine that dealt it from within the source
+
+    @property
+    def credit(self) -> UnitId:
+        """Whose kills its victims are."""
+        return self.author or (self.striker.home if self.striker else self.source)
 
     @property
     def save_modifier(self) -> int:

@@ -81,4 +81,5 @@ class Event(Struct, frozen=True, omit_defaults=True):
     chart: Chart | None = None  # the dice together pick its row
     heading: bool = False  # opens a turn, a phase or a combat
     healing: bool = False  # wounds were taken back
+    misfire: bool = False  # by the first of its units
     secret_to: Side | None = None

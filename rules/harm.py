@@ -99,11 +99,13 @@ def harm(
     return total
 
 
-def slay(battle: Battle, unit_id: UnitId, victims: Sequence[Model], *, final: bool = False) -> None:
+def slay(
+    battle: Battle, unit_id: UnitId, victims: Sequence[Model], *, final: bool = False, by: UnitId = ""
+) -> None:
     """Death with no roll against it. Not even a card saves a wizard if it is `final`."""
     rules = hooks(battle.unit(unit_id))
     victims = [model for model in victims if final or not _cheats_death(battle, unit_id, model)]
-    remove(battle, unit_id, victims, Fate.SLAIN)
+    remove(battle, unit_id, victims, Fate.SLAIN, by)
     for rule in rules:
         rule.after_casualties(battle, unit_id, victims)
 
@@ -116,12 +118,12 @@ def wound_outright(battle: Battle, unit_id: UnitId, victim: Model, wounds: int) 
         slay(battle, unit_id, [victim])
 
 
-def remove(battle: Battle, unit_id: UnitId, models: Sequence[Model], fate: Fate) -> None:
-    battle.position = _without(battle.position, unit_id, models, fate)
+def remove(battle: Battle, unit_id: UnitId, models: Sequence[Model], fate: Fate, by: UnitId = "") -> None:
+    battle.position = _without(battle.position, unit_id, models, fate, by)
 
 
-def destroy(battle: Battle, unit_id: UnitId, fate: Fate) -> None:
-    remove(battle, unit_id, battle.unit(unit_id).models, fate)
+def destroy(battle: Battle, unit_id: UnitId, fate: Fate, by: UnitId = "") -> None:
+    remove(battle, unit_id, battle.unit(unit_id).models, fate, by)
 
 
 def already_wounded(position: Position, unit_id: UnitId, key: str, wounds: int) -> Position:
@@ -226,7 +228,7 @@ def _suffer(
             dealt, left = dealt + taken, left - taken
             if taken == victim.wounds_left and _cheats_death(battle, unit_id, victim):
                 return Harm(dealt, sum(amounts) - dealt)
-            battle.position = _wounded(battle.position, unit_id, victim, taken)
+            battle.position = _wounded(battle.position, unit_id, victim, taken, blow.credit)
             if taken == victim.wounds_left:
                 slain.append(victim)
     if dealt:
@@ -252,14 +254,16 @@ def _next_casualty(
     return min(reversed(candidates), key=lambda m: (not m.wounds, _LAST_TO_FALL.get(m.duty, 0), m.lapping))
 
 
-def _wounded(position: Position, unit_id: UnitId, victim: Model, wounds: int) -> Position:
+def _wounded(position: Position, unit_id: UnitId, victim: Model, wounds: int, by: UnitId = "") -> Position:
     if wounds == victim.wounds_left:
-        return _without(position, unit_id, [victim], Fate.SLAIN)
+        return _without(position, unit_id, [victim], Fate.SLAIN, by)
     unit = position.units[unit_id]
     return position.with_units(unit.with_model(replace(victim, wounds=victim.wounds + wounds)))
 
 
-def _without(position: Position, unit_id: UnitId, models: Sequence[Model], fate: Fate) -> Position:
+def _without(
+    position: Position, unit_id: UnitId, models: Sequence[Model], fate: Fate, by: UnitId = ""
+) -> Position:
     unit, leaving = position.units[unit_id], {model.id for model in models}
     position = position.with_units(with_models(unit, (m for m in unit.models if m.id not in leaving)))
     for model in (m for m in unit.models if m.id in leaving):
@@ -268,7 +272,7 @@ def _without(position: Position, unit_id: UnitId, models: Sequence[Model], fate:
         fallen = Model(
             model.id, model.home, model.part, wounds=wounds, duty=model.duty, team=model.team, fate=fate
         )
-        position = position.with_units(replace(home, lost=(*home.lost, fallen)))
+        position = position.with_units(replace(home, lost=(*home.lost, replace(fallen, slain_by=by))))
     duels = tuple(duel for duel in position.duels if not leaving.intersection(duel))
     engagements = position.engagements
     if not position.units[unit_id].models:

@@ -57,6 +57,7 @@ class Model(Struct, frozen=True, omit_defaults=True):
     lapping: bool = False
     moved: float = 0  # this turn, where models move one by one
     fate: Fate = Fate.ALIVE
+    slain_by: UnitId = ""  # the unit that has the credit, if any has
     counters: tuple[tuple[str, int], ...] = ()  # what its special rules keep count of
 
     def counter(self, name: str) -> int:

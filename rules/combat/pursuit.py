@@ -128,7 +128,7 @@ def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
         )
         battle.log("COM-29", f"{unit.name}: {outcome}.", unit_id, units=(unit_id, quarry.id))
         if caught:
-            destroy(battle, quarry.id, Fate.RUN_DOWN)
+            destroy(battle, quarry.id, Fate.RUN_DOWN, by=unit_id)
 
     chase = rush(battle.position, unit, course, distance, margin=0, behind=quarry.id, edges=False)
     battle.put(chase.unit.having(moved=True, halted=("COM-30", "it has pursued")))

@@ -125,7 +125,7 @@ class Artillery(Method):
             (face,) = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
         if face != MISFIRE:
             return face
-        battle.log(rule, "Misfire!", unit_id, dice=(face,), die=Die.ARTILLERY)
+        battle.log(rule, "Misfire!", unit_id, dice=(face,), die=Die.ARTILLERY, misfire=True)
         self._misfire(battle, unit_id)
         return None
 

@@ -143,7 +143,7 @@ def collide(battle: Battle, unit_id: UnitId, other_id: UnitId, rule: str, *, cow
     elif other.fleeing:
         battle.log(rule, f"{unit.name} catches {other.name} as they flee, and crushes them.", unit_id)
         battle.update_phase(run_down=(*battle.position.this_phase.run_down, other))
-        destroy(battle, other_id, Fate.RUN_DOWN)
+        destroy(battle, other_id, Fate.RUN_DOWN, by=unit_id)
     else:
         unit, other, face = swung_flush(battle.position, unit, other)
         battle.put(unit, other)

@@ -178,7 +178,7 @@ def _fire_barrel(battle: Battle, unit_id: UnitId, share: float) -> tuple[int, bo
             die=Die.ARTILLERY,
         )
         return int(face * share), True
-    battle.log("ART-22", "Misfire!", unit_id, dice=dice, die=Die.ARTILLERY)
+    battle.log("ART-22", "Misfire!", unit_id, dice=dice, die=Die.ARTILLERY, misfire=True)
     (die,) = dice = battle.roll("misfire", unit_id)
     row = MISFIRES.row(die)
     battle.log("ART-23", row.text, unit_id, dice=dice, chart=MISFIRES)

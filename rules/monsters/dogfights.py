@@ -86,4 +86,4 @@ def _test_in_the_air(battle: Battle, loser_id: UnitId, winner_id: UnitId, margin
     outcome = "is caught and destroyed" if caught else "flees the battle"
     text = f"{loser.name} {outcome}: {sum(flight)} against {sum(chase)}."
     battle.log("FLY-8", text, loser_id, dice=flight + chase)
-    destroy(battle, loser_id, Fate.RUN_DOWN if caught else Fate.FLED)
+    destroy(battle, loser_id, Fate.RUN_DOWN if caught else Fate.FLED, by=winner_id)

@@ -84,7 +84,7 @@ def _petrify(battle: Battle, unit: Unit, victim: _Victim) -> None:
     if not safe:
         fallen = [_in_place_of(victim.unit, victim.model)]
         count_shot_down(battle, victim.unit.id, fallen)
-        slay(battle, victim.unit.id, fallen)
+        slay(battle, victim.unit.id, fallen, by=unit.id)
 
 
 def _in_place_of(unit: Unit, model: Model) -> Model:

@@ -105,7 +105,7 @@ def _run_down(battle: Battle, unit_id: UnitId, target: Unit) -> None:
     """MOV-21."""
     unit = battle.unit(unit_id)
     battle.update_phase(run_down=(*battle.position.this_phase.run_down, target))
-    destroy(battle, target.id, Fate.RUN_DOWN)
+    destroy(battle, target.id, Fate.RUN_DOWN, by=unit_id)
     battle.log(
         "MOV-21",
         f"{unit.name}: {unit.verb('catch')} {target.name} as they flee, and {unit.verb('destroy')} them.",

@@ -69,7 +69,7 @@ def blunder_into(battle: Battle, unit_id: UnitId, enemy_id: UnitId, rule: str) -
     unit, enemy = battle.unit(unit_id), battle.unit(enemy_id)
     if enemy.fleeing:
         battle.log(rule, f"{unit.name}: {unit.verb('run')} down {enemy.name}, who were fleeing.", unit_id)
-        destroy(battle, enemy_id, Fate.RUN_DOWN)
+        destroy(battle, enemy_id, Fate.RUN_DOWN, by=unit_id)
         return
     unit, enemy, face = swung_flush(battle.position, unit, enemy)
     battle.put(unit, enemy)

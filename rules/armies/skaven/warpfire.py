@@ -228,7 +228,7 @@ def _fire(battle: Battle, unit_id: UnitId, aim: _Aim, rule: str) -> None:
         assert team
         (slide,) = dice = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
         if slide == MISFIRE:
-            battle.log("WARP-3", "Misfire!", unit_id, dice=dice, die=Die.ARTILLERY)
+            battle.log("WARP-3", "Misfire!", unit_id, dice=dice, die=Die.ARTILLERY, misfire=True)
             scorched += _misfire(battle, unit_id, team)
             continue
         nozzle = _nozzle(unit, team[0], aim.at)

@@ -73,7 +73,7 @@ def cracks_call(battle: Battle, casting: Casting) -> None:
         victims = after_warnings(battle, [hit for hit in crossed if hit.unit.id == key])
         if swallowed := [model for model in victims if _falls_in(battle, key, model)]:
             count_shot_down(battle, key, swallowed)
-            slay(battle, key, _as_casualties(battle.unit(key), swallowed))
+            slay(battle, key, _as_casualties(battle.unit(key), swallowed), by=casting.caster.model.home)
     for _, feature in list(structures(battle.position.table)):
         if feature.storeys and chord(feature.shape, *line):
             (wounds,) = dice = battle.roll("wounds", feature.name)

@@ -26,7 +26,13 @@ _PLAGUE_LEAP = 4  # SKS-10
 def blow_of(casting: Casting) -> Blow:
     weapon = casting.spell.weapon
     assert weapon
-    return Blow(weapon.strength, casting.caster.unit.id, weapon, one_model=casting.spell.one_model)
+    return Blow(
+        weapon.strength,
+        casting.caster.unit.id,
+        weapon,
+        one_model=casting.spell.one_model,
+        author=casting.caster.model.home,
+    )
 
 
 def target_of(battle: Battle, casting: Casting) -> Unit:

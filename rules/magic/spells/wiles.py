@@ -100,7 +100,7 @@ def horned_curse(battle: Battle, casting: Casting) -> None:
         battle.log("SKS-13", f"{model.part.name} {outcome}.", unit.id, dice=dice, reasons=(reason,))
     if changed:
         count_shot_down(battle, unit.id, changed)
-        slay(battle, unit.id, changed, final=True)
+        slay(battle, unit.id, changed, final=True, by=casting.caster.model.home)
         _conjure_clanrats(battle, casting, unit, len(changed))
 
 

@@ -118,7 +118,12 @@ def shatter(battle: Battle, peal: Peal, need: int, wounds: Die) -> None:
         return die >= need
 
     blow = Blow(
-        0, peal.unit, Weapon("Bell's note", RULE, no_save=True, wounds=wounds), missile=False, automatic=True
+        0,
+        peal.unit,
+        Weapon("Bell's note", RULE, no_save=True, wounds=wounds),
+        missile=False,
+        automatic=True,
+        author=peal.bell,
     )
     for unit, frame in machines:
         if cracks(position.units[frame.home].name, unit.bases[frame.id]):
@@ -155,7 +160,7 @@ def crack(battle: Battle, peal: Peal) -> None:
     slay(battle, peal.unit, [carriage])
     for key, ids in deafened.items():
         if struck := [model for model in battle.unit(key).models if model.id in ids]:
-            harm(battle, key, struck, Blow(_DIN.strength, peal.unit, _DIN), aimed=True)
+            harm(battle, key, struck, Blow(_DIN.strength, peal.unit, _DIN, author=peal.bell), aimed=True)
 
 
 def _grant(battle: Battle, units: Iterable[Unit], effect: Effect) -> None:

@@ -43,7 +43,12 @@ def warp_lightning(battle: Battle, unit_id: UnitId) -> None:
     (strength,) = dice = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
     if strength == MISFIRE:
         battle.log(
-            "DOOM-7", f"Misfire! {unit.name} makes no lightning.", unit_id, dice=dice, die=Die.ARTILLERY
+            "DOOM-7",
+            f"Misfire! {unit.name} makes no lightning.",
+            unit_id,
+            dice=dice,
+            die=Die.ARTILLERY,
+            misfire=True,
         )
         generator_misfires(battle, unit_id, "DOOM-8")
         return
