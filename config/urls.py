@@ -11,6 +11,7 @@ urlpatterns = [
     path("accounts/", include("games.accounts.urls")),
     path("armies/", include("games.rosters.urls")),
     path("battles/", include("games.table.urls")),
+    path("import/", include("games.imports.urls")),
     path("rules/", include("games.reference.urls")),
     path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),
     path("admin/login/", secure_admin_login(admin.site.login)),  # the admin's own form has no rate limit

@@ -29,9 +29,7 @@ def as_json(roster: Roster) -> str:
 
 def as_text(roster: Roster) -> str:
     """Units keep their order, so there are headings only if each category's are together."""
-    sections = [
-        (kind, list(units)) for kind, units in groupby(roster.units, lambda unit: unit.listed.category)
-    ]
+    sections = [(kind, list(units)) for kind, units in groupby(roster.units, _section)]
     if len(sections) == len(dict(sections)):
         body = [[_HEADINGS[kind], *_lines(roster, units)] for kind, units in sections]
     else:
@@ -39,6 +37,10 @@ def as_text(roster: Roster) -> str:
     total = sum(cost(unit, roster.units) for unit in roster.units)
     paragraphs = [list(_title(roster)), *body, [f"Total: {_points(total)}"]]
     return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
+
+
+def _section(unit: RosterUnit) -> Category:
+    return unit.listed.paid_from or unit.listed.category
 
 
 def _title(roster: Roster) -> Iterator[str]:

@@ -59,8 +59,9 @@ class Draft:
             if item_named(gear.item).kind is Kind.STANDARD and "standard-bearer" in self.on_offer:
                 self._add_option("standard-bearer")
         refused = [option for option in gear.options * min(times, 2) if not self._add_option(option)]
-        names = " or ".join(dict.fromkeys(map(option_name, refused)))
-        return f"The list gives {self.entry.name} no {names}." if refused else ""
+        if refused and len(set(gear.options)) > len(set(refused)):
+            return f"is taken without a {' or '.join(map(option_name, refused))}, which they cannot have."
+        return f"is not offered to {self.entry.name}." if refused else ""
 
     def _add_option(self, option: str) -> bool:
         for slug in (option, common_aliases().otherwise.get(option)):

@@ -34,10 +34,10 @@ class Outfitter:
         for clause in clauses[:MOST_CLAUSES]:
             self._take_clause(clause)
         if excess := [word for clause in clauses[MOST_CLAUSES:] for word in clause]:
-            self._ask(excess, f"A unit is read up to {MOST_CLAUSES} options, and this is the rest.")
+            self._ask(excess, f"is past the limit of {MOST_CLAUSES} options.")
         for draft in self.drafts:
             for name, reason in draft.drop_nonsense():
-                self._ask(words_in(name), reason, draft)
+                self._ask(words_in(name), f"does not fit. {reason}", draft)
 
     def _take_clause(self, words: Clause) -> None:
         number: int | None = None
@@ -71,8 +71,9 @@ class Outfitter:
 
     def _gear_opening(self, words: Clause) -> tuple[Gear | None, int]:
         meanings, length = self.vocabulary.gear.opening(words)
-        if meanings:
-            return meanings[0], length
+        if meanings:  # an Assassin's Weeping Blades come with him; anyone else's are the magic item
+            kit = self._draft.entry.equipment
+            return next((gear for gear in meanings if set(gear.options) & set(kit)), meanings[-1]), length
         if self._after_rune:  # as in "Runes of Cleaving and Fury"
             meanings, length = self.vocabulary.gear.opening([*words_in("rune of"), *words])
             if meanings and meanings[0].item:
@@ -118,7 +119,7 @@ class Outfitter:
                 if _label(gear) and not self._draft.add(gear):
                     self.line.notes.append(f"“{spelt(words)}” is read as {_label(gear)}.")
                     return
-        self._ask(words, "This is not among the options or magic items that we have.")
+        self._ask(words, "is no option or magic item of ours.")
 
     def _ask(self, words: Clause, reason: str, draft: Draft | None = None) -> None:
         """The answer may be any option or item that the unit can have."""

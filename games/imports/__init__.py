@@ -1,0 +1,1 @@
+"""Pasting or uploading an army list, and going over how it was read."""

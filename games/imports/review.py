@@ -1,0 +1,62 @@
+"""What the review page shows of a reading."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from games.rosters.models import LONGEST_NAME
+from rules.armies.reading.findings import LEAVE_OUT, Line, Reading
+from rules.armies.reading.report import options_of
+from rules.armies.roster import Roster, RosterUnit, cost, packmasters_in
+from rules.names import counted
+
+
+class Shown(NamedTuple):
+    title: str
+    details: str
+
+
+class Row(NamedTuple):
+    line: Line
+    units: list[Shown]
+    points: float | None
+
+    @property
+    def differs(self) -> bool:
+        return None not in (self.points, self.line.written.points) and self.points != self.line.written.points
+
+    @property
+    def state(self) -> str:
+        if self.line.is_open:
+            return "open"
+        if self.line.what and self.line.what.answer == LEAVE_OUT:
+            return "left-out"
+        has_doubts = self.line.notes or any(not question.answer for question in self.line.questions)
+        return "doubtful" if has_doubts else "read"
+
+
+def rows_of(reading: Reading) -> list[Row]:
+    roster = reading.roster
+    return [
+        Row(
+            line,
+            [_shown(unit, roster) for unit in line.units],
+            sum(cost(unit, roster.units) for unit in line.units) if line.units else None,
+        )
+        for line in reading.lines
+    ]
+
+
+def _shown(unit: RosterUnit, roster: Roster) -> Shown:
+    entry, masters, details = unit.listed, packmasters_in(unit), options_of(unit)
+    title = entry.name if entry.is_single else f"{unit.models - masters} {entry.name}"
+    if entry.pack:
+        details.insert(0, counted(masters, entry.pack.name))
+    if host := roster.line(unit.attached_to):
+        details.append(f"with {host.title}")
+    return Shown(f"{title} “{unit.name}”" if unit.name else title, ", ".join(details))
+
+
+def as_saved(reading: Reading, name: str, points: int) -> Roster:
+    units = tuple(replace(unit, name=unit.name[:LONGEST_NAME]) for unit in reading.units)
+    return replace(reading.roster, name=name, points=points, units=units)
