@@ -5,7 +5,7 @@ from math import dist
 
 from rules.formation import in_front_rank
 from rules.geometry.points import Point, Pose, along, bearing_to
-from rules.geometry.shapes import Shape, chord, gap, may_come_between, overlaps, within
+from rules.geometry.shapes import TOUCH, Shape, chord, gap, may_come_between, overlaps, within
 from rules.names import Face
 from rules.parts import Trait
 from rules.position import Position
@@ -15,6 +15,8 @@ from rules.units import Model, Unit
 INTO_A_WOOD = 2  # SHO-3
 # Ruling: this near to an obstacle is touching it. Nobody can drag a regiment to a hair's breadth.
 AGAINST_OBSTACLE = 0.5
+
+_Place = tuple[Point, float, Model]  # one of the target's models, with its middle and its height
 
 
 class Sight:
@@ -41,57 +43,60 @@ class Sight:
         self._through_troops = through_troops or any(
             Trait.LARGE in rules for rules in (viewer.rules, target.rules, *(m.part.rules for m in only))
         )
-        self._seen_at: list[tuple[Point, float, Model]] | None = None
+        self._facing_away = self._faces_away()
+        self._places: list[_Place] = []  # empty until the survey
         self._screens: list[tuple[Shape, float]] = []  # each with its height
         self._woods: list[Shape] = []  # those that one of the two stands in
 
     def exists(self, models: Iterable[Model] | None = None) -> bool:
-        viewer = self._viewer
-        whole_front = viewer.ranked and not self._all_round and not self._on_a_slope
-        if whole_front and _wholly_outside_arc(
-            viewer.pose, 2 * max(-viewer.tray[0], viewer.tray[1]), self._corners
-        ):
-            return False
-        return any(self._first_seen(model) for model in models or viewer.living)
+        return not self._facing_away and any(map(self._first_seen, models or self._viewer.living))
 
     def nearest(self, model: Model) -> tuple[float, Model] | None:
         """The nearest of the target's models that this one sees, and its range."""
-        seen = self._first_seen(model)
-        return (
-            (gap(_measured_from(self._viewer, model), _measured_from(self._target, seen)), seen)
-            if seen
-            else None
-        )
+        if not (seen := self._first_seen(model)):
+            return None
+        return gap(_measured_from(self._viewer, model), _measured_from(self._target, seen)), seen
+
+    def _faces_away(self) -> bool:
+        """Whether the target is outside the arc of a block's whole front, so that no model need look."""
+        viewer = self._viewer
+        if not viewer.ranked or self._all_round or self._on_a_slope:
+            return False
+        left, right, _ = viewer.tray
+        return _wholly_outside_arc(viewer.pose, 2 * max(-left, right), self._corners)
 
     def _first_seen(self, model: Model) -> Model | None:
-        viewer = self._viewer
-        if (
-            viewer.ranked
-            and not (in_front_rank(model) or model.aboard)
-            and not self._overlooks_rank_ahead(model)
-        ):
-            return None
-        if not (pose := self._window(model) if viewer.garrison else viewer.pose_of(model)):
+        if not (pose := self._viewpoint(model)):
             return None
         eye = pose if self._all_round else pose.advanced(model.depth / 2)
         if not self._all_round and _wholly_outside_arc(eye, model.width, self._corners):
             return None
-        places, spot = self._survey(), eye.at
+        if not self._places:
+            self._survey()
+        spot, comrades = eye.at, self._comrades_of(model)
         height = self._table.height_at(pose.at) if self._on_a_slope else 0
-        comrades = self._comrades_of(model)
-        highest = max(height, self._target_height)
         # The shadow of a convex screen is convex, so one that hides every corner hides the whole unit.
-        for screen in [*(shape for shape, top in self._screens if top >= highest), *comrades]:
+        for screen in self._screens_up_to(max(height, self._target_height)) + comrades:
             if chord(screen, spot, self._corners[0]) and all(chord(screen, spot, c) for c in self._corners):
                 return None
-        for centre, level, other in sorted(places, key=lambda place: dist(place[0], spot)):
-            screens = [shape for shape, top in self._screens if top >= max(height, level)] + comrades
+        for centre, level, other in sorted(self._places, key=lambda place: dist(place[0], spot)):
+            screens = self._screens_up_to(max(height, level)) + comrades
             for point in self._points_on(other, centre):
-                if (self._all_round or _in_arc(eye, model.width, point)) and self._clear(
-                    spot, point, screens
-                ):
+                in_view = self._all_round or _in_arc(eye, model.width, point)
+                if in_view and self._clear(spot, point, screens):
                     return other
         return None
+
+    def _viewpoint(self, model: Model) -> Pose | None:
+        """Where a model looks from, unless its own unit is in its way."""
+        viewer = self._viewer
+        if viewer.garrison:
+            return self._window(model)
+        behind = viewer.ranked and not in_front_rank(model) and not model.aboard
+        return None if behind and not self._overlooks_rank_ahead(model) else viewer.pose_of(model)
+
+    def _screens_up_to(self, height: float) -> list[Shape]:
+        return [shape for shape, top in self._screens if top >= height]
 
     def _window(self, model: Model) -> Pose | None:
         """BLD-2: each wall that faces the target has room for one model an inch on each storey."""
@@ -101,7 +106,7 @@ class Sight:
             Pose(*along(start, bearing_to(start, end), n + 0.5), 0)
             for start, end in viewer.block.edges
             if Pose(*start, bearing_to(start, end)).to_local(aim)[0] > 0
-            for n in range(int(dist(start, end) + 0.01))
+            for n in range(int(dist(start, end) + TOUCH))
         ] * storeys
         place = viewer.models.index(model)
         return windows[place] if place < len(windows) else None
@@ -120,28 +125,34 @@ class Sight:
                     return False
         return True
 
-    def _survey(self) -> list[tuple[Point, float, Model]]:
+    def _survey(self) -> None:
         """Put off until someone has the target in his arc, since often nobody has."""
-        if self._seen_at is not None:
-            return self._seen_at
-        viewer, target = self._viewer, self._target
+        target = self._target
         uphill = any(hill.shape.near(target.outline, 0) for hill in self._table.hills)
-        self._seen_at = [
+        self._places = [
             (centre, self._table.height_at(centre) if uphill else 0, model)
             for centre, model in zip(target.centres, target.models, strict=True)
             if not self._only or model in self._only
         ]
-        self._target_height = max(level for _, level, _ in self._seen_at)
+        self._target_height = max(level for _, level, _ in self._places)
+        self._survey_troops()
+        self._survey_terrain()
+
+    def _survey_troops(self) -> None:
+        viewer, target = self._viewer, self._target
         ends = viewer.outline, target.outline
         for unit in self._position.on_table:
             if unit.id in (viewer.id, target.id) or (self._through_troops and Trait.LARGE not in unit.rules):
                 continue
             if may_come_between(unit.outline, *ends):
                 mingled = len(unit.footprint) > 1 and any(overlaps(unit.outline, end) for end in ends)
+                shapes = unit.footprint if mingled else (unit.outline,)
                 height = self._table.height_at(unit.centre)
-                self._screens += [
-                    (shape, height) for shape in (unit.footprint if mingled else (unit.outline,))
-                ]
+                self._screens += [(shape, height) for shape in shapes]
+
+    def _survey_terrain(self) -> None:
+        viewer, target = self._viewer, self._target
+        ends = viewer.outline, target.outline
         for feature in self._table.features:
             if not _hides(feature) or not may_come_between(feature.shape, *ends):
                 continue
@@ -150,10 +161,8 @@ class Sight:
             if feature.kind is Terrain.WOOD and any(overlaps(feature.shape, end) for end in ends):
                 self._woods.append(feature.shape)
             else:
-                self._screens.append(
-                    (feature.shape, 0 if feature.is_hill else self._table.height_at(feature.shape.centre))
-                )
-        return self._seen_at
+                height = 0 if feature.is_hill else self._table.height_at(feature.shape.centre)
+                self._screens.append((feature.shape, height))
 
     def _comrades_of(self, model: Model) -> list[Shape]:
         viewer = self._viewer
@@ -166,7 +175,7 @@ class Sight:
         if not self._on_a_slope:
             return False
         pose = self._viewer.pose_of(model)
-        return self._table.height_at(pose.at) > self._table.height_at(pose.to_table(0, model.depth)) + 0.01
+        return self._table.height_at(pose.at) > self._table.height_at(pose.to_table(0, model.depth)) + TOUCH
 
 
 def _measured_from(unit: Unit, model: Model) -> Shape:
@@ -179,15 +188,15 @@ def _hides(feature: Feature) -> bool:
 
 def _in_arc(eye: Pose, width: float, point: Point) -> bool:
     right, ahead = eye.to_local(point)
-    return ahead >= -0.01 and abs(right) <= width / 2 + ahead + 0.01
+    return ahead >= -TOUCH and abs(right) <= width / 2 + ahead + TOUCH
 
 
 def _wholly_outside_arc(eye: Pose, width: float, corners: Sequence[Point]) -> bool:
     local = [eye.to_local(corner) for corner in corners]
     return (
-        all(ahead < -0.01 for _, ahead in local)
-        or all(right > width / 2 + ahead + 0.01 for right, ahead in local)
-        or all(-right > width / 2 + ahead + 0.01 for right, ahead in local)
+        all(ahead < -TOUCH for _, ahead in local)
+        or all(right > width / 2 + ahead + TOUCH for right, ahead in local)
+        or all(-right > width / 2 + ahead + TOUCH for right, ahead in local)
     )
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.geometry.points import bearing_to, heading
-from rules.geometry.shapes import Shape, box, nearest_points, touches
+from rules.geometry.shapes import TOUCH, Shape, box, nearest_points, touches
 from rules.movement.charge_paths import met_by
 from rules.movement.lining_up import edges_toward, line_up
 from rules.names import Face, ModelId, UnitId
@@ -15,7 +15,8 @@ from rules.parts import Trait
 from rules.position import Position
 from rules.sight import zone_of
 from rules.surroundings import Surroundings
-from rules.units import Model, Unit
+from rules.tolerances import CLEARANCE
+from rules.units import Model, Unit, remembered
 
 _PAST_THE_CREW = 1.0  # how far an attacker reaches to a machine, through a gap in its crew
 
@@ -52,27 +53,34 @@ def contacts(unit: Unit, enemies: Iterable[Unit]) -> Contacts:
         # CHA-13: those aboard fight whoever touches the body.
         ahead = [foe for foe in foes if zone_of(unit, enemy_bases[foe.model.id].centre) is Face.FRONT]
         for model in unit.aboard:
-            if reached := ahead if Trait.FIGHTS_AHEAD in model.part.rules else foes:
+            reached = ahead if Trait.FIGHTS_AHEAD in model.part.rules else foes
+            if reached:
                 found[model.id] = reached
     return {key: foes for key, foes in found.items() if not unit.machine or key != unit.machine.id}
 
 
 def _facing(unit: Unit, enemy: Unit) -> list[tuple[Model, Shape]]:
-    """The models that touch the enemy's ground. The last of a short file counts as filling it (COM-3)."""
+    """The models that touch the enemy's ground."""
     if unit.garrison:
         # BLD-3: as many defend the walls as would fill the attackers' frontage, characters first.
         frontage = sum(model.width for model in enemy.standing if touches(enemy.bases[model.id], unit.block))
         defenders = sorted(unit.models, key=lambda model: not model.is_character)
         return [(model, unit.block) for model in defenders[: round(frontage / unit.models[-1].part.base[0])]]
+    near = ((model, base) for model, base in _ground_held(unit) if base.near(enemy.outline, CLEARANCE))
+    return [(model, base) for model, base in near if any(touches(base, shape) for shape in enemy.footprint)]
+
+
+@remembered
+def _ground_held(unit: Unit) -> list[tuple[Model, Shape]]:
+    """COM-3: each model's base, but the last of a short file counts as filling it."""
     bases = dict(unit.bases)
     if unit.ranked:
-        last = {round(m.x, 2): m for m in sorted(unit.standing, key=lambda m: -m.y) if not m.lapping}
-        for m in last.values():
-            bases[m.id] = box(
-                unit.pose, m.x - m.width / 2, m.x + m.width / 2, -unit.tray[2], m.y + m.depth / 2
-            )
-    near = ((model, bases[model.id]) for model in unit.standing if bases[model.id].near(enemy.outline, 0.1))
-    return [(model, base) for model, base in near if any(touches(base, shape) for shape in enemy.footprint)]
+        front_to_back = sorted(unit.standing, key=lambda model: -model.y)
+        last_in_file = {round(model.x, 2): model for model in front_to_back if not model.lapping}
+        for model in last_in_file.values():
+            left, right = model.x - model.width / 2, model.x + model.width / 2
+            bases[model.id] = box(unit.pose, left, right, -unit.tray[2], model.y + model.depth / 2)
+    return [(model, bases[model.id]) for model in unit.standing]
 
 
 def _reaches_machine(unit: Unit, model: Model, enemy: Unit) -> bool:
@@ -81,11 +89,11 @@ def _reaches_machine(unit: Unit, model: Model, enemy: Unit) -> bool:
     Ruling: half a base from the corner will do, or a full crew would nearly always screen it completely.
     """
     assert enemy.machine
-    if unit.ranked and model.y + model.depth / 2 < -0.01:
+    if unit.ranked and model.y + model.depth / 2 < -TOUCH:
         return False
     pose = unit.pose_of(model)
     ahead = box(pose, -model.width, model.width, 0, model.depth / 2 + _PAST_THE_CREW)
-    before_him = pose.to_table(0, model.depth / 2 + 0.1)
+    before_him = pose.to_table(0, model.depth / 2 + CLEARANCE)
     screened = any(enemy.bases[crewman.id].contains(before_him) for crewman in enemy.living)
     return not screened and touches(ahead, enemy.bases[enemy.machine.id])
 
@@ -105,9 +113,10 @@ def restore_contact(battle: Battle) -> None:
         attacker, defender = battle.unit(engagement.attacker), battle.unit(engagement.defender)
         if attacker.fleeing or defender.fleeing:
             continue
-        if defender.machine and defender.living and not _in_touch(attacker, defender, crew=True):
-            battle.put(defender := met_by(battle.position, attacker, defender))
-        if _in_touch(attacker, defender):
+        if defender.machine and defender.living and not _touches_crew(attacker, defender):
+            defender = met_by(battle.position, attacker, defender)
+            battle.put(defender)
+        if attacker.touches(defender):
             continue
         closed = _closed_on(battle.position, attacker, defender) or _closed_on(
             battle.position, defender, attacker
@@ -123,12 +132,8 @@ def restore_contact(battle: Battle) -> None:
             )
 
 
-def _in_touch(unit: Unit, enemy: Unit, *, crew: bool = False) -> bool:
-    if crew:
-        return any(
-            touches(enemy.bases[model.id], shape) for model in enemy.living for shape in unit.footprint
-        )
-    return unit.touches(enemy)
+def _touches_crew(unit: Unit, enemy: Unit) -> bool:
+    return any(touches(enemy.bases[model.id], shape) for model in enemy.living for shape in unit.footprint)
 
 
 def _closed_on(position: Position, unit: Unit, enemy: Unit) -> Unit | None:
@@ -141,6 +146,6 @@ def _closed_on(position: Position, unit: Unit, enemy: Unit) -> Unit | None:
         return None
     gap, here, there = min(nearest_points(own, other) for own in unit.footprint for other in enemy.footprint)
     course, around = bearing_to(here, there), Surroundings(position, unit, gap, margin=0)
-    if any(around.room(shape, heading(course), gap)[0] < gap - 0.005 for shape in unit.footprint):
+    if any(around.room(shape, heading(course), gap)[0] < gap - TOUCH / 2 for shape in unit.footprint):
         return None
     return replace(unit, pose=unit.pose.moved(course, gap))

@@ -11,7 +11,7 @@ from rules.hooks import hooks
 from rules.monsters.diving import may_dive, plan_dive
 from rules.movement.charge_paths import faces_threatened, find_charge
 from rules.movement.rates import charge_move, check_free, pace_of
-from rules.names import UnitId, inches
+from rules.names import Face, UnitId, inches
 from rules.parts import Trait
 from rules.plans import Plan, plans
 from rules.position import Charge, Position
@@ -27,27 +27,39 @@ _CHARGED = ("SHO-1", "it charged this turn")
 @step
 def declare_charges(battle: Battle) -> None:
     position = battle.position
-    if ready := tuple(unit.id for unit in position.commanded if _has_a_charge(position, unit)):
-        order, plan = battle.take_order(
-            Orders(
-                side=position.active,
-                kind="charges",
-                rule="MOV-15",
-                prompt="Declare your charges.",
-                about="declare charges",
-                units=ready,
-                accepts=(orders.kind_of(orders.Charge), orders.kind_of(orders.Done)),
-                finish="No more charges" if position.charges else "No charges",
-            )
-        )
-        if isinstance(order, orders.Charge):
-            if position.units[order.unit].whereabouts is Whereabouts.ALOFT:
-                battle.carry_out(plan)
-            else:
-                battle.position, _ = setting_off(position, position.units[order.unit])
-                declare(battle, order.unit, order.target)
-            battle.then(declare_charges)
-            return
+    if ready := [unit.id for unit in position.commanded if _has_a_charge(position, unit)]:
+        battle.then(order_a_charge, *ready)
+    else:
+        _compel_charges(battle)
+
+
+@step
+def order_a_charge(battle: Battle, *ready: UnitId) -> None:
+    position = battle.position
+    question = Orders(
+        side=position.active,
+        kind="charges",
+        rule="MOV-15",
+        prompt="Declare your charges.",
+        about="declare charges",
+        units=ready,
+        accepts=(orders.kind_of(orders.Charge), orders.kind_of(orders.Done)),
+        finish="No more charges" if position.charges else "No charges",
+    )
+    order, plan = battle.take_order(question)
+    if not isinstance(order, orders.Charge):
+        _compel_charges(battle)
+        return
+    if position.units[order.unit].whereabouts is Whereabouts.ALOFT:
+        battle.carry_out(plan)
+    else:
+        battle.position, _ = setting_off(position, position.units[order.unit])
+        declare(battle, order.unit, order.target)
+    battle.then(declare_charges)
+
+
+def _compel_charges(battle: Battle) -> None:
+    position = battle.position
     for unit in position.troops(position.active):
         if _is_bound_to_charge(unit):
             battle.then(frenzied_charge, unit.id)
@@ -103,14 +115,18 @@ def declare(
     charge = Charge(unit_id, target_id, face, in_sight, redirected=redirected, unseen=unseen, diving=diving)
     battle.update(charges=(*others, charge))
     battle.change_turn(unit_id, charged=True, halted=("MOV-15", "it has charged"), silenced=_CHARGED)
-    where = "" if target.loose else f" in the {face}"
+    deed = "redirect their charge" if redirected else "declare a charge"
     battle.log(
         "MOV-22" if redirected else "MOV-15",
-        f"{unit.name}: {'redirect their charge at' if redirected else 'declare a charge at'} {target.name}{where}.",
+        f"{unit.name}: {deed} at {_struck(target, face)}.",
         unit_id,
         units=(unit_id, target_id),
         marks=(Mark(Drawing.CHARGE, (unit.pose.at, target.centre)),),
     )
+
+
+def _struck(target: Unit, face: Face) -> str:
+    return target.name if target.loose else f"{target.name} in the {face}"
 
 
 @plans(orders.Charge)
@@ -129,13 +145,17 @@ def plan_charge(position: Position, unit: Unit, order: orders.Charge) -> Plan:
             "MOV-15",
             f"{unit.name} cannot see {target.name}: a charge needs a model in its front arc and in sight.",
         )
-    if (compelling := compelling_targets(position, unit)) and target.id not in [
-        enemy.id for enemy in compelling
-    ]:
+    compelling = compelling_targets(position, unit)
+    if compelling and all(enemy.id != target.id for enemy in compelling):
         names = " or ".join(enemy.name for enemy in compelling)
         raise Refusal("PSY-17", f"Frenzied troops must charge an enemy that is in reach: {names}.")
+    return _forecast(position, unit, target)
+
+
+def _forecast(position: Position, unit: Unit, target: Unit) -> Plan:
+    """Where a legal charge would end, for players who may measure."""
     face = faces_threatened(unit, target)[0]
-    text = f"{unit.name}: charge {target.name}{'' if target.loose else f' in the {face}'}"
+    text = f"{unit.name}: charge {_struck(target, face)}"
     arrow = Mark(Drawing.CHARGE, (unit.pose.at, target.centre))
     if not position.terms.measuring:
         return Plan("MOV-15", f"{text}.", marks=(arrow,))
@@ -229,9 +249,7 @@ def _has_a_charge(position: Position, unit: Unit) -> bool:
         chargers += [(guest,) for guest in unit.guests]
     if not chargers:
         return False
-    reach = (
-        max(charge_move(unit), *(2 * pace_of(unit, models) for models in chargers))
-        if position.terms.measuring
-        else None
-    )
+    if not position.terms.measuring:
+        return any(targets_in_sight(position, unit))
+    reach = max(charge_move(unit), *(2 * pace_of(unit, models) for models in chargers))
     return any(targets_in_sight(position, unit, reach))

@@ -67,24 +67,36 @@ _ACCEPTED: tuple[type[Order], ...] = (
 @step
 def remaining_moves(battle: Battle) -> None:
     position = battle.position
-    if ready := tuple(unit.id for unit in position.commanded if can_move(position, unit) or may_heal(unit)):
-        order, plan = battle.take_order(
-            Orders(
-                side=position.active,
-                kind="moves",
-                rule="MOV-1",
-                prompt="Move your troops.",
-                about="move",
-                units=ready,
-                accepts=tuple(map(kind_of, _ACCEPTED)),
-                finish="End movement",
-            )
-        )
-        if not isinstance(order, Done):
-            battle.carry_out(plan)
-            jolt(battle, position.units.get(plan.units[0].id))
-            battle.then(remaining_moves)
-            return
+    if ready := [unit.id for unit in position.commanded if can_move(position, unit) or may_heal(unit)]:
+        battle.then(order_a_move, *ready)
+    else:
+        _end_movement(battle)
+
+
+@step
+def order_a_move(battle: Battle, *ready: UnitId) -> None:
+    position = battle.position
+    question = Orders(
+        side=position.active,
+        kind="moves",
+        rule="MOV-1",
+        prompt="Move your troops.",
+        about="move",
+        units=ready,
+        accepts=tuple(map(kind_of, _ACCEPTED)),
+        finish="End movement",
+    )
+    order, plan = battle.take_order(question)
+    if isinstance(order, Done):
+        _end_movement(battle)
+        return
+    battle.carry_out(plan)
+    jolt(battle, position.units.get(plan.units[0].id))
+    battle.then(remaining_moves)
+
+
+def _end_movement(battle: Battle) -> None:
+    position = battle.position
     for unit in position.troops(position.active):
         _close_up(battle, unit.id)
 

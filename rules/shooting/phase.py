@@ -4,6 +4,7 @@ from rules.battle import Battle, step
 from rules.hooks import dares, hooks
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
+from rules.names import UnitId
 from rules.orders import Done, Fire, Shoot, kind_of
 from rules.plans import Plan, plans
 from rules.position import Position
@@ -16,25 +17,39 @@ from rules.units import Unit
 @step
 def shooting(battle: Battle) -> None:
     position = battle.position
-    if ready := tuple(unit.id for unit in position.troops(position.active) if can_shoot(position, unit)):
-        order, _ = battle.take_order(
-            Orders(
-                side=position.active,
-                kind="shooting",
-                rule="SHO-1",
-                prompt="Shoot, and fire your war machines.",
-                about="shoot",
-                units=ready,
-                accepts=(kind_of(Shoot), kind_of(Fire), kind_of(Done)),
-                finish="End shooting",
-            )
-        )
-        if isinstance(order, Shoot | Fire):
-            if dares(battle, order.unit, "shoot"):
-                reveal(battle, battle.unit(order.unit).models, Moment.FIRING)
-                check_ready(position, position.units[order.unit]).shoot(battle, order)
-            battle.then(shooting)
-            return
+    ready = [unit.id for unit in position.troops(position.active) if can_shoot(position, unit)]
+    if ready:
+        battle.then(order_a_shot, *ready)
+    else:
+        _end_shooting(battle)
+
+
+@step
+def order_a_shot(battle: Battle, *ready: UnitId) -> None:
+    """A step of its own, so that who is ready is not worked out again when the answer comes."""
+    position = battle.position
+    question = Orders(
+        side=position.active,
+        kind="shooting",
+        rule="SHO-1",
+        prompt="Shoot, and fire your war machines.",
+        about="shoot",
+        units=ready,
+        accepts=(kind_of(Shoot), kind_of(Fire), kind_of(Done)),
+        finish="End shooting",
+    )
+    order, _ = battle.take_order(question)
+    if not isinstance(order, Shoot | Fire):
+        _end_shooting(battle)
+        return
+    if dares(battle, order.unit, "shoot"):
+        reveal(battle, battle.unit(order.unit).models, Moment.FIRING)
+        check_ready(position, position.units[order.unit]).shoot(battle, order)
+    battle.then(shooting)
+
+
+def _end_shooting(battle: Battle) -> None:
+    position = battle.position
     for unit in position.on_table:
         if unit.side is position.active:
             for rule in hooks(unit):
