@@ -16,10 +16,12 @@ class RosterUnitInline(admin.TabularInline[RosterUnit, Army]):
 
 @admin.register(Army)
 class ArmyAdmin(admin.ModelAdmin[Army]):
-    """An army added here is offered to every player. Those that ship are restocked at each start."""
+    """An army with no owner is offered to every player. Those that ship are restocked at each start."""
 
-    list_display = ("name", "army_list", "points", "legal")
+    list_display = ("name", "owner", "army_list", "points", "legal")
     list_filter = ("army_list", "points")
+    list_select_related = ("owner",)
+    raw_id_fields = ("owner",)
     search_fields = ("name",)
     inlines = (RosterUnitInline,)
 

@@ -1,44 +1,106 @@
 """A roster laid out for reading. Every number on it comes from the referee."""
 
 from collections import Counter
+from functools import lru_cache, reduce
+from operator import attrgetter
 from typing import NamedTuple
 
+from django.utils.text import capfirst
 from msgspec.structs import astuple, replace
 
+from rules.advice.cards import described_weapon, special_rules
+from rules.armies.disclosure import without_secrets
 from rules.armies.legality import Fault, allowance_of, faults, nonsense_in
-from rules.armies.muster import muster
+from rules.armies.muster import items_borne, muster
 from rules.armies.roster import Roster, RosterUnit, cost
 from rules.items import Item
 from rules.magic.items.hoard import item_named
+from rules.magic.items.revealing import enchanted
 from rules.names import Side
 from rules.parts import NO_SAVE, Part, Role
+from rules.reference.book import Rule
+from rules.reference.charts import charts_for, rules_by_id
 from rules.units import Category, Duty, Unit
 
-_HEADINGS = {
+HEADINGS = {
     Category.CHARACTER: "Characters",
     Category.REGIMENT: "Regiments",
     Category.MONSTER: "Monsters",
     Category.MACHINE: "War machines",
 }
+_COLUMNS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Sv")
+_NOTHING = "\N{EN DASH}"
 _COMMAND = {Duty.STANDARD: "standard bearer", Duty.MUSICIAN: "musician"}
 
 
 class ProfileRow(NamedTuple):
     name: str
     number: int  # 0 for a steed
-    profile: tuple[float, ...]
+    profile: tuple[str, ...]
     save: str
+    wounds: int = 0
+
+    @property
+    def boxes(self) -> list[range]:
+        """To tick on paper: for each model, one for each Wound."""
+        return [range(self.wounds)] * self.number if self.wounds else []
+
+
+class Special(NamedTuple):
+    name: str
+    rule: Rule
+
+
+class Particulars(NamedTuple):
+    """All that can be said of a line without knowing the rest of its army."""
+
+    unit: Unit
+    rows: list[ProfileRow]
+    equipment: list[str]
+    rules: list[Special]
+    items: list[Item]
+    champion_items: list[Item]
+
+    @property
+    def headline(self) -> list[tuple[str, str]]:
+        """The profile and save of its most numerous part."""
+        row = (
+            max(self.rows, key=lambda row: row.number)
+            if self.unit.category is Category.REGIMENT
+            else self.rows[0]
+        )
+        return list(zip(_COLUMNS, (*row.profile, row.save or _NOTHING), strict=True))
 
 
 class Line(NamedTuple):
-    unit: Unit
+    source: RosterUnit
+    about: Particulars
     points: float  # with its magic items
-    rows: list[ProfileRow]
-    equipment: list[str]
-    items: list[Item]
-    champion_items: list[Item]
     company: str  # whom it starts with
-    note: str  # where its entry departs from the book
+
+    @property
+    def heading(self) -> str:
+        number, title = self.source.models, self.source.title
+        if number == 1:
+            return title
+        return f"{number} \N{MULTIPLICATION SIGN} {title}" if self.source.listed.team else f"{number} {title}"
+
+    @property
+    def price(self) -> str:
+        return f"{self.points:.1f}".removesuffix(".0")
+
+    @property
+    def summary(self) -> str:
+        """What was chosen for it, in a line."""
+        items = (item.name for item in (*self.about.items, *self.about.champion_items))
+        chosen = ", ".join((*map(option_name, self.source.options), *items))
+        sentences = (
+            "Home-made." if self.source.home_made else "",
+            f"{self.source.listed.name}." if self.source.name else "",
+            f"{capfirst(chosen)}." if chosen else "",
+            self.company,
+        )
+        return " ".join(filter(None, sentences))
 
 
 class Section(NamedTuple):
@@ -51,9 +113,18 @@ class Section(NamedTuple):
 
 
 class Sheet(NamedTuple):
+    roster: Roster
     sections: list[Section]
     faults: list[Fault]
     keeps_secrets: bool = False
+
+    @property
+    def priced(self) -> Roster:
+        return sensible(self.roster)
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for section in self.sections for line in section.lines]
 
     @property
     def points(self) -> float:
@@ -61,59 +132,114 @@ class Sheet(NamedTuple):
 
     @property
     def models(self) -> int:
-        return sum(line.unit.strength for section in self.sections for line in section.lines)
+        return sum(line.about.unit.strength for line in self.lines)
+
+    @property
+    def charts(self) -> list[tuple[str, Rule]]:
+        return charts_for(line.about.unit for line in self.lines)
+
+    @property
+    def glossary(self) -> list[Special]:
+        """Each special rule of the army, once."""
+        charted = {rule for _, rule in self.charts}
+        named = {special.rule: special for line in self.lines for special in line.about.rules}
+        return sorted(
+            (special for rule, special in named.items() if rule not in charted), key=attrgetter("name")
+        )
+
+
+def option_name(option: str) -> str:
+    return option.replace("-", " ").replace("double handed", "double-handed")
 
 
 def sheet_of(roster: Roster) -> Sheet:
-    return Sheet(_sections(roster), faults(roster))
+    return Sheet(roster, _sections(roster), faults(roster))
 
 
 def public_sheet_of(roster: Roster) -> Sheet:
     """MAG-62, SKV-11: with no trace of magic items or assassins, not even in the points or the faults."""
-    lines = (replace(line, items=(), champion_items=()) for line in roster.units)
-    shown = tuple(line for line in lines if _makes_sense(line) and not line.listed.hidden)
+    shown = _renumbered(without_secrets(sensible(roster)))
     vague = [Fault("", "It does not keep to its army list.")] if faults(roster) else []
-    return Sheet(_sections(replace(roster, units=shown)), vague, keeps_secrets=True)
+    return Sheet(shown, _sections(shown), vague, keeps_secrets=True)
+
+
+def _renumbered(roster: Roster) -> Roster:
+    """In an export, a gap among the ids would betray an assassin."""
+    ids = {line.id: f"unit-{number}" for number, line in enumerate(roster.units, 1)}
+    lines = (
+        replace(line, id=ids[line.id], attached_to=ids.get(line.attached_to or "")) for line in roster.units
+    )
+    return replace(roster, units=tuple(lines))
+
+
+def sensible(roster: Roster) -> Roster:
+    """Without the lines that cannot be priced. The army's faults say why each is left out."""
+    return replace(roster, units=tuple(line for line in roster.units if not nonsense_in(line)))
 
 
 def _sections(roster: Roster) -> list[Section]:
-    # The sheet's faults say why any line is left out.
-    roster = replace(roster, units=tuple(filter(_makes_sense, roster.units)))
-    sections = (
-        Section(
-            heading, [_line(roster, line) for line in roster.units if allowance_of(roster, line) is category]
-        )
-        for category, heading in _HEADINGS.items()
-    )
-    return [section for section in sections if section.lines]
+    roster = sensible(roster)
+    sections = {category: Section(heading, []) for category, heading in HEADINGS.items()}
+    for line in roster.units:
+        sections[allowance_of(roster, line)].lines.append(line_of(roster, line))
+    return [section for section in sections.values() if section.lines]
 
 
-def _makes_sense(line: RosterUnit) -> bool:
-    return nonsense_in(line) is None
+def line_of(roster: Roster, line: RosterUnit) -> Line:
+    host = roster.line(line.attached_to) if line.attached_to else None
+    return Line(line, particulars(line), cost(line, roster.units), _company(line, host))
 
 
-def _line(roster: Roster, line: RosterUnit) -> Line:
+@lru_cache(maxsize=1024)  # after an edit, all the lines but one are as they were
+def particulars(line: RosterUnit) -> Particulars:
     unit = muster(line, Side.SOUTH)
-    parts = Counter(model.part for model in unit.models)
-    rows = [ProfileRow(part.name, number, _profile(part), _save(part)) for part, number in parts.items()]
+    parts = dict.fromkeys(model.part for model in unit.models)
+    rows = [_row(part, number) for part, number in Counter(_with_items(line, unit)).items()]
     steeds = dict.fromkeys(part.steed for part in parts if part.steed)
-    rows += [ProfileRow(steed.name.capitalize(), 0, astuple(steed.profile), "") for steed in steeds]
+    rows += [ProfileRow(steed.name.capitalize(), 0, _figures(astuple(steed.profile)), "") for steed in steeds]
     kit = [
         *(f"level {part.level} wizard" for part in parts if part.level),
-        *(weapon.name for part in parts for weapon in part.weapons),
+        *(described_weapon(weapon) for part in parts for weapon in part.weapons),
         *(armour.replace("-", " ") for part in parts for armour in part.armour),
+        *(steed.name for steed in steeds),
+        *(["champion"] if "champion" in line.options else []),
         *(name for duty, name in _COMMAND.items() if any(model.duty is duty for model in unit.models)),
     ]
-    return Line(
+    notes = dict.fromkeys(special_rules(unit, [replace(model, duty=Duty.NONE) for model in unit.models]))
+    return Particulars(
         unit,
-        cost(line, roster.units),
-        rows,
+        _merged(rows),
         list(dict.fromkeys(kit)),
+        [Special(note.text, rules_by_id()[note.rule]) for note in notes],
         [item_named(slug) for slug in line.items],
         [item_named(slug) for slug in line.champion_items],
-        _company(line, roster.line(line.attached_to)),
-        line.listed.note,
     )
+
+
+def _with_items(line: RosterUnit, unit: Unit) -> list[Part]:
+    """The parts of its models, as their magic items make them."""
+    borne = dict(items_borne(line, unit))
+    return [reduce(enchanted, borne.get(model.id, ()), model.part) for model in unit.models]
+
+
+def _row(part: Part, number: int) -> ProfileRow:
+    """A fitting, such as a bell, has no Wounds that could run out."""
+    profile = replace(part.profile, w=0) if part.role is Role.FITTING else part.profile
+    need = part.save().value
+    return ProfileRow(part.name, number, _figures(astuple(profile)), f"{need}+" * (need < NO_SAVE), profile.w)
+
+
+def _merged(rows: list[ProfileRow]) -> list[ProfileRow]:
+    """A chariot's crew differ only in where they stand."""
+    alike = dict.fromkeys(row._replace(number=0) for row in rows)
+    return [
+        kind._replace(number=sum(row.number for row in rows if row._replace(number=0) == kind))
+        for kind in alike
+    ]
+
+
+def _figures(profile: tuple[float, ...]) -> tuple[str, ...]:
+    return tuple(f"{value:g}" if value else _NOTHING for value in profile)
 
 
 def _company(line: RosterUnit, host: RosterUnit | None) -> str:
@@ -124,13 +250,3 @@ def _company(line: RosterUnit, host: RosterUnit | None) -> str:
     if line.listed.state_troops:
         return f"A detachment of the {host.title}."
     return f"{'Hidden among' if line.listed.hidden else 'With'} the {host.title}."
-
-
-def _profile(part: Part) -> tuple[float, ...]:
-    """A fitting, such as a bell, has no Wounds that could run out."""
-    return astuple(replace(part.profile, w=0) if part.role is Role.FITTING else part.profile)
-
-
-def _save(part: Part) -> str:
-    need = part.save().value
-    return f"{need}+" if need < NO_SAVE else ""

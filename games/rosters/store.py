@@ -1,6 +1,9 @@
-"""Writing rosters to their rows. However large the army, each of these takes a fixed number of queries."""
+"""Writing rosters to their rows. However large the army, an edit takes the same number of queries."""
+
+from collections import defaultdict
 
 from django.db import transaction
+from django.db.models import F
 
 from games.accounts.models import Player
 from games.rosters.models import LONGEST_NAME, MOST_POINTS, Army, RosterUnit
@@ -39,14 +42,25 @@ def save_units(army: Army, roster: Roster) -> None:
         raise Refusal("", f"An army may have {MOST_UNITS} units at most.")
     if any(len(line.name) > LONGEST_NAME for line in roster.units):
         raise Refusal("", f"A unit's name may have {LONGEST_NAME} letters at most.")
-    stored = {row.slug: (row.place, row.as_line()) for row in army.units.all()}
+    stored = {row.slug: row for row in army.units.all()}
     changed = [
         RosterUnit.from_line(army, place, line)
         for place, line in enumerate(roster.units)
-        if stored.get(line.id) != (place, line)
+        if line.id not in stored or stored[line.id].as_line() != line
     ]
     if gone := stored.keys() - {line.id for line in roster.units}:
         army.units.filter(slug__in=gone).delete()
+    _shift(stored, roster)
     RosterUnit.objects.bulk_create(
         changed, update_conflicts=True, unique_fields=("army", "slug"), update_fields=_COLUMNS
     )
+
+
+def _shift(stored: dict[str, RosterUnit], roster: Roster) -> None:
+    """When one line comes, goes or moves, all that make way for it do so by the same step."""
+    by_step = defaultdict(list)
+    for place, line in enumerate(roster.units):
+        if (row := stored.get(line.id)) and row.place != place:
+            by_step[place - row.place].append(row.pk)
+    for step, keys in by_step.items():
+        RosterUnit.objects.filter(pk__in=keys).update(place=F("place") + step)

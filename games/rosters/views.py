@@ -1,24 +1,129 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
+"""Reading, printing, exporting, sharing, copying and deleting whole armies."""
 
-from games.rosters.models import Army
-from games.rosters.sheets import Sheet, public_sheet_of, sheet_of
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST, require_safe
+from msgspec.structs import replace
+
+from games.battles.records import service_record, service_records
+from games.rosters import store
+from games.rosters.access import Reading, own_army, player_of, reading_at, reading_of
+from games.rosters.forms import NewArmyForm
+from games.rosters.models import Army, unguessable
+from rules.armies.writing import as_json, as_text
+from rules.refusal import Refusal
+
+_EXPORTS = {"txt": (as_text, "text/plain"), "json": (as_json, "application/json")}
+_LINKS = {
+    "full_key": ("The whole list", "With its magic items and assassins."),
+    "opponent_key": (
+        "The opponent\N{RIGHT SINGLE QUOTATION MARK}s copy",
+        "Without its secrets or your notes.",
+    ),
+}
 
 
 @require_safe
 def armies(request: HttpRequest) -> HttpResponse:
-    sheets = [(army, _sheet(request, army)) for army in Army.objects.prefetch_related("units")]
-    return render(request, "rosters/armies.html", {"sheets": sheets})
+    found: QuerySet[Army] = Army.objects.open_to(request.user).prefetch_related("units")
+    readings = [reading_of(request, army, army.slug) for army in found]
+    own = sorted((reading for reading in readings if reading.is_own), key=lambda reading: -reading.army.pk)
+    records = service_records([reading.army for reading in own]) if own else {}
+    context = {
+        "own": [(reading, records[reading.army.pk].army) for reading in own],
+        "public": [reading for reading in readings if not reading.is_own],
+    }
+    return render(request, "rosters/armies.html", context)
+
+
+@login_required(login_url="account_signup")
+def new(request: HttpRequest) -> HttpResponse:
+    form = NewArmyForm(request.POST or None)
+    if form.is_valid():
+        try:
+            return redirect("rosters:edit", store.save_new(player_of(request), form.roster()).slug)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "rosters/new.html", {"form": form})
 
 
 @require_safe
-def army(request: HttpRequest, slug: str) -> HttpResponse:
-    found = get_object_or_404(Army, slug=slug)
-    return render(request, "rosters/army.html", {"army": found, "sheet": _sheet(request, found)})
+def army(request: HttpRequest, key: str) -> HttpResponse:
+    reading = reading_at(request, key)
+    context = _context(reading) | {"text": as_text(reading.sheet.priced)}
+    if reading.is_own:
+        context |= {"record": service_record(reading.army), "links": _links(request, reading.army)}
+    return render(request, "rosters/army.html", context)
 
 
-def _sheet(request: HttpRequest, army: Army) -> Sheet:
-    """Only the ready-made armies have no secrets. The others' are for those who may read them in the admin."""
-    in_full = army.is_ready_made or request.user.has_perm("rosters.view_rosterunit")
-    return (sheet_of if in_full else public_sheet_of)(army.as_roster())
+@require_safe
+def print_sheet(request: HttpRequest, key: str) -> HttpResponse:
+    return render(request, "rosters/print.html", _context(reading_at(request, key)))
+
+
+def _context(reading: Reading) -> dict[str, object]:
+    return {"reading": reading, "army": reading.army, "sheet": reading.sheet}
+
+
+@require_safe
+def export(request: HttpRequest, key: str, kind: str) -> HttpResponse:
+    roster, (write, media_type) = reading_at(request, key).sheet.priced, _EXPORTS[kind]
+    response = HttpResponse(write(roster), content_type=f"{media_type}; charset=utf-8")
+    name = f"{slugify(roster.name) or 'army'}.{kind}"
+    response["Content-Disposition"] = content_disposition_header(as_attachment=True, filename=name) or ""
+    return response
+
+
+@require_POST
+@login_required
+def copy(request: HttpRequest, key: str) -> HttpResponse:
+    """Of as much as the reader may see."""
+    reading = reading_at(request, key)
+    roster = reading.sheet.roster
+    if reading.is_own:
+        roster = replace(roster, name=f"Copy of {roster.name}")
+    try:
+        return redirect("rosters:edit", store.save_new(player_of(request), roster, reading.army.colour).slug)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect("rosters:armies")
+
+
+@require_POST
+@login_required
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    doomed = own_army(request, slug)
+    doomed.delete()
+    messages.success(request, f"{doomed.name} is deleted.")
+    return redirect("rosters:armies")
+
+
+@require_POST
+@login_required
+def share(request: HttpRequest, slug: str) -> HttpResponse:
+    """A link that has been withdrawn never works again."""
+    shared = own_army(request, slug)
+    if (link := request.POST.get("make")) in _LINKS:
+        setattr(shared, link, getattr(shared, link) or unguessable())
+    if (link := request.POST.get("withdraw")) in _LINKS:
+        setattr(shared, link, "")
+    shared.save(update_fields=_LINKS)
+    return render(request, "rosters/army.html#links", {"army": shared, "links": _links(request, shared)})
+
+
+def _links(request: HttpRequest, shared: Army) -> list[tuple[str, str, str, str]]:
+    return [(field, *words, _address(request, getattr(shared, field))) for field, words in _LINKS.items()]
+
+
+def _address(request: HttpRequest, key: str) -> str:
+    if not key:
+        return ""
+    path = reverse("rosters:army", args=[key])
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -32,7 +32,7 @@ def test_an_army_page_prices_every_unit(client, slug):
     assert all(f">{points:g} points<" in page for points in costs)
     assert f"{sum(costs):g} of {ready_made()[slug].points} points" in page
     assert "standard bearer" in page
-    assert "cannot be fielded" not in page
+    assert "breaks its list" not in page
 
 
 def test_an_illegal_army_shows_its_faults_and_their_rules(client):
@@ -40,13 +40,13 @@ def test_an_illegal_army_shows_its_faults_and_their_rules(client):
     page = client.get("/armies/empire-1000/").text
     assert "and the limit is 500." in page
     assert "/rules/#BAT-7" in page
-    assert "Lead this army" not in page
+    assert "only against an opponent who accepts" in page
 
 
 def test_a_line_that_makes_no_sense_is_a_fault_and_not_a_crash(client):
     Army.objects.get(slug="empire-1000").units.create(slug="tank", entry="empire/no-such-thing")
     assert "no-such-thing" in client.get("/armies/empire-1000/").text
-    assert "Cannot be fielded" in client.get("/armies/").text
+    assert "Breaks its list" in client.get("/armies/").text
 
 
 def test_an_army_page_gives_a_fitting_no_wounds_and_says_what_is_a_stand_in(client):

@@ -1,0 +1,51 @@
+"""Who may read an army, how much of it, and who may change it."""
+
+from typing import NamedTuple, cast
+
+from django.db.models import Q
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from games.accounts.models import Player
+from games.rosters.models import Army
+from games.rosters.sheets import Sheet, public_sheet_of, sheet_of
+
+
+class Reading(NamedTuple):
+    army: Army
+    key: str  # by which it was reached: the reader is told no other
+    sheet: Sheet
+    is_own: bool
+
+    @property
+    def description(self) -> str:
+        """A player's notes may give his secrets away."""
+        return "" if self.sheet.keeps_secrets and self.army.owner_id else self.army.description
+
+
+def player_of(request: HttpRequest) -> Player:
+    """For views that have checked the login."""
+    return cast(Player, request.user)
+
+
+def own_army(request: HttpRequest, slug: str, *, lock: bool = False) -> Army:
+    armies = player_of(request).armies.all()
+    return get_object_or_404(armies.select_for_update() if lock else armies, slug=slug)
+
+
+def reading_at(request: HttpRequest, key: str) -> Reading:
+    """To all but its owner and those he has sent a link, an army is no different from one that does not exist."""
+    by_slug = Q(slug=key) & (Q(owner=None) | Q(owner=request.user.pk))
+    return reading_of(request, get_object_or_404(Army, by_slug | Q(full_key=key) | Q(opponent_key=key)), key)
+
+
+def reading_of(request: HttpRequest, army: Army, key: str) -> Reading:
+    lay_out = sheet_of if _in_full(request, army, key) else public_sheet_of
+    return Reading(army, key, lay_out(army.as_roster()), is_own=bool(army.owner_id) and key == army.slug)
+
+
+def _in_full(request: HttpRequest, army: Army, key: str) -> bool:
+    """The secrets of an army that the site's keeper has added are for those who may read them in the admin."""
+    if army.owner_id:
+        return key != army.opponent_key
+    return army.is_ready_made or request.user.has_perm("rosters.view_rosterunit")

@@ -1,0 +1,99 @@
+"""The builder's views. Every change is saved at once, and answered with the workbench as it now stands."""
+
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods, require_POST
+from msgspec import json
+
+from games.rosters import store, workbench
+from games.rosters.access import own_army
+from games.rosters.designs import DesignForm
+from games.rosters.edits import Draft, edited
+from games.rosters.forms import DetailsForm
+from games.rosters.models import Army
+from games.rosters.sheets import sheet_of
+from rules.armies.editing import Removal
+from rules.refusal import Refusal
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+@transaction.atomic
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    army = own_army(request, slug, lock=True)
+    draft = _draft_of(request, army)
+    if request.method == "POST":
+        try:
+            draft = _saved(army, edited(draft, request.POST))
+        except Refusal as refusal:
+            return _show(request, army, draft, refusal=refusal)
+    return _show(request, army, draft)
+
+
+@login_required
+@require_POST
+@transaction.atomic
+def details(request: HttpRequest, slug: str) -> HttpResponse:
+    form = DetailsForm(request.POST, instance=own_army(request, slug, lock=True))
+    if form.is_valid():
+        form.save()
+    army = own_army(request, slug)  # the form's own has whatever was valid among the rest
+    return _show(request, army, _draft_of(request, army), details=form)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+@transaction.atomic
+def design(request: HttpRequest, slug: str) -> HttpResponse:
+    """The form for a home-made unit: a new one, or the one that is named."""
+    army = own_army(request, slug, lock=True)
+    draft = _draft_of(request, army)
+    form = DesignForm.for_request(request, draft.roster.line(draft.chosen))
+    if form.is_valid():
+        try:
+            return _show(request, army, _saved(army, form.applied_to(draft)))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    return _show(request, army, draft, design=form)
+
+
+def _draft_of(request: HttpRequest, army: Army) -> Draft:
+    removal = json.decode(army.last_removal, type=Removal) if army.last_removal else None
+    return Draft(army.as_roster(), request.GET.get("unit", ""), removal)
+
+
+def _saved(army: Army, draft: Draft) -> Draft:
+    store.save_units(army, draft.roster)
+    removal = json.encode(draft.removal).decode() if draft.removal else ""
+    if removal != army.last_removal:
+        army.last_removal = removal
+        army.save(update_fields=["last_removal"])
+    return draft
+
+
+def _show(request: HttpRequest, army: Army, draft: Draft, **extras: object) -> HttpResponse:
+    sheet = sheet_of(draft.roster)
+    faults = workbench.faults_by_unit(sheet)
+    chosen = sheet.priced.line(draft.chosen)
+    context = {
+        "army": army,
+        "sheet": sheet,
+        "total": workbench.Allowance("Total", sheet.points, 0, army.points),
+        "allowances": workbench.allowances(sheet),
+        "army_faults": faults.get(None),
+        "sections": [
+            (section, [(line, faults.get(line.source.id)) for line in section.lines])
+            for section in sheet.sections
+        ],
+        "removal": draft.removal,
+        "choices": chosen and workbench.choices_for(sheet.priced, chosen),
+        "unit_faults": faults.get(draft.chosen),
+        **extras,
+    }
+    if "details" in request.GET:
+        context.setdefault("details", DetailsForm(instance=army))
+    if "HX-Request" in request.headers:
+        return render(request, "rosters/builder.html#workbench", context)
+    return render(request, "rosters/builder.html", context | {"on_offer": workbench.on_offer(army.army_list)})

@@ -1,0 +1,48 @@
+from django import forms
+from django.http import QueryDict
+
+from games.rosters.models import Army, army_lists
+from rules.armies.catalogue import HOME_MADE
+from rules.armies.roster import Roster
+
+COLOURS = {
+    "": "The usual",
+    "#b3261e": "Crimson",
+    "#d9731a": "Orange",
+    "#e0b52e": "Gold",
+    "#7fb335": "Warpstone",
+    "#1f7a4d": "Green",
+    "#1b9aa0": "Teal",
+    "#2f62c4": "Blue",
+    "#7a3fb0": "Purple",
+    "#d45d9b": "Rose",
+    "#7a5230": "Brown",
+    "#e8e2d0": "Bone",
+    "#2b2b30": "Black",
+}
+
+
+class NewArmyForm(forms.ModelForm[Army]):
+    army_list = forms.ChoiceField(label="Army list", choices=army_lists, widget=forms.RadioSelect)
+
+    class Meta:
+        model = Army
+        fields = ("army_list", "points", "name")
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data, initial={"army_list": "skaven", "points": 2000})
+        self.fields["name"].required = False
+
+    def roster(self) -> Roster:
+        army = self.cleaned_data["army_list"]
+        usual = "home-made" if army == HOME_MADE else army_lists()[army].removeprefix("The ")
+        return Roster(self.cleaned_data["name"] or f"My {usual} army", army, self.cleaned_data["points"], ())
+
+
+class DetailsForm(forms.ModelForm[Army]):
+    colour = forms.ChoiceField(choices=COLOURS, required=False, widget=forms.RadioSelect)
+
+    class Meta:
+        model = Army
+        fields = ("name", "points", "description", "colour")
+        widgets = {"description": forms.Textarea({"rows": 4})}  # noqa: RUF012

@@ -1,0 +1,101 @@
+"""Time the builder's edits on an army of 1,000 points and on one of 10,000.
+
+    .venv/bin/python scripts/bench_builder.py [--rounds N]
+
+Each edit is a whole request, from the session's lookup to the rendered page, on a database that is then thrown away.
+"""
+
+import os
+import sys
+from argparse import ArgumentParser
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import django
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from msgspec.structs import replace
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from rules.armies.ready_made import ready_made
+from rules.armies.roster import Roster, RosterUnit
+
+SIZES = (1, 10)  # in thousands of points
+Edit = tuple[str, str, dict[str, str]]  # its name, the id of its unit, and what is sent
+
+
+def army_of(thousands: int) -> Roster:
+    """The ready-made Skaven, so many times over. Every line has its own id, so none shares a cached result."""
+    small = ready_made()["skaven-1000"]
+
+    def twin(line: RosterUnit, copy: int) -> RosterUnit:
+        entry = "skaven/chieftain" if copy and line.slug == "warlord" else line.entry
+        host = line.attached_to and f"{line.attached_to}-{copy}"
+        return replace(line, id=f"{line.id}-{copy}", entry=entry, attached_to=host)
+
+    units = tuple(twin(line, copy) for copy in range(thousands) for line in small.units)
+    return replace(small, points=1000 * thousands, units=units)
+
+
+def edits(roster: Roster, number: int) -> list[Edit]:
+    """A round of them leaves the army as large as it was."""
+    regiment = next(line.id for line in roster.units if line.slug == "clanrats")
+    general = next(line.id for line in roster.units if line.slug == "warlord")
+    return [
+        ("Rename a regiment", regiment, {"name": f"Clan {number}"}),
+        ("Resize it", regiment, {"models": str(20 + number % 10)}),
+        ("Change an option", regiment, {"drop" if number % 2 else "take": "spear"}),
+        ("Change a magic item", general, {"sell-items" if number % 2 else "buy-items": "biting-blade"}),
+        ("Remove the first unit", roster.units[0].id, {"remove": ""}),
+        ("Undo that", "", {"undo": ""}),
+    ]
+
+
+def measure(rounds: int) -> None:
+    from games.accounts.models import Player
+    from games.rosters.store import save_new
+
+    player, client = Player.objects.create_user("builder"), Client(headers={"Host": "localhost"})
+    client.force_login(player)
+    rosters = {size: army_of(size) for size in SIZES}
+    slugs = {size: save_new(player, roster).slug for size, roster in rosters.items()}
+    times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    queries: dict[tuple[str, int], int] = {}
+    for number in range(rounds):
+        for size, roster in rosters.items():  # in turn, so that a busy moment slows both alike
+            for name, unit, sent in edits(roster, number):
+                with CaptureQueriesContext(connection) as captured:
+                    start = perf_counter()
+                    path = f"/armies/{slugs[size]}/edit/?unit={unit}"
+                    response = client.post(path, sent, headers={"HX-Request": "true"})
+                    times[name][size].append(1000 * (perf_counter() - start))
+                if response.status_code != 200 or b'id="refusal"' in response.content:
+                    sys.exit(f"The builder refused: {name}.")
+                queries[name, size] = len(captured)
+    print(f"Units: {' and '.join(str(len(roster.units)) for roster in rosters.values())}.\n")
+    print("| Edit | 1,000 points, ms | 10,000 points, ms | Ratio | Queries |\n|---|--:|--:|--:|--:|")
+    for name, taken in times.items():
+        small, large = (median(taken[size]) for size in SIZES)
+        counts = " and ".join(str(queries[name, size]) for size in SIZES)
+        print(f"| {name} | {small:.1f} | {large:.1f} | {large / small:.2f} | {counts} |")
+
+
+def main() -> None:
+    parser = ArgumentParser(description="Time the builder's edits on a small army and on a large one.")
+    parser.add_argument("--rounds", type=int, default=60)
+    rounds = parser.parse_args().rounds
+    with TemporaryDirectory() as data:
+        os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", MISFIRE_DATA=data, DATABASE_URL="")
+        django.setup()
+        call_command("migrate", verbosity=0)
+        measure(rounds)
+
+
+if __name__ == "__main__":
+    main()
