@@ -1,12 +1,15 @@
-"""From an offer of battle to its start."""
+"""From an offer of battle to its start. Each army is copied as it is put forward, and fights as it then was."""
 
 from django.db import transaction
 
 from games.accounts.models import Player
-from games.battles.models import Battle, Challenge, Scenario
+from games.battles.mapping import as_text
+from games.battles.models import Battle, Challenge, Contingent, Reply, Scenario
 from games.battles.services import start_from
 from games.rosters.models import Army
-from games.rosters.services import fielded
+from rules.armies.disclosure import needs_consent
+from rules.armies.fitness import check_fit_to_field
+from rules.armies.roster import Roster
 from rules.names import Side
 from rules.position import Position, Scoring, Terms
 from rules.refusal import Refusal
@@ -17,40 +20,92 @@ MOST_OPEN = 20  # for one player
 
 
 def issue(challenge: Challenge) -> None:
-    fielded(challenge.army)
+    challenge.roster_copy = as_text(_fielded(challenge.army, challenge))
     if challenge.challenger.challenges.filter(battle=None).count() >= MOST_OPEN:
         raise Refusal("", f"You have {MOST_OPEN} challenges waiting already. Withdraw one first.")
     challenge.save()
 
 
 @transaction.atomic
-def accept(challenge: Challenge, opponent: Player, army: Army) -> Battle:
+def accept(challenge: Challenge, opponent: Player, army: Army, *, consents: bool = False) -> Battle | Reply:
+    """The battle; or, if the challenger must first accept this army, a reply that waits for him."""
+    _hold_open(challenge)
+    if not consents and needs_consent(challenge.roster):
+        raise Refusal("BAT-18", f"Tick the box to accept {challenge.roster.name} as it is shown.")
+    roster = _fielded(army, challenge)
+    reply = Reply(challenge=challenge, player=opponent, army=army, roster_copy=as_text(roster))
+    if not needs_consent(roster):
+        return _close(challenge, reply)
+    # A new row, so that the challenger cannot accept a list that he has not seen.
+    challenge.replies.filter(player=opponent).delete()
+    reply.save()
+    return reply
+
+
+@transaction.atomic
+def agree(challenge: Challenge, reply_id: int) -> Battle:
+    """The challenger accepts the army that has answered him."""
+    _hold_open(challenge)
+    if not (reply := challenge.replies.filter(pk=reply_id, declined=False).first()):
+        raise Refusal("", "That reply has been withdrawn or changed.")
+    return _close(challenge, reply)
+
+
+def decline(challenge: Challenge, reply_id: int) -> None:
+    challenge.replies.filter(pk=reply_id).update(declined=True)
+
+
+@transaction.atomic
+def take_back_reply(challenge: Challenge, player: Player) -> None:
+    _hold_open(challenge)
+    challenge.replies.filter(player=player).delete()
+
+
+@transaction.atomic
+def fight_in_both_seats(challenge: Challenge, enemy: Army) -> Battle:
+    """On the terms of a challenge that is never issued. There is nobody whose consent is needed."""
+    challenge.roster_copy = as_text(_fielded(challenge.army, challenge))
+    copy = as_text(_fielded(enemy, challenge))
+    return _fight(challenge, Reply(player=challenge.challenger, army=enemy, roster_copy=copy))
+
+
+def _fielded(army: Army, challenge: Challenge) -> Roster:
+    if army.points != challenge.points:
+        sizes = f"an army of {army.points} points, and this battle is of {challenge.points}"
+        raise Refusal("BAT-7", f"{army} is {sizes}.")
+    roster = army.as_roster()
+    check_fit_to_field(roster)
+    return roster
+
+
+def _hold_open(challenge: Challenge) -> None:
     """Of two who accept at once, one is refused."""
     if not Challenge.objects.select_for_update().filter(pk=challenge.pk, battle=None).exists():
         raise Refusal("", "This challenge is no longer open.")
-    challenge.battle = fight(challenge, opponent, army)
+
+
+def _close(challenge: Challenge, reply: Reply) -> Battle:
+    challenge.battle = _fight(challenge, reply)
     challenge.save(update_fields=["battle"])
+    challenge.replies.all().delete()
     return challenge.battle
 
 
-def fight(challenge: Challenge, opponent: Player, army: Army) -> Battle:
-    """Start a battle on a challenge's terms. The opponent may be the challenger, who then has both seats."""
-    players = {Side.SOUTH: challenge.challenger, Side.NORTH: opponent}
-    return start_from(_opening(challenge, army), players, challenge.visibility)
+def _fight(challenge: Challenge, reply: Reply) -> Battle:
+    players = {Side.SOUTH: challenge.challenger, Side.NORTH: reply.player}
+    battle = start_from(_opening(challenge, reply), players, challenge.visibility)
+    Contingent.objects.bulk_create(
+        Contingent(battle=battle, side=side, army=army, colour=army.colour)
+        for side, army in ((Side.SOUTH, challenge.army), (Side.NORTH, reply.army))
+    )
+    return battle
 
 
-def _opening(challenge: Challenge, army: Army) -> Position:
+def _opening(challenge: Challenge, reply: Reply) -> Position:
     scoring = Scoring(challenge.scoring)
     if challenge.is_siege:
         return siege_of_the_guns(challenge.besiegers, scoring)
-    armies = {Side.SOUTH: challenge.army, Side.NORTH: army}
-    for each in armies.values():
-        if each.points != challenge.points:
-            raise Refusal(
-                "BAT-7",
-                f"{each} is an army of {each.points} points, and this battle is of {challenge.points}.",
-            )
-    rosters = {side: fielded(each) for side, each in armies.items()}
+    rosters = {Side.SOUTH: challenge.roster, Side.NORTH: reply.roster}
     return pitched_battle(rosters, challenge.ground, Terms(challenge.points, challenge.turns, scoring))
 
 

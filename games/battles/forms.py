@@ -4,6 +4,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
 
+from games.accounts.models import Visitor
 from games.battles.models import Challenge
 from games.rosters.models import Army
 
@@ -42,9 +43,10 @@ class TermsForm(forms.ModelForm[Challenge]):
 
     def __init__(self, data: QueryDict | None, instance: Challenge) -> None:
         super().__init__(data, instance=instance)
-        _offer(self, "army", instance.armies_allowed(), instance.points, instance.army)
+        armies = instance.armies_allowed(instance.challenger)
+        _offer(self, "army", armies, instance.points, instance.army)
         if "enemy" in self.fields:
-            _offer(self, "enemy", instance.armies_allowed(), instance.points, instance.army.likely_foe())
+            _offer(self, "enemy", armies, instance.points, instance.army.likely_foe())
 
 
 class ChallengeForm(TermsForm):
@@ -67,7 +69,10 @@ class SiegeForm(TermsForm):
 
 class AcceptForm(forms.Form):
     army = ArmyField("Your army")
+    consents = forms.BooleanField(required=False)  # `challenges.accept` knows when it is needed
 
-    def __init__(self, data: QueryDict | None, challenge: Challenge) -> None:
+    def __init__(self, data: QueryDict | None, challenge: Challenge, visitor: Visitor) -> None:
         super().__init__(data)
-        _offer(self, "army", challenge.armies_to_answer_with(), challenge.points, challenge.army.likely_foe())
+        armies = challenge.armies_to_answer_with(visitor)
+        usual = armies.exclude(owner=None).first() or challenge.army.likely_foe()
+        _offer(self, "army", armies, challenge.points, usual)

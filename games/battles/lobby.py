@@ -1,9 +1,9 @@
 """The lobby's three lists. None of them reads a position."""
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from games.accounts.models import Player, Visitor
-from games.battles.models import Battle, Challenge, Visibility
+from games.battles.models import Battle, Challenge, Reply, Visibility
 from rules.names import Side
 
 
@@ -26,6 +26,8 @@ def open_challenges(visitor: Visitor) -> QuerySet[Challenge]:
     """Those that anyone may accept, after the visitor's own."""
     own = Q(challenger__in=[visitor.pk])
     waiting = Challenge.objects.filter(Q(listed=True) | own, battle=None).select_related("challenger", "army")
+    answered = Exists(Reply.objects.filter(challenge=OuterRef("pk"), declined=False))
+    waiting = waiting.defer("roster_copy").annotate(answered=answered)
     return waiting.order_by(Case(When(own, then=0), default=1), "-issued", "-pk")
 
 

@@ -11,8 +11,9 @@ from django.urls import reverse
 from django.utils import timezone
 from msgspec import json
 
-from games.accounts.models import Player
+from games.accounts.models import Player, Visitor
 from games.rosters.models import Army
+from rules.armies.roster import Roster
 from rules.events import Event
 from rules.names import Audience, Phase, Side
 from rules.parts import Role
@@ -203,12 +204,61 @@ class LogEntry(EventCounts):
         return heard(json.decode(self.events, type=list[Event]), audience)
 
 
-class Challenge(models.Model):
+class Contingent(models.Model):
+    """Which stored army a side was copied from. The battle itself never reads that army again."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="contingents", db_index=False)
+    side = models.CharField(max_length=5, choices=SIDES)
+    army = models.ForeignKey(Army, models.SET_NULL, null=True, related_name="+")
+    colour = models.CharField(max_length=7, blank=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("battle", "side"), name="one_contingent_a_side"),)
+
+    def __str__(self) -> str:
+        return self.get_side_display()
+
+
+class Outcome(models.TextChoices):
+    WIN = "win"
+    DRAW = "draw"
+    LOSS = "loss"
+
+
+class Service(models.Model):
+    """What a unit, or its whole army, did in one finished battle."""
+
+    contingent = models.ForeignKey(Contingent, models.CASCADE, related_name="+")
+    line = models.CharField(max_length=100, blank=True, help_text="Its id in the roster; none for the army.")
+    outcome = models.CharField(max_length=4, choices=Outcome)
+    kills = models.PositiveIntegerField()
+    misfires = models.PositiveIntegerField()
+    crews_lost = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.line or "The whole army"
+
+
+class Entrant(models.Model):
+    """An army as it was when it was put forward, since that is what the other player accepts."""
+
+    army = models.ForeignKey(Army, models.CASCADE, related_name="+")
+    roster_copy = models.TextField(editable=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def roster(self) -> Roster:
+        """Until it has been put forward, the army as it stands."""
+        return json.decode(self.roster_copy, type=Roster) if self.roster_copy else self.army.as_roster()
+
+
+class Challenge(Entrant):
     """An offer of battle. Its key is not the battle's, so a listed challenge gives away no battle's link."""
 
     key = models.SlugField(unique=True, default=new_key, editable=False)
     challenger = models.ForeignKey(Player, models.CASCADE, related_name="challenges")
-    army = models.ForeignKey(Army, models.CASCADE, related_name="+")
     scenario = models.CharField(max_length=12, choices=Scenario, default=Scenario.PITCHED)
     points = models.PositiveIntegerField(default=1000, help_text="The size of each army.")
     table = models.SlugField(choices=table_names, default=first_table, db_index=False)
@@ -256,11 +306,28 @@ class Challenge(models.Model):
     def besiegers(self) -> Side:
         return Side.SOUTH if self.army.slug == layout().besiegers.army else Side.NORTH
 
-    def armies_allowed(self) -> models.QuerySet[Army]:
-        """For either player."""
+    def armies_allowed(self, player: Visitor) -> models.QuerySet[Army]:
+        """His own come first."""
         if self.is_siege:
             return Army.objects.filter(slug__in=(layout().besiegers.army, layout().defenders.army))
-        return Army.objects.filter(points=self.points)
+        armies = Army.objects.open_to(player).filter(points=self.points)
+        return armies.order_by(models.F("owner").asc(nulls_last=True), "slug")
 
-    def armies_to_answer_with(self) -> models.QuerySet[Army]:
-        return self.armies_allowed().exclude(pk=self.army_id) if self.is_siege else self.armies_allowed()
+    def armies_to_answer_with(self, player: Visitor) -> models.QuerySet[Army]:
+        allowed = self.armies_allowed(player)
+        return allowed.exclude(pk=self.army_id) if self.is_siege else allowed
+
+
+class Reply(Entrant):
+    """An acceptance that waits for the challenger, because its army has faults or home-made units."""
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="replies", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    declined = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "replies"
+        constraints = (models.UniqueConstraint(fields=("challenge", "player"), name="one_reply_a_player"),)
+
+    def __str__(self) -> str:
+        return f"{self.player}'s reply"

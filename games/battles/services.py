@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.battles import mapping, news, states
+from games.battles import mapping, news, records, states
 from games.battles.models import Battle, LogEntry, Seats, Visibility
 from rules import referee, rulebook
 from rules.armies.roster import Roster
@@ -110,5 +110,7 @@ def _record(
         changed_units=mapping.as_text(units),
         **counts,
     )
+    if battle.over:
+        records.write_up(battle, ruling.state.position)
     states.remember(battle, ruling.state)
     news.announce(battle)

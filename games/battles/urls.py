@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.battles import views
+from games.battles import replies, views
 
 app_name = "battles"
 urlpatterns = [
@@ -10,7 +10,10 @@ urlpatterns = [
     path("both-seats/", views.both_seats, name="both_seats"),
     path("siege/", views.siege, name="siege"),
     path("challenges/new/", views.new_challenge, name="new_challenge"),
-    path("challenges/<slug:key>/", views.show_challenge, name="challenge"),
-    path("challenges/<slug:key>/news/", views.poll_challenge, name="poll_challenge"),
+    path("challenges/<slug:key>/", replies.show_challenge, name="challenge"),
+    path("challenges/<slug:key>/news/", replies.poll_challenge, name="poll_challenge"),
     path("challenges/<slug:key>/withdraw/", views.withdraw, name="withdraw"),
+    path("challenges/<slug:key>/replies/<int:reply_id>/", replies.answer_reply, name="answer_reply"),
+    path("challenges/<slug:key>/take-back/", replies.take_back_reply, name="take_back_reply"),
+    path("colours/<slug:key>.css", views.colours, name="colours"),
 ]

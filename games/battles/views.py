@@ -1,14 +1,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
-from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,11 +13,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.accounts.models import Player
 from games.battles import challenges, lobby
-from games.battles.access import seats_of
-from games.battles.forms import AcceptForm, BothSeatsForm, ChallengeForm, SiegeForm
+from games.battles.access import battle_for
+from games.battles.forms import BothSeatsForm, ChallengeForm, SiegeForm
+from games.battles.liveries import liveries, style_sheet
 from games.battles.models import Challenge
+from games.battles.states import state_of
 from games.rosters.models import Army
-from games.rosters.services import army_sizes
+from rules.names import Side
 from rules.refusal import Refusal
 
 PAGE = 10
@@ -53,79 +52,63 @@ def show_lobby(request: HttpRequest, template: str = "battles/lobby.html") -> Ht
 def new_challenge(request: HttpRequest) -> HttpResponse:
     form = ChallengeForm(request.POST or None, instance=_wished_for(request))
     if form.is_valid():
-        with _refusals_on(form):
+        with refusals_on(form):
             challenges.issue(form.instance)
             return redirect(form.instance)
-    return render(request, "battles/new_challenge.html", {"form": form, "sizes": army_sizes()})
+    return render(request, "battles/new_challenge.html", {"form": form, "sizes": _sizes(request)})
 
 
 @sign_up_first
 def both_seats(request: HttpRequest) -> HttpResponse:
     form = BothSeatsForm(request.POST or None, instance=_wished_for(request))
     if form.is_valid():
-        with _refusals_on(form):
-            return redirect(challenges.fight(form.instance, _player(request), form.cleaned_data["enemy"]))
-    return render(request, "battles/both_seats.html", {"form": form, "sizes": army_sizes()})
+        with refusals_on(form):
+            return redirect(challenges.fight_in_both_seats(form.instance, form.cleaned_data["enemy"]))
+    return render(request, "battles/both_seats.html", {"form": form, "sizes": _sizes(request)})
 
 
 @sign_up_first
 def siege(request: HttpRequest) -> HttpResponse:
-    challenge = challenges.siege_offered_by(_player(request))
+    challenge = challenges.siege_offered_by(player_of(request))
     form = SiegeForm(request.POST or None, instance=challenge)
     if form.is_valid():
-        with _refusals_on(form):
+        with refusals_on(form):
             if "both-seats" in request.POST:
-                return redirect(
-                    challenges.fight(challenge, _player(request), challenge.armies_to_answer_with().get())
-                )
+                enemy = challenge.armies_to_answer_with(request.user).get()
+                return redirect(challenges.fight_in_both_seats(challenge, enemy))
             challenges.issue(challenge)
             return redirect(challenge)
     return render(request, "battles/siege.html", {"form": form})
 
 
 def _wished_for(request: HttpRequest) -> Challenge:
-    """A link may name an army or a size. Otherwise the battle is of the smallest size."""
-    armies = list(Army.objects.all())
+    """A link may name an army or a size. Otherwise the battle is of the smallest ready-made size."""
+    armies = Army.objects.open_to(request.user).order_by(F("owner").asc(nulls_last=True), "slug")
     named = (
         a for a in armies if a.slug == request.GET.get("army") or str(a.points) == request.GET.get("points")
     )
-    army = next(named, armies[0])
-    return Challenge(challenger=_player(request), army=army, points=army.points)
+    army = next(named, None) or Army.objects.public()[0]
+    return Challenge(challenger=player_of(request), army=army, points=army.points)
 
 
-def show_challenge(request: HttpRequest, key: str) -> HttpResponse:
-    """For the challenger, the link to send; for anyone else, the terms and a choice of army."""
-    challenge = get_object_or_404(Challenge.objects.select_related("challenger", "army", "battle"), key=key)
-    if challenge.battle:
-        if seats_of(request.user, challenge.battle):
-            return redirect(challenge.battle)
-        return render(request, "battles/taken.html", {"challenge": challenge})
-    if challenge.challenger == request.user:
-        path = challenge.get_absolute_url()
-        link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-        local = urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")
-        context = {"challenge": challenge, "link": link, "local": local}
-        return render(request, "battles/waiting.html", context)
-    if request.method == "POST" and not request.user.is_authenticated:
-        return redirect_to_login(request.path)
-    form = AcceptForm(request.POST or None, challenge=challenge)
-    if form.is_valid():
-        with _refusals_on(form):
-            return redirect(challenges.accept(challenge, _player(request), form.cleaned_data["army"]))
-    return render(request, "battles/accept.html", {"challenge": challenge, "form": form})
+def _sizes(request: HttpRequest) -> list[int]:
+    armies = Army.objects.open_to(request.user).order_by("points")
+    return list(armies.values_list("points", flat=True).distinct())
 
 
 @require_safe
-def poll_challenge(request: HttpRequest, key: str) -> HttpResponse:
-    """The challenger's page asks this until there is news, and then loads itself again."""
-    waiting = Challenge.objects.filter(key=key, battle=None).exists()
-    return HttpResponse(status=204, headers={} if waiting else {"HX-Refresh": "true"})
+def colours(request: HttpRequest, key: str) -> HttpResponse:
+    """A style sheet, since the content security policy allows no styles in a page."""
+    battle = battle_for(request.user, key)
+    chosen = {Side(side): colour for side, colour in battle.contingents.values_list("side", "colour")}
+    races = {side: army.race for side, army in state_of(battle).position.armies.items()}
+    return HttpResponse(style_sheet(liveries(chosen, races)), content_type="text/css")
 
 
 @require_POST
 @login_required
 def withdraw(request: HttpRequest, key: str) -> HttpResponse:
-    challenge = get_object_or_404(_player(request).challenges, key=key)
+    challenge = get_object_or_404(player_of(request).challenges, key=key)
     try:
         challenges.withdraw(challenge)
     except Refusal as refusal:
@@ -135,13 +118,13 @@ def withdraw(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("battles:lobby")
 
 
-def _player(request: HttpRequest) -> Player:
+def player_of(request: HttpRequest) -> Player:
     """For views that have checked the login."""
     return cast(Player, request.user)
 
 
 @contextmanager
-def _refusals_on(form: BaseForm) -> Iterator[None]:
+def refusals_on(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

@@ -235,7 +235,7 @@ def _read(path: Path, bestiary: Bestiary) -> Catalogue:
 def patterns() -> Catalogue:
     """BAT-18: an entry for each kind of home-made unit."""
     own = msgspec.toml.decode((HERE / "home-made.toml").read_bytes(), type=Catalogue)
-    entries, weapons = dict(own.entries), {}
+    entries, weapons = dict(own.entries), dict(own.weapons)
     for catalogue in catalogues().values():
         weapons |= catalogue.weapons
         entries |= {slug: _artillery(entry) for slug, entry in catalogue.entries.items() if entry.machine}

@@ -42,7 +42,7 @@ RACES = {
 
 _CHARACTERISTICS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld")
 _NEVER_NOUGHT = ("T", "W", "Ld")
-_PSYCHOLOGY = {
+_PSYCHOLOGY: dict[str, str] = {
     Trait.FEAR: "Causes fear",
     Trait.TERROR: "Causes terror",
     Trait.IMMUNE: "Immune to psychology",
@@ -51,8 +51,12 @@ _PSYCHOLOGY = {
     **{f"{Trait.HATRED}:{race}": f"Hates {name}" for race, name in RACES.items()},
     **{f"{Trait.FEARS}:{race}": f"Fears {name}" for race, name in RACES.items()},
 }
-_FIGHTING = {Trait.FRENZY: "Frenzy", Trait.STRIKES_FIRST: "Strikes first", Trait.LARGE: "Large target"}
-_MOVING = {
+_FIGHTING: dict[str, str] = {
+    Trait.FRENZY: "Frenzy",
+    Trait.STRIKES_FIRST: "Strikes first",
+    Trait.LARGE: "Large target",
+}
+_MOVING: dict[str, str] = {
     Trait.STUPIDITY: "Stupidity",
     Trait.FLIES: "Flies",
     Trait.STURDY: "Not slowed by armour",
@@ -62,7 +66,7 @@ _MOVING = {
     Trait.DAEMON: "Daemon",
     "daemonic-save": "Daemonic save",
 }
-_RULES = {
+_RULES: dict[str, dict[str, str]] = {
     REGIMENT: {Trait.SKIRMISH: "May skirmish", Trait.INFILTRATES: "Infiltrates"} | _FIGHTING | _MOVING,
     CHARACTER: {Trait.GENERAL: "General", Trait.BATTLE_STANDARD: "Battle standard"} | _FIGHTING | _MOVING,
     MONSTER: {"bound": "Bound monster", "petrifying-gaze": "Petrifying gaze"} | _FIGHTING | _MOVING,

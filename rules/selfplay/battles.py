@@ -58,10 +58,10 @@ def random_battle(seed: str) -> Position:
     return pitched_battle(rosters, table, Terms(points))
 
 
-def exchanges(seed: str) -> Iterator[Exchange]:
+def exchanges(seed: str, opening: Position | None = None) -> Iterator[Exchange]:
     """A whole battle, by the same door that the site uses."""
     dice, player = SeededDice(sha256(seed.encode()).digest()), RandomPlayer(seed)
-    state = referee.begin(random_battle(seed), dice).state
+    state = referee.begin(opening or random_battle(seed), dice).state
     for _ in range(MOST_ORDERS):
         if not (question := state.question):
             return

@@ -55,7 +55,9 @@ def test_points_are_told_too_roughly_to_price_the_secrets():
 
 
 def test_a_share_that_only_a_secret_fills_is_no_fault():
-    banner = replace(RATS, models=40, options=("standard-bearer",), items=("war-banner",))
+    banner = replace(
+        RATS, entry="skaven/stormvermin", models=25, options=("standard-bearer",), items=("war-banner",)
+    )
     roster = army(WARLORD, banner)
     assert faults(without_secrets(roster))
     assert open_faults(roster) == []

@@ -97,8 +97,8 @@ def test_a_choice_that_is_not_on_offer_is_refused(browser_of, south, field):
     assert not Challenge.objects.exists()
 
 
-def test_an_illegal_army_cannot_be_fielded_by_any_road(browser_of, link, north):
-    Army.objects.get(slug="skaven-1000").units.update(size=1)
+def test_an_army_that_makes_no_sense_cannot_be_fielded_by_any_road(browser_of, link, north):
+    Army.objects.get(slug="skaven-1000").units.update(size=0)
     for page, form in (
         ("/challenges/new/", FORM | SKAVEN),
         ("/both-seats/", FORM | {"enemy": "skaven-1000"}),
@@ -171,9 +171,9 @@ def test_a_size_that_no_army_has_gives_the_smallest(browser_of, south):
     assert offered(response) == offered(response, "enemy") == ["dwarfs-1000", "empire-1000", "skaven-1000"]
 
 
-def test_a_challengers_army_that_has_since_changed_size_is_refused(browser_of, link, north):
-    Army.objects.filter(slug="empire-1000").update(points=1100)
-    assert "is an army of 1100 points" in browser_of(north).post(link, SKAVEN).text
+def test_an_army_of_another_size_is_refused_though_no_form_has_checked_it(link, north):
+    with pytest.raises(Refusal, match="is an army of 2000 points"):
+        challenges.accept(Challenge.objects.get(), north, Army.objects.get(slug="skaven-2000"))
     assert not Battle.objects.exists()
 
 

@@ -1,0 +1,77 @@
+"""The colours in which two armies take the table. Each wears its own, unless the two could be confused."""
+
+from colorsys import hls_to_rgb, rgb_to_hls
+from typing import NamedTuple
+
+from rules.names import Side
+
+Rgb = tuple[float, ...]  # each from 0 to 1
+
+
+class Livery(NamedTuple):
+    coat: str
+    trim: str
+    tray: str  # under the figures
+    ink: str  # for names on the dark panels
+
+
+_PLAIN = Livery("#d98a1f", "#2b2420", "#6b430d", "#f7c06a")
+_USUAL = {
+    "skaven": Livery("#8747b0", "#b4e05a", "#3f1d56", "#d9b3f5"),
+    "men": Livery("#cf3529", "#f8efd8", "#701710", "#ffb0a0"),
+    "dwarfs": Livery("#2f74c8", "#f3cd5c", "#14386b", "#a9d0fa"),
+}
+_SPARES = (_PLAIN, _USUAL["dwarfs"], _USUAL["men"], _USUAL["skaven"])
+_COAT_LIGHTNESS = (0.3, 0.8)  # darker is lost against the tray, and paler against the steel
+_HUES_APART = 55  # degrees
+_GREY, _VIVID = 0.15, 0.3  # the most chroma of the one, and the least of the other
+
+
+def liveries(colours: dict[Side, str], races: dict[Side, str]) -> dict[Side, Livery]:
+    """In a clash, an army that chose no colour gives way; otherwise north does."""
+    worn = {
+        side: _dyed(colours[side]) if colours.get(side) else _USUAL.get(races[side], _PLAIN) for side in Side
+    }
+    yields = Side.SOUTH if colours.get(Side.NORTH) and not colours.get(Side.SOUTH) else Side.NORTH
+    kept = worn[yields.enemy]
+    worn[yields] = next(livery for livery in (worn[yields], *_SPARES) if are_distinct(livery.coat, kept.coat))
+    return worn
+
+
+def are_distinct(one: str, other: str) -> bool:
+    """By hue, or as grey is from a colour. Light and dark will not do: the inks are all pale."""
+    duller, brighter = sorted((_rgb(one), _rgb(other)), key=_chroma)
+    if _chroma(duller) <= _GREY:
+        return _chroma(brighter) >= _VIVID
+    turn = abs(rgb_to_hls(*duller)[0] - rgb_to_hls(*brighter)[0])
+    return min(turn, 1 - turn) * 360 >= _HUES_APART and _chroma(brighter) >= _VIVID
+
+
+def style_sheet(worn: dict[Side, Livery]) -> str:
+    return "".join(
+        f".{side} {{ --coat: {livery.coat}; --trim: {livery.trim}; --tray: {livery.tray}; --ink: {livery.ink}; }}\n"
+        for side, livery in worn.items()
+    )
+
+
+def _dyed(colour: str) -> Livery:
+    hue, lightness, saturation = rgb_to_hls(*_rgb(colour))
+    darkest, palest = _COAT_LIGHTNESS
+    coat, tray, ink = (
+        hls_to_rgb(hue, shade, saturation) for shade in (min(max(lightness, darkest), palest), 0.2, 0.8)
+    )
+    red, green, blue = coat
+    is_pale = 0.3 * red + 0.6 * green + 0.1 * blue > 0.55
+    return Livery(_hex(coat), _PLAIN.trim if is_pale else _USUAL["men"].trim, _hex(tray), _hex(ink))
+
+
+def _chroma(rgb: Rgb) -> float:
+    return max(rgb) - min(rgb)
+
+
+def _rgb(colour: str) -> Rgb:
+    return tuple(channel / 255 for channel in bytes.fromhex(colour.removeprefix("#")))
+
+
+def _hex(rgb: Rgb) -> str:
+    return "#" + bytes(round(channel * 255) for channel in rgb).hex()

@@ -1,0 +1,114 @@
+"""Service records. A battle adds to them only as it ends, so they tell nothing of one that goes on."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from django.db.models import Count, Q, Sum
+
+from games.battles.models import Battle, Contingent, Outcome, Service
+from games.rosters.models import Army
+from rules.names import Side, UnitId
+from rules.parts import Role
+from rules.position import Position
+from rules.units import Fate, Model, Unit
+
+WHOLE_ARMY = ""  # in place of a line's id
+
+_KILLED = (Fate.SLAIN, Fate.RUN_DOWN)
+_OFFSHOOT = re.compile(r"(-crew)*(\+.*)?$")  # ends the id of a crew that has left its gun, or of a spawn
+
+
+class Tally(NamedTuple):
+    battles: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    kills: int = 0  # enemy models slain or run down
+    misfires: int = 0
+    crews_lost: int = 0  # crewmen
+
+
+class ServiceRecord(NamedTuple):
+    army: Tally
+    units: dict[str, Tally]  # by the id of the roster's line; one that has never fought has none
+
+
+def service_record(army: Army) -> ServiceRecord:
+    return service_records([army])[army.pk]
+
+
+def service_records(armies: Iterable[Army]) -> dict[int, ServiceRecord]:
+    """By each army's primary key, in one query."""
+    tallies: dict[int, dict[str, Tally]] = {army.pk: {} for army in armies}
+    rows = Service.objects.filter(contingent__army__in=tallies).values_list("contingent__army", "line")
+    totals = rows.annotate(
+        Count("pk"),
+        wins=Count("pk", filter=Q(outcome=Outcome.WIN)),
+        draws=Count("pk", filter=Q(outcome=Outcome.DRAW)),
+        losses=Count("pk", filter=Q(outcome=Outcome.LOSS)),
+    ).annotate(Sum("kills"), Sum("misfires"), Sum("crews_lost"))
+    for army_id, line, *figures in totals:
+        tallies[army_id][line] = Tally(*figures)
+    return {pk: ServiceRecord(lines.pop(WHOLE_ARMY, Tally()), lines) for pk, lines in tallies.items()}
+
+
+def write_up(battle: Battle, position: Position) -> None:
+    """For a battle that has just ended."""
+    deeds = {
+        "kills": Counter(_killers(position)),
+        "misfires": Counter(_misfirers(battle)),
+        "crews_lost": Counter(model.home for model in _fallen(position) if model.part.role is Role.CREW),
+    }
+    Service.objects.bulk_create(
+        Service(
+            contingent=contingent,
+            line=line,
+            outcome=_outcome(battle, contingent),
+            **{column: sum(counts[unit_id] for unit_id in unit_ids) for column, counts in deeds.items()},
+        )
+        for contingent in battle.contingents.all()
+        for line, unit_ids in _units_by_line(position, Side(contingent.side)).items()
+    )
+
+
+def _outcome(battle: Battle, contingent: Contingent) -> Outcome:
+    if not battle.winner:
+        return Outcome.DRAW
+    return Outcome.WIN if battle.winner == contingent.side else Outcome.LOSS
+
+
+def _fallen(position: Position) -> list[Model]:
+    return [model for unit in position.units.values() for model in unit.lost if model.fate in _KILLED]
+
+
+def _killers(position: Position) -> Iterator[UnitId]:
+    """One for each enemy killed."""
+    for model in _fallen(position):
+        killer = position.units.get(model.slain_by)
+        is_enemy = killer and killer.owner is not position.units[model.home].owner
+        if is_enemy and model.part.role is not Role.FITTING:
+            yield model.slain_by
+
+
+def _misfirers(battle: Battle) -> list[UnitId]:
+    events = (event for entry in battle.log.only("battle", "events") for event in entry.events_for(None))
+    return [event.units[0] for event in events if event.misfire]
+
+
+def _units_by_line(position: Position, side: Side) -> dict[str, list[UnitId]]:
+    lines = defaultdict(list)
+    unrevealed = [hidden.unit for hidden in position.secrets_of(side).hidden]
+    for unit in (*position.units.values(), *unrevealed):
+        if unit.owner is side:
+            lines[WHOLE_ARMY].append(unit.id)
+            if not unit.conjured:
+                lines[_line_of(unit)].append(unit.id)
+    return lines
+
+
+def _line_of(unit: Unit) -> str:
+    """An id is the side's letter, and then the roster's own. Only what was paid for is a line itself."""
+    own = unit.id.partition("-")[2]
+    return own if unit.cost else _OFFSHOOT.sub("", own)
