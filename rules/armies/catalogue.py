@@ -254,6 +254,7 @@ def army_lists() -> dict[str, Catalogue]:
     return catalogues() | {HOME_MADE: replace(patterns(), entries={})}
 
 
+@cache
 def look_up(slug: str) -> tuple[Catalogue, Entry]:
     """An entry by its full name, such as `empire/crossbowmen`. For a home-made unit, its pattern."""
     army, _, name = slug.partition("/")
