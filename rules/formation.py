@@ -6,8 +6,9 @@ from math import ceil, sqrt
 from msgspec.structs import replace
 
 from rules.geometry.points import Point, Pose, middle
-from rules.geometry.shapes import within
+from rules.geometry.shapes import TOUCH, within
 from rules.names import ModelId
+from rules.tolerances import NUDGE
 from rules.units import Duty, Formation, Model, Unit, remembered
 
 Stand = tuple[Model, ...]
@@ -15,6 +16,8 @@ Cell = tuple[int, int]  # rank and file, from the front left
 
 SKIRMISH_SPREAD = 2  # SKI-1: the most that may part a model from its nearest comrade
 _CREW_ABREAST = 3
+# Inches between stands in open order. A long stand needs more to turn on the spot.
+_ROOM_TO_TURN, _ROOM_TO_TURN_LONG, _BETWEEN_ROWS = 0.9, 1.3, 0.4
 _PRECEDENCE = {Duty.LEADER: 0, Duty.STANDARD: 2, Duty.MUSICIAN: 3}  # characters come second
 
 
@@ -70,12 +73,12 @@ def cell_size(unit: Unit) -> tuple[float, float]:
 
 def cell_of(unit: Unit, model: Model) -> Cell:
     width, depth = cell_size(unit)
-    rank = int((-model.y - model.depth / 2) / depth + 0.01)
-    return rank, int((model.x - model.width / 2 - unit.tray[0]) / width + 0.01)
+    rank = int((-model.y - model.depth / 2) / depth + NUDGE)
+    return rank, int((model.x - model.width / 2 - unit.tray[0]) / width + NUDGE)
 
 
 def in_front_rank(model: Model) -> bool:
-    return not model.lapping and model.y + model.depth / 2 > -0.01
+    return not model.lapping and model.y + model.depth / 2 > -TOUCH
 
 
 def rank_count(unit: Unit) -> int:
@@ -164,13 +167,21 @@ def _span(stand: Stand, cell: tuple[float, float]) -> tuple[int, int]:
     if stand[0].is_trooper:
         return 1, 1
     width, depth = stand[0].part.base
-    return max(1, round(width / cell[0] - 0.01)), max(1, round(depth / cell[1] - 0.01))
+    return max(1, round(width / cell[0] - NUDGE)), max(1, round(depth / cell[1] - NUDGE))
 
 
-def _beside_body(file: int, width: int, across: int) -> bool:
-    """Whether a place in the front ranks is clear of the middle, which a body always has."""
+def _can_keep_post(unit: Unit, model: Model, spans: Mapping[ModelId, tuple[int, int]], width: int) -> bool:
+    """Whether his post is still within the block, and clear of the middle of its front, which a body always has."""
+    assert model.post
+    rank, file = model.post
+    ranks = ceil(sum(across * back for across, back in spans.values()) / width)
+    if rank + spans[model.id][1] > ranks or file >= width:
+        return False
+    if not unit.body:
+        return True
+    across, back = spans[unit.body.id]
     first = (width - across) // 2
-    return not first <= file < first + across
+    return rank >= back or not first <= file < first + across
 
 
 def _assign_cells(unit: Unit, spans: Mapping[ModelId, tuple[int, int]], width: int) -> dict[ModelId, Cell]:
@@ -187,18 +198,8 @@ def _assign_cells(unit: Unit, spans: Mapping[ModelId, tuple[int, int]], width: i
         return True
 
     leads = [stand[0] for stand in unit.stands]
-    ranks = ceil(sum(across * back for across, back in spans.values()) / width)
     for model in leads:
-        if (
-            model.post
-            and (
-                not unit.body
-                or model.post[0] >= spans[unit.body.id][1]
-                or _beside_body(model.post[1], width, spans[unit.body.id][0])
-            )
-            and model.post[0] + spans[model.id][1] <= ranks
-            and model.post[1] < width
-        ):
+        if model.post and _can_keep_post(unit, model, spans, width):
             take(model, *model.post)
     notables = [m for m in leads if m.id not in cells and (not m.is_trooper or m.duty in _PRECEDENCE)]
     for model in sorted(notables, key=lambda model: -1 if model.is_body else _PRECEDENCE.get(model.duty, 1)):
@@ -222,16 +223,15 @@ def open_order_places(unit: Unit, files: int) -> list[tuple[float, float]]:
     """The middles of stands in open order, in the unit's frame. Rows are staggered, so that the second can see."""
     sizes = [stand_size(stand) for stand in unit.stands]
     width, depth = max(w for w, _ in sizes), max(d for _, d in sizes)
-    room = 0.9 if depth < 1.5 * width else 1.3  # enough to turn on the spot
+    room = _ROOM_TO_TURN if depth < 1.5 * width else _ROOM_TO_TURN_LONG
     files = min(files, len(sizes))
     places = []
     for n in range(len(sizes)):
         row, file = divmod(n, files)
         abreast = min(files, len(sizes) - row * files)
         stagger = 0.5 if row % 2 and files > 1 and (files - abreast) % 2 == 0 else 0
-        places.append(
-            ((file - (abreast - 1) / 2 + stagger) * (width + room), -depth / 2 - row * (depth + 0.4))
-        )
+        across = (file - (abreast - 1) / 2 + stagger) * (width + room)
+        places.append((across, -depth / 2 - row * (depth + _BETWEEN_ROWS)))
     return places
 
 
@@ -288,18 +288,12 @@ def _at_the_windows(unit: Unit) -> Unit:
     deep = ceil(len(unit.models) / across)
     pitch = unit.frontage / across, depth / deep
     size = min(*pitch, *unit.models[0].part.base) * 0.98
-    models = tuple(
-        _put(
-            replace(model, post=None),
-            left + (n % across + 0.5) * pitch[0],
-            -(n // across + 0.5) * pitch[1],
-            0,
-            size,
-            size,
-        )
-        for n, model in enumerate(unit.models)
-    )
-    return replace(unit, models=models, formation=Formation.GARRISON)
+    models = []
+    for n, model in enumerate(unit.models):
+        row, column = divmod(n, across)
+        x, y = left + (column + 0.5) * pitch[0], -(row + 0.5) * pitch[1]
+        models.append(_put(replace(model, post=None), x, y, 0, size, size))
+    return replace(unit, models=tuple(models), formation=Formation.GARRISON)
 
 
 def _crew_behind(unit: Unit) -> Unit:

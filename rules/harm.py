@@ -6,7 +6,7 @@ from math import dist
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.battle import Battle, offstage
+from rules.battle import Battle
 from rules.blow import Blow
 from rules.dice import Die
 from rules.events import Reckoning
@@ -17,7 +17,6 @@ from rules.magic.items.revealing import revealing
 from rules.names import UnitId, counted
 from rules.parts import NO_SAVE, Part, Role
 from rules.position import Position
-from rules.refusal import Refusal
 from rules.units import Duty, Fate, Model, Unit
 
 # CMD-2: troopers fall first, then these in turn.
@@ -61,34 +60,25 @@ def harm(
 ) -> Harm:
     """Resolve one hit on each model listed. Unless they are aimed, the usual casualties fall in their place."""
     rules = hooks(battle.unit(unit_id))
-    pools: dict[str, list[Model]] = {}
-    for model in struck:
-        pools.setdefault(pool_of(model), []).append(model)
     total = Harm()
     wounded: list[tuple[Part, int]] = []
     absorbed: list[tuple[SpecialRule, list[Model]]] = []
-    for victims in pools.values():
-        moments = (Moment.HIT, Moment.BURNED) if blow.weapon.fire else (Moment.HIT,)
-        victims = revealing(battle, victims, *moments)
-        part = victims[0].part
-        own = hooks_of(battle.unit(unit_id), victims[0])
+    moments = (Moment.HIT, Moment.BURNED) if blow.weapon.fire else (Moment.HIT,)
+    for pool in _by_pool(struck):
+        victims = revealing(battle, pool, *moments)
+        part, own = victims[0].part, hooks_of(battle.unit(unit_id), victims[0])
         if absorber := next((rule for rule in (*rules, *own) if rule.absorbs(part, blow)), None):
             absorbed.append((absorber, victims))
             continue
-        victims = _roll_to_wound(battle, unit_id, victims, blow)
-        if not blow.weapon.no_save:
-            victims = _roll_saves(battle, unit_id, revealing(battle, victims, Moment.ARMOUR_SAVE), blow)
-        victims = revealing(battle, victims, Moment.WOUNDED)
-        for rule in hooks_of(battle.unit(unit_id), victims[0]) if victims else ():
-            victims = rule.special_save(battle, unit_id, victims, blow) if victims else victims
+        victims = _unsaved(battle, unit_id, _roll_to_wound(battle, unit_id, victims, blow), blow)
         done = _suffer(battle, unit_id, victims, _roll_wounds(battle, unit_id, victims, blow), blow, aimed)
         total += done
-        wounded += [(part, done.wounds)] * bool(done.wounds)
+        if done.wounds:
+            wounded.append((part, done.wounds))
     if total.slain:
         if blow.missile:
             count_shot_down(battle, unit_id, total.slain)
-            if (source := battle.unit(blow.source)).side is not battle.unit(unit_id).side:
-                battle.update_phase(shot_by=battle.position.this_phase.shot_by | {unit_id: source.pose.at})
+            _note_shooter(battle, unit_id, battle.unit(blow.source))
         for rule in rules:
             rule.after_casualties(battle, unit_id, total.slain)
     for rule in rules:
@@ -126,22 +116,11 @@ def destroy(battle: Battle, unit_id: UnitId, fate: Fate, by: UnitId = "") -> Non
     remove(battle, unit_id, battle.unit(unit_id).models, fate, by)
 
 
-def already_wounded(position: Position, unit_id: UnitId, key: str, wounds: int) -> Position:
-    """For setting up a position: wounds that one part of a unit has suffered before it begins."""
-    battle = offstage(position)
-    standing_in = (position.host_of(unit_id) or position.units[unit_id]).id
-    for _ in range(wounds):
-        unit = battle.unit(standing_in)
-        own = [model for model in unit.models if model.home == unit_id and model.part.key == key]
-        if not own:
-            raise Refusal("", f"{position.units[unit_id].name} has too few {key} to suffer {wounds} wounds.")
-        victim = _next_casualty(battle.position, unit, pool_of(own[-1]), None, unit_id)
-        assert victim
-        if victim.wounds_left == 1:
-            slay(battle, unit.id, [victim], final=True)
-        else:
-            battle.position = _wounded(battle.position, unit.id, victim, 1)
-    return battle.position
+def _by_pool(models: Sequence[Model]) -> list[list[Model]]:
+    pools: dict[str, list[Model]] = {}
+    for model in models:
+        pools.setdefault(pool_of(model), []).append(model)
+    return list(pools.values())
 
 
 def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: Blow) -> list[Model]:
@@ -152,14 +131,15 @@ def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: B
     whom = _called(battle.unit(unit_id), struck[0])
     side = battle.unit(blow.source).side
     is_bane = bool(part.race) and blow.weapon.bane == part.race
-    if (need := to_wound(blow.strength, part.profile.t)) is None and not is_bane:
+    need = to_wound(blow.strength, part.profile.t)
+    if need is None and not is_bane:
         battle.log("SHO-11", f"{matchup}: it cannot hurt {whom}.", unit_id, side=side)
         return []
-    score = Reckoning(need or 0, (f"{need}+ for {matchup}",)).modified(
-        blow.weapon.to_wound, f"for the {blow.weapon.name}"
-    )
     if is_bane:
         score = Reckoning(2, (f"2+ for the {blow.weapon.name}",))
+    else:
+        score = Reckoning(need or 0, (f"{need}+ for {matchup}",))
+        score = score.modified(blow.weapon.to_wound, f"for the {blow.weapon.name}")
     need = max(score.value, 2)
     dice = battle.roll("wound", unit_id, len(struck))
     wounded = [model for model, die in zip(struck, dice, strict=True) if die >= need]
@@ -168,8 +148,24 @@ def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: B
     return wounded
 
 
+def _unsaved(battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
+    """MAG-61: armour first, and then any special saves."""
+    if not blow.weapon.no_save:
+        wounded = _roll_saves(battle, unit_id, revealing(battle, wounded, Moment.ARMOUR_SAVE), blow)
+    wounded = revealing(battle, wounded, Moment.WOUNDED)
+    if not wounded:
+        return []
+    for rule in hooks_of(battle.unit(unit_id), wounded[0]):
+        if wounded:
+            wounded = rule.special_save(battle, unit_id, wounded, blow)
+    return wounded
+
+
 def _roll_saves(battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
-    if not wounded or (save := save_against(wounded[0].part, blow)).value >= NO_SAVE:
+    if not wounded:
+        return []
+    save = save_against(wounded[0].part, blow)
+    if save.value >= NO_SAVE:
         return wounded
     if save.value <= 1:
         battle.log("SHO-14", "A save of 1+ cannot fail.", unit_id, reasons=save.reasons)
@@ -222,7 +218,8 @@ def _suffer(
         left = min(amount, struck.part.profile.w)
         while left and not (blow.one_model and slain):
             unit, aimed_at = battle.unit(unit_id), struck if aimed else None
-            if not (victim := _next_casualty(battle.position, unit, pool_of(struck), aimed_at, blow.source)):
+            victim = next_casualty(battle.position, unit, pool_of(struck), aimed_at, blow.source)
+            if not victim:
                 break
             taken = min(left, victim.wounds_left)
             dealt, left = dealt + taken, left - taken
@@ -236,7 +233,7 @@ def _suffer(
     return Harm(dealt, sum(amounts) - dealt, tuple(slain))
 
 
-def _next_casualty(
+def next_casualty(
     position: Position, unit: Unit, pool: str, aimed_at: Model | None, source: UnitId
 ) -> Model | None:
     candidates = [model for model in unit.models if pool_of(model) == pool]
@@ -286,6 +283,12 @@ def count_shot_down(battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> 
         model.is_trooper or (model.is_character and not model.aboard) for model in slain
     )
     battle.update_phase(shot_down=tally | {unit_id: number})
+
+
+def _note_shooter(battle: Battle, unit_id: UnitId, shooter: Unit) -> None:
+    """PSY-10: if it panics, it runs from the last enemy who shot any of it down."""
+    if shooter.side is not battle.unit(unit_id).side:
+        battle.update_phase(shot_by=battle.position.this_phase.shot_by | {unit_id: shooter.pose.at})
 
 
 def _called(unit: Unit, model: Model) -> str:

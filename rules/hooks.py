@@ -271,12 +271,8 @@ class SpecialRule:
 
 @remembered
 def hooks(unit: Unit) -> list[SpecialRule]:
-    return hooks_named(
-        (
-            *unit.rules,
-            *(rule for rule in (unit.body.part.rules if unit.body else ()) if rule not in unit.rules),
-        )
-    )
+    of_body = unit.body.part.rules if unit.body else ()
+    return hooks_named((*unit.rules, *(rule for rule in of_body if rule not in unit.rules)))
 
 
 def hooks_of(unit: Unit, model: Model) -> list[SpecialRule]:

@@ -19,14 +19,15 @@ def locate(
     if aimed_at:
         chart = aimed_at.part.hit_chart
         faces = chart and (chart.combat if in_combat else chart.shooting)
-        return _by_chart(battle, unit, aimed_at, chart, faces, hits) if chart and faces else [aimed_at] * hits
+        if chart and faces:
+            return _by_chart(battle, unit, aimed_at, chart, faces, hits)
+        return [aimed_at] * hits
     troopers = [model for model in unit.models if model.is_trooper]
     exposed = [model for model in unit.standing if not model.is_body]
-    if len({model.part.name for model in troopers}) > 1 and unit.strength >= CROWD:
+    kinds, crowded = len({model.part.name for model in troopers}), unit.strength >= CROWD
+    if kinds > 1 and crowded:
         return _at_random(battle, unit, troopers, hits, "SKV-24")
-    if len({model.part.name for model in troopers}) == 1 and (
-        unit.strength >= CROWD or len(troopers) == len(exposed)
-    ):
+    if kinds == 1 and (crowded or len(troopers) == len(exposed)):
         return [troopers[-1]] * hits
     return _at_random(battle, unit, exposed, hits, "CHR-9")
 
@@ -42,14 +43,10 @@ def _by_chart(
             # CREW-6: characters count among the crew, unless the chart has a place for them.
             parts.setdefault(model.part.key if model.part.key in faces else Role.CREW, []).append(model)
     name = battle.unit(whole.home).name
-    if len(parts) == 1 and whole.part.profile.ld:
-        return [whole] * hits  # a monster that has lost its rider
     if len(parts) == 1:
-        battle.log(
-            "CREW-4" if whole.is_machine else chart.rule,
-            f"With nobody there, every hit strikes {name} itself.",
-            unit.id,
-        )
+        if not whole.part.profile.ld:  # for a monster that has lost its rider, it goes without saying
+            rule = "CREW-4" if whole.is_machine else chart.rule
+            battle.log(rule, f"With nobody there, every hit strikes {name} itself.", unit.id)
         return [whole] * hits
     fallen: Counter[str] = Counter()
     while wanted := hits - fallen.total():
@@ -63,13 +60,11 @@ def _by_chart(
         battle.log(chart.rule, f"{name}: {', '.join(fall)}.", unit.id, dice=dice, reasons=_key_to(faces))
     struck = []
     for key, models in parts.items():
-        alike = len({model.part.name for model in models}) == 1
-        rule = "CREW-6" if whole.is_machine else chart.rule
-        struck += (
-            [models[-1]] * fallen[key]
-            if alike or not fallen[key]
-            else _at_random(battle, unit, models, fallen[key], rule)
-        )
+        if fallen[key] and len({model.part.name for model in models}) > 1:
+            rule = "CREW-6" if whole.is_machine else chart.rule
+            struck += _at_random(battle, unit, models, fallen[key], rule)
+        else:
+            struck += [models[-1]] * fallen[key]
     return struck
 
 

@@ -13,6 +13,7 @@ from rules.terrain import Ground
 from rules.units import Unit
 
 ENEMY_MARGIN = 1.0  # MOV-10
+ANYWHERE = 200  # inches: further than across any table
 
 
 class Solid(Struct, frozen=True):
@@ -40,7 +41,7 @@ class Surroundings:
         self,
         position: Position,
         unit: Unit,
-        reach: float = 200,
+        reach: float = ANYWHERE,
         *,
         ignoring: Collection[UnitId] = (),
         margin: float = ENEMY_MARGIN,
@@ -53,12 +54,8 @@ class Surroundings:
         reach += margin + max(here.east - here.west, here.north - here.south)
         for other in position.on_table:
             if other.id != unit.id and other.id not in ignoring and other.outline.near(here, reach):
-                keep = margin if other.side is not unit.side and other.living else 0
-                if keep and unit.on_table and other.outline.near(here, keep):
-                    keep = min(keep, unit.distance_to(other))
-                self.solids.append(
-                    Solid(other.name, other.footprint, other.outline, keep * (keep > TOUCH), other)
-                )
+                keep = _margin_from(unit, other, margin)
+                self.solids.append(Solid(other.name, other.footprint, other.outline, keep, other))
         # A garrison's own walls are not in its way, nor in the way of a character who is leaving it.
         indoors = [
             u.centre
@@ -94,6 +91,15 @@ class Surroundings:
                     if (room := approach(shape, step, limit, piece, solid.margin)) < limit:
                         limit, stopper = room, solid
         return limit, stopper
+
+
+def _margin_from(unit: Unit, other: Unit, margin: float) -> float:
+    """MOV-10: how far it must keep from another. One that is too near already need only come no nearer."""
+    if not margin or other.side is unit.side or not other.living:
+        return 0
+    if unit.on_table and other.outline.near(unit.outline, margin):
+        margin = min(margin, unit.distance_to(other))
+    return margin if margin > TOUCH else 0
 
 
 def _crowds(shape: Shape, solid: Solid) -> bool:

@@ -108,11 +108,8 @@ def begin_turn(battle: Battle) -> None:
         )
         if any(model.moved for model in unit.models):
             unit = replace(unit, models=tuple(replace(model, moved=0) for model in unit.models))
-        if (
-            lasting := tuple(
-                e for e in unit.effects if e.for_good or e.spell or e.until is position.active.enemy
-            )
-        ) != unit.effects:
+        lasting = tuple(e for e in unit.effects if e.for_good or e.spell or e.until is position.active.enemy)
+        if lasting != unit.effects:
             unit = replace(unit, effects=lasting)
         if unit is not position.units[unit.id] or unit.this_turn != fresh:
             battle.put(unit.now(fresh))

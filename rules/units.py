@@ -18,6 +18,7 @@ from rules.geometry.shapes import Shape, box, centred_box, gap, hull, touches, w
 from rules.names import ModelId, Side, UnitId
 from rules.parts import RIDER, Part, Role, Trait
 from rules.refusal import Reason
+from rules.tolerances import CLEARANCE
 
 T = TypeVar("T")
 
@@ -405,7 +406,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
         return any(within(a, b, inches) for a in self.footprint for b in other.footprint)
 
     def touches(self, other: "Unit") -> bool:
-        if not self.outline.near(other.outline, 0.1):
+        if not self.outline.near(other.outline, CLEARANCE):
             return False
         return any(touches(a, b) for a in self.footprint for b in other.footprint)
 

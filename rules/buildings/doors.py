@@ -10,6 +10,7 @@ from rules.names import Face
 from rules.position import Position
 from rules.surroundings import Surroundings
 from rules.terrain import Feature
+from rules.tolerances import NEGLIGIBLE
 from rules.units import Category, Formation, Unit
 
 
@@ -24,10 +25,10 @@ def inside(unit: Unit, building: Feature) -> Unit:
 def in_the_open(unit: Unit, files: int = 0) -> Unit:
     """A garrison in the formation that it takes outside, not yet anywhere in particular."""
     models = tuple(replace(model, width=0, depth=0) for model in unit.models)
-    apart = unit.category is not Category.REGIMENT
-    formation = (
-        Formation.SINGLE if len(models) == 1 and apart else Formation.SKIRMISH if apart else Formation.RANKED
-    )
+    if unit.category is Category.REGIMENT:
+        formation = Formation.RANKED
+    else:
+        formation = Formation.SINGLE if len(models) == 1 else Formation.SKIRMISH
     return arranged(replace(unit, models=models), formation, min(files or unit.files, len(unit.stands)))
 
 
@@ -37,10 +38,8 @@ def outside(
     """With its back to the wall that looks most nearly this way, if there is room there."""
     face = min(Face, key=lambda face: abs(swing(unit.pose.facing + face.outward, bearing)))
     half = (unit.tray[2] if face in (Face.FRONT, Face.REAR) else unit.frontage) / 2
-    wall, formed = (
-        Pose(*unit.centre, unit.pose.facing + face.outward).advanced(half),
-        in_the_open(unit, files),
-    )
-    after = about_centre(formed, wall.advanced(formed.tray[2] / 2 + 0.05).at, wall.facing)
+    wall = Pose(*unit.centre, unit.pose.facing + face.outward).advanced(half)
+    formed = in_the_open(unit, files)
+    after = about_centre(formed, wall.advanced(formed.tray[2] / 2 + NEGLIGIBLE).at, wall.facing)
     around = Surroundings(position, replace(unit, formation=Formation.RANKED), 12, margin=margin)
     return None if around.obstruction(after.footprint) else after

@@ -20,6 +20,7 @@ from rules.questions import Choice, Option
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
 from rules.terrain import Feature
+from rules.tolerances import NEGLIGIBLE, NUDGE
 from rules.units import Category, Unit
 
 _PUSHED_BACK = 2  # BLD-3
@@ -27,7 +28,7 @@ _PUSHED_BACK = 2  # BLD-3
 
 def capacity(building: Feature) -> int:
     """Ruling: only a rectangular building can be entered."""
-    return int(building.shape.area + 0.01) * building.storeys if building.is_rectangle else 0
+    return int(building.shape.area + NUDGE) * building.storeys if building.is_rectangle else 0
 
 
 def garrison_of(position: Position, building: Feature) -> Unit | None:
@@ -55,7 +56,7 @@ def plan_occupying(position: Position, unit: Unit, order: Occupy) -> Plan:
     walk, course = moves_left(unit)[0], heading(bearing_to(here, there))
     room, _ = Surroundings(position, unit, gap).room(unit.outline, course, gap)
     going = go(position.table, unit.outline, course, room, gait_of(unit), walk, pace(unit) / 2)
-    if unit.this_turn.marched or going.inches < gap - 0.05:
+    if unit.this_turn.marched or going.inches < gap - NEGLIGIBLE:
         raise Refusal(
             "BLD-1", f"{unit.name} cannot reach the {building.name} at a walk, with {inches(walk)} left."
         )

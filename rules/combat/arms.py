@@ -9,6 +9,8 @@ from rules.questions import Choice, Option
 from rules.units import Model
 from rules.weapons import HAND_WEAPON, Weapon
 
+_WHEN = {"always": "", "first-round": " in the first round", "mounted-charge": " on the charge"}
+
 
 class Attacks(Struct, frozen=True):
     """Attacks that are all rolled alike."""
@@ -78,13 +80,10 @@ def attacks_of(
             return [(shots, number + 1)]
         return [(Attacks(part.name, profile.ws, profile.s, HAND_WEAPON, part.rules), number), (shots, 1)]
     applies = {"always": True, "first-round": first_round, "mounted-charge": charging and part.is_mounted}
-    strength = weapon.strength or min(profile.s + weapon.bonus * applies[weapon.bonus_when], 10)
-    return [
-        (
-            Attacks(part.name, min(profile.ws + weapon.skill, 10), strength, weapon, part.rules),
-            number + weapon.extra_attack,
-        )
-    ]
+    bonus = weapon.bonus if applies[weapon.bonus_when] else 0
+    strength = weapon.strength or min(profile.s + bonus, 10)
+    attacks = Attacks(part.name, min(profile.ws + weapon.skill, 10), strength, weapon, part.rules)
+    return [(attacks, number + 1 if weapon.extra_attack else number)]
 
 
 def steed_attacks(part: Part) -> list[tuple[Attacks, int]]:
@@ -92,26 +91,23 @@ def steed_attacks(part: Part) -> list[tuple[Attacks, int]]:
     if not part.steed or not part.steed.profile.a:
         return []
     profile = part.steed.profile
-    return [
-        (
-            Attacks(part.steed.name.capitalize(), profile.ws, profile.s, HAND_WEAPON, rider=part.name),
-            profile.a,
-        )
-    ]
+    attacks = Attacks(part.steed.name.capitalize(), profile.ws, profile.s, HAND_WEAPON, rider=part.name)
+    return [(attacks, profile.a)]
 
 
 def _merits(part: Part, weapon: Weapon) -> str:
     save = part.save(shield=not denies_shield(weapon)).value
-    when = {"always": "", "first-round": " in the first round", "mounted-charge": " on the charge"}[
-        weapon.bonus_when
-    ]
-    merits = [f"+{weapon.bonus} Strength{when}"] * (
-        bool(weapon.bonus) and (part.is_mounted or not weapon.second_rank)
-    )
-    merits += ["the second rank fights"] * (weapon.second_rank and not part.steed) + [
-        "+1 attack"
-    ] * weapon.extra_attack
-    merits += [f"+1 attack, at Strength {weapon.strength} and save {weapon.save}"] * weapon.sidearm
-    merits += ["strikes last"] * weapon.strikes_last + [f"save {save}+" if save <= 6 else "no save"]
+    merits = []
+    if weapon.bonus and (part.is_mounted or not weapon.second_rank):
+        merits.append(f"+{weapon.bonus} Strength{_WHEN[weapon.bonus_when]}")
+    if weapon.second_rank and not part.steed:
+        merits.append("the second rank fights")
+    if weapon.extra_attack:
+        merits.append("+1 attack")
+    if weapon.sidearm:
+        merits.append(f"+1 attack, at Strength {weapon.strength} and save {weapon.save}")
+    if weapon.strikes_last:
+        merits.append("strikes last")
+    merits.append(f"save {save}+" if save <= 6 else "no save")
     text = ", ".join(merits)
     return f"{text[0].upper()}{text[1:]}."

@@ -60,7 +60,12 @@ def exchange_blows(battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence
 
 def to_hit(attacker: int, defender: int) -> Reckoning:
     """COM-7."""
-    need = 3 if attacker > defender else 5 if defender > 2 * attacker else 4
+    if attacker > defender:
+        need = 3
+    elif defender > 2 * attacker:
+        need = 5
+    else:
+        need = 4
     return Reckoning(need, (f"{need}+ for WS {attacker} against WS {defender}",))
 
 
@@ -96,9 +101,8 @@ def _assign(battle: Battle, unit_id: UnitId, fighters: list[Fighter]) -> Counter
     for (attacks, pools), numbers in rows.items():
         if len(pools) == 1:
             batches[attacks, pools[0]] += sum(numbers)
-    if open_rows := [
-        (attacks, pools, numbers) for (attacks, pools), numbers in rows.items() if len(pools) > 1
-    ]:
+    open_rows = [(attacks, pools, numbers) for (attacks, pools), numbers in rows.items() if len(pools) > 1]
+    if open_rows:
         at_machine = any(named[pool].model.is_machine for _, pools, _ in open_rows for pool in pools)
         question = Allotment(
             side=position.units[unit_id].side,
@@ -133,10 +137,9 @@ def _defence(position: Position, foe: Foe) -> int:
 
 def _option(position: Position, attacks: Attacks, foe: Foe) -> Option:
     profile = foe.model.part.profile
-    skill = f"WS {ws}" if (ws := _defence(position, foe)) else "hit without a roll"
-    wounding = (
-        f"wounded on {need}+" if (need := to_wound(attacks.strength, profile.t)) else "too tough to wound"
-    )
+    defence, need = _defence(position, foe), to_wound(attacks.strength, profile.t)
+    skill = f"WS {defence}" if defence else "hit without a roll"
+    wounding = f"wounded on {need}+" if need else "too tough to wound"
     return Option(
         f"{foe.unit}/{pool_of(foe.model)}",
         _name(position, foe),
@@ -179,9 +182,9 @@ def _strike(
         return Harm()
     parrying, strength = wielded.get(pool), attacks.strength
     striker = next((m for m in before.units[unit_id].models if m.part.name == attacks.by), None)
-    for rule in hooks_named(attacks.rules) if striker else ():
-        assert striker
-        strength = rule.strength_of_blows(striker, strength, foe.model.part.profile.t, hits=hits)
+    if striker:
+        for rule in hooks_named(attacks.rules):
+            strength = rule.strength_of_blows(striker, strength, foe.model.part.profile.t, hits=hits)
     blow = Blow(
         strength,
         unit_id,
@@ -211,33 +214,17 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, nu
         battle.log(attacks.weapon.rule, f"{opening}, which cannot miss.", unit_id, units=units)
         return number
     if not defence:
-        battle.log(
-            "CREW-13" if foe.model.is_machine else "STA-2",
-            f"{opening}, with no roll to hit against WS 0.",
-            unit_id,
-            units=units,
-        )
+        rule = "CREW-13" if foe.model.is_machine else "STA-2"
+        battle.log(rule, f"{opening}, with no roll to hit against WS 0.", unit_id, units=units)
         return number
     fight = next((e for e in position.engagements if e.involves(unit_id) and e.involves(foe.unit)), None)
     need = _handicap(fight, unit_id) or _modified(position, attacks, foe, to_hit(attacks.ws, defence))
     dice = battle.roll("hit", unit_id, number)
     hits = sum(die >= need.value for die in dice)
-    battle.log(
-        "COM-7",
-        f"{opening}, {counted(hits, 'hit')}.",
-        unit_id,
-        units=units,
-        dice=dice,
-        need=need.value,
-        reasons=(*need.reasons, *attacks.remarks),
-    )
-    if (
-        hits < number
-        and fight
-        and not fight.rounds
-        and not position.units[unit_id].stupefied
-        and hates(attacks.rules, position.units[foe.unit])
-    ):
+    text, reasons = f"{opening}, {counted(hits, 'hit')}.", (*need.reasons, *attacks.remarks)
+    battle.log("COM-7", text, unit_id, units=units, dice=dice, need=need.value, reasons=reasons)
+    eager = fight and not fight.rounds and not position.units[unit_id].stupefied
+    if hits < number and eager and hates(attacks.rules, position.units[foe.unit]):
         dice = battle.roll("hit again", unit_id, number - hits)
         more = sum(die >= need.value for die in dice)
         battle.log("PSY-23", f"Hatred re-rolls the misses: {more} more.", unit_id, dice=dice, need=need.value)

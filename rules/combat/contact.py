@@ -98,6 +98,12 @@ def _reaches_machine(unit: Unit, model: Model, enemy: Unit) -> bool:
     return not screened and touches(ahead, enemy.bases[enemy.machine.id])
 
 
+def foes_in_front(position: Position, unit_id: UnitId) -> list[UnitId]:
+    """The enemies that it fights with its front rank."""
+    engagements = position.engagements_of(unit_id)
+    return [e.other(unit_id) for e in engagements if e.attacker == unit_id or e.face is Face.FRONT]
+
+
 def machines_at_hand(position: Position, unit: Unit) -> list[Unit]:
     """CREW-14: the abandoned enemy machines that it can strike."""
     return [

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.combat.arms import Attacks, attacks_of, choose_weapon, steed_attacks
-from rules.combat.contact import Contacts, Foe, contacts, machines_at_hand
+from rules.combat.contact import Contacts, Foe, contacts, foes_in_front, machines_at_hand
 from rules.formation import in_front_rank
 from rules.harm import pool_of
 from rules.hooks import hooks_of
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
-from rules.names import Face, ModelId, Side, UnitId
+from rules.names import ModelId, Side, UnitId
 from rules.parts import Role, Trait
 from rules.position import Position
 from rules.units import Model, Unit
@@ -175,11 +175,7 @@ def _second_rank(
     """WPN-7."""
     if not unit.ranked:
         return {}
-    in_front = [
-        e.other(unit.id)
-        for e in position.engagements_of(unit.id)
-        if e.attacker == unit.id or e.face is Face.FRONT
-    ]
+    in_front = foes_in_front(position, unit.id)
     ahead = {
         (round(m.x, 2), round(m.y - m.depth / 2, 2)): m
         for m in unit.models
@@ -188,16 +184,12 @@ def _second_rank(
     found = {}
     for model in unit.models:
         weapon = wielded.get((unit.id, pool_of(model)))
-        if (
-            weapon
-            and weapon.second_rank
-            and not model.part.steed
-            and model.id not in touching
-            and not model.lapping
-        ):
-            leader = ahead.get((round(model.x, 2), round(model.y + model.depth / 2, 2)))
-            if leader and (foes := [foe for foe in touching[leader.id] if foe.unit in in_front]):
-                found[model.id] = foes
+        reaches_over = weapon and weapon.second_rank and not model.part.steed
+        if not reaches_over or model.id in touching or model.lapping:
+            continue
+        leader = ahead.get((round(model.x, 2), round(model.y + model.depth / 2, 2)))
+        if leader and (foes := [foe for foe in touching[leader.id] if foe.unit in in_front]):
+            found[model.id] = foes
     return found
 
 

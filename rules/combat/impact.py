@@ -42,7 +42,7 @@ def run_over(battle: Battle, unit: Unit, victims: list[Unit]) -> Iterator[tuple[
         unit.id,
         units=(unit.id, victims[0].id),
         dice=dice,
-        reasons=(f"D6{f'+{bonus}' * bool(bonus)}",),
+        reasons=(f"D6+{bonus}" if bonus else "D6",),
     )
     struck = list(islice(cycle(_order_of_hits(battle, unit, touched)), hits))
     blow = Blow(strength, unit.id, Weapon("impact", rule), missile=False, striker=unit.body)

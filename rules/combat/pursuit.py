@@ -22,9 +22,12 @@ from rules.psychology.temper import hates, is_frenzied
 from rules.questions import Choice, Option
 from rules.refusal import Reason
 from rules.surroundings import Surroundings
+from rules.tolerances import HAIR
 from rules.units import Category, Fate, Unit, Whereabouts
 
 HOLD_BACK = "hold-back"
+_ALONG_THE_EDGE = 24  # inches each way in which returning pursuers look for room
+_IN_FROM_THE_EDGE = 0.3
 
 
 def rout(battle: Battle, unit_ids: Sequence[UnitId]) -> None:
@@ -50,25 +53,14 @@ def rout(battle: Battle, unit_ids: Sequence[UnitId]) -> None:
 
 def _choose_quarry(battle: Battle, unit_id: UnitId, running: Sequence[UnitId]) -> UnitId | None:
     position, unit = battle.position, battle.unit(unit_id)
-    foes = position.foes_of(unit_id)
-    free = (
-        unit.won_last_round
-        and not unit.fleeing
-        and Trait.HELD not in unit.rules
-        and all(foe.fleeing for foe in foes)
-    )
-    pinned = any(hook.pins(foe, unit) for foe in foes for hook in hooks(foe))
-    if (
-        not free
-        or pinned
-        or unit.garrison
-        or not running_dice(unit)
-        or not all(hook.may_pursue(unit) for hook in hooks(unit))
-    ):
+    if not _is_free_to_pursue(position, unit):
         return None
-    quarries = [foe for foe in foes if foe.id in running]
+    quarries = [foe for foe in position.foes_of(unit_id) if foe.id in running]
     sheltered = any(e.defender == unit_id and e.across_obstacle for e in position.engagements_of(unit_id))
-    options = [Option(foe.id, f"Pursue {'the crew of ' * bool(foe.machine)}{foe.name}") for foe in quarries]
+    options = [
+        Option(foe.id, f"Pursue the crew of {foe.name}" if foe.machine else f"Pursue {foe.name}")
+        for foe in quarries
+    ]
     compelled = _must_pursue(unit, quarries)
     if not compelled:
         test = (
@@ -98,6 +90,17 @@ def _choose_quarry(battle: Battle, unit_id: UnitId, running: Sequence[UnitId]) -
     return None if leadership_test(battle, unit_id, rule, "test to hold back") else quarries[0].id
 
 
+def _is_free_to_pursue(position: Position, unit: Unit) -> bool:
+    if not unit.won_last_round or unit.fleeing or unit.garrison or Trait.HELD in unit.rules:
+        return False
+    foes = position.foes_of(unit.id)
+    if not all(foe.fleeing for foe in foes) or any(
+        hook.pins(foe, unit) for foe in foes for hook in hooks(foe)
+    ):
+        return False
+    return running_dice(unit) > 0 and all(hook.may_pursue(unit) for hook in hooks(unit))
+
+
 def _must_pursue(unit: Unit, quarries: Sequence[Unit]) -> Reason | None:
     is_driven = any(model.part.role in (Role.CREW, Role.CHARACTER) for model in unit.aboard)
     if unit.body and unit.category is Category.MACHINE and not is_driven:
@@ -119,7 +122,7 @@ def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
     course = bearing_to(unit.centre, flight.end)
     distance = distance_run(battle.position, unit, course, running_roll(battle, unit_id, "COM-29", "pursue"))
     if quarry.on_table:
-        caught = distance > flight.inches + 0.001
+        caught = distance > flight.inches + HAIR
         race = f"{inches(distance)} against {inches(flight.inches)}"
         outcome = (
             f"{unit.verb('catch')} {quarry.name}, {race}, and {unit.verb('destroy')} them"
@@ -167,8 +170,8 @@ def _back_on_table(position: Position, unit: Unit) -> Unit | None:
     edge = min(edges, key=lambda pose: pose.to_local(unit.centre)[1])
     unit = faced(unit, edge.facing)
     around = Surroundings(position, unit)
-    for sideways in sorted(range(-24, 25), key=abs):
-        back = about_centre(unit, edge.to_table(sideways, unit.tray[2] / 2 + 0.3), edge.facing)
+    for sideways in sorted(range(-_ALONG_THE_EDGE, _ALONG_THE_EDGE + 1), key=abs):
+        back = about_centre(unit, edge.to_table(sideways, unit.tray[2] / 2 + _IN_FROM_THE_EDGE), edge.facing)
         if not around.obstruction(back.footprint):
             return back
     return None

@@ -5,6 +5,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.combat.contact import foes_in_front
 from rules.formation import cell_size, in_ranks, places_filled, with_models
 from rules.geometry.points import Pose
 from rules.geometry.shapes import centred_box, overlaps
@@ -14,6 +15,7 @@ from rules.parts import Trait
 from rules.position import Position
 from rules.questions import Choice, Option
 from rules.surroundings import Surroundings, has_room
+from rules.tolerances import NEGLIGIBLE, NUDGE
 from rules.units import Duty, Formation, Unit
 
 _EACH_SIDE = 2
@@ -23,19 +25,10 @@ STAND = "stand"
 @step
 def redress(battle: Battle, unit_id: UnitId) -> None:
     position, unit = battle.position, battle.unit(unit_id)
-    ahead = [
-        e.other(unit_id)
-        for e in position.engagements_of(unit_id)
-        if e.attacker == unit_id or e.face is Face.FRONT
-    ]
-    if not (
-        (unit.won_last_round or Trait.OVERWHELMS in unit.rules)
-        and unit.ranked
-        and ahead
-        and places_filled(unit) > unit.files
-    ):
+    foes = [position.units[key] for key in foes_in_front(position, unit_id)]
+    has_upper_hand = unit.won_last_round or Trait.OVERWHELMS in unit.rules
+    if not (has_upper_hand and foes and unit.ranked and places_filled(unit) > unit.files):
         return
-    foes = [position.units[key] for key in ahead]
     shapes = {
         "widen": _widened(position, unit, foes) if unit.won_last_round else None,
         "lap-round": _lapped(position, unit, foes),
@@ -75,8 +68,8 @@ def _widened(position: Position, unit: Unit, foes: list[Unit]) -> Unit | None:
     width = cell_size(unit)[0]
     across = [unit.pose.to_local(point)[0] for foe in foes for point in foe.outline.points]
     spare = places_filled(unit) - unit.files
-    left = min(_EACH_SIDE, spare, max(0, ceil((unit.tray[0] - min(across)) / width + 0.01)))
-    right = min(_EACH_SIDE, spare - left, max(0, ceil((max(across) - unit.tray[1]) / width + 0.01)))
+    left = min(_EACH_SIDE, spare, max(0, ceil((unit.tray[0] - min(across)) / width + NUDGE)))
+    right = min(_EACH_SIDE, spare - left, max(0, ceil((max(across) - unit.tray[1]) / width + NUDGE)))
     for more_left, more_right in ((left, right), (left, 0), (0, right)):
         if more_left or more_right:
             pose = Pose(*unit.pose.to_table((more_right - more_left) * width / 2, 0), unit.pose.facing)
@@ -105,7 +98,9 @@ def _lapped(position: Position, unit: Unit, foes: list[Unit]) -> Unit | None:
                 if found == _EACH_SIDE or around.obstruction([base]):
                     break
                 if not any(overlaps(base, shape) for shape in taken):
-                    found, taken, places = found + 1, [*taken, base], [*places, place]
+                    found += 1
+                    taken.append(base)
+                    places.append(place)
     if not places:
         return None
     out = {}
@@ -124,10 +119,13 @@ def _ways_round(unit: Unit, foe: Unit, width: float, depth: float) -> list[list[
     for quarter, start in ((1, -1), (3, 1)):
         side = face_of(foe, faces[(near + quarter) % 4])
         corner = unit.pose.to_local(side.pose.to_table(start * side.half_length, 0))
-        if unit.tray[0] - 0.05 <= corner[0] <= unit.tray[1] + 0.05 and abs(corner[1]) < 0.05:
+        if (
+            unit.tray[0] - NEGLIGIBLE <= corner[0] <= unit.tray[1] + NEGLIGIBLE
+            and abs(corner[1]) < NEGLIGIBLE
+        ):
             way = []
             for edge, length in ((side, 2 * side.half_length), (back, back.half_length)):
-                offsets = (edge.half_length - (n + 0.5) * width for n in range(ceil(length / width - 0.01)))
+                offsets = (edge.half_length - (n + 0.5) * width for n in range(ceil(length / width - NUDGE)))
                 way += [
                     Pose(*edge.pose.to_table(start * offset, depth / 2), edge.pose.facing + 180)
                     for offset in offsets

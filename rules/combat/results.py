@@ -62,20 +62,20 @@ def score(position: Position, combat: Combat, side: Side) -> Reckoning:
     if any(position.units[key].garrison for key in combat.units):
         return total.plus(combat.overkill.get(side, 0), "for overkill")  # BLD-3
     total = total.plus(max((combat.ranks.get(unit.id, 0) for unit in units), default=0), "for ranks")
-    total = total.plus(any(model.duty is Duty.STANDARD for model in models), "for a standard")
-    total = total.plus(
-        any(Trait.BATTLE_STANDARD in model.part.rules for model in models), "for the battle standard"
-    )
+    if any(model.duty is Duty.STANDARD for model in models):
+        total = total.plus(1, "for a standard")
+    if any(Trait.BATTLE_STANDARD in model.part.rules for model in models):
+        total = total.plus(1, "for the battle standard")
     enemies = _still_in(position, combat, side.enemy)
     swooped_on = bool(enemies) and all(enemy.this_turn.flew for enemy in enemies)  # FLY-2
-    if position.table.hills and not swooped_on:
-        total = total.plus(
-            _height(position, combat, side) > _height(position, combat, side.enemy) + _LEVEL,
-            "for high ground",
-        )
+    ground_counts = position.table.hills and not swooped_on
+    if ground_counts and _height(position, combat, side) > _height(position, combat, side.enemy) + _LEVEL:
+        total = total.plus(1, "for high ground")
     ours, theirs = _outflanking(position, combat, side), _outflanking(position, combat, side.enemy)
-    total = total.plus(ours["flank"] > theirs["flank"], "for a flank attack")
-    total = total.plus(2 * (ours["rear"] > theirs["rear"]), "for a rear attack")
+    if ours["flank"] > theirs["flank"]:
+        total = total.plus(1, "for a flank attack")
+    if ours["rear"] > theirs["rear"]:
+        total = total.plus(2, "for a rear attack")
     return total.plus(combat.overkill.get(side, 0), "for overkill")
 
 

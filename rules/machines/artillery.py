@@ -12,7 +12,7 @@ from rules.buildings.damage import structures
 from rules.dice import MISFIRE, Die
 from rules.events import Chart, ChartRow, Drawing, Mark
 from rules.geometry.points import Pose
-from rules.geometry.shapes import chord, gap_to_point
+from rules.geometry.shapes import TOUCH, chord, gap_to_point
 from rules.harm import slay
 from rules.items import Moment
 from rules.machines.crews import crew_of
@@ -67,13 +67,12 @@ class Artillery(Method):
         trained = machine_trained_on(unit, order.aim)
         far = trained.pose.advanced(position.table.width + position.table.depth).at
         enemies = (enemy for enemy in position.enemies_of(unit) if not position.is_engaged(enemy.id))
-        crossed = [enemy for enemy in enemies if chord(enemy.outline, trained.pose.at, far, -0.01)]
+        crossed = [enemy for enemy in enemies if chord(enemy.outline, trained.pose.at, far, -TOUCH)]
         in_line = sorted(crossed, key=lambda enemy: dist(enemy.centre, order.aim))
         walls = [f for _, f in structures(position.table) if chord(f.shape, trained.pose.at, far)]
         # BLD-4: it is firing at a building or wall if that is what it points at.
-        if wall := next(
-            (f for f in walls if f.shape.contains(order.aim) and sees_structure(position, unit, f)), None
-        ):
+        pointed_at = (f for f in walls if f.shape.contains(order.aim) and sees_structure(position, unit, f))
+        if wall := next(pointed_at, None):
             target = f"the {wall.name}"
         elif in_line:
             target = self.check_line(position, trained, in_line).name

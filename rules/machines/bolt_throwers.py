@@ -8,6 +8,7 @@ from rules.battle import Battle
 from rules.blow import Blow
 from rules.buildings.damage import batter, structure_named
 from rules.events import Drawing, Mark
+from rules.geometry.shapes import TOUCH
 from rules.harm import harm
 from rules.names import Face
 from rules.orders import Fire, Shoot
@@ -69,7 +70,7 @@ def _pierce(battle: Battle, unit: Unit, blow: Blow) -> None:
         return
     first = min(troopers, key=lambda model: dist(unit.bases[model.id].centre, origin))
     from_flank = zone_of(unit, origin) in (Face.LEFT, Face.RIGHT)
-    in_line = [m for m in troopers if abs(m.y - first.y if from_flank else m.x - first.x) < 0.01]
+    in_line = [m for m in troopers if abs(m.y - first.y if from_flank else m.x - first.x) < TOUCH]
     for pierced in range(min(len(in_line), blow.strength)):
         if pierced:
             battle.log(

@@ -15,6 +15,7 @@ from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.methods import can_see_to_shoot
 from rules.terrain import Feature, Ground, Table, Terrain
+from rules.tolerances import HAIR
 from rules.units import Unit
 
 # ART-15: a ball that runs along the join of two bases takes the one on its left.
@@ -63,7 +64,7 @@ class Cannon(Artillery, slug="cannon"):
         battle.log(
             "ART-15" if stopper else "ART-14", text, unit_id, dice=dice, die=Die.ARTILLERY, marks=marks
         )
-        start, end = landing.to_table(_LEFT_BY_A_HAIR, 0), landing.to_table(_LEFT_BY_A_HAIR, length + 0.001)
+        start, end = landing.to_table(_LEFT_BY_A_HAIR, 0), landing.to_table(_LEFT_BY_A_HAIR, length + HAIR)
         # A chariot or its like takes one hit, on the part that its chart gives.
         hits = [
             Struck(hit.unit, locate(battle, hit.unit, 1, hit.model)[0]) if hit.model.is_body else hit
@@ -80,7 +81,7 @@ def _bounce(table: Table, landing: Pose, length: float) -> tuple[float, Feature 
     stopper = None
     for feature in table.features:
         solid = feature.ground is Ground.IMPASSABLE or feature.kind is Terrain.WALL
-        if solid and (met := chord(feature.shape, landing.at, landing.advanced(length + 0.001).at)):
+        if solid and (met := chord(feature.shape, landing.at, landing.advanced(length + HAIR).at)):
             length, stopper = length * met[0], feature
     return length, stopper
 

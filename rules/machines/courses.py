@@ -19,9 +19,11 @@ from rules.names import UnitId
 from rules.position import Position
 from rules.surroundings import TABLE_EDGE, Solid, Surroundings
 from rules.terrain import Table
+from rules.tolerances import HAIR, ROUNDING
 from rules.units import Fate, Unit
 
 _STRIDE = 0.25
+_ALONG_THE_SLOPE = 0.1  # degrees from the contour, within which it is neither up nor down
 
 
 class Steering(Struct, frozen=True):
@@ -79,35 +81,29 @@ class Course:
             return
         room, solid = self._around.room(self.unit.block, heading(self.unit.pose.facing), most)
         gone = 0.0
-        while gone < room and self.left > 1e-9:
-            rate = (
-                1
-                if self._careering
-                else slope_rate(
-                    self._table, Pose(*self.unit.centre, self.unit.pose.facing).advanced(gone + 0.001)
-                )
-            )
+        while gone < room and self.left > ROUNDING:
+            here = Pose(*self.unit.centre, self.unit.pose.facing).advanced(gone + HAIR)
+            rate = 1 if self._careering else slope_rate(self._table, here)
             self.felt_slope |= rate != 1
             stride = min(_STRIDE, room - gone, self.left / rate)
             gone, self.left = gone + stride, self.left - stride * rate
         self._arrive(self.unit.pose.advanced(gone))
-        self.stopper = solid if gone >= room - 1e-9 else None
+        self.stopper = solid if gone >= room - ROUNDING else None
 
     def _wheel(self, angle: float) -> None:
         """About the middle of one side, paying for the travel of the other."""
         travel = self.unit.frontage * radians(abs(angle))
         if not self._careering:
             travel *= slope_rate(self._table, Pose(*self.unit.centre, self.unit.pose.facing))
-        if self.stopper or self.left <= 0 or travel < 0.001:
+        if self.stopper or self.left <= 0 or travel < HAIR:
             return
         start = self.unit.pose
         pivot = start.to_table(self.unit.tray[angle > 0], -self.unit.tray[2] / 2)
         most, done, stride = min(1, self.left / travel), 0.0, 1 / ceil(travel / _STRIDE * 2)
-        while done < most and stride * travel > 0.001:
+        while done < most and stride * travel > HAIR:
             fraction = min(done + stride, most)
-            if solid := self._around.obstruction(
-                [replace(self.unit, pose=start.swung(pivot, angle * fraction)).block]
-            ):
+            trial = replace(self.unit, pose=start.swung(pivot, angle * fraction))
+            if solid := self._around.obstruction([trial.block]):
                 self.stopper, stride = solid, stride / 2
             else:
                 done = fraction
@@ -124,7 +120,9 @@ def slope_rate(table: Table, travel: Pose) -> float:
     for hill in table.hills:
         if hill.shape.contains(travel.at):
             off_line = abs(swing(travel.facing, bearing_to(travel.at, hill.crest or hill.shape.centre)))
-            return 2 if off_line < 89.9 else 0.5 if off_line > 90.1 else 1
+            if abs(off_line - 90) <= _ALONG_THE_SLOPE:
+                return 1
+            return 2 if off_line < 90 else 0.5
     return 1
 
 

@@ -23,6 +23,7 @@ from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.hits import share_out
 from rules.sight import Sight
+from rules.tolerances import ROUNDING
 from rules.units import Unit
 
 
@@ -91,7 +92,7 @@ def _crush(battle: Battle, unit_id: UnitId, spot: Point, blow: Blow) -> None:
     """TPL-3 to TPL-5."""
     position = battle.position
     under, grazed = covered(position, disc(spot, LARGE_ROUND))
-    at_hole = [struck for struck in under + grazed if struck.share.contains(spot, 1e-6)]
+    at_hole = [struck for struck in under + grazed if struck.share.contains(spot, ROUNDING)]
     centre = [battle.pick("hole", unit_id, at_hole)] if at_hole else []
     rest = [struck for struck in under if not any(struck is hit for hit in centre)]
     certain = [struck for struck in rest if struck.unit.machine]  # CREW-5

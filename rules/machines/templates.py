@@ -18,10 +18,12 @@ from rules.locating import CROWD
 from rules.names import UnitId
 from rules.position import Position
 from rules.shooting.targets import stands_out
+from rules.tolerances import ROUNDING
 from rules.units import Model, Unit
 
 LARGE_ROUND = 1.5  # TPL-1: its radius
 _FLAME_LENGTH, _FLAME_RADIUS = 8, 1.25  # TPL-2
+_LEAST_GRAZE = 1e-4  # square inches
 
 
 class Struck(Struct, frozen=True):
@@ -67,9 +69,9 @@ def covered(position: Position, template: Shape) -> tuple[list[Struck], list[Str
     under, grazed = [], []
     for struck in models_near(position, template):
         beneath = shared_area(struck.share, template)
-        if beneath >= min(struck.share.area, template.area) / 2 - 1e-6:
+        if beneath >= min(struck.share.area, template.area) / 2 - ROUNDING:
             under.append(struck)
-        elif beneath > 1e-4:
+        elif beneath > _LEAST_GRAZE:
             grazed.append(struck)
     return under, grazed
 

@@ -147,7 +147,9 @@ class Helblaster(Method, slug="helblaster"):
             unit.id,
             marks=line,
         )
-        share = 0 if distance > weapon.range else 1 if near else 0.5
+        share = 1 if near else 0.5
+        if distance > weapon.range:
+            share = 0
         hits, going = 0, True
         while going:
             scored, going = _fire_barrel(battle, unit.id, share)

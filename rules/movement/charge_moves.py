@@ -60,10 +60,10 @@ def _aim_of(battle: Battle, charge: Charge) -> Unit:
         return runners
     if not runners.on_table:
         return left
-    caught = find_charge(position, unit, runners, charge.face)
-    outlook = (
-        ("They will be caught." if caught else "They are out of reach.") if position.terms.measuring else ""
-    )
+    outlook = ""
+    if position.terms.measuring:
+        caught = find_charge(position, unit, runners, charge.face)
+        outlook = "They will be caught." if caught else "They are out of reach."
     choice = battle.choose(
         Choice(
             side=unit.side,
@@ -126,14 +126,8 @@ def _fall_short(battle: Battle, unit_id: UnitId, target: Unit) -> None:
             if away > reach
             else f"there is no clear way within {inches(reach)}"
         )
-    _go_toward(
-        battle,
-        unit_id,
-        target,
-        pace(unit) - unit.this_turn.spent,
-        "MOV-26",
-        f"the charge fails, as {why}. They move",
-    )
+    move = pace(unit) - unit.this_turn.spent
+    _go_toward(battle, unit_id, target, move, "MOV-26", f"the charge fails, as {why}. They move")
 
 
 def _go_toward(battle: Battle, unit_id: UnitId, target: Unit, move: float, rule: str, deed: str) -> None:

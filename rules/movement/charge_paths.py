@@ -20,11 +20,14 @@ from rules.movement.rates import charge_move, flies, pace
 from rules.names import Face
 from rules.position import Position
 from rules.sight import cover_of, zone_of
-from rules.surroundings import Surroundings, has_room
+from rules.surroundings import ANYWHERE, Surroundings, has_room
 from rules.terrain import Ground
 from rules.units import Unit
 
 _WHEELS_TRIED = 14
+_WIDEST_WHEEL = 120  # degrees
+_MOST_ASKEW = 89  # degrees from square, beyond which it has not struck that face at all
+_HALVINGS = 5
 
 
 class Arrival(Struct, frozen=True):
@@ -78,6 +81,13 @@ def find_charge(position: Position, charger: Unit, target: Unit, face: Face) -> 
         return _swoop(position, charger, target, face, reach)
     if target.loose or target.fleeing:
         return _charge_to_touch(position, charger, target, reach)
+    return _charge_at_face(position, charger, target, face, reach)
+
+
+def _charge_at_face(
+    position: Position, charger: Unit, target: Unit, face: Face, reach: float
+) -> Arrival | None:
+    """MOV-24: by the wheel that brings the most files to bear, and of those the shortest."""
     # Ruling: chargers fight across a defended obstacle from on top of it, and pay nothing to get there.
     toll = 0 if defends_obstacle(position, target, charger, face) else reach / 2
     stand_off = _room_for_crew(position, target, face)
@@ -88,16 +98,16 @@ def find_charge(position: Position, charger: Unit, target: Unit, face: Face) -> 
     choices = []
     ends = [edge.pose.to_table(side * edge.half_length, 0) for side in (-1, 1)]
     for run in _runs(charger, [ends], reach - stand_off, edge.pose.facing + 180):
-        if abs(askew := swing(run.pose.facing, edge.pose.facing + 180)) < 89:
+        askew = swing(run.pose.facing, edge.pose.facing + 180)
+        if abs(askew) < _MOST_ASKEW:
             files = _files_in_contact(charger, run.pose.swung(run.contact, askew), to_fight)
             choices.append((-files, round(run.length, 2), abs(run.angle), run))
     for *_, run in sorted(choices, key=lambda choice: choice[:3]):
         start = wheeled(charger, charger.pose, run.angle)
         if passage(_front_rank(charger, start), heading(start.facing), run.straight, goal):
             continue  # it would meet some other face first
-        journey = Journey(
-            position.table, charger, around, gait_of(charger), reach - stand_off + TOUCH, toll
-        ).follow(run.legs)
+        budget = reach - stand_off + TOUCH
+        journey = Journey(position.table, charger, around, gait_of(charger), budget, toll).follow(run.legs)
         if not journey.stop and (pair := _aligned(position, journey.unit, target, run.contact, edge)):
             return Arrival(pair[0], met_by(position, *pair), journey.spent + stand_off, tuple(journey.trail))
     return None
@@ -129,12 +139,10 @@ def _leaving_room_for_crew(position: Position, charger: Unit, target: Unit, face
     if room := _room_for_crew(position, target, face):
         short = room - face_of(target, face).pose.to_local(charger.pose.at)[1]
         backed = replace(charger, pose=charger.pose.advanced(-short))
-        if (
-            short > 0
-            and has_room(position, backed)
-            and backed.touches(crew := met_by(position, backed, target))
-        ):
-            return backed, crew
+        if short > 0 and has_room(position, backed):
+            crew = met_by(position, backed, target)
+            if backed.touches(crew):
+                return backed, crew
     return charger, met_by(position, charger, target)
 
 
@@ -152,7 +160,7 @@ def wheel_toward(charger: Unit, target: Unit) -> float:
     """The wheel with which a charge would begin if it could go any distance."""
     if not target.models:
         return swing(charger.pose.facing, bearing_to(charger.pose.at, target.pose.at))
-    runs = _runs(charger, [target.outline.points], 200, charger.pose.facing)
+    runs = _runs(charger, [target.outline.points], ANYWHERE, charger.pose.facing)
     aim = swing(charger.pose.facing, bearing_to(charger.pose.at, target.centre))
     return min((run.angle for run in runs), key=abs, default=aim)
 
@@ -161,18 +169,10 @@ def _charge_to_touch(position: Position, charger: Unit, target: Unit, reach: flo
     """SKI-8, MOV-21: any model will do, and there is no aligning."""
     around = Surroundings(position, charger, reach, ignoring=_passed_by(position, target), margin=0)
     toll = 0 if not target.fleeing and defends_obstacle(position, target, charger, Face.FRONT) else reach / 2
-    for run in sorted(
-        _runs(
-            charger,
-            [shape.points for shape in target.footprint if shape.near(charger.block, reach)],
-            reach,
-            charger.pose.facing,
-        ),
-        key=lambda run: run.length,
-    ):
-        journey = Journey(position.table, charger, around, gait_of(charger), reach + TOUCH, toll).follow(
-            run.legs
-        )
+    goals = [shape.points for shape in target.footprint if shape.near(charger.block, reach)]
+    for run in sorted(_runs(charger, goals, reach, charger.pose.facing), key=lambda run: run.length):
+        journey = Journey(position.table, charger, around, gait_of(charger), reach + TOUCH, toll)
+        journey.follow(run.legs)
         if not journey.stop and (target.fleeing or has_room(position, journey.unit)):
             return Arrival(
                 journey.unit, met_by(position, journey.unit, target), journey.spent, tuple(journey.trail)
@@ -221,18 +221,16 @@ def _charge_one_by_one(
 
 def _room_for_crew(position: Position, target: Unit, face: Face) -> float:
     """CREW-8: how far short of a machine its chargers stop, for the crew to stand between."""
-    if not target.machine or not target.living:
+    if not target.machine or not target.living or position.is_engaged(target.id):
         return 0
     edge = face_of(target, face)
     sticking_out = max(edge.pose.to_local(point)[1] for point in target.outline.points)
-    if position.is_engaged(target.id):
-        return 0
     return max(sticking_out, min(model.depth for model in target.living))
 
 
 def _grown(target: Unit, face: Face, by: float) -> Shape:
     left, right, depth = target.tray
-    grow = {other: by * (other is face) for other in Face}
+    grow = {other: by if other is face else 0 for other in Face}
     return box(
         target.pose,
         left - grow[Face.LEFT],
@@ -246,14 +244,17 @@ def _runs(charger: Unit, goals: Sequence[Sequence[Point]], reach: float, square_
     """A spread of the wheels that lead within reach to one of these outlines, the ground aside."""
     corners = charger.block.points[:2]
     bearings = [swing(charger.pose.facing, bearing_to(c, p)) for c in corners for goal in goals for p in goal]
-    most = min(degrees(reach / charger.frontage), 120)
+    most = min(degrees(reach / charger.frontage), _WIDEST_WHEEL)
     low, high = max(min(bearings, default=180), -most), min(max(bearings, default=-180), most)
     if low > high:
         return []
     stride = (high - low) / _WHEELS_TRIED
     angles = [0, swing(charger.pose.facing, square_on), *(low + n * stride for n in range(_WHEELS_TRIED + 1))]
     runs = [run for angle in angles if abs(angle) <= most and (run := _run(charger, goals, angle))]
-    if runs and reach - 0.5 < (shortest := min(runs, key=lambda run: run.length)).length < reach + 1:
+    if not runs:
+        return []
+    shortest = min(runs, key=lambda run: run.length)
+    if reach - 0.5 < shortest.length < reach + 1:
         # It is a near thing, so look more closely.
         nearby = (shortest.angle + n * stride / 6 for n in range(-5, 6) if n)
         runs += [run for angle in nearby if (run := _run(charger, goals, angle))]
@@ -261,7 +262,7 @@ def _runs(charger: Unit, goals: Sequence[Sequence[Point]], reach: float, square_
     runs.sort(key=lambda run: run.angle)
     for pair in [pair for pair in pairwise(runs) if (pair[0].length <= reach) != (pair[1].length <= reach)]:
         near, far = sorted(pair, key=lambda run: run.length)
-        for _ in range(5):
+        for _ in range(_HALVINGS):
             if between := _run(charger, goals, (near.angle + far.angle) / 2):
                 near, far = (between, far) if between.length <= reach else (near, between)
         runs.append(near)

@@ -11,6 +11,7 @@ from rules.geometry.shapes import Shape, overlaps
 from rules.hooks import hooks
 from rules.parts import Trait
 from rules.terrain import Feature, Ground, Table, Terrain
+from rules.tolerances import ROUNDING
 from rules.units import Unit
 
 
@@ -65,6 +66,9 @@ def gait_of(unit: Unit, *, marching: bool = False, forced: bool = False) -> Gait
     return replace(gait, ignores=at_home_in) if at_home_in else gait
 
 
+_Stretch = tuple[float, float, Feature]  # the inches at which a mover enters it, and leaves
+
+
 class Going(Struct, frozen=True):
     inches: float
     cost: float
@@ -87,14 +91,36 @@ def go(
 
     `paid` says that it has already paid this turn for any obstacle that it starts astride.
     """
-    slow: list[tuple[float, float, Feature]] = []
-    obstacles: list[tuple[float, float, Feature]] = []
+    slow, obstacles, inches, halted_by = _ground_ahead(table, shape, step, inches, gait)
+    tolls = _tolls(obstacles, paid)
+    changes = (*tolls, *(at for enter, leave, _ in slow for at in (enter, leave)))
+    marks = sorted({0.0, *(at for at in changes if at < inches)})
+    cost = 0.0
+    for start, end in zip(marks, [*marks[1:], inches], strict=True):
+        if start in tolls:
+            if cost + toll > budget + ROUNDING:
+                return Going(start, cost, paid, tolls[start])
+            cost, paid = cost + toll, True
+        rate = max((gait.rates[f.ground] for enter, leave, f in slow if enter <= start < leave), default=1)
+        if cost + (end - start) * rate > budget + ROUNDING:
+            hindrance = next((f for enter, _, f in (*slow, *obstacles) if enter <= start), None)
+            return Going(start + max(budget - cost, 0) / rate, max(budget, cost), paid, slowed_by=hindrance)
+        cost += (end - start) * rate
+    return Going(inches, cost, paid, halted_by)
+
+
+def _ground_ahead(
+    table: Table, shape: Shape, step: Point, inches: float, gait: Gait
+) -> tuple[list[_Stretch], list[_Stretch], float, Feature | None]:
+    """The slow ground and the obstacles on the way; then how far it can go, and what would halt it there."""
+    slow: list[_Stretch] = []
+    obstacles: list[_Stretch] = []
     halted_by = None
     for feature in table.features:
         ground = Ground.OPEN if feature.kind in gait.ignores else feature.ground
-        if ground in (Ground.OPEN, Ground.IMPASSABLE) or not (
-            span := passage(shape, step, inches, feature.shape)
-        ):
+        if ground in (Ground.OPEN, Ground.IMPASSABLE):
+            continue
+        if not (span := passage(shape, step, inches, feature.shape)):
             continue
         if ground in gait.halts_at and not (gait.may_leave and overlaps(shape, feature.shape)):
             inches, halted_by = span[0], feature
@@ -102,26 +128,10 @@ def go(
             slow.append((*span, feature))
         elif ground is Ground.OBSTACLE and gait.pays_for_obstacles:
             obstacles.append((*span, feature))
-
-    tolls = _tolls(obstacles, paid)
-    marks = sorted(
-        {0.0, *(at for at in (*tolls, *(end for span in slow for end in span[:2])) if at < inches)}
-    )
-    cost = 0.0
-    for start, end in zip(marks, [*marks[1:], inches], strict=True):
-        if start in tolls:
-            if cost + toll > budget + 1e-6:
-                return Going(start, cost, paid, tolls[start])
-            cost, paid = cost + toll, True
-        rate = max((gait.rates[f.ground] for enter, leave, f in slow if enter <= start < leave), default=1)
-        if cost + (end - start) * rate > budget + 1e-6:
-            hindrance = next((f for enter, _, f in (*slow, *obstacles) if enter <= start), None)
-            return Going(start + max(budget - cost, 0) / rate, max(budget, cost), paid, slowed_by=hindrance)
-        cost += (end - start) * rate
-    return Going(inches, cost, paid, halted_by)
+    return slow, obstacles, inches, halted_by
 
 
-def _tolls(obstacles: list[tuple[float, float, Feature]], paid: bool) -> dict[float, Feature]:
+def _tolls(obstacles: list[_Stretch], paid: bool) -> dict[float, Feature]:
     """Where each crossing begins. Sections that are crossed together are one obstacle."""
     tolls, clear_at = {}, 0.0 if paid else -1.0
     for enter, leave, feature in sorted(obstacles, key=lambda span: span[0]):

@@ -9,15 +9,18 @@ from msgspec.structs import replace
 
 from rules.formation import about_centre, cell_size, in_ranks, rank_count
 from rules.geometry.points import Point, Pose, heading
-from rules.geometry.shapes import Shape, box, centred_box, overlaps
+from rules.geometry.shapes import TOUCH, Shape, box, centred_box, overlaps
 from rules.movement.going import MARCHING, Gait, Going, go, ground_under
 from rules.movement.rates import is_fast_cavalry, pace, wheels_only
 from rules.names import inches
 from rules.surroundings import Solid, Surroundings
 from rules.terrain import Feature, Ground, Table
+from rules.tolerances import ROUNDING
 from rules.units import Unit
 
 _WHEEL_STRIDE = 0.5  # inches of the outer model's travel between checks; no base is this thin
+_FINEST_STRIDE = 0.002
+_LEAST_LEG = 1e-4  # inches or degrees
 
 
 class Way(Enum):
@@ -109,8 +112,15 @@ class Journey:
 
     def follow(self, legs: Iterable[Leg]) -> "Journey":
         for leg in legs:
-            if not self.stop and abs(leg.amount) > 1e-4:
-                {Way.AHEAD: self._advance, Way.WHEEL: self._wheel, Way.TURN: self._turn}[leg.way](leg.amount)
+            if self.stop or abs(leg.amount) <= _LEAST_LEG:
+                continue
+            match leg.way:
+                case Way.AHEAD:
+                    self._advance(leg.amount)
+                case Way.WHEEL:
+                    self._wheel(leg.amount)
+                case Way.TURN:
+                    self._turn(leg.amount)
         return self
 
     def fits(self) -> bool:
@@ -121,13 +131,13 @@ class Journey:
     def _advance(self, wanted: float) -> None:
         step = heading(self.pose.facing)
         left = self._budget - self.spent
-        room, solid = self._around.room(self._front_rank(self.pose), step, min(wanted, left + 0.01))
+        room, solid = self._around.room(self._front_rank(self.pose), step, min(wanted, left + TOUCH))
         going = go(
             self._table, self._block(self.pose), step, room, self._gait, left, self._toll, self.crossing
         )
         self.crossing = going.crossing
         self._arrive(self.pose.advanced(going.inches), Leg(Way.AHEAD, going.inches), going.cost)
-        if going.inches < wanted - 0.005:
+        if going.inches < wanted - TOUCH / 2:
             self.stop = why_short(going, self._gait, solid if going.inches >= room else None)
 
     def _wheel(self, angle: float) -> None:
@@ -139,13 +149,13 @@ class Journey:
         if self._has_open_ground(start.to_table(self._shape.tray[angle > 0], 0)):
             cost = min(travel, max(self._budget - self.spent, 0))
             done, stride = cost / travel, 0
-            self.stop = OUT_OF_MOVE if cost < travel - 0.002 else None
+            self.stop = OUT_OF_MOVE if cost < travel - _FINEST_STRIDE else None
             self.trail.append(wheeled(self._shape, start, angle * done / 2).at)
-        while done < 1 - 1e-9 and stride * travel > 0.002:
+        while done < 1 - ROUNDING and stride * travel > _FINEST_STRIDE:
             stride = min(stride, 1 - done)
             pose = wheeled(self._shape, start, angle * (done + stride))
             rate, stop = self._footing(pose)
-            if not stop and self.spent + cost + stride * travel * rate > self._budget + 1e-6:
+            if not stop and self.spent + cost + stride * travel * rate > self._budget + ROUNDING:
                 stop = OUT_OF_MOVE
             if stop:
                 # Feel for the limit in ever smaller strides.
@@ -157,12 +167,12 @@ class Journey:
 
     def _has_open_ground(self, pivot: Point) -> bool:
         """Whether it could wheel right round without meeting anything, so that there is no need to feel the way."""
-        front, whole = (
-            centred_box(Pose(*pivot, 0), 2 * r, 2 * r)
-            for r in (
-                hypot(self._shape.frontage, d) for d in (cell_size(self._shape)[1], self._shape.tray[2])
-            )
-        )
+
+        def swept(depth: float) -> Shape:
+            across = 2 * hypot(self._shape.frontage, depth)
+            return centred_box(Pose(*pivot, 0), across, across)
+
+        front, whole = swept(cell_size(self._shape)[1]), swept(self._shape.tray[2])
         return not self._around.obstruction([front]) and not ground_under(self._table, whole)
 
     def _footing(self, pose: Pose) -> tuple[float, Stop | None]:
@@ -190,7 +200,7 @@ class Journey:
             self.stop = Stop(rule, "it can wheel, but not turn on the spot")
         elif cost and self.marching:
             self.stop = Stop("MOV-8", "marchers cannot turn")
-        elif self.spent + cost > self._budget + 1e-6:
+        elif self.spent + cost > self._budget + ROUNDING:
             self.stop = Stop("MOV-4", f"a turn costs {inches(cost)}, which it has not got left")
         elif solid := self._around.obstruction((after := turned(unit, angle)).footprint):
             self.stop = blocked_by(solid)
@@ -208,10 +218,10 @@ class Journey:
 
     def _arrive(self, pose: Pose, leg: Leg, cost: float) -> None:
         on_open_ground = {Way.AHEAD: leg.amount, Way.WHEEL: radians(abs(leg.amount)) * self._shape.frontage}
-        self.hampered |= cost > on_open_ground.get(leg.way, 0) + 0.01
+        self.hampered |= cost > on_open_ground.get(leg.way, 0) + TOUCH
         self.pose, self.spent = pose, self.spent + cost
         self.trail.append(pose.at)
-        if abs(leg.amount) > 0.005:
+        if abs(leg.amount) > TOUCH / 2:
             self.legs.append(leg)
 
     def _block(self, pose: Pose) -> Shape:

@@ -1,6 +1,6 @@
 """Putting models that move one by one into contact with an enemy (SKI-6 to SKI-8, CREW-8)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import dist
 
 from msgspec import Struct
@@ -8,14 +8,15 @@ from msgspec import Struct
 from rules.formation import Stand, poses_on, stand_pose, stand_size, standing_at
 from rules.geometry.motion import approach
 from rules.geometry.points import Point, Pose, bearing_to, heading
-from rules.geometry.shapes import Shape, centred_box, chord, overlaps, touches
+from rules.geometry.shapes import TOUCH, centred_box, chord, overlaps, touches
 from rules.movement.going import gait_of, go
 from rules.movement.rates import flies
 from rules.names import Face, ModelId
 from rules.position import Position
 from rules.sight import zone_of
-from rules.surroundings import Surroundings
+from rules.surroundings import ANYWHERE, Surroundings
 from rules.terrain import Terrain
+from rules.tolerances import CLEARANCE, HAIR
 from rules.units import Unit
 
 
@@ -69,24 +70,15 @@ def line_up(
 
     With no `reach` they are simply placed. They gather `around` a point if one is given.
     """
-    surroundings = Surroundings(position, unit, reach or 200, margin=0)
-    enemies = [
-        shape
-        for solid in surroundings.solids
-        if solid.unit and solid.unit.side is not unit.side
-        for shape in solid.shapes
-    ]
+    surroundings = Surroundings(position, unit, reach or ANYWHERE, margin=0)
     taken = dict(unit.bases)
     starts = {stand: stand_pose(unit, stand).at for stand in unit.stands if not stand[0].is_machine}
-    waiting = [
-        stand for stand in starts if not any(touches(taken[m.id], shape) for m in stand for shape in enemies)
-    ]
-    waiting.sort(
-        key=lambda stand: (
-            stand[0].is_hero and bool(unit.machine),
-            min(edge.distance(starts[stand]) for edge in edges),
-        )
-    )
+
+    def precedence(stand: Stand) -> tuple[bool, float]:
+        """A character with a machine lets its crew go first."""
+        return stand[0].is_hero and bool(unit.machine), min(edge.distance(starts[stand]) for edge in edges)
+
+    waiting = sorted(_out_of_contact(unit, starts, surroundings), key=precedence)
     poses: dict[ModelId, Pose] = {}
     moved = []
     for stand in waiting:
@@ -94,12 +86,11 @@ def line_up(
         start, own = starts[stand], {model.id for model in stand}
         places = _places(edges, around or starts[waiting[0]], width, depth)
         for place in sorted(places, key=lambda place: dist(place.at, around or start)):
-            if reach is not None and dist(place.at, start) > reach + 0.01:
+            if reach is not None and dist(place.at, start) > reach + TOUCH:
                 continue
             shape = centred_box(place, width, depth)
-            if any(
-                overlaps(shape, base) for key, base in taken.items() if key not in own
-            ) or surroundings.obstruction([shape]):
+            crowded = any(overlaps(shape, base) for key, base in taken.items() if key not in own)
+            if crowded or surroundings.obstruction([shape]):
                 continue
             if reach is None or _can_walk(position, unit, stand, surroundings, place.at, reach):
                 poses |= poses_on(stand, place)
@@ -109,11 +100,21 @@ def line_up(
     return (standing_at(unit, poses) if poses else unit), moved
 
 
+def _out_of_contact(unit: Unit, stands: Iterable[Stand], surroundings: Surroundings) -> list[Stand]:
+    enemies = (solid for solid in surroundings.solids if solid.unit and solid.unit.side is not unit.side)
+    ground = [shape for enemy in enemies for shape in enemy.shapes]
+    return [
+        stand
+        for stand in stands
+        if not any(touches(unit.bases[m.id], shape) for m in stand for shape in ground)
+    ]
+
+
 def close_behind(
     position: Position, unit: Unit, laggards: Sequence[Stand], toward: Point, reach: float
 ) -> Unit:
     """Those who found no place go as far toward the fight as they can, without touching the enemy."""
-    surroundings = Surroundings(position, unit, reach, margin=0.1)
+    surroundings = Surroundings(position, unit, reach, margin=CLEARANCE)
     # Found beforehand, since each move shifts the frame in which the stands were given.
     starts = {stand: stand_pose(unit, stand) for stand in laggards}
     for stand in sorted(starts, key=lambda stand: dist(starts[stand].at, toward)):
@@ -144,7 +145,7 @@ def _places(edges: Sequence[Edge], anchor: Point, width: float, depth: float) ->
         first = max(-slack, min(slack, edge.nearest(anchor)))
         most = int(2 * edge.half_length / width) + 1
         for along in (first + n * width for n in range(-most, most + 1)):
-            if abs(along) <= edge.half_length + width / 2 + 0.001:
+            if abs(along) <= edge.half_length + width / 2 + HAIR:
                 places.append(Pose(*edge.pose.to_table(along, depth / 2), (edge.pose.facing + 180) % 360))
     return places
 
@@ -157,15 +158,7 @@ def _can_walk(
         return not any(f.kind is Terrain.WOOD and f.shape.contains(to) for f in position.table.features)
     if any(chord(shape, start.at, to) for solid in surroundings.solids for shape in solid.shapes):
         return False
-    base: Shape = centred_box(start, *stand_size(stand))
-    length = dist(start.at, to)
-    going = go(
-        position.table,
-        base,
-        heading(bearing_to(start.at, to)),
-        length,
-        gait_of(unit),
-        reach + 0.01,
-        reach / 2,
-    )
-    return going.inches >= length - 0.01
+    base = centred_box(start, *stand_size(stand))
+    step, length = heading(bearing_to(start.at, to)), dist(start.at, to)
+    going = go(position.table, base, step, length, gait_of(unit), reach + TOUCH, reach / 2)
+    return going.inches >= length - TOUCH

@@ -16,6 +16,7 @@ from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
+from rules.tolerances import HAIR, NEGLIGIBLE, SLIGHT_ANGLE
 from rules.units import Unit
 
 _ROUTES_TRIED = 4
@@ -38,10 +39,8 @@ def plan_route(position: Position, unit: Unit, to: Point, facing: float | None, 
         raise cannot(unit, _furthest([journey for route, journey in tried if route is exact[0]]).stop)
     unturned = [route for route in exact if all(leg.way is not Way.TURN for leg in route)][:1]
     near = dist(unit.pose.at, to) < max(moves_left(unit)) + unit.frontage
-    for route in (
-        *unturned,
-        *(rough_routes(unit, to, facing) if near or tried[0][1].stop is not OUT_OF_MOVE else ()),
-    ):
+    rough = rough_routes(unit, to, facing) if near or tried[0][1].stop is not OUT_OF_MOVE else []
+    for route in unturned + rough:
         if all(route is not other for other, _ in tried):
             tried += [(route, attempt) for attempt in _attempts(position, unit, around, route)]
 
@@ -52,6 +51,13 @@ def plan_route(position: Position, unit: Unit, to: Point, facing: float | None, 
         return dist(journey.pose.at, to) + askew * unit.frontage / 2 + fuss
 
     route, best = min(tried, key=lambda pair: miss(pair[1]))
+    return _as_far_as_fits(position, unit, around, route, best)
+
+
+def _as_far_as_fits(
+    position: Position, unit: Unit, around: Surroundings, route: Route, best: Journey
+) -> Plan:
+    """Back along a route that stopped short, until there is room for the whole block."""
     stop = best.stop or OUT_OF_MOVE
     for tries in range(_FURTHEST_BACK_OFF):
         if best.legs and best.fits():
@@ -91,12 +97,14 @@ def explained(unit: Unit, stop: Stop) -> Stop:
 def _attempts(position: Position, unit: Unit, around: Surroundings, route: Sequence[Leg]) -> list[Journey]:
     """At a march if it may, and then at a walk if something that hinders only marchers stopped it."""
     walk, march = moves_left(unit)
+    gaits = [(True, march), (False, walk)] if march else [(False, walk)]
     attempts = []
-    for marching, budget in ((True, march), (False, walk))[not march :]:
-        attempts.append(journey := _journey(position, unit, around, marching, budget).follow(route))
-        if (not journey.stop and journey.fits()) or not (
-            journey.stop and journey.stop.rule == "MOV-8" and walk
-        ):
+    for marching, budget in gaits:
+        journey = _journey(position, unit, around, marching, budget).follow(route)
+        attempts.append(journey)
+        if not journey.stop and journey.fits():
+            break
+        if not (walk and journey.stop and journey.stop.rule == "MOV-8"):
             break
     return attempts
 
@@ -113,7 +121,7 @@ def _plan(unit: Unit, journey: Journey, warning: str = "") -> Plan:
     if not journey.legs:
         raise Refusal("MOV-1", f"{unit.name_is} there already.")
     spent = unit.this_turn.spent + journey.spent
-    marched = spent > pace(unit) + unit.this_turn.extra + 0.001
+    marched = spent > pace(unit) + unit.this_turn.extra + HAIR
     moved = journey.unit.having(
         spent=spent,
         moved=True,
@@ -121,7 +129,9 @@ def _plan(unit: Unit, journey: Journey, warning: str = "") -> Plan:
         manoeuvred=unit.this_turn.manoeuvred or journey.hampered,
         crossing=journey.crossing,
     )
-    legs = [leg for leg in journey.legs if leg.way is not Way.WHEEL or abs(leg.amount) >= 0.5] or journey.legs
+    legs = [
+        leg for leg in journey.legs if leg.way is not Way.WHEEL or abs(leg.amount) >= SLIGHT_ANGLE
+    ] or journey.legs
     rule = "MOV-7" if marched else {Way.AHEAD: "MOV-1", Way.WHEEL: "MOV-3", Way.TURN: "MOV-4"}[legs[0].way]
     text = (
         f"{unit.name}: {', '.join(map(str, legs))}{', at the march' if marched else ''}. {left_to_go(moved)}"
@@ -132,10 +142,10 @@ def _plan(unit: Unit, journey: Journey, warning: str = "") -> Plan:
 
 def left_to_go(unit: Unit) -> str:
     walk, march = moves_left(unit)
-    if max(walk, march) < 0.05:
+    if max(walk, march) < NEGLIGIBLE:
         return "No move left."
     if flies(unit):
         return f"{inches(walk)} of flight left."
-    if walk < 0.05:
+    if walk < NEGLIGIBLE:
         return f"{inches(march)} left by marching."
     return f"{inches(walk)} left, or {inches(march)} by marching." if march else f"{inches(walk)} left."

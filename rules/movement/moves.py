@@ -10,6 +10,7 @@ from rules.characters.joining import leaving, plan_joining
 from rules.combat.stepping_up import may_step_up
 from rules.formation import is_linked
 from rules.geometry.points import along, bearing_to
+from rules.geometry.shapes import TOUCH
 from rules.hooks import hooks, tether_rule
 from rules.monsters.flying import plan_flight, plan_landing
 from rules.movement.jolts import jolt
@@ -43,6 +44,7 @@ from rules.plans import Plan, plans
 from rules.position import Position
 from rules.questions import Orders
 from rules.refusal import Refusal
+from rules.tolerances import NEGLIGIBLE
 from rules.units import Formation, Unit, Whereabouts
 
 _ACCEPTED: tuple[type[Order], ...] = (
@@ -116,9 +118,9 @@ def can_move(position: Position, unit: Unit) -> bool:
         return can_form_ranks(unit)
     if unit.fleeing or unit.this_turn.halted:
         return False
-    if unit.skirmishing and any(model.moved < pace(unit) - 0.05 for model in unit.models):
+    if unit.skirmishing and any(model.moved < pace(unit) - NEGLIGIBLE for model in unit.models):
         return True
-    return max(moves_left(unit)) >= 0.05
+    return max(moves_left(unit)) >= NEGLIGIBLE
 
 
 @plans(Move)
@@ -186,7 +188,8 @@ def _close_up(battle: Battle, unit_id: UnitId) -> None:
     regiment = position.regiment_of(unit)
     with suppress(Refusal):
         check_free(position, unit)
-        if regiment is not unit and (excess := unit.distance_to(regiment) - TETHER) > 0.01:
+        excess = 0 if regiment is unit else unit.distance_to(regiment) - TETHER
+        if excess > TOUCH:
             to = along(unit.pose.at, bearing_to(unit.centre, regiment.centre), excess + 1)
             plan = plan_roaming(position, unit, to, unit.pose.facing, stop_short=True)
             battle.carry_out(

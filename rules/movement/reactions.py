@@ -26,6 +26,7 @@ from rules.psychology.nerve import lose_nerve
 from rules.psychology.panic import charged_in_flank, heavy_casualties
 from rules.psychology.temper import Dread, is_raging
 from rules.questions import Choice, Option
+from rules.refusal import Reason
 from rules.shooting.methods import can_see_to_shoot, method_of
 from rules.units import Unit, Whereabouts
 
@@ -79,42 +80,7 @@ def reaction_question(position: Position, unit_id: UnitId) -> Choice:
     """MOV-19."""
     unit = position.units[unit_id]
     chargers = [position.units[charge.unit] for charge in charges_at(position, unit_id)]
-    reactions = Reactions()
-    if position.is_engaged(unit_id):
-        reactions.forbid(Reaction.STAND_AND_SHOOT, "MOV-19", "A unit in close combat cannot shoot.")
-    elif not method_of(unit):
-        reactions.forbid(Reaction.STAND_AND_SHOOT, "MOV-20", f"{unit.name_has} nothing to shoot with.")
-    elif all(charge.diving for charge in charges_at(position, unit_id)):
-        reactions.forbid(
-            Reaction.STAND_AND_SHOOT,
-            "FLY-6",
-            "Nobody can stand and shoot at a flyer that dives from on high.",
-        )
-    elif unit.stupefied:
-        reactions.forbid(Reaction.STAND_AND_SHOOT, "PSY-26", f"{unit.name_is} overcome by stupidity.")
-    elif all(charge.unseen for charge in charges_at(position, unit_id)) and not _chargers_to_shoot(
-        position, unit
-    ):
-        reactions.forbid(
-            Reaction.STAND_AND_SHOOT, "MOV-22", "Only a flight uncovered it, so it has no time to shoot."
-        )
-    elif not _chargers_to_shoot(position, unit):
-        reason = (
-            "It can shoot only at chargers that it sees, and that start over half their charge move away."
-        )
-        reactions.forbid(Reaction.STAND_AND_SHOOT, "MOV-20", reason)
-    if is_raging(position, unit):
-        reactions.forbid(Reaction.FLEE, "PSY-20", "Frenzied troops will not run from a charge.")
-    if Trait.UNBREAKABLE in unit.rules:
-        reactions.forbid(Reaction.FLEE, "MOV-19", f"{unit.name} will never run from a charge.")
-    for hook in hooks(unit):
-        hook.charge_reactions(position, unit, reactions)
-    if Trait.HELD in unit.rules:
-        reactions.insist(Reaction.HOLD, "MAG-23", f"{unit.name_is} held by a spell.")
-    if unit.abandoned:
-        reactions.insist(Reaction.HOLD, "CREW-10", "A machine does not flee, and has no crew to fire it.")
-    elif unit.fleeing:
-        reactions.insist(Reaction.FLEE, "MOV-19", "A unit that is already fleeing must flee.")
+    reactions = _barred_reactions(position, unit)
     return Choice(
         side=unit.side,
         kind="charge-reaction",
@@ -128,6 +94,45 @@ def reaction_question(position: Position, unit_id: UnitId) -> Choice:
             if r not in reactions.barred
         ),
         barred={str(reaction): reason for reaction, reason in reactions.barred.items()},
+    )
+
+
+def _barred_reactions(position: Position, unit: Unit) -> Reactions:
+    reactions = Reactions()
+    if why := _why_not_shoot(position, unit):
+        reactions.forbid(Reaction.STAND_AND_SHOOT, *why)
+    if is_raging(position, unit):
+        reactions.forbid(Reaction.FLEE, "PSY-20", "Frenzied troops will not run from a charge.")
+    if Trait.UNBREAKABLE in unit.rules:
+        reactions.forbid(Reaction.FLEE, "MOV-19", f"{unit.name} will never run from a charge.")
+    for hook in hooks(unit):
+        hook.charge_reactions(position, unit, reactions)
+    if Trait.HELD in unit.rules:
+        reactions.insist(Reaction.HOLD, "MAG-23", f"{unit.name_is} held by a spell.")
+    if unit.abandoned:
+        reactions.insist(Reaction.HOLD, "CREW-10", "A machine does not flee, and has no crew to fire it.")
+    elif unit.fleeing:
+        reactions.insist(Reaction.FLEE, "MOV-19", "A unit that is already fleeing must flee.")
+    return reactions
+
+
+def _why_not_shoot(position: Position, unit: Unit) -> Reason | None:
+    charges = charges_at(position, unit.id)
+    if position.is_engaged(unit.id):
+        return "MOV-19", "A unit in close combat cannot shoot."
+    if not method_of(unit):
+        return "MOV-20", f"{unit.name_has} nothing to shoot with."
+    if all(charge.diving for charge in charges):
+        return "FLY-6", "Nobody can stand and shoot at a flyer that dives from on high."
+    if unit.stupefied:
+        return "PSY-26", f"{unit.name_is} overcome by stupidity."
+    if _chargers_to_shoot(position, unit):
+        return None
+    if all(charge.unseen for charge in charges):
+        return "MOV-22", "Only a flight uncovered it, so it has no time to shoot."
+    return (
+        "MOV-20",
+        "It can shoot only at chargers that it sees, and that start over half their charge move away.",
     )
 
 
@@ -238,11 +243,9 @@ def stand_and_shoot(battle: Battle, unit_id: UnitId) -> None:
     position, unit = battle.position, battle.unit(unit_id)
     charges = [c for c in charges_at(position, unit_id) if c.reaction is Reaction.STAND_AND_SHOOT]
     method = method_of(unit) if charges and unit.on_table and not unit.fleeing else None
-    if (
-        not method
-        or (unit_id, "MOV-20") in position.this_phase.tests
-        or not (chargers := _chargers_to_shoot(position, unit))
-    ):
+    if not method or (unit_id, "MOV-20") in position.this_phase.tests:
+        return
+    if not (chargers := _chargers_to_shoot(position, unit)):
         return
     target = battle.choose(
         Choice(
@@ -269,12 +272,8 @@ def stand_and_shoot(battle: Battle, unit_id: UnitId) -> None:
 def evade(battle: Battle, unit_id: UnitId) -> None:
     """MOV-21. A team attached to the unit stays where it is (WARP-17)."""
     position, unit = battle.position, battle.unit(unit_id)
-    if (
-        charges_at(position, unit_id)
-        and unit.on_table
-        and not unit.fleeing
-        and any(hook.when_charged(battle, unit_id) for hook in hooks(unit))
-    ):
+    holding = charges_at(position, unit_id) and unit.on_table and not unit.fleeing
+    if holding and any(hook.when_charged(battle, unit_id) for hook in hooks(unit)):
         amend(battle, charges_at(position, unit_id), eluded=True, runners=unit_id)
     charges = [c for c in charges_at(position, unit_id) if c.reaction is Reaction.FLEE and not c.runners]
     if charges and unit.on_table and unit.living:

@@ -17,6 +17,7 @@ from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
 from rules.terrain import Ground
+from rules.tolerances import HAIR
 from rules.units import Formation, Unit
 
 
@@ -41,7 +42,8 @@ def plan_change_of_formation(position: Position, unit: Unit, order: ChangeFormat
         ranks = max(abs(ceil(places_filled(unit) / order.files) - ceil(places_filled(unit) / unit.files)), 1)
         if ranks > 2:
             raise Refusal("MOV-5", "A unit can add or drop two ranks at most. To do more, reform it.")
-        if (spent := done.spent + ranks * pace(unit) / 2) > pace(unit) + 0.001:
+        spent = done.spent + ranks * pace(unit) / 2
+        if spent > pace(unit) + HAIR:
             raise Refusal("MOV-5", f"That costs {inches(spent - done.spent)}. {left_to_go(unit)}")
         rule, after = "MOV-5", after.having(moved=True, manoeuvred=True, spent=spent)
     already_in = ground_under(position.table, unit.block)

@@ -22,9 +22,9 @@ from rules.formation import (
     standing_at,
 )
 from rules.geometry.points import Point, Pose, along, bearing_to, heading, swing
-from rules.geometry.shapes import Shape, centred_box, hull, nearest_points, overlaps, touches
+from rules.geometry.shapes import TOUCH, Shape, centred_box, hull, nearest_points, overlaps, touches
 from rules.hooks import tether_rule
-from rules.movement.going import gait_of, go
+from rules.movement.going import Going, gait_of, go
 from rules.movement.journey import Stop, blocked_by, why_short
 from rules.movement.manoeuvres import cannot, explained, left_to_go
 from rules.movement.rates import pace_of, why_not_march
@@ -33,10 +33,14 @@ from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import ENEMY_MARGIN, Surroundings
+from rules.tolerances import HAIR, NEGLIGIBLE, SLIGHT_ANGLE
 from rules.units import Formation, Unit
 
 TETHER = 6  # how far a unit may stray from the regiment that it is attached to (WARP-16)
 _HALVINGS = 7
+_JUST_SHORT = 0.999
+_STEPS_AN_INCH = 20  # along a snake's trail
+_RULES = {Formation.SKIRMISH: "SKI-3", Formation.SNAKE: "MOV-12", Formation.MACHINE: "ART-2"}
 
 # The unit as it would stand after this fraction of the move that was ordered.
 Progress = Callable[[float], Unit]
@@ -175,89 +179,104 @@ def _plan(
     def attempt(fraction: float) -> _Attempt:
         return _attempt(position, unit, progress(fraction), on_the_way, at_the_end)
 
-    best = attempt(1)
-    stop = best.stop
-    if stop:
-        if not stop_short:
-            raise cannot(unit, stop)
-        low, high = 0.0, best.fraction * 0.999
-        best = attempt(high)
-        for _ in range(_HALVINGS if best.stop else 0):
-            trial = attempt(middle := (low + high) / 2)
-            low, high, best = (low, middle, best) if trial.stop else (middle, high, trial)
-        if best.stop:
-            raise cannot(unit, stop)
-    after = best.unit
+    whole = attempt(1)
+    if not whole.stop:
+        return _described(unit, whole.unit)
+    if stop_short and not (part := _furthest(attempt, whole.fraction)).stop:
+        return _described(unit, part.unit, whole.stop)
+    raise cannot(unit, whole.stop)
+
+
+def _furthest(attempt: Callable[[float], _Attempt], limit: float) -> _Attempt:
+    """Just short of this fraction of a move; or, if that will not do, as far as halving can find."""
+    low, high = 0.0, limit * _JUST_SHORT
+    best = attempt(high)
+    if not best.stop:
+        return best
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        trial = attempt(middle)
+        if trial.stop:
+            high = middle
+        else:
+            low, best = middle, trial
+    return best
+
+
+def _described(unit: Unit, after: Unit, stop: Stop | None = None) -> Plan:
     gone = max(dist(unit.pose_of(model).at, after.bases[model.id].centre) for model in unit.models)
-    if gone < 0.01 and all(
-        abs(swing(unit.pose_of(m).facing, after.pose_of(n).facing)) < 0.5
-        for m, n in zip(unit.models, after.models, strict=True)
-    ):
+    pairs = zip(unit.models, after.models, strict=True)
+    if gone < TOUCH and not any(_has_turned(unit.pose_of(was), after.pose_of(now)) for was, now in pairs):
         raise cannot(unit, stop) if stop else Refusal("MOV-1", f"{unit.name_is} there already.")
-    rule = {Formation.SKIRMISH: "SKI-3", Formation.SNAKE: "MOV-12", Formation.MACHINE: "ART-2"}.get(
-        after.formation, "CHR-2"
-    )
-    spent = after.this_turn.spent - unit.this_turn.spent
-    deed = f"{'march' if after.this_turn.marched else 'move'} {inches(spent or gone)}"
-    deed = deed if (spent or gone) >= 0.05 else "turn on the spot"
+    distance = (after.this_turn.spent - unit.this_turn.spent) or gone
+    verb = "march" if after.this_turn.marched else "move"
+    deed = f"{verb} {inches(distance)}" if distance >= NEGLIGIBLE else "turn on the spot"
     warning = f"It stops short: {explained(unit, stop).reason}." if stop else ""
     path = Mark(Drawing.PATH, (unit.centre, after.centre))
+    rule = _RULES.get(after.formation, "CHR-2")
     return Plan(rule, f"{unit.name}: {deed}. {left_to_go(after)}", (after,), (path,), warning=warning)
+
+
+def _has_turned(before: Pose, after: Pose) -> bool:
+    return abs(swing(before.facing, after.facing)) >= SLIGHT_ANGLE
 
 
 def _attempt(
     position: Position, before: Unit, after: Unit, on_the_way: Surroundings, at_the_end: Surroundings
 ) -> _Attempt:
     moved: dict[ModelId, float] = {}
-    marched, hampered, crossing = (
-        before.this_turn.marched,
-        before.this_turn.manoeuvred,
-        before.this_turn.crossing,
-    )
-    worst: _Attempt | None = None
+    so_far = before.this_turn
+    marched, hampered, crossing = so_far.marched, so_far.manoeuvred, so_far.crossing
+    stopped = []
     for stand, shape, start, end in _pieces(before, after):
-        if (length := dist(start, end)) < 0.001:
+        length, used, ids = dist(start, end), stand[0].moved, [model.id for model in stand]
+        if length < HAIR:
             lead = after.model(stand[0].id)
-            if lead and abs(swing(before.pose_of(stand[0]).facing, after.pose_of(lead).facing)) >= 0.5:
-                moved |= dict.fromkeys((model.id for model in stand), max(stand[0].moved, 0.001))
+            if lead and _has_turned(before.pose_of(stand[0]), after.pose_of(lead)):
+                moved |= dict.fromkeys(ids, max(used, HAIR))
             continue
-        step, walk, used = (
-            heading(bearing_to(start, end)),
-            pace_of(before, (m for m in stand if not m.is_machine)),
-            stand[0].moved,
-        )
-        room, solid = on_the_way.room(shape, step, min(length, 2 * walk + 0.01))
-        goings = []
-        for at_march in (False, True)[: 1 if why_not_march(before) else 2]:
-            gait, budget = gait_of(before, marching=at_march), walk * (1 + at_march) - used
-            goings.append(
-                go(position.table, shape, step, room, gait, budget, walk / 2, before.this_turn.crossing)
-            )
-        going = next((going for going in goings if going.inches >= length - 0.005), None)
-        if going is None:
-            marching, going = max(enumerate(goings), key=lambda pair: pair[1].inches)
-            stop = why_short(
-                going, gait_of(before, marching=bool(marching)), solid if going.inches >= room else None
-            )
-            if not worst or going.inches / length < worst.fraction:
-                worst = _Attempt(after, stop, going.inches / length)
+        going, stop = _slide(position, before, stand, shape, start, end, on_the_way)
+        if stop:
+            stopped.append(_Attempt(after, stop, going.inches / length))
             continue
-        marched |= used + going.cost > walk + 0.001
-        hampered |= going.cost > length + 0.01
+        marched |= used + going.cost > _walk(before, stand) + HAIR
+        hampered |= going.cost > length + TOUCH
         crossing |= going.crossing
-        moved |= dict.fromkeys((model.id for model in stand), used + going.cost)
-    if worst:
-        return worst
+        moved |= dict.fromkeys(ids, used + going.cost)
+    if stopped:
+        return min(stopped, key=lambda attempt: attempt.fraction)
     if solid := at_the_end.obstruction(after.footprint):
         return _Attempt(after, blocked_by(solid), 1)
     if fault := _out_of_order(position, before, after):
         return _Attempt(after, fault, 1)
     models = tuple(replace(model, moved=moved.get(model.id, model.moved)) for model in after.models)
-    spent = max(before.this_turn.spent, *(model.moved for model in models))
+    spent = max(so_far.spent, *(model.moved for model in models))
     done = replace(after, models=models).having(
         spent=spent, moved=True, marched=marched, manoeuvred=hampered, crossing=crossing
     )
     return _Attempt(done)
+
+
+def _slide(
+    position: Position, unit: Unit, stand: Stand, shape: Shape, start: Point, end: Point, around: Surroundings
+) -> tuple[Going, Stop | None]:
+    """At a walk if that will get it there, or else at a march. Failing both, whichever goes further."""
+    step, length, walk = heading(bearing_to(start, end)), dist(start, end), _walk(unit, stand)
+    room, solid = around.room(shape, step, min(length, 2 * walk + TOUCH))
+    tries = []
+    for marching in (False,) if why_not_march(unit) else (False, True):
+        gait = gait_of(unit, marching=marching)
+        budget = (2 * walk if marching else walk) - stand[0].moved
+        going = go(position.table, shape, step, room, gait, budget, walk / 2, unit.this_turn.crossing)
+        if going.inches >= length - TOUCH / 2:
+            return going, None
+        tries.append((going, gait))
+    going, gait = max(tries, key=lambda pair: pair[0].inches)
+    return going, why_short(going, gait, solid if going.inches >= room else None)
+
+
+def _walk(unit: Unit, stand: Stand) -> float:
+    return pace_of(unit, (model for model in stand if not model.is_machine))
 
 
 def _pieces(before: Unit, after: Unit) -> list[tuple[Stand, Shape, Point, Point]]:
@@ -287,16 +306,16 @@ def _out_of_order(position: Position, before: Unit, after: Unit) -> Stop | None:
         if not is_linked(after) and is_linked(before):
             return Stop("SKI-1", f'every model must stay within {SKIRMISH_SPREAD}" of the rest')
     regiment = position.regiment_of(before)
-    if regiment is not before and after.distance_to(regiment) > max(
-        TETHER + 0.01, before.distance_to(regiment)
-    ):
+    if regiment is before:
+        return None
+    if after.distance_to(regiment) > max(TETHER + TOUCH, before.distance_to(regiment)):
         return Stop(tether_rule(before), f'it must stay within {TETHER}" of {regiment.name}')
     return None
 
 
 def _moved_alone(before: Unit, after: Unit) -> bool:
     starts = {stand[0].id: stand_pose(before, stand).at for stand in before.stands}
-    return sum(dist(starts[stand[0].id], stand_pose(after, stand).at) > 0.01 for stand in after.stands) == 1
+    return sum(dist(starts[stand[0].id], stand_pose(after, stand).at) > TOUCH for stand in after.stands) == 1
 
 
 def _in_open_order(unit: Unit, front: Pose) -> Unit:
@@ -317,7 +336,6 @@ def _back_along(trail: list[Point]) -> list[Pose]:
     poses = []
     for ahead, behind in pairwise(trail):
         course = bearing_to(behind, ahead)
-        poses += [
-            Pose(*along(ahead, course, -n / 20), course) for n in range(1, int(dist(ahead, behind) * 20) + 1)
-        ]
+        steps = range(1, int(dist(ahead, behind) * _STEPS_AN_INCH) + 1)
+        poses += [Pose(*along(ahead, course, -n / _STEPS_AN_INCH), course) for n in steps]
     return poses

@@ -10,11 +10,14 @@ from math import asin, atan2, degrees, hypot, radians, sqrt
 from rules.geometry.points import Point, Pose, swing
 from rules.movement.journey import Leg, Way, turned
 from rules.movement.rates import wheels_only
+from rules.tolerances import ROUNDING
 from rules.units import Unit
 
 Route = tuple[Leg, ...]
 
 _HANDS = (1, -1)  # right and left
+_FUSS = 0.1  # inches added for each turn, so that even free ones are not made needlessly
+_FULL_CIRCLE = 359.95  # degrees: a wheel of more is a rounding of none
 
 
 def routes(unit: Unit, to: Point, facing: float | None, turn_cost: float) -> list[Route]:
@@ -25,7 +28,8 @@ def routes(unit: Unit, to: Point, facing: float | None, turn_cost: float) -> lis
     well_ahead = ahead > 2 * abs(right) + unit.frontage / 2 and (
         facing is None or abs(swing(unit.pose.facing, facing)) < 30
     )
-    for angle in (0,) if (well_ahead and turn_cost) or wheels_only(unit) else (0, 180, 90, -90):
+    may_turn = not (well_ahead and turn_cost) and not wheels_only(unit)
+    for angle in (0, 180, 90, -90) if may_turn else (0,):
         start = turned(unit, angle) if angle else unit
         first = (Leg(Way.TURN, angle),) if angle else ()
         found = [(*first, *legs) for legs in _wheeling(start, to, facing)]
@@ -35,11 +39,10 @@ def routes(unit: Unit, to: Point, facing: float | None, turn_cost: float) -> lis
             before_turn = Pose(*centre, facing + angle).advanced(start.tray[2] / 2)
             last = Leg(Way.TURN, 180 if angle == 180 else -angle)
             found += [(*first, *legs, last) for legs in _wheeling(start, before_turn.at, before_turn.facing)]
-        # A hair is added for each turn, so that even free ones are not made needlessly.
         prices = {Way.AHEAD: 1.0, Way.WHEEL: radians(start.frontage)}
         for route in found:
             cost = sum(
-                abs(leg.amount) * prices[leg.way] if leg.way in prices else turn_cost + 0.1 for leg in route
+                abs(leg.amount) * prices[leg.way] if leg.way in prices else turn_cost + _FUSS for leg in route
             )
             costed.append((cost, route))
     return [route for _, route in sorted(costed, key=lambda pair: pair[0])]
@@ -77,9 +80,9 @@ def _wheeling(unit: Unit, to: Point, facing: float | None) -> Iterator[Route]:
 def _tangent(x: float, y: float, offset: float) -> tuple[float, float] | None:
     """The course and length of a straight to (x, y) that passes the origin by an offset."""
     distance = hypot(x, y)
-    if distance < abs(offset) - 1e-6:
+    if distance < abs(offset) - ROUNDING:
         return None
-    if distance < 1e-6:
+    if distance < ROUNDING:
         return 0, 0
     course = degrees(atan2(x, y) + asin(max(-1, min(1, offset / distance))))
     return course, sqrt(max(distance**2 - offset**2, 0))
@@ -87,4 +90,4 @@ def _tangent(x: float, y: float, offset: float) -> tuple[float, float] | None:
 
 def _wheel(hand: int, change: float) -> Leg:
     angle = (hand * change) % 360
-    return Leg(Way.WHEEL, 0 if angle > 359.95 else hand * angle)
+    return Leg(Way.WHEEL, 0 if angle > _FULL_CIRCLE else hand * angle)

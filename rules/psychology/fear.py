@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rules.battle import Battle
+from rules.geometry.shapes import TOUCH
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
 from rules.movement.lining_up import face_of
@@ -24,7 +25,7 @@ def parts_met(enemy: Unit, face: Face) -> Iterable[Part]:
         return enemy.parts
     edge = face_of(enemy, face)
     on_face = (
-        m for m in enemy.models if any(edge.distance(point) < 0.02 for point in enemy.bases[m.id].points)
+        m for m in enemy.models if any(edge.distance(point) < 2 * TOUCH for point in enemy.bases[m.id].points)
     )
     return [model.part for model in (*enemy.members, *on_face)]
 

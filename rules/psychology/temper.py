@@ -36,7 +36,9 @@ def is_heedless(position: Position, unit: Unit) -> bool:
 
 def causes(parts: Iterable[Part]) -> Dread:
     rules = [rule for part in parts for rule in (*part.rules, *part.confers)]
-    return Dread.TERROR if Trait.TERROR in rules else Dread.FEAR if Trait.FEAR in rules else Dread.NONE
+    if Trait.TERROR in rules:
+        return Dread.TERROR
+    return Dread.FEAR if Trait.FEAR in rules else Dread.NONE
 
 
 def dread(unit: Unit, of: Iterable[Part]) -> Dread:

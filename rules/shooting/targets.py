@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rules.geometry.shapes import within
+from rules.geometry.shapes import TOUCH, within
 from rules.hooks import tether_rule
 from rules.locating import CROWD
 from rules.movement.roaming import TETHER
@@ -26,6 +26,11 @@ class Target(Struct, frozen=True):
     @property
     def name(self) -> str:
         return self.called or self.unit.name
+
+    @property
+    def aimed_at(self) -> Model:
+        """The model whose size and rules count for the roll to hit."""
+        return self.model or self.unit.members[0]
 
     @property
     def is_single(self) -> bool:
@@ -52,7 +57,7 @@ def target_named(position: Position, unit: Unit, target_id: UnitId) -> Target:
         raise Refusal("SHO-2", f"{unit.name} cannot see {target.name}.")
     if shelter := _shelter_of(position, target.unit):
         away = unit.distance_to(target.unit)
-        nearer = (enemy for enemy in position.troops(named.side) if unit.distance_to(enemy) < away - 0.01)
+        nearer = (enemy for enemy in position.troops(named.side) if unit.distance_to(enemy) < away - TOUCH)
         if other := next((enemy for enemy in nearer if can_see_to_shoot(position, unit, enemy)), None):
             rule = tether_rule(named) if named.attached_to else "CHR-10"
             raise Refusal(

@@ -5,6 +5,7 @@ from msgspec import Struct
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.events import Drawing, Mark, Reckoning
+from rules.geometry.shapes import TOUCH
 from rules.hooks import hooks, hooks_of
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
@@ -76,9 +77,8 @@ class Volleys(Method, slug="volley"):
         position, unit = battle.position, battle.unit(order.unit)
         volley = _ordered(position, unit, order)
         rest = [model for model in shooters(unit) if model not in volley.shooters]
-        note_shots(
-            battle, unit.id, volley.shooters + ([] if _may_divide(position, unit, volley, rest) else rest)
-        )
+        spent = volley.shooters if _may_divide(position, unit, volley, rest) else volley.shooters + rest
+        note_shots(battle, unit.id, spent)
         self._loose(battle, unit.id, volley, "SHO-6", "shoot")
 
     def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
@@ -91,12 +91,10 @@ class Volleys(Method, slug="volley"):
 
     def _loose(self, battle: Battle, unit_id: UnitId, volley: Volley, rule: str, verb: str) -> None:
         unit, target = battle.unit(unit_id), volley.target
-        doubled = any(shots.weapon.two_shots == "by-choice" for shots in volley.shots) and _shoots_twice(
-            battle, unit
-        )
-        turn_to_face(
-            battle, unit_id, [m for m in volley.shooters if m.team or m.is_machine], target.unit.centre
-        )
+        may_double = any(shots.weapon.two_shots == "by-choice" for shots in volley.shots)
+        doubled = may_double and _shoots_twice(battle, unit)
+        gunners = [model for model in volley.shooters if model.team or model.is_machine]
+        turn_to_face(battle, unit_id, gunners, target.unit.centre)
         in_vain = "" if volley.shots else ", out of range"
         text = f"{unit.name}: {verb} at {target.name}, {inches(volley.range)} away{in_vain}."
         battle.log(rule, text, unit_id, units=(unit_id, target.unit.id), marks=(_line_of_fire(unit, target),))
@@ -136,22 +134,22 @@ def aim(
         weapon, profile = model.part.missile_weapon, model.part.profile
         assert weapon
         moved = has_moved(unit, model)
-        if distance > weapon.range + 0.01 and not at_chargers:
+        if distance > weapon.range + TOUCH and not at_chargers:
             continue
         need = Reckoning(7 - profile.bs, (f"{7 - profile.bs}+ for BS {profile.bs}",))
-        if not weapon.thrown:
-            need = need.modified(-moved, "for moving").modified(
-                -(distance > weapon.range / 2 + 0.01), "for long range"
-            )
+        if moved and not weapon.thrown:
+            need = need.modified(-1, "for moving")
+        if distance > weapon.range / 2 + TOUCH and not weapon.thrown:
+            need = need.modified(-1, "for long range")
         for amount, reason in of_target:
             need = need.modified(amount, reason)
         for rule in hooks_of(unit, model):
             need = rule.to_hit(unit, model, need)
-        for rule in hooks_of(target.unit, aimed_at := target.model or target.unit.members[0]):
-            need = rule.to_be_hit(target.unit, aimed_at, need, in_combat=False)
+        for rule in hooks_of(target.unit, target.aimed_at):
+            need = rule.to_be_hit(target.unit, target.aimed_at, need, in_combat=False)
         key = Shots(weapon, weapon.strength or min(profile.s + weapon.bonus, 10), need)
         twice = weapon.two_shots == "when-near-and-still" and not moved and distance <= _SLING_RANGE
-        shots[key] = shots.get(key, 0) + 1 + twice
+        shots[key] = shots.get(key, 0) + (2 if twice else 1)
     return Volley(target, [model for model, _ in seeing], shots, seeing[0][1] if seeing else 0)
 
 
@@ -184,17 +182,18 @@ def _target_modifiers(
     position: Position, unit: Unit, target: Target, at_chargers: bool
 ) -> list[tuple[int, str]]:
     """SHO-8. CREW-2: a machine is neither a single model nor skirmishers, and large only if its entry says so."""
-    aimed_at = target.model or target.unit.members[0]
-    modifiers = [(+1, "for a large target")] * (Trait.LARGE in aimed_at.part.rules)
-    modifiers += [(-1, "for a charging target")] * at_chargers
-    if is_shot_as_character(target.unit) or (target.is_single and aimed_at.part.size is Size.MAN):
+    modifiers = []
+    if Trait.LARGE in target.aimed_at.part.rules:
+        modifiers.append((+1, "for a large target"))
+    if at_chargers:
+        modifiers.append((-1, "for a charging target"))
+    if is_shot_as_character(target.unit) or (target.is_single and target.aimed_at.part.size is Size.MAN):
         modifiers.append((-1, "for a single model"))
     elif target.unit.skirmishing:
         modifiers.append((-1, "for skirmishers"))
     if cover := cover_of(position, target.unit, unit.pose.at):
-        modifiers.append(
-            (-cover.cover, f"for {'hard' if cover.cover == HARD_COVER else 'soft'} cover ({cover.name})")
-        )
+        kind = "hard" if cover.cover == HARD_COVER else "soft"
+        modifiers.append((-cover.cover, f"for {kind} cover ({cover.name})"))
     return modifiers
 
 
@@ -210,7 +209,8 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -
     score = max(2, min(6, need.value))
     dice = battle.roll("hit", unit_id, shots)
     hits = sum(die >= score for die in dice)
-    text = f"{counted(shots, 'shot')}: {counted(hits, 'six', 'sixes') if need.value > 6 else counted(hits, 'hit')}."
+    scored = counted(hits, "six", "sixes") if need.value > 6 else counted(hits, "hit")
+    text = f"{counted(shots, 'shot')}: {scored}."
     battle.log("SHO-7", text, unit_id, dice=dice, need=score, reasons=need.reasons)
     if need.value > 6 and hits:
         dice, score = battle.roll("hit again", unit_id, hits), need.value - 3

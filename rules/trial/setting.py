@@ -11,7 +11,6 @@ from rules.armies.roster import RosterUnit, options_for
 from rules.battle import Battle, step
 from rules.characters.joining import can_host, joined
 from rules.geometry.shapes import TOUCH, hull, nearest_point
-from rules.harm import already_wounded
 from rules.hooks import hooks, tether_rule
 from rules.movement.charge_paths import defends_obstacle, swung_flush
 from rules.movement.running import engage
@@ -27,6 +26,7 @@ from rules.terrain import Build, Feature, Table, Terrain
 from rules.trial.file import Piece, Placed, Setup
 from rules.trial.sorcery import ready_to_cast, with_items
 from rules.trial.spelling import meant, slug_of
+from rules.trial.wounds import already_wounded
 from rules.units import Category, Unit
 
 

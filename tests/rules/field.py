@@ -19,7 +19,6 @@ from rules.armies.roster import RosterUnit
 from rules.battle import offstage
 from rules.characters.joining import joined
 from rules.formation import arranged
-from rules.harm import already_wounded
 from rules.magic.cards import set_hand
 from rules.magic.items.hoard import item_named
 from rules.names import Face, Phase, Side
@@ -32,6 +31,7 @@ from rules.scenarios.placing import standing
 from rules.selfplay.invariants import leaks, models_unaccounted, overlapping_bases
 from rules.sorcery import Card
 from rules.terrain import Feature, Table, Terrain
+from rules.trial.wounds import already_wounded
 from rules.units import Duty
 
 START, MOVEMENT, SHOOTING, COMBAT = Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT

@@ -103,20 +103,6 @@ def shatter(battle: Battle, peal: Peal, need: int, wounds: Die) -> None:
     walls = [
         feature for _, feature in structures(position.table) if within(peal.base, feature.shape, peal.reach)
     ]
-
-    def cracks(name: str, spot: Shape) -> bool:
-        (die,) = dice = battle.roll("shatter", name)
-        marks = (Mark(Drawing.STRUCK, (spot.centre,)),) * (die >= need)
-        battle.log(
-            RULE,
-            f"{name} {'cracks' if die >= need else 'holds'}.",
-            side=peal.side,
-            dice=dice,
-            need=need,
-            marks=marks,
-        )
-        return die >= need
-
     blow = Blow(
         0,
         peal.unit,
@@ -126,10 +112,10 @@ def shatter(battle: Battle, peal: Peal, need: int, wounds: Die) -> None:
         author=peal.bell,
     )
     for unit, frame in machines:
-        if cracks(position.units[frame.home].name, unit.bases[frame.id]):
+        if _cracks(battle, peal, need, position.units[frame.home].name, unit.bases[frame.id]):
             harm(battle, unit.id, [frame], blow)
     for feature in walls:
-        if cracks(f"The {feature.name}", feature.shape):
+        if _cracks(battle, peal, need, f"The {feature.name}", feature.shape):
             (number,) = dice = battle.roll("wounds", feature.name, die=wounds)
             battle.log(
                 "BLD-7", f"It takes {counted(number, 'wound')}.", side=peal.side, dice=dice, die=wounds
@@ -137,6 +123,15 @@ def shatter(battle: Battle, peal: Peal, need: int, wounds: Die) -> None:
             damage(battle, feature, number, "BLD-7")
     if not machines and not walls:
         battle.log(RULE, "There is nothing in range to crack.", peal.unit)
+
+
+def _cracks(battle: Battle, peal: Peal, need: int, name: str, spot: Shape) -> bool:
+    (die,) = dice = battle.roll("shatter", name)
+    cracked = die >= need
+    text = f"{name} cracks." if cracked else f"{name} holds."
+    marks = (Mark(Drawing.STRUCK, (spot.centre,)),) if cracked else ()
+    battle.log(RULE, text, side=peal.side, dice=dice, need=need, marks=marks)
+    return cracked
 
 
 def crack(battle: Battle, peal: Peal) -> None:
@@ -174,7 +169,7 @@ def _grant(battle: Battle, units: Iterable[Unit], effect: Effect) -> None:
 
 def _mark(battle: Battle, units: list[Unit]) -> None:
     names = ", ".join(unit.name for unit in units) or "nobody"
-    marks = (Mark(Drawing.STRUCK, tuple(unit.centre for unit in units)),) * bool(units)
+    marks = (Mark(Drawing.STRUCK, tuple(unit.centre for unit in units)),) if units else ()
     battle.log(RULE, f"Affected by the peal: {names}.", units=tuple(unit.id for unit in units), marks=marks)
 
 

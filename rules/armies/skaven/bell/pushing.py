@@ -17,6 +17,7 @@ from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
+from rules.tolerances import NEGLIGIBLE
 from rules.units import Model, ThisTurn, Unit
 
 
@@ -55,10 +56,8 @@ def plan_taking_up(position: Position, regiment: Unit, bell: Unit) -> Plan:
     gap, here, there = nearest_points(regiment.block, bell.block)
     step, budget = heading(bearing_to(here, there)), max(moves_left(regiment))
     room, _ = Surroundings(position, regiment, gap).room(regiment.block, step, gap)
-    if (
-        go(position.table, regiment.block, step, room, gait_of(regiment), budget, pace(regiment) / 2).inches
-        < gap - 0.05
-    ):
+    going = go(position.table, regiment.block, step, room, gait_of(regiment), budget, pace(regiment) / 2)
+    if going.inches < gap - NEGLIGIBLE:
         raise Refusal("BELL-14", f"{regiment.name} cannot reach {bell.name}, {inches(gap)} away.")
     grown, emptied = joined(trimmed(regiment), bell)
     assert grown.body

@@ -73,9 +73,9 @@ def ring_out_of_turn(battle: Battle, bell_id: UnitId, blow: Blow) -> None:
     if not dice + extra:
         battle.log("BELL-11", f"{opening}, but it has no dice to ring with.", unit.id)
         return
-    makeup = [f"{len(dice)}D6"] * bool(dice) + [
-        f"{blow.weapon.wounds} for the {blow.weapon.name}".capitalize()
-    ] * bool(extra)
+    makeup = [f"{len(dice)}D6"] if dice else []
+    if extra:
+        makeup.append(f"{blow.weapon.wounds} for the {blow.weapon.name}".capitalize())
     battle.log("BELL-11", f"{opening} rings it, with {' and a '.join(makeup)}.", unit.id)
     _sound(battle, bell_id, dice + extra)
 
@@ -88,10 +88,8 @@ def _standing_in(position: Position, bell_id: UnitId) -> Unit | None:
 def stroke_question(position: Position, bell_id: UnitId) -> Choice:
     unit = position.host_of(bell_id) or position.units[bell_id]
     last = unit.body.counter(DICE) if unit.body else 0
-    hold, manned = (
-        Option("hold", "Hold the stroke", _outlook(max(last - 1, 0))),
-        bool(aboard_as(unit, Role.CREW)),
-    )
+    hold = Option("hold", "Hold the stroke", _outlook(max(last - 1, 0)))
+    manned = bool(aboard_as(unit, Role.CREW))
     return Choice(
         side=unit.side,
         kind="bell",

@@ -33,9 +33,13 @@ class Doomwheel(Wheeled, slug="doomwheel"):
             ("DOOM-18", f"Moves {movement_dice(unit)}D6" if movement_dice(unit) else "Cannot move"),
             ("DOOM-6", f"{counted(bolts_left(unit), 'bolt')} of lightning"),
         ]
-        notes += [("DOOM-15", "Running wild")] * (not engineer_of(unit))
-        notes += [("DOOM-8", "Steering jammed")] * unit.body.counter(JAMMED)
-        return notes + [("DOOM-3", "May pivot freely before its next move")] * unit.body.counter(STALLED)
+        if not engineer_of(unit):
+            notes.append(("DOOM-15", "Running wild"))
+        if unit.body.counter(JAMMED):
+            notes.append(("DOOM-8", "Steering jammed"))
+        if unit.body.counter(STALLED):
+            notes.append(("DOOM-3", "May pivot freely before its next move"))
+        return notes
 
     def phase_begins(self, battle: Battle, unit_id: UnitId, phase: Phase) -> None:
         if phase is Phase.SHOOTING and battle.unit(unit_id).side is battle.position.active:
@@ -53,14 +57,18 @@ class Doomwheel(Wheeled, slug="doomwheel"):
 
     def after_wounds(self, battle: Battle, unit_id: UnitId, part: Part, wounds: int, blow: Blow) -> None:
         """DOOM-17."""
-        for _ in range(wounds if part.role is Role.FITTING else 0):
+        if part.role is not Role.FITTING:
+            return
+        for _ in range(wounds):
             if battle.unit(unit_id).body:
                 generator_misfires(battle, unit_id, "DOOM-17", blow)
 
     def after_casualties(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
         super().after_casualties(battle, unit_id, slain)
         unit = battle.unit(unit_id)
-        for model in slain if unit.body else ():
+        if not unit.body:
+            return
+        for model in slain:
             if model.part.role is Role.CREW:
                 battle.log("DOOM-15", f"With its Engineer dead, {unit.name} will run wild.", unit_id)
                 lose_its_mind(battle, unit_id)  # DOOM-23

@@ -65,10 +65,12 @@ def lightning_question(position: Position, unit_id: UnitId) -> Choice:
     distance, nearest = _nearest_models(position, unit)
     outlook = f'Nobody is within {_FURTHEST}".'
     if nearest:
-        names = dict.fromkeys("your own " * (hit.unit.side is unit.side) + hit.unit.name for hit in nearest)
+        names = dict.fromkeys(
+            f"your own {hit.unit.name}" if hit.unit.side is unit.side else hit.unit.name for hit in nearest
+        )
         chance = per_cent(chance_between(_RANGE_DICE, distance - TOUCH, _FURTHEST))
         reach = f", at {inches(distance)}. The chance that each bolt gets there is {chance}"
-        outlook = f"Nearest: {' or '.join(names)}{reach * position.terms.measuring}."
+        outlook = f"Nearest: {' or '.join(names)}{reach if position.terms.measuring else ''}."
     loose = Option("loose", "Loose the lightning", f"{outlook} One time in six it misfires.")
     steered = bool(engineer_of(unit))
     return Choice(

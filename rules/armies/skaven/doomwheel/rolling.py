@@ -18,6 +18,7 @@ from rules.plans import Plan, plans
 from rules.position import Charge, Position
 from rules.questions import Orders
 from rules.refusal import Refusal
+from rules.tolerances import NEGLIGIBLE, SLIGHT_ANGLE
 from rules.units import Unit
 
 STEERING = "steering"
@@ -29,16 +30,13 @@ def roll_doomwheel(battle: Battle, unit_id: UnitId) -> None:
     if not unit.on_table or not unit.body:
         return
     jammed = unit.body.counter(JAMMED)
-    battle.put(
-        unit.with_model(unit.body.counting(JAMMED, 0)).having(
-            halted=("DOOM-1", "it moves only as its dice say")
-        )
-    )
+    battle.put(unit.with_model(unit.body.counting(JAMMED, 0)))
+    battle.change_turn(unit_id, halted=("DOOM-1", "it moves only as its dice say"))
     if (
         unit.fleeing
         or battle.position.is_engaged(unit_id)
-        or not movement_dice(unit)
         or Trait.HELD in unit.rules
+        or not movement_dice(unit)
     ):
         return
     dice = battle.roll("move", unit_id, movement_dice(unit))
@@ -53,23 +51,24 @@ def roll_doomwheel(battle: Battle, unit_id: UnitId) -> None:
         steering = _steering(unit, _ask_for_course(battle, unit))
 
     course = Course(battle.position, unit, sum(dice), steering)
-    if (target := course.met) and target.living:
-        # DOOM-2: friend or foe, it reacts as to a charge.
-        charge = Charge(unit_id, target.id, faces_threatened(course.unit, target)[0], in_reach=True)
-        battle.update(charges=(*battle.position.charges, charge))
-        marks = (Mark(Drawing.CHARGE, (unit.pose.at, course.unit.pose.at)),)
-        battle.log(
-            "DOOM-2",
-            f"{unit.name} bears down on {target.name}.",
-            unit_id,
-            units=(unit_id, target.id),
-            marks=marks,
-        )
-        for stage in (react, brace, brace_flank, stand_and_shoot, evade):
-            battle.then(stage, target.id)
+    if course.met and course.met.living:
+        _bear_down_on(battle, unit, course.unit, course.met)
     battle.then(
         run_course, unit_id, *map(repr, (steering.pivot, steering.after, steering.angle, course.left))
     )
+
+
+def _bear_down_on(battle: Battle, unit: Unit, arrived: Unit, target: Unit) -> None:
+    """DOOM-2: friend or foe, the target reacts as to a charge."""
+    charge = Charge(unit.id, target.id, faces_threatened(arrived, target)[0], in_reach=True)
+    battle.update(charges=(*battle.position.charges, charge))
+    text, arrow = (
+        f"{unit.name} bears down on {target.name}.",
+        Mark(Drawing.CHARGE, (unit.pose.at, arrived.pose.at)),
+    )
+    battle.log("DOOM-2", text, unit.id, units=(unit.id, target.id), marks=(arrow,))
+    for stage in (react, brace, brace_flank, stand_and_shoot, evade):
+        battle.then(stage, target.id)
 
 
 def _ask_for_course(battle: Battle, unit: Unit) -> Order:
@@ -129,9 +128,11 @@ def plan_course(position: Position, unit: Unit, order: Move | Steer) -> Plan:
     steering = _steering(unit, order)
     course = Course(position, unit, distance, steering)
     hand = "right" if steering.angle > 0 else "left"
-    when = f"after {inches(steering.after)}" if steering.after >= 0.05 else "at the start"
+    when = f"after {inches(steering.after)}" if steering.after >= NEGLIGIBLE else "at the start"
     wheel = (
-        f", with a wheel of {abs(steering.angle):.0f}° {hand} {when}" if abs(steering.angle) >= 0.5 else ""
+        f", with a wheel of {abs(steering.angle):.0f}° {hand} {when}"
+        if abs(steering.angle) >= SLIGHT_ANGLE
+        else ""
     )
     warning = ""
     if course.crashed:
@@ -162,7 +163,8 @@ def _steering(unit: Unit, order: Order) -> Steering:
         return Steering(pivot=swing(unit.pose.facing, bearing_to(unit.centre, order.to)))
     right, ahead = Pose(*unit.centre, unit.pose.facing).to_local(order.to)
     radius = unit.frontage / 2
-    if order.facing is not None and 1 < abs(angle := swing(unit.pose.facing, order.facing)) < 179:
+    angle = 0 if order.facing is None else swing(unit.pose.facing, order.facing)
+    if 1 < abs(angle) < 179:
         # It goes straight until a wheel to that facing would line it up with the spot.
         turn = radians(angle)
         after = ahead - right / tan(turn) - radius * abs(tan(turn / 2))
@@ -175,5 +177,7 @@ def _steering(unit: Unit, order: Order) -> Steering:
 
 
 def _described(course: Course) -> str:
-    way = inches(sum(dist(a, b) for a, b in pairwise(course.trail))) + " over the slopes" * course.felt_slope
+    way = inches(sum(dist(a, b) for a, b in pairwise(course.trail)))
+    if course.felt_slope:
+        way += " over the slopes"
     return f"{way}, {'into' if course.met else 'as far as'} {course.stopper}" if course.stopper else way

@@ -1,0 +1,25 @@
+"""Wounds that were suffered before a described position begins."""
+
+from rules.battle import offstage
+from rules.harm import next_casualty, pool_of, slay, wound_outright
+from rules.names import UnitId
+from rules.position import Position
+from rules.refusal import Refusal
+
+
+def already_wounded(position: Position, unit_id: UnitId, key: str, wounds: int) -> Position:
+    """They fall on one part of a unit, in the order in which casualties would."""
+    battle = offstage(position)
+    standing_in = (position.host_of(unit_id) or position.units[unit_id]).id
+    for _ in range(wounds):
+        unit = battle.unit(standing_in)
+        own = [model for model in unit.models if model.home == unit_id and model.part.key == key]
+        if not own:
+            raise Refusal("", f"{position.units[unit_id].name} has too few {key} to suffer {wounds} wounds.")
+        victim = next_casualty(battle.position, unit, pool_of(own[-1]), None, unit_id)
+        assert victim
+        if victim.wounds_left == 1:
+            slay(battle, unit.id, [victim], final=True)
+        else:
+            wound_outright(battle, unit.id, victim, 1)
+    return battle.position
