@@ -202,7 +202,7 @@ async def test_a_unit_is_deployed_in_the_formation_that_is_chosen(sit_at):
     await player.page.get_by_label("Files").fill("3")
     await player.press("Deploy here")
     tray = player.unit(archers).locator(".tray")
-    assert [await tray.get_attribute(side) for side in ("width", "height")] == ["2.36", "2.36"]
+    assert [await tray.get_attribute(side) for side in ("width", "height")] == ["2.36", "1.57"]
 
 
 async def test_a_regiment_snakes(sit_at):
