@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from games.rosters.models import LONGEST_NAME
 from rules.armies import editing
 from rules.armies.editing import Removal
-from rules.armies.legality import most_of
+from rules.armies.legality import most_of, nonsense_in
 from rules.armies.muster import MOST_MODELS
 from rules.armies.roster import Roster, RosterUnit
 from rules.refusal import Refusal
@@ -68,7 +68,7 @@ def _move(draft: Draft, line: RosterUnit, way: str) -> Draft:
 
 def _remove(draft: Draft, line: RosterUnit, _: str) -> Draft:
     roster, removal = editing.removed(draft.roster, line)
-    return Draft(roster, removal=removal)
+    return Draft(roster, removal=None if nonsense_in(line) else removal)
 
 
 def _attach(draft: Draft, line: RosterUnit, host_id: str) -> Draft:

@@ -2,10 +2,8 @@ from django.db import transaction
 
 from games.rosters.models import Army
 from games.rosters.store import save_units
-from rules.armies.legality import faults
 from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster
-from rules.refusal import Refusal
 
 
 @transaction.atomic
@@ -25,15 +23,3 @@ def stock_ready_made() -> None:
     """Bring the stored ready-made armies into line with this release's."""
     for slug, roster in ready_made().items():
         save_roster(slug, roster)
-
-
-def army_sizes() -> list[int]:
-    return list(Army.objects.order_by("points").values_list("points", flat=True).distinct())
-
-
-def fielded(army: Army) -> Roster:
-    """The army as it would take the field, which an illegal one may not."""
-    roster = army.as_roster()
-    if found := faults(roster):
-        raise Refusal(found[0].rule, f"{army.name} cannot be fielded. {found[0].text}")
-    return roster

@@ -30,6 +30,8 @@ HEADINGS = {
 }
 _COLUMNS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Sv")
 _NOTHING = "\N{EN DASH}"
+# Figures that are there only for the referee: a bell has no Wounds that could run out, and a gun no BS.
+_UNSEEN = {Role.FITTING: {"w": 0}, Role.MACHINE: {"bs": 0}}
 _COMMAND = {Duty.STANDARD: "standard bearer", Duty.MUSICIAN: "musician"}
 
 
@@ -60,6 +62,11 @@ class Particulars(NamedTuple):
     rules: list[Special]
     items: list[Item]
     champion_items: list[Item]
+
+    @property
+    def weapons(self) -> list[Special]:
+        borne = dict.fromkeys(weapon for model in self.unit.models for weapon in model.part.weapons)
+        return [Special(capfirst(weapon.name), rules_by_id()[weapon.rule]) for weapon in borne]
 
     @property
     def headline(self) -> list[tuple[str, str]]:
@@ -140,9 +147,13 @@ class Sheet(NamedTuple):
 
     @property
     def glossary(self) -> list[Special]:
-        """Each special rule of the army, once."""
+        """Each special rule and weapon of the army, once."""
         charted = {rule for _, rule in self.charts}
-        named = {special.rule: special for line in self.lines for special in line.about.rules}
+        named = {
+            special.rule: special
+            for line in self.lines
+            for special in (*line.about.rules, *line.about.weapons)
+        }
         return sorted(
             (special for rule, special in named.items() if rule not in charted), key=attrgetter("name")
         )
@@ -223,8 +234,7 @@ def _with_items(line: RosterUnit, unit: Unit) -> list[Part]:
 
 
 def _row(part: Part, number: int) -> ProfileRow:
-    """A fitting, such as a bell, has no Wounds that could run out."""
-    profile = replace(part.profile, w=0) if part.role is Role.FITTING else part.profile
+    profile = replace(part.profile, **_UNSEEN.get(part.role, {}))
     need = part.save().value
     return ProfileRow(part.name, number, _figures(astuple(profile)), f"{need}+" * (need < NO_SAVE), profile.w)
 

@@ -35,6 +35,7 @@ def test_every_entry_can_be_added_and_starts_at_a_legal_size(bench_of, army):
     for line in recruits(army):
         bench.add(line.slug)
     assert len(bench.roster.units) == len(recruits(army))
+    assert bench.client.get(f"{bench.path}print/").text.count('class="unit"') == len(recruits(army))
     assert "must number" not in bench.page
     assert "beasts for each" not in bench.page
 
@@ -160,6 +161,13 @@ def test_a_change_that_makes_no_sense_is_refused_and_loses_nothing(bench_of, sen
     bench.send("clanrats", **sent)
     assert 'id="refusal"' in bench.page
     assert bench.roster == SKAVEN
+
+
+def test_a_unit_that_the_list_has_lost_can_still_be_removed(bench):
+    bench.army.units.create(slug="tank", entry="skaven/no-such-thing")
+    assert "?unit=tank" in bench.client.get(f"{bench.path}edit/").text
+    bench.send("tank", remove="")
+    assert not bench.roster.units
 
 
 def test_a_name_stays_text(bench):

@@ -1,7 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from games.rosters import store
+from games.battles.records import ServiceRecord, Tally
+from games.rosters import store, views
 from rules.armies.disclosure import without_secrets
 from rules.armies.ready_made import ready_made
 from rules.armies.writing import as_json, as_text
@@ -56,6 +57,15 @@ def test_copying_the_opponents_copy_yields_no_secrets(bench, client, north):
     copy = north.armies.get().as_roster()
     assert without_secrets(copy) == copy
     assert len(copy.units) == len(SKAVEN.units) - 1
+
+
+def test_only_its_owner_sees_an_armys_service_record(bench, client, monkeypatch):
+    record = ServiceRecord(Tally(3, wins=2, kills=40), {"warpfire": Tally(3, misfires=2, crews_lost=4)})
+    monkeypatch.setattr(views, "service_record", lambda army: record)
+    page = bench.client.get(bench.path).text
+    assert "3 battles, 2 won · 40 kills" in page
+    assert page.count("2 misfires · 4 crew lost") == 1
+    assert "3 battles" not in client.get(link_to(bench, "full_key")).text
 
 
 def test_a_ready_made_army_can_be_copied_but_not_edited(bench, south):
