@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.combat.arms import Attacks, denies_shield
@@ -34,12 +36,12 @@ class Score:
 
 def exchange_blows(battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence[ModelId] = ()) -> Score:
     waiting, wielded = muster_fighters(battle, unit_ids, retired)
-    score, first = Score(), None
+    score, first, start = Score(), None, battle.position
     for unit_id in unit_ids:
         for target_id, done in impact(battle, unit_id):
             score.wounds[battle.unit(unit_id).side] += done.wounds
             waiting = _without_the_slain(battle, waiting, target_id, done, unit_id)
-    while waiting := [fighter for fighter in waiting if _can_still_strike(battle, fighter)]:
+    while waiting := [_in_reach(start, battle.position, f) for f in waiting if _can_still_strike(battle, f)]:
         moment = min(fighter.moment for fighter in waiting)
         sides = list(dict.fromkeys(fighter.side for fighter in waiting if fighter.moment == moment))
         if len(sides) > 1:
@@ -175,7 +177,7 @@ def _strike(
     """`before` is the position as this step's blows began, for they all fall together (COM-5)."""
     position, foe = battle.position, _survivor(before, pool)
     in_duel = any(pool[1] in party for duel in duelling(before) for party in duel)
-    if not foe or not (in_duel or _survivor(position, pool)):
+    if not foe or not (in_duel or _survivor(position, pool)) or _parted(before, position, unit_id, pool[0]):
         return Harm()
     hits = _roll_to_hit(battle, unit_id, attacks, foe, number)
     if not hits:
@@ -255,6 +257,19 @@ def _can_still_strike(battle: Battle, fighter: Fighter) -> bool:
     return not battle.unit(fighter.unit).fleeing and bool(
         _survivor(battle.position, (fighter.unit, pool_of(fighter.model)))
     )
+
+
+def _in_reach(start: Position, now: Position, fighter: Fighter) -> Fighter:
+    foes = tuple(foe for foe in fighter.foes if not _parted(start, now, fighter.unit, foe.unit))
+    return replace(fighter, foes=foes)
+
+
+def _parted(before: Position, now: Position, *pair: UnitId) -> bool:
+    """Whether two who both live have been taken out of each other's reach, as by an Escape (MAG-33)."""
+    if now.engagements is before.engagements or not all(now.units[key].models for key in pair):
+        return False
+    was, still = (any(all(map(e.involves, pair)) for e in p.engagements) for p in (before, now))
+    return was and not still
 
 
 def _without_the_slain(

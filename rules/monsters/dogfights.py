@@ -13,7 +13,7 @@ from rules.position import Engagement
 from rules.psychology.leadership import leadership, leadership_test, reveal_leadership
 from rules.units import Fate, Unit, Whereabouts
 
-_SKY = (-500.0, -500.0)  # where they meet face to face, out of reach of everyone on the table
+_SKY = -500.0  # how far north they meet face to face, out of reach of everyone on the table
 _CHASE_DICE = 3
 
 
@@ -32,7 +32,7 @@ def dogfights(battle: Battle) -> None:
 @step
 def dogfight(battle: Battle, attacker_id: UnitId, defender_id: UnitId) -> None:
     attacker, defender = pair = battle.unit(attacker_id), battle.unit(defender_id)
-    if not all(unit.models and unit.whereabouts is Whereabouts.ALOFT for unit in pair):
+    if not all(map(_is_aloft, pair)):
         return
     title = f"{attacker.name} against {defender.name}, in the air"
     battle.log("FLY-8", title, units=(attacker_id, defender_id), heading=True)
@@ -43,15 +43,21 @@ def dogfight(battle: Battle, attacker_id: UnitId, defender_id: UnitId) -> None:
     margin = score.wounds[winner.side] - score.wounds[loser.side]
     verdict = f"{winner.name} wins by {counted(margin, 'wound')}." if margin else "It is a draw."
     battle.log("FLY-8", verdict, winner.id)
-    if margin and all(battle.unit(unit.id).models for unit in pair):
+    if margin and all(_is_aloft(battle.unit(unit.id)) for unit in pair):
         _test_in_the_air(battle, loser.id, winner.id, margin)
     for unit in pair:
-        battle.change(unit.id, pose=unit.pose, weapon="")
+        battle.change(unit.id, weapon="")
+        if not battle.unit(unit.id).on_table:  # MAG-33: an Escape has brought him down
+            battle.change(unit.id, pose=unit.pose)
+
+
+def _is_aloft(unit: Unit) -> bool:
+    return bool(unit.models) and unit.whereabouts is Whereabouts.ALOFT
 
 
 def _clash(battle: Battle, attacker: Unit, defender: Unit) -> Score:
     for unit, facing in ((attacker, 0), (defender, 180)):
-        battle.put(replace(faced(unit, facing), pose=Pose(*_SKY, facing)))
+        battle.put(replace(faced(unit, facing), pose=Pose(defender.centre[0], _SKY, facing)))
     on_the_ground = battle.position.engagements
     battle.update(engagements=(*on_the_ground, Engagement(attacker.id, defender.id, Face.FRONT)))
     score = exchange_blows(battle, [attacker.id, defender.id])
@@ -62,7 +68,7 @@ def _clash(battle: Battle, attacker: Unit, defender: Unit) -> Score:
 def _lose_the_parted(battle: Battle, before: Unit) -> None:
     """Ruling: up here a rider does not outlive his mount, and a mount that loses its rider flies away."""
     unit = battle.unit(before.id)
-    if not unit.models or not before.aboard or unit.aboard:
+    if not _is_aloft(unit) or not before.aboard or unit.aboard:
         return
     if unit.body:
         battle.log("FLY-8", f"{unit.name} has lost its rider, and flies away for good.", unit.id)

@@ -1,7 +1,5 @@
 """What a monster does once nobody controls it (MON-6, MON-7)."""
 
-from contextlib import suppress
-
 from rules.battle import Battle, step
 from rules.characters.turncoats import change_sides
 from rules.dice import Die
@@ -68,13 +66,20 @@ def shoot_on_instinct(battle: Battle, unit_id: UnitId) -> None:
         return
     near = [other for other in _prey_in_sight(battle.position, unit) if unit.is_within(weapon.range, other)]
     if near and instinct_of(unit) is not LEAVES:
-        with suppress(Refusal):
-            method = check_ready(battle.position, unit)
-            turned = faced(unit, bearing_to(unit.centre, near[0].centre))
-            battle.put(turned if has_room(battle.position, turned) else unit)
-            method.shoot(battle, Shoot(unit_id, near[0].id))
+        _shoot_if_able(battle, unit, near[0])
     # Whether or not it has breathed, its old master cannot order it to.
     note_shots(battle, unit_id, shooters(battle.unit(unit_id)))
+
+
+def _shoot_if_able(battle: Battle, unit: Unit, prey: Unit) -> None:
+    try:
+        method = check_ready(battle.position, unit)
+    except Refusal:
+        return
+    turned = faced(unit, bearing_to(unit.centre, prey.centre))
+    battle.put(turned if has_room(battle.position, turned) else unit)
+    # Not within the `try`: this may ask a question, and a wrong answer to it must be refused.
+    method.shoot(battle, Shoot(unit.id, prey.id))
 
 
 @step
@@ -140,5 +145,8 @@ def _charge_first_in_reach(battle: Battle, unit: Unit, targets: list[Unit]) -> b
 
 
 def _go_toward(battle: Battle, unit: Unit, to: Point) -> None:
-    with suppress(Refusal):  # it is hemmed in
-        battle.carry_out(plan_move(battle.position, unit, Move(unit.id, to, stop_short=True)))
+    try:
+        plan = plan_move(battle.position, unit, Move(unit.id, to, stop_short=True))
+    except Refusal:  # it is hemmed in
+        return
+    battle.carry_out(plan)

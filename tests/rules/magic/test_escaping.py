@@ -1,0 +1,42 @@
+"""MAG-33: an Escape is played in the middle of some other rule, which must then carry on without him."""
+
+import pytest
+
+from rules.armies.muster import seated
+from rules.orders import Charge
+from rules.refusal import Refusal
+from rules.sorcery import Card
+from tests.rules.combat.melee import blows, red, red_hero
+from tests.rules.field import COMBAT, MOVEMENT, NORTH, SHOOTING, SOUTH, START, Field
+from tests.rules.magic.coven import mage, rival
+from tests.rules.monsters.menagerie import ALOFT, beast, enemy_beast, ridden
+
+SLAIN = [6, 6]  # to hit and to wound
+
+
+def test_those_who_have_yet_to_strike_cannot_reach_him():
+    field = Field(mage(at=(36, 24)), red(a=1, models=2, files=2), red_hero(a=1)).join("villain", "red")
+    played = field.engage("red", "mage").holds(SOUTH, Card.ESCAPE).play(COMBAT, dice=SLAIN)
+    assert (len(blows(played)), played.status("mage")) == (1, "ready")
+
+
+def test_nor_can_he_strike_back():
+    field = Field(mage(at=(36, 24), profile={"a": 1, "i": 1}), red(a=1, models=1))
+    played = field.engage("red", "mage").holds(SOUTH, Card.ESCAPE).play(COMBAT, dice=SLAIN)
+    assert blows(played) == [("red", 1)]
+
+
+def test_from_a_fight_in_the_air_he_lands_by_his_edge_and_takes_no_break_test():
+    pair = seated(enemy_beast("pegasus", whereabouts=ALOFT), rival(at=None))
+    field = Field(beast("griffon", whereabouts=ALOFT, profile={"a": 1}), *pair).holds(NORTH, Card.ESCAPE)
+    played = field.play((MOVEMENT, COMBAT), Charge("beast", "foe"), dice=SLAIN, answers={"blows": ((0, 1),)})
+    assert played["foe"].on_table
+    assert played["foe"].outline.south >= played.position.table.depth - 6
+    assert abs(played["foe"].centre[0] - 36) <= 1
+
+
+def test_a_wrong_answer_does_not_save_him_from_the_breath_of_a_masterless_monster():
+    field = Field(*ridden(beast("hydra")), rival(at=(36, 28)), active=NORTH).wound("rider", "rider", 2)
+    field.play(START, dice=[6]).turn_of(SOUTH).holds(NORTH, Card.POWER)
+    with pytest.raises(Refusal, match="Choose one of: Let him fall"):
+        field.play(SHOOTING, dice=SLAIN, answers={"escape": Card.ESCAPE})
