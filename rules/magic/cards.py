@@ -35,13 +35,13 @@ def play_cards(battle: Battle, side: Side, card: Card, number: int = 1) -> None:
     battle.update_magic(played=(*battle.position.magic.played, *[card] * number))
 
 
-def draw_card(battle: Battle, side: Side) -> Card | None:
-    """An empty deck deals nothing."""
+def draw_card(battle: Battle, side: Side, purpose: str = "winds") -> Card | None:
+    """An empty deck deals nothing. Two steps that draw with no throw between them must differ in `purpose`."""
     position = battle.position
     out = Counter((*position.magic.played, *hand_of(position, side), *hand_of(position, side.enemy)))
     if not (deck := list((DECK - out).elements())):
         return None
-    card = battle.draw("winds", side, deck)
+    card = battle.draw(purpose, side, deck)
     set_hand(battle, side, (*hand_of(position, side), card))
     return card
 

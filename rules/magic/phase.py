@@ -5,7 +5,7 @@ from rules.magic.cards import cards_held, deal_the_winds, hand_of, keep_cards, p
 from rules.magic.casting import casting_ordered, confirm_and_cast
 from rules.magic.countering import LET_IT_BE
 from rules.magic.dispelling import chance_of, dispel_score, roll_to_dispel
-from rules.magic.items.bearing import usable
+from rules.magic.items.bearing import openly_usable
 from rules.magic.lasting import described, end_spell, prune_spells
 from rules.magic.spells.book import spell_named
 from rules.magic.spells.effects import RECURRING
@@ -39,8 +39,7 @@ def known_casters(position: Position, side: Side) -> list[UnitId]:
     return [
         caster.model.home
         for caster in casters(position, side)
-        if caster.level
-        or any(item.spell and item in caster.model.part.items for item in usable(position, caster.model))
+        if caster.level or any(item.spell for item in openly_usable(caster.model))
     ]
 
 

@@ -72,8 +72,9 @@ def leadership_test(
     second_try: bool = False,
 ) -> bool:
     """`test` names it for the log, and `failure` says what follows. A Break test gives its own limit."""
-    reveal_leadership(battle, unit_id)
-    limit = limit or leadership(battle.position, battle.unit(unit_id))
+    if not limit:
+        reveal_leadership(battle, unit_id)
+        limit = leadership(battle.position, battle.unit(unit_id))
     dice = battle.roll(rule, unit_id, 2)
     passed = sum(dice) <= limit.value
     unit = battle.unit(unit_id)

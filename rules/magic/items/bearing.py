@@ -13,7 +13,15 @@ _ENDLESS = 1000  # more uses than any battle has room for
 
 def usable(position: Position, model: Model) -> Iterator[Item]:
     """Each item with a use left, once however many of it he has."""
-    carried = (*model.part.items, *secret_items(position, model))
+    return _unspent(model, (*model.part.items, *secret_items(position, model)))
+
+
+def openly_usable(model: Model) -> Iterator[Item]:
+    """As far as the enemy knows. Only these may decide whether a question is asked."""
+    return _unspent(model, model.part.items)
+
+
+def _unspent(model: Model, carried: tuple[Item, ...]) -> Iterator[Item]:
     for item in dict.fromkeys(carried):
         uses = item.uses * carried.count(item) if item.uses else _ENDLESS
         if (item.spell or item.power) and model.counter(item.name) < uses:

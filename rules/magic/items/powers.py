@@ -124,7 +124,7 @@ def heal(battle: Battle, model_id: ModelId, wounds: int, rule: str) -> None:
 
 def _drink_from_chalice(battle: Battle, unit: Unit, bearer: Model, item: Item) -> None:
     battle.update_magic(cast=(*battle.position.magic.cast, (bearer.id, item.name)))
-    card = draw_card(battle, unit.side)
+    card = draw_card(battle, unit.side, "chalice card")
     battle.log(item.rule, f"You draw: {card or 'nothing'}.", side=unit.side, secret_to=unit.side)
     (die,) = dice = battle.roll("chalice", bearer.id)
     deed = "is burned by" if die == _BURNS else "masters"

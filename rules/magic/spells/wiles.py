@@ -66,10 +66,11 @@ def heal(battle: Battle, casting: Casting) -> None:
 
 def fear(battle: Battle, casting: Casting) -> None:
     """BMS-5."""
-    reveal(battle, battle.position.regiment_of(target_of(battle, casting)).models, Moment.FEAR)
     unit = battle.position.regiment_of(target_of(battle, casting))
-    dreadful = replace(casting.caster.model.part, rules=(Trait.FEAR,))
-    if not felt(battle.position, unit, [dreadful]):
+    dreadful = [replace(casting.caster.model.part, rules=(Trait.FEAR,))]
+    if felt(battle.position, unit, dreadful):
+        reveal(battle, unit.models, Moment.FEAR)
+    if not felt(battle.position, battle.unit(unit.id), dreadful):
         battle.log("BMS-5", f"{unit.name_is} beyond fear.", unit.id)
     elif not leadership_test(battle, unit.id, "BMS-5", "Fear test", failure="They flee."):
         lose_nerve(battle, unit.id, casting.caster.unit.centre)
