@@ -15,11 +15,10 @@ from rules.events import Drawing, Mark
 from rules.formation import file_count, places_filled
 from rules.machines.artillery import Artillery, guess_range
 from rules.machines.crews import crew_of, wants_crew
-from rules.magic.casting import payments
 from rules.magic.items.powers import uses_open_to
 from rules.magic.moving import MAGIC_MOVE
-from rules.magic.spells.book import ANYWHERE, spell_named
-from rules.magic.targets import casters, castings, repertoire
+from rules.magic.spells.book import ANYWHERE
+from rules.magic.targets import casters
 from rules.monsters.diving import check_diver
 from rules.monsters.flying import check_may_descend
 from rules.movement.charges import check_charger, setting_off
@@ -27,10 +26,9 @@ from rules.movement.manoeuvres import left_to_go
 from rules.movement.rates import charge_move, check_free, flies, moves_left
 from rules.movement.reforming import can_form_ranks
 from rules.movement.roaming import can_snake
-from rules.names import UnitId, counted, inches
+from rules.names import UnitId, inches
 from rules.orders import (
     Advance,
-    Cast,
     ChangeFormation,
     Charge,
     Demolish,
