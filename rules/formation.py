@@ -6,7 +6,7 @@ from math import ceil, sqrt
 from msgspec.structs import replace
 
 from rules.geometry.points import Point, Pose, middle
-from rules.geometry.shapes import TOUCH, within
+from rules.geometry.shapes import TOUCH, Shape, hull, within
 from rules.names import ModelId
 from rules.tolerances import NUDGE
 from rules.units import Duty, Formation, Model, Unit, remembered
@@ -29,6 +29,12 @@ def stand_pose(unit: Unit, stand: Stand) -> Pose:
     """The middle of a stand, on the table."""
     centre = middle([unit.pose.to_table(model.x, model.y) for model in stand])
     return Pose(*centre, unit.pose_of(stand[0]).facing)
+
+
+def stand_outline(unit: Unit, stand: Stand) -> Shape:
+    if len(stand) == 1:
+        return unit.bases[stand[0].id]
+    return hull(point for model in stand for point in unit.bases[model.id].points)
 
 
 def poses_on(stand: Stand, pose: Pose) -> dict[ModelId, Pose]:

@@ -136,9 +136,7 @@ def dress_ranks(battle: Battle) -> None:
     prune_spells(battle)
     for unit in battle.position.on_table:
         if not battle.position.is_engaged(unit.id):
-            tidy = off_post(regrouped(unit))
-            if unit.won_last_round or unit.disordered or unit.weapon:
-                tidy = replace(tidy, won_last_round=False, disordered=False, weapon="")
+            tidy = off_post(regrouped(unit)).disengaged()
             for hook in hooks(unit):
                 tidy = hook.at_ease(battle.position, tidy)
             if tidy is not unit:

@@ -220,6 +220,12 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
         vars(unit).update(vars(self))  # nothing that is cached depends on the turn
         return unit
 
+    def disengaged(self) -> "Unit":
+        """Without what lasts only as long as a combat. The same object, if it has none of that."""
+        if self.won_last_round or self.disordered or self.weapon:
+            return replace(self, won_last_round=False, disordered=False, weapon="")
+        return self
+
     @property
     def name_is(self) -> str:
         """Its name with the verb that agrees: "Clanrats are", but "Great Cannon is"."""

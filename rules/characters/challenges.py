@@ -28,14 +28,13 @@ def challenges(battle: Battle, unit_ids: Sequence[UnitId]) -> tuple[ModelId, ...
             for f in own
             if theirs and f.model.id in contacts(position.units[f.unit], position.foes_of(f.unit))
         ]
+        if not able:
+            continue
         foes = " and ".join(dict.fromkeys(position.units[fighter.unit].name for fighter in theirs))
         prompt = f"Will you issue a challenge, in the fight with {foes}?"
         decline = Option(NOBODY, "No challenge")
-        if able and (
-            challenger := _pick(
-                battle, side, "challenge", "CHR-14", prompt, "Challenge with", able, first=decline
-            )
-        ):
+        challenger = _pick(battle, side, "challenge", "CHR-14", prompt, "Challenge with", able, first=decline)
+        if challenger:
             battle.log("CHR-14", f"{challenger.model.part.name} issues a challenge.", challenger.unit)
             return _answer(battle, challenger, theirs, side.enemy)
     return ()

@@ -117,7 +117,7 @@ def _must_pursue(unit: Unit, quarries: Sequence[Unit]) -> Reason | None:
 def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
     engagements = tuple(e for e in battle.position.engagements if not e.involves(unit_id))
     battle.update(engagements=engagements)
-    battle.put(replace(regrouped(battle.unit(unit_id)), won_last_round=False, disordered=False, weapon=""))
+    battle.put(regrouped(battle.unit(unit_id)).disengaged())
     unit, quarry = battle.unit(unit_id), battle.unit(flight.runners)
     course = bearing_to(unit.centre, flight.end)
     distance = distance_run(battle.position, unit, course, running_roll(battle, unit_id, "COM-29", "pursue"))

@@ -14,14 +14,13 @@ def form_batteries(battle: Battle) -> None:
         group = [waiting.pop(0)]
         for member in group:
             alike = (u for u in waiting if (u.side, u.entry) == (member.side, member.entry))
-            group += (near := [unit for unit in alike if member.is_within(BATTERY_SPREAD, unit)])
+            near = [unit for unit in alike if member.is_within(BATTERY_SPREAD, unit)]
+            group += near
             waiting = [unit for unit in waiting if unit not in near]
         if len(group) == 1:
             continue
-        rule, names = (
-            next(hook.battery_rule for hook in hooks(group[0]) if hook.battery_rule),
-            " and ".join(u.name for u in group),
-        )
+        rule = next(hook.battery_rule for hook in hooks(group[0]) if hook.battery_rule)
+        names = " and ".join(unit.name for unit in group)
         question = Choice(
             side=group[0].side,
             kind="battery",

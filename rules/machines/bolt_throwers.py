@@ -37,11 +37,8 @@ class BoltThrower(Volleys, slug="bolt-thrower"):
 
     def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
         unit, weapon = battle.unit(order.unit), weapon_of(battle.unit(order.unit))
-        if not (
-            isinstance(order, Shoot)
-            and weapon
-            and (feature := structure_named(battle.position, order.target))
-        ):
+        feature = structure_named(battle.position, order.target) if isinstance(order, Shoot) else None
+        if not weapon or not feature:
             super().shoot(battle, order)
             return
         battle.events.append(self.plan(battle.position, unit, order).event())

@@ -156,7 +156,8 @@ class Helblaster(Method, slug="helblaster"):
             hits += scored
             going = going and loaded(battle.unit(unit.id)) > 0 and _fires_again(battle, unit.id, hits)
         if hits:
-            land_hits(battle, target, hits, Blow(weapon.strength - (not near), unit.id, weapon))
+            strength = weapon.strength if near else weapon.strength - 1
+            land_hits(battle, target, hits, Blow(strength, unit.id, weapon))
 
 
 def _target(position: Position, unit: Unit, order: Shoot | Fire) -> tuple[Target, float]:

@@ -31,15 +31,11 @@ class Flight(Struct, frozen=True):
 
 def must_flee(battle: Battle, unit_id: UnitId, threat: Point) -> None:
     """It is fleeing from now on, though its first move may come later."""
+    unit = battle.unit(unit_id)
     # MAG-23: a spell that holds it ends if it must flee.
-    battle.change(
-        unit_id, effects=tuple(e for e in battle.unit(unit_id).effects if Trait.HELD not in e.grants)
-    )
-    battle.put(
-        replace(battle.unit(unit_id), fleeing=True, flees_from=threat, stupefied=False).having(
-            began_fleeing=True
-        )
-    )
+    effects = tuple(effect for effect in unit.effects if Trait.HELD not in effect.grants)
+    unit = replace(unit, effects=effects, fleeing=True, flees_from=threat, stupefied=False)
+    battle.put(unit.having(began_fleeing=True))
     battle.update(charges=tuple(charge for charge in battle.position.charges if charge.unit != unit_id))
 
 
@@ -107,29 +103,13 @@ def running_roll(battle: Battle, unit_id: UnitId, rule: str, verb: str) -> int:
 
 def distance_run(position: Position, unit: Unit, course: float, roll: float, *, forced: bool = True) -> float:
     """COM-24: what the ground leaves of a roll. An obstacle that it has been fighting across costs nothing."""
-    return go(
-        position.table,
-        unit.outline,
-        heading(course),
-        roll,
-        gait_of(unit, forced=forced),
-        roll,
-        roll / 2,
-        paid=forced,
-    ).inches
+    gait = gait_of(unit, forced=forced)
+    return go(position.table, unit.outline, heading(course), roll, gait, roll, roll / 2, paid=forced).inches
 
 
 def _break_off(battle: Battle, unit_id: UnitId) -> UnitId:
     """Leave the fight, and anything that it cannot carry."""
-    battle.put(
-        replace(
-            regrouped(battle.unit(unit_id)),
-            flees_from=None,
-            won_last_round=False,
-            disordered=False,
-            weapon="",
-        )
-    )
+    battle.put(replace(regrouped(battle.unit(unit_id)).disengaged(), flees_from=None))
     runners = unit_id
     for hook in hooks(battle.unit(unit_id)):
         runners = hook.take_flight(battle, runners)

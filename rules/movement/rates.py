@@ -25,8 +25,10 @@ def pace_of(unit: Unit, models: Iterable[Model]) -> float:
         part = model.part
         inches = (part.steed.profile if part.steed else part.profile).m
         if Trait.STURDY not in part.rules:
-            inches -= Armour.HEAVY in part.armour and Armour.SHIELD in part.armour
-            inches -= Armour.BARDING in part.armour
+            if Armour.HEAVY in part.armour and Armour.SHIELD in part.armour:
+                inches -= 1
+            if Armour.BARDING in part.armour:
+                inches -= 1
         for rule in hooks(unit):
             inches = rule.pace(unit, model, inches)
         paces.append(inches)

@@ -17,7 +17,7 @@ from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
 from rules.terrain import Ground
-from rules.tolerances import HAIR
+from rules.tolerances import HAIR, SLIGHT_ANGLE
 from rules.units import Formation, Unit
 
 
@@ -69,7 +69,7 @@ def plan_reform(position: Position, unit: Unit, order: Reform) -> Plan:
         not rallied
         and unit.ranked
         and after.files == unit.files
-        and abs(swing(unit.pose.facing, order.facing)) < 0.5
+        and abs(swing(unit.pose.facing, order.facing)) < SLIGHT_ANGLE
     ):
         raise Refusal("MOV-6", f"{unit.name_is} in that formation already.")
     _check_room(position, unit, after, "MOV-6")

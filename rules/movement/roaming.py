@@ -18,11 +18,12 @@ from rules.formation import (
     is_linked,
     open_order_places,
     poses_on,
+    stand_outline,
     stand_pose,
     standing_at,
 )
 from rules.geometry.points import Point, Pose, along, bearing_to, heading, swing
-from rules.geometry.shapes import TOUCH, Shape, centred_box, hull, nearest_points, overlaps, touches
+from rules.geometry.shapes import TOUCH, Shape, centred_box, nearest_points, overlaps, touches
 from rules.hooks import tether_rule
 from rules.movement.going import Going, gait_of, go
 from rules.movement.journey import Stop, blocked_by, why_short
@@ -284,14 +285,10 @@ def _pieces(before: Unit, after: Unit) -> list[tuple[Stand, Shape, Point, Point]
     if before.machine:
         return [(before.models, before.outline, before.centre, after.centre)]
     ends = {stand[0].id: stand_pose(after, stand).at for stand in after.stands}
-    pieces = []
-    for stand in before.stands:
-        shape = (
-            before.bases[stand[0].id]
-            if len(stand) == 1
-            else hull(p for m in stand for p in before.bases[m.id].points)
-        )
-        pieces.append((stand, shape, stand_pose(before, stand).at, ends[stand[0].id]))
+    pieces = [
+        (stand, stand_outline(before, stand), stand_pose(before, stand).at, ends[stand[0].id])
+        for stand in before.stands
+    ]
     if after.formation is Formation.SNAKE:
         return [(before.models, *pieces[0][1:])]
     return pieces

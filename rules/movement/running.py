@@ -40,10 +40,10 @@ def rush(
 ) -> Rush:
     """Pivot and go straight, past abandoned machines. It keeps a margin from enemies, and 1" `behind` one of them."""
     lying = [other.id for other in position.on_table if other.abandoned]
-    turned = faced(unit, course)
+    turned, furthest = faced(unit, course), distance + max(_ADJUSTMENTS)
     mover = turned if has_room(position, turned, ignoring=lying) else unit
-    on_the_way = Surroundings(position, mover, distance + 6, ignoring=lying, margin=margin, edges=edges)
-    step, room, solid = heading(course), distance + 6, None
+    on_the_way = Surroundings(position, mover, furthest, ignoring=lying, margin=margin, edges=edges)
+    step, room, solid = heading(course), furthest, None
     for shape in mover.footprint:
         if behind and position.units[behind].on_table:
             for piece in position.units[behind].footprint:
@@ -52,7 +52,7 @@ def rush(
         short, stopper = on_the_way.room(shape, step, room)
         if stopper:
             room, solid = short, stopper
-    at_the_end = Surroundings(position, mover, distance + 6, margin=0, edges=edges)
+    at_the_end = Surroundings(position, mover, furthest, margin=0, edges=edges)
     for gone in (min(distance, room) + adjustment for adjustment in _ADJUSTMENTS):
         if not 0 <= gone <= room:
             continue

@@ -46,7 +46,7 @@ class Volley(Struct, frozen=True):
 
 class Volleys(Method, slug="volley"):
     def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
-        volley = _ordered(position, unit, order)
+        volley = _ordered(position, order)
         marks = (_line_of_fire(unit, volley.target),)
         text = f"{unit.name}: shoot at {volley.target.name}"
         if not position.terms.measuring:
@@ -75,7 +75,7 @@ class Volleys(Method, slug="volley"):
         assert isinstance(order, Shoot)
         _reveal_wards(battle, order.target)
         position, unit = battle.position, battle.unit(order.unit)
-        volley = _ordered(position, unit, order)
+        volley = _ordered(position, order)
         rest = [model for model in shooters(unit) if model not in volley.shooters]
         spent = volley.shooters if _may_divide(position, unit, volley, rest) else volley.shooters + rest
         note_shots(battle, unit.id, spent)
@@ -153,7 +153,15 @@ def aim(
     return Volley(target, [model for model, _ in seeing], shots, seeing[0][1] if seeing else 0)
 
 
-def _ordered(position: Position, unit: Unit, order: Shoot | Fire) -> Volley:
+def _ordered(position: Position, order: Shoot | Fire) -> Volley:
+    """Checking an order and carrying it out both need this. It is kept on the position, which never changes."""
+    known: dict[Shoot | Fire, Volley] = vars(position).setdefault("volleys", {})
+    if order not in known:
+        known[order] = _take_aim(position, position.units[order.unit], order)
+    return known[order]
+
+
+def _take_aim(position: Position, unit: Unit, order: Shoot | Fire) -> Volley:
     if not isinstance(order, Shoot):
         raise Refusal("SHO-5", f"{unit.name} shoots at a target, with no guessing.")
     target = target_named(position, unit, order.target)

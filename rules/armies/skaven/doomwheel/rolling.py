@@ -62,10 +62,8 @@ def _bear_down_on(battle: Battle, unit: Unit, arrived: Unit, target: Unit) -> No
     """DOOM-2: friend or foe, the target reacts as to a charge."""
     charge = Charge(unit.id, target.id, faces_threatened(arrived, target)[0], in_reach=True)
     battle.update(charges=(*battle.position.charges, charge))
-    text, arrow = (
-        f"{unit.name} bears down on {target.name}.",
-        Mark(Drawing.CHARGE, (unit.pose.at, arrived.pose.at)),
-    )
+    text = f"{unit.name} bears down on {target.name}."
+    arrow = Mark(Drawing.CHARGE, (unit.pose.at, arrived.pose.at))
     battle.log("DOOM-2", text, unit.id, units=(unit.id, target.id), marks=(arrow,))
     for stage in (react, brace, brace_flank, stand_and_shoot, evade):
         battle.then(stage, target.id)
