@@ -32,10 +32,11 @@ def likeliest_army(lines: Iterable[str]) -> str | None:
     return first if most > next_most else None
 
 
-def _claimants(words: Sequence[Word]) -> set[str]:
+def _claimants(words: Sequence[Word]) -> list[str]:
     name = [word for word in words if word.number is None and word.stem not in ("a", "an", "x")]
-    listing = {army for army in catalogues() if vocabulary_of(army).naming(name).length}
-    return listing | {*_names().within(words), *_telltales().within(words)}
+    lengths = {army: vocabulary_of(army).naming(name).length for army in catalogues()}
+    listing = [army for army, length in lengths.items() if length and length == max(lengths.values())]
+    return [*listing, *{*_names().within(words), *_telltales().within(words)}]
 
 
 @cache

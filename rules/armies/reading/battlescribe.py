@@ -13,10 +13,10 @@ from rules.armies.catalogue import catalogues
 from rules.armies.reading.armies import armies_in, likeliest_army
 from rules.armies.reading.numbers import profile_of
 from rules.armies.reading.words import words_in
-from rules.armies.reading.written import Host, Unreadable, WrittenList, WrittenUnit, check_size
+from rules.armies.reading.written import Host, Unreadable, WrittenList, WrittenUnit, check_length, check_size
 from rules.parts import Profile
 
-DEEPEST = 40  # in elements of XML; real rosters reach about 20
+DEEPEST = 40  # in elements of XML, or in arrays and objects of JSON
 
 _POINTS = ("pts", "points", "pt")
 _ATTENDANTS = re.compile(r"crew|master|handler", re.I)
@@ -80,10 +80,18 @@ class _Node(Struct, rename="camel"):
 
 def from_xml(element: Element, depth: int = 0) -> dict[str, Any]:
     """The tree as New Recruit's JSON has it, where each wrapper element is an array."""
-    if depth > DEEPEST:
-        raise Unreadable(f"This roster is nested more than {DEEPEST} deep, which is the limit.")
+    _check_depth(depth)
     arrays = {tag_of(wrapper): [from_xml(child, depth + 2) for child in wrapper] for wrapper in element}
     return {**element.attrib, **arrays, "$text": element.text or ""}
+
+
+def _check_depth(depth: int) -> None:
+    if depth > DEEPEST:
+        raise Unreadable(f"This roster is nested more than {DEEPEST} deep, which is the limit.")
+
+
+def _depth_of(node: _Node) -> int:
+    return 2 + max(map(_depth_of, (*node.forces, *node.categories, *node.selections)), default=-2)
 
 
 def tag_of(element: Element) -> str:
@@ -92,13 +100,15 @@ def tag_of(element: Element) -> str:
 
 def read_tree(tree: object, army: str | None) -> WrittenList:
     roster = msgspec.convert(tree, _Node, strict=False)
+    _check_depth(_depth_of(roster))
     forces = list(_forces(roster))
     selections = [found for force in forces for found in _selections(force)]
     settings = [node for node, _ in selections if node.type == "upgrade" and not node.cost]
     check_size(len(selections))
     units = [unit for node, section in selections if node not in settings for unit in _units(node, section)]
+    check_size(len(units))
     listed = forces[0].catalogue_name.strip() if forces else ""
-    told = army or next(iter(armies_in(listed)), None) or likeliest_army(unit.words for unit in units)
+    told = army or next(iter(armies_in(listed)), listed) or likeliest_army(unit.words for unit in units)
     limit = _points_among(roster.cost_limits) or roster.points_limit
     return WrittenList(
         units=tuple(units),
@@ -145,7 +155,8 @@ def _unit(node: _Node, section: str, host: Host | None, points: float) -> Writte
     models = [part for part in parts if part.type == "model" and not _is_attendant(part, node)]
     model = max(models, key=lambda part: _likeness(part.name, name), default=node)
     options = [_option(part) for part in parts if part is not model and not _is_wrapper(part)]
-    words = ", ".join([name, *options])[:2000]
+    words = ", ".join([name, *options])
+    check_length(name, len(words))
     profiles = [profile for holder in (model, node, *parts) for profile in holder.profiles]
     return WrittenUnit(
         text=f"{model.number} {words}",

@@ -8,10 +8,8 @@ from rules.armies.reading.words import Word, spelt, words_in
 from rules.armies.reading.written import Host
 from rules.units import Category
 
-_SEPARATOR = re.compile(r"[,;:()\[\]+=&]|\bw/|/|(?:^| )-+|-+ |\. |\b(?:with|and|plus)\b", re.I)
-_LEVEL = re.compile(
-    r"\b(?:(?:magic|wizard) )?(?:level|lvl?|l)\.? ?([1-4])\b|\b([1-4])(?:st|nd|rd|th) level\b", re.I
-)
+_SEPARATOR = re.compile(r"[,;:()\[\]+=&]|\bw/|/|(?:^| )-+|-+ |(?<=\w{5})\. |\b(?:with|and|plus)\b", re.I)
+_LEVEL = re.compile(r"\b(?:magic )?(?:level|lvl?|l)\.? ?([1-4])\b|\b([1-4])(?:st|nd|rd|th) level\b", re.I)
 _FILES = re.compile(r"\b(\d{1,3}) wide\b", re.I)
 _WITH = re.compile(r"\([^()]{0,40}?(\bwith ([^()]{1,60}))\)", re.I)
 

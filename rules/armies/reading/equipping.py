@@ -6,7 +6,7 @@ from rules.armies.catalogue import Entry
 from rules.armies.reading.clauses import Clause
 from rules.armies.reading.drafts import Draft
 from rules.armies.reading.findings import AS_NAME, LEAVE_OUT, Answers, Line, Question
-from rules.armies.reading.vocabulary import Gear, Vocabulary, option_name
+from rules.armies.reading.vocabulary import Gear, Naming, Vocabulary, is_gear_word, option_name
 from rules.armies.reading.words import Word, key_of, spelt, words_in
 from rules.magic.items.hoard import RUNIC, item_named
 from rules.parts import Trait
@@ -60,14 +60,22 @@ class Outfitter:
         if pack and key_of(words[:1]) == key_of(pack.name):
             self._draft.packmasters += number or _number_after(words[1:]) or 1
             return 1
-        if naming.length > length and len(naming.slugs) == 1 and not naming.lacking:
-            return naming.length if self._take_entry(naming.slugs[0], number) else 0
+        if slug := self._entry_meant(naming, length):
+            return naming.length if self._take_entry(slug, number) else 0
         if not gear or self._is_part_of_a_longer_name(words, length):
             return 0
         if reason := self._draft.add(gear, number or _number_after(words[length:]) or 1):
             self._ask(words[:length], reason)
         self._after_rune = gear.item.startswith(RUNIC)
         return length
+
+    def _entry_meant(self, naming: Naming, gear_length: int) -> str:
+        """Words that name both an entry and equipment are equipment, unless a team takes its weapon's name."""
+        slugs = [self._draft.slug] if self._draft.slug in naming.slugs else naming.slugs
+        if len(slugs) != 1 or naming.lacking:
+            return ""
+        is_team = bool(self.vocabulary.catalogue_entries[slugs[0]].team)
+        return slugs[0] if naming.length > gear_length - is_team else ""
 
     def _gear_opening(self, words: Clause) -> tuple[Gear | None, int]:
         meanings, length = self.vocabulary.gear.opening(words)
@@ -86,7 +94,7 @@ class Outfitter:
         if not after or after[0].stem in _FILLERS or not after[0].stem.isalpha():
             return False
         is_known = self.vocabulary.gear.opening(after)[1] or self.vocabulary.naming(after).length
-        return after[0].stem == "of" or (length == 1 and not is_known)
+        return after[0].stem == "of" or (length == 1 and not is_known and is_gear_word(words[0]))
 
     def _take_entry(self, slug: str, number: int | None) -> bool:
         """Another entry's name among the options: its own again, a promotion, a mount or a companion."""
@@ -119,7 +127,7 @@ class Outfitter:
                 if _label(gear) and not self._draft.add(gear):
                     self.line.notes.append(f"“{spelt(words)}” is read as {_label(gear)}.")
                     return
-        self._ask(words, "is no option or magic item of ours.")
+        self._ask(words, "is not in our lists.")
 
     def _ask(self, words: Clause, reason: str, draft: Draft | None = None) -> None:
         """The answer may be any option or item that the unit can have."""

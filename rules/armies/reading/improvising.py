@@ -4,7 +4,16 @@ import msgspec
 from msgspec.structs import astuple, replace
 
 from rules.armies.catalogue import HOME_MADE
-from rules.armies.home_made import CHARACTER, LIMITS, MONSTER, REGIMENT, HomeMade, equipment_for, kinds
+from rules.armies.home_made import (
+    CHARACTER,
+    CHARIOT,
+    LIMITS,
+    MONSTER,
+    REGIMENT,
+    HomeMade,
+    equipment_for,
+    kinds,
+)
 from rules.armies.legality import nonsense_in
 from rules.armies.reading.clauses import Clause, Clauses
 from rules.armies.reading.drafts import Draft
@@ -21,8 +30,10 @@ from rules.refusal import Refusal
 _ORDINARY = Profile(4, 3, 3, 3, 3, 1, 3, 1, 7)
 _ORDINARY_POINTS = 10
 _DOUBLED = ("standard-bearer", "musician")
-_SECTIONS = {"character": CHARACTER, "lord": CHARACTER, "hero": CHARACTER, "monster": MONSTER}
-_RANKS = {"general": Trait.GENERAL, "bsb": Trait.BATTLE_STANDARD, "battle standard": Trait.BATTLE_STANDARD}
+_SECTIONS = {"character": CHARACTER, "lord": CHARACTER, "hero": CHARACTER, "monster": MONSTER, "war": CHARIOT}
+_RANKS = Phrases(
+    [("general", Trait.GENERAL), ("bsb", Trait.BATTLE_STANDARD), ("battle standard", Trait.BATTLE_STANDARD)]
+)
 
 
 def as_designed(line: Line, clauses: Clauses, vocabulary: Vocabulary) -> None:
@@ -83,6 +94,8 @@ def _likeliest_kind(line: Line, clauses: Clauses) -> str:
 def _options_in(clause: Clause, vocabulary: Vocabulary) -> tuple[str, ...]:
     """Only of a clause that is wholly an option, since a "Shield of Ptolos" is not."""
     gear = vocabulary.gear.named(word for word in clause if word.number is None)
+    if not gear and clause[-1].stem in ("horse", "warhorse", "steed"):  # of whatever breed
+        gear = vocabulary.gear.named(clause[-1:])
     return gear[0].options if gear else ()
 
 
@@ -99,7 +112,7 @@ def _design(sketch: Sketch, clauses: Clauses, named: list[str]) -> HomeMade:
     if len(prices) != 1:
         raise Unreadable("Give its points as one number.")
     is_character = sketch.kind == CHARACTER
-    ranks = Phrases(_RANKS.items()).within(words_in(", ".join([clauses.called, *map(spelt, clauses.rest)])))
+    ranks = _RANKS.within(words_in(", ".join([clauses.called, *map(spelt, clauses.rest)])))
     return HomeMade(
         name=clauses.called[: int(LIMITS["name"][1])].strip() or "Unit",
         kind=sketch.kind,
@@ -127,6 +140,7 @@ def _note_what_is_missing(line: Line, clauses: Clauses, vocabulary: Vocabulary, 
         spelt(clause)
         for clause in clauses.rest
         if not kept.intersection(_options_in(clause, vocabulary))
+        and not _RANKS.within(clause)
         and Gear() not in vocabulary.gear.named(clause)
     ]
     if lost:

@@ -13,6 +13,8 @@ from rules.armies.reading.vocabulary import vocabulary_of
 from rules.armies.reading.written import Unreadable, WrittenList, WrittenUnit, check_size
 from rules.armies.roster import Roster
 
+MOST_QUESTIONS = 300
+
 _ID = re.compile(r"[\w-]{1,50}", re.ASCII)
 
 
@@ -21,15 +23,25 @@ def read(text: str, army: str | None = None, answers: Answers | None = None) -> 
     if army and army not in army_lists():
         raise Unreadable(f"There is no army list called {army!r}. There are: {', '.join(army_lists())}.")
     written = parse(text, army)
-    if isinstance(written, Roster):
-        return _as_exported(written)
+    reading = _as_exported(written) if isinstance(written, Roster) else _matched(written, answers or {})
+    roster = reading.roster
+    if any(
+        "\0" in words for words in (roster.name, roster.description, *(unit.name for unit in roster.units))
+    ):
+        raise Unreadable("A name in this list holds a null character.")
+    return reading
+
+
+def _matched(written: WrittenList, answers: Answers) -> Reading:
     if not written.units:
         raise Unreadable("There are no units in this list. Put each on a line, such as “20 Spearmen”.")
     vocabulary, lines, units = vocabulary_of(written.army), [], 0
     for number, unit in enumerate(written.units):
-        lines.append(match(number, unit, vocabulary, answers or {}))
+        lines.append(match(number, unit, vocabulary, answers))
         check_size(units := units + len(lines[-1].units))
-    link(lines, vocabulary, answers or {})
+        if sum(len(line.questions) for line in lines) > MOST_QUESTIONS:
+            raise Unreadable(f"This list has more than {MOST_QUESTIONS} unknown options, which is the limit.")
+    link(lines, vocabulary, answers)
     return Reading(written, lines)
 
 

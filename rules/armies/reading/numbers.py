@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.parts import Profile
 
 _NUMBER = r"(?<![\d.])(\d{1,3}(?:[,.']\d{3})+(?:[.,]\d\d?)?|\d{1,6}(?:[.,]\d\d?)?)(?!\d)"
 _PRICE = re.compile(rf"{_NUMBER} ?-?(?:points?|pts?|p)\b\.?|\b(?:points|pts|cost) ?[:=] ?{_NUMBER}", re.I)
 _ANY_NUMBER = re.compile(rf"{_NUMBER}(?! ?%)(k\b)?", re.I)
-_LAST_NUMBER = re.compile(rf"(?P<before>^|\S{0, 9} |[-=:,;@])[(\[]?{_NUMBER}[)\]]?\.?$")
+_LAST_NUMBER = re.compile(rf"(?P<before>^|\S{{0,9}} |[-=:,;@])[(\[]?{_NUMBER}[)\]]?\.?$")
 _ONLY_NUMBER = re.compile(rf"[-=:(\[ ]*{_NUMBER}[)\]. ]*")
 _BRACKETED = re.compile(rf"[(\[]\+?{_NUMBER}[)\]]")
 _LABEL = re.compile(r"\b(?:x|level|lvl?|l)\.? $", re.I)  # of a number that is neither price nor count
@@ -21,7 +22,9 @@ _COUNT_FIRST = re.compile(
 _ARTICLE = re.compile(r"(?:an?|one) ", re.I)
 _TIMES = re.compile(r"\bx ?(\d{1,3})\b|\b(\d{1,3}) ?x\b|\b(\d{1,3}) (?:models|strong)\b", re.I)
 _NAME = re.compile(r"(?:(?! with | w/| - )[^,;:(\[])*", re.I)
-_AFTER_NAME = re.compile(r"[^\d,;:(\[]+?[-,;:(\[ ]+(\d{1,2})(?:[)\]]|(?= ?(?:$|[-,;:(\[]|with\b|w/)))", re.I)
+_AFTER_NAME = re.compile(
+    r"[^\d,;:(\[]+?[-,;:(\[ ]+(\d{1,2})(?:[)\]]|(?= \d| ?(?:$|[-,;:(\[]|with\b|w/)))", re.I
+)
 _FEWEST_IN_RANKS = 4  # a smaller number among the options is of scrolls or pistols
 _MOST_UNLABELLED = 50  # a greater number after a name is its price
 
@@ -33,7 +36,7 @@ _LABELLED_STATS = re.compile(
 )
 
 
-class Counted(NamedTuple):
+class Counted(Struct, frozen=True):
     words: str
     count: int | None = None
     copies: int = 1

@@ -115,7 +115,8 @@ def _plain(points: float) -> float:
 
 
 def as_table(report: Report) -> str:
-    return "\n".join(_table_rows(report))
+    """Without any control characters that the file held, which a terminal would obey."""
+    return "\n".join("".join(filter(str.isprintable, row)) for row in _table_rows(report))
 
 
 def _table_rows(report: Report) -> Iterator[str]:

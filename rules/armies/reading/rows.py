@@ -12,7 +12,7 @@ MOST_CHARACTERS = 100_000
 MOST_LINES = 2000
 LONGEST_LINE = 1000  # not counting what is in quotation marks
 
-_QUOTED = r'(?<![\w"])(?:"(?:[^"\\]|\\.)*"|\u201c[^\u201c\u201d]*\u201d)'
+_QUOTED = r'(?<![\w"\\])(?:"(?:[^"\\]|\\.)*"|\u201c[^\u201c\u201d]*\u201d)'
 _JOINS = r"attached to|joins|leads|leading|rides|hid(?:den|ing) in|detachment (?:of|for|to)"
 _SET_APART = re.compile(
     rf"\((?:{_JOINS}) +(?P<host>{_QUOTED}|[^()#\"]{{1,80}}?)(?: +#(?P<number>\d{{1,3}}))?\)|(?P<name>{_QUOTED})",
@@ -21,7 +21,7 @@ _SET_APART = re.compile(
 _DESIGN = re.compile(r"\W*design: *(\{.*)", re.I)
 _TAGS = re.compile(
     r"\[/?(?:[biu*]|size|color|font|list|li|center|quote|spoiler|code|url)(?:=[^\]]{0,80})?\]"
-    r"|</?[a-z][^<>]{0,80}>|\[[a-z]\d\d?\]|\*\*|__|`",
+    r"|</?[a-z][^<>]{0,80}>|\[[a-z]\d\d?\]|\*\*|__|`|\x1b\[[\d;]{0,20}m|[\u00ad\u200b\ufeff]",
     re.I,
 )
 _BULLET = re.compile(r"(?:[-*+=#>.~_|\u2022\u00b7\u25e6\u25aa\u25cf\u2023 ]|\d{1,2}[.)] |o )*")
@@ -71,7 +71,7 @@ def _row(number: int, line: str) -> Row:
     return Row(
         written=" ".join(_TAGS.sub("", line).split()),
         text=" ".join(plain[len(margin) :].split()).rstrip("+=*#~_ "),
-        margin=margin,
+        margin=re.sub(r"\d+", "1", margin),
         quoted=_unquoted(name["name"]) if name else "",
         host=_host(joins) if joins else None,
     )

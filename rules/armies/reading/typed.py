@@ -1,24 +1,23 @@
-"""A list typed by a player, or printed by another builder: which lines are units, and where each ends."""
+"""A list typed by a player, or printed by another builder: its titles, headings, totals and units."""
 
 import re
-from dataclasses import dataclass, field
 
 from rules.armies.catalogue import catalogues
 from rules.armies.reading import numbers
 from rules.armies.reading.aliases import common_aliases
 from rules.armies.reading.armies import armies_in, army_named, likeliest_army
+from rules.armies.reading.blocks import NAME_ENDS, Block, Boundaries
+from rules.armies.reading.clauses import clauses_of
 from rules.armies.reading.rows import Row, rows_of
 from rules.armies.reading.vocabulary import Gear, Vocabulary, vocabulary_of
 from rules.armies.reading.words import key_of, words_in
-from rules.armies.reading.written import Host, WrittenList, WrittenUnit, check_size
-from rules.parts import Profile
-from rules.units import Category
+from rules.armies.reading.written import WrittenList, check_length, check_size
 
 _TOTAL = re.compile(
     r"(?:grand |army |points |list )?total(?: army| points| roster)?(?: cost| points| value)?", re.I
 )
 _NOT_A_UNIT = re.compile(
-    r"sub-? ?total|total\b|created with|generated (?:by|with)|exported |https?:|\[?www\.|models in army"
+    r"sub-? ?total|total\b|created with|generated (?:by|with)|exported |\[?https?:|\[?www\.|models in army"
     r"|(?:casting|dispel|power) (?:dice|pool)|categories:|(?:special )?rules:|profiles?:|[\d.]+ ?%",
     re.I,
 )
@@ -26,10 +25,6 @@ _STAT_HEADING = re.compile(r"\bMv? WS BS St? To? Wo? In? At? Ld\b", re.I)
 _TITLE = re.compile(r"\b(?:army(?! standard| general)|list|roster)\b", re.I)
 _NOTES = re.compile(r"notes?:", re.I)
 _COUNTED = re.compile(r"\d{1,3} ?x? (?!p(?:oin)?ts?\b)[^\W\d]", re.I)
-_DETACHMENT = re.compile(r"(?:detachment|detach|det)\b(?: of)?[-.: ]*|\(detachment\)", re.I)
-_UNFINISHED = re.compile(r"(?:[,&]|\b(?:and|with|of|the|w/))$", re.I)
-_CARRIED_ON = re.compile(r"[;,(&]|(?:and|with|selections|options|equipment|upgrades)\b|w/", re.I)
-_NAME_ENDS = re.compile(r"[,;:(\[]| - | with | w/", re.I)
 _SMALLEST_ARMY = 500  # an opening line that costs this much, and is no entry, is a title
 
 
@@ -40,63 +35,19 @@ def read_typed(text: str, army: str | None) -> WrittenList:
     return _Typescript(told).read(rows)
 
 
-@dataclass
-class _Block:
-    """The rows of one unit."""
-
-    first: Row
-    section: str
-    rows: list[Row] = field(default_factory=list)
-    parts: list[str] = field(default_factory=list)
-    profile: Profile | None = None
-    points: float | None = None  # from a line or a column of their own
-    champions: int = 0  # who have their own row in a table, and are not in its count
-    home_made: str = ""
-
-    @property
-    def text(self) -> str:
-        text = ""
-        for part in self.parts:
-            text += f" {part}" if not text or _UNFINISHED.search(text[-6:]) else f", {part}"
-        return text.strip()
-
-    @property
-    def is_priced(self) -> bool:
-        return self.points is not None or any(map(numbers.has_points, self.parts[:1] + self.parts[-1:]))
-
-    def unit(self) -> WrittenUnit:
-        text, detached = _DETACHMENT.subn("", self.text, count=1)
-        counted = numbers.take_count(text.strip())
-        words, points = numbers.take_points(counted.words)
-        return WrittenUnit(
-            text=" ".join(row.written for row in self.rows),
-            words=words,
-            count=counted.count and counted.count + self.champions,
-            count_is_bare=counted.bare,
-            copies=counted.copies,
-            points=points if self.points is None else self.points,
-            name=self.first.quoted,
-            host=next((row.host for row in self.rows if row.host), Host() if detached else None),
-            profile=self.profile,
-            section=self.section,
-            home_made=self.home_made,
-        )
-
-
 class _Typescript:
     def __init__(self, army: str | None) -> None:
         self.army = army if army in catalogues() else None
         self.other_army = "" if self.army else army or ""
         self.vocabulary: Vocabulary = vocabulary_of(self.army)
         self.headings = {key_of(heading) for heading in common_aliases().headings}
-        self.gear_words = {key_of(word) for word in common_aliases().gear}
-        self.blocks: list[_Block] = []
-        self.open: _Block | None = None
+        self.blocks: list[Block] = []
+        self.open: Block | None = None
         self.passed_over: list[str] = []
         self.section = self.name = self.description = ""
         self.limit: float | None = None
         self.total: float | None = None
-        self.tabulated = False  # each unit is a row: name, count, characteristics, cost
+        self.boundaries = Boundaries(self.vocabulary)
 
     def read(self, rows: list[Row]) -> WrittenList:
         for row, following in zip(rows, [*rows[1:], None], strict=False):
@@ -111,7 +62,7 @@ class _Typescript:
             name=self.name,
             description=self.description,
             limit=int(self.limit) if self.limit else None,
-            total=self.limit if self.tabulated and self.total is None else self.total,
+            total=self.limit if self.boundaries.tabulated and self.total is None else self.total,
             passed_over=tuple(self.passed_over),
         )
 
@@ -122,7 +73,7 @@ class _Typescript:
             self.total = next(iter(numbers.sums_in(row.text)), self.total)
             self.open = None
         elif _STAT_HEADING.search(row.text):
-            self.tabulated |= "##" in row.written[2:]
+            self.boundaries.tabulated |= "##" in row.written[2:]
         elif _NOTES.match(row.text):
             self.description = row.quoted or row.text.partition(":")[2].strip()
         elif self._is_heading(label, row):
@@ -144,11 +95,21 @@ class _Typescript:
             return False
         if (_TITLE.search(row.text) and not self._has_gear(row.text)) or army_named(row.text):
             return True
-        if self._names_entry(row.text) or self._has_gear(row.text) or numbers.take_stats(row.text)[1]:
+        if row.margin.startswith("++") and armies_in(row.text):  # BattleScribe's heading of a force
+            return True
+        clauses = clauses_of(numbers.take_count(row.text).words, self.vocabulary)
+        if clauses.naming.length and (clauses.rest or not clauses.guessed):  # "Otto's Ogres" is a title
             return False
-        if sums := numbers.sums_in(row.text):
-            return max(sums) >= _SMALLEST_ARMY or bool(re.search(r"(?i)\d(?:th|rd) ed", row.text))
-        return not self.section and (bool(self.army) or not self.passed_over)
+        if self._has_gear(row.text) or numbers.take_stats(row.text)[1]:
+            return False
+        if max(numbers.sums_in(row.text), default=0) >= _SMALLEST_ARMY:
+            return True
+        counted = numbers.take_count(row.text)
+        if self.section or numbers.prices_in(row.text):
+            return False
+        if self.army:  # whose own units are known by name
+            return counted.count is None or counted.bare
+        return not self.passed_over and not numbers.sums_in(row.text)
 
     def _take_title(self, row: Row) -> None:
         sums = numbers.prices_in(row.text) or [
@@ -169,17 +130,22 @@ class _Typescript:
         if numbers.is_only_points(row.text) and not (row.quoted or stats):
             self._take_points(row)
             return
-        block = self.open if self.open and self._continues(self.open, row, following) else self._begin(row)
+        block = (
+            self.open
+            if self.open and self.boundaries.continues(self.open, row, following)
+            else self._begin(row)
+        )
         block.rows.append(row)
-        if stats and self.tabulated:
+        check_length(block.first.written, sum(len(each.text) for each in block.rows))
+        if stats and self.boundaries.tabulated:
             self._take_table_row(block, text, stats)
             return
         block.profile = block.profile or numbers.profile_of(stats)
         if row is block.first or not stats:  # a later row of characteristics only repeats a name
             block.parts.append(text)
 
-    def _begin(self, row: Row) -> _Block:
-        self.open = _Block(row, self.section)
+    def _begin(self, row: Row) -> Block:
+        self.open = Block(row, self.section)
         self.blocks.append(self.open)
         check_size(len(self.blocks))
         return self.open
@@ -191,7 +157,7 @@ class _Typescript:
         else:
             self.passed_over.append(row.written)
 
-    def _take_table_row(self, block: _Block, name: str, stats: list[str]) -> None:
+    def _take_table_row(self, block: Block, name: str, stats: list[str]) -> None:
         count, *characteristics, cost = stats
         if not block.parts:
             block.parts.append(f"{count} {name}")
@@ -202,67 +168,7 @@ class _Typescript:
             block.parts.append(name)
             block.champions += Gear(("champion",)) in self.vocabulary.gear.named(name)
 
-    def _continues(self, block: _Block, row: Row, following: Row | None) -> bool:
-        text, stats = numbers.take_stats(row.text)
-        if self.tabulated:
-            return not stats or stats[-1].startswith("[")
-        if row.margin.lstrip().startswith(".") and "." not in block.first.margin:
-            return True  # BattleScribe's mark of a part
-        if stats and not block.profile and numbers.leading_count(text).count is None:
-            return not self._names_entry(text) or self._repeats_name(block, text)
-        if _CARRIED_ON.match(text) or not text:
-            return not row.quoted or bool(text)
-        if self._names_entry(text):
-            return self._is_part_of(block, row)
-        if _UNFINISHED.search(block.parts[-1][-6:]) and block.points is None:
-            return True
-        return self._is_equipment(block, row, following)
-
-    def _is_part_of(self, block: _Block, row: Row) -> bool:
-        """For a line that names an entry, and may yet be an option: "Spears", "Champion", "Griffon"."""
-        counted = numbers.take_count(row.text)
-        words = words_in(counted.words)
-        naming, (gear, length) = self.vocabulary.naming(words), self.vocabulary.gear.opening(words)
-        if counted.count is not None or row.quoted or (not naming.slugs and length < naming.length):
-            return False
-        if length > naming.length:
-            return True
-        entry = self.vocabulary.catalogue_entries[naming.slugs[0]] if naming.slugs else None
-        if entry and gear and length == naming.length and entry.category is Category.REGIMENT:
-            return not (block.is_priced and numbers.has_points(row.text)) or row.is_under(block.first)
-        if not row.is_under(block.first):
-            return bool(gear) and naming.slugs == ("champion",) and len(words) == length
-        is_mount = bool(entry and entry.beast) and not numbers.has_points(row.text)
-        return bool(gear) or is_mount or naming.slugs == ("battle-standard",)
-
-    def _is_equipment(self, block: _Block, row: Row, following: Row | None) -> bool:
-        """For a line that names no entry."""
-        counted = numbers.take_count(row.text)
-        if row.quoted or (counted.count or 0) > 3:
-            return False
-        name = words_in(_NAME_ENDS.split(numbers.take_points(counted.words)[0])[0])
-        _, known = self.vocabulary.gear.opening(name)
-        if known and (known == len(name) or not self.other_army):
-            return True
-        if re.fullmatch(r"(?i)(?:wizard |magic )?(?:level|lvl?)\.? ?\d(?: wizard)?", row.text):
-            return True
-        if counted.count is not None:
-            return False
-        if self.gear_words & {word.stem for word in name}:
-            return not block.is_priced or not numbers.has_points(row.text) or row.is_under(block.first)
-        awaits_points = not block.is_priced and following and numbers.is_only_points(following.text)
-        return bool(awaits_points) or row.is_under(block.first)
-
-    def _names_entry(self, text: str) -> bool:
-        words = words_in(numbers.leading_count(_DETACHMENT.sub("", text, count=1)).words)
-        naming = self.vocabulary.naming(words)
-        is_gear = naming.length < len(words) and words[naming.length].stem == "of"  # "Sword of Justice"
-        return bool(naming.length) and not (is_gear and words[0].stem in self.gear_words)
-
-    def _repeats_name(self, block: _Block, text: str) -> bool:
-        first = numbers.leading_count(block.parts[0]).words
-        named, first_named = (self.vocabulary.naming(words_in(name)).slugs for name in (text, first))
-        return named == first_named
-
     def _has_gear(self, text: str) -> bool:
-        return any(gear != Gear() for gear in self.vocabulary.gear.within(words_in(text)))
+        """After its name, so that "The Black Banner" is still a title."""
+        options = (self.vocabulary.gear.opening(words_in(part))[0] for part in NAME_ENDS.split(text)[1:])
+        return any(gear != Gear() for meanings in options for gear in meanings)

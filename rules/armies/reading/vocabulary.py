@@ -83,6 +83,16 @@ def vocabulary_of(army: str | None) -> Vocabulary:
     return Vocabulary(army)
 
 
+def is_gear_word(word: Word) -> bool:
+    """Such as "sword" or "banner", which begin the names of many items that we lack."""
+    return word.stem in _gear_stems()
+
+
+@cache
+def _gear_stems() -> set[str]:
+    return {key_of(word) for word in common_aliases().gear}
+
+
 def option_name(slug: str) -> str:
     return slug.replace("-", " ")
 

@@ -6,6 +6,7 @@ from rules.parts import Profile
 from rules.refusal import Refusal
 
 MOST_UNITS = 300
+LONGEST_UNIT = 4000  # in characters, with all its options
 
 
 class Unreadable(Refusal):
@@ -46,6 +47,11 @@ class WrittenList(Struct, frozen=True):
     limit: int | None = None
     total: float | None = None
     passed_over: tuple[str, ...] = ()  # titles, headings, subtotals and settings
+
+
+def check_length(name: str, characters: int) -> None:
+    if characters > LONGEST_UNIT:
+        raise Unreadable(f"“{name[:40]}” runs on for more than {LONGEST_UNIT:,} characters.")
 
 
 def check_size(units: int) -> None:

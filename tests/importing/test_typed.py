@@ -1,0 +1,223 @@
+"""Lists as people type them."""
+
+import pytest
+
+from rules.armies.catalogue import catalogues
+from rules.armies.reading.aliases import aliases_of, common_aliases
+from rules.armies.reading.lists import read
+from rules.armies.reading.report import report_of
+from rules.magic.items.hoard import item_named
+
+ITEMISED = """CHARACTERS
+1 Empire General (100) with Runefang (30), lance (2),
+warhorse (3) and barding (4)
+139 Points
+A Wizard (56) with 1 x Dispell Scroll (25)
+81 Points
+Subtotal: 220 Points
+REGIMENTS
+20 Spearmen (140) with light armor (40) and unit standard (9)
+189 Points
+10 Handgunners (attached to Spearmen) - 80 pts.
+Halflings x7, bows 31.5
+WAR MACHINES
+Volley Gun -- 100 points
+Steam Tank 200 pts
+TOTAL: 820.5 Points
+"""
+
+
+def understood(text, army=None):
+    report = report_of(read(text, army))
+    units = [(unit.name, unit.models, unit.points, unit.stated_points) for unit in report.units]
+    return report.army, units, [offer.name.lower() for offer in report.offers], report.stated_points
+
+
+def each_line(change):
+    return lambda text: "\n".join(change(n, line) for n, line in enumerate(text.splitlines(), 1))
+
+
+def titled(title):
+    return lambda text: f"{title}\n{text}"
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        str,
+        str.upper,
+        str.lower,
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", " \n\n\n"),
+        lambda text: text.replace(" ", "\t"),
+        lambda text: text.replace(" ", "\u00a0"),
+        each_line(lambda n, line: f"\t\u2022 {line}"),
+        each_line(lambda n, line: f"- {line}" if line[0].isdigit() else line),
+        each_line(lambda n, line: f"{n}. {line}"),
+        each_line(lambda n, line: f"[b]{line}[/b]"),
+        each_line(lambda n, line: f"\x1b[32m{line}\x1b[0m"),
+        *map(
+            titled,
+            [
+                "The Black Banner",
+                "Game 3",
+                "Otto's Ogres",
+                "General Otto's army",
+                "2k Empire",
+                "1,000 pts\nBy Otto",
+            ],
+        ),
+    ],
+)
+def test_how_a_list_is_laid_out_makes_no_difference(habit):
+    assert understood(habit(ITEMISED)) == (
+        "empire",
+        [
+            ("General", 1, 139, 139),
+            ("Wizard", 1, 81, 81),
+            ("Spearmen", 20, 189, 189),
+            ("Hand Gunners", 10, 80, 80),
+            ("Halflings", 7, 31.5, 31.5),
+            ("Helblaster Volley Gun", 1, 100, 100),
+        ],
+        ["steam tank"],
+        820.5,
+    )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "20 Spearmen",
+        "20x Spearmen",
+        "20 x spears",
+        "Spears x20",
+        "Spearmen x 20",
+        "Spearmen (20)",
+        "Spearmen\t20\t140",
+        "Spearmen - 20 - 140 pts",
+        "Spearmen: 20 models",
+        "A regiment of 20 Spearmen",
+        "Spearmen [140pts]: 20x Spearman",
+        "Spearmen [140pts]\n. 20x Spearman: Hand Weapon",
+        "20 Spaermen\nM WS BS S T W I A Ld\nSpearman 4 3 3 3 3 1 3 1 7",
+        "[H1] 20 Empire Spear-men",
+    ],
+)
+def test_the_count_is_found_wherever_it_stands(line):
+    assert [(unit.slug, unit.models) for unit in read(line, "empire").units] == [("spearmen", 20)]
+
+
+@pytest.mark.parametrize(
+    ("army", "line", "units"),
+    [
+        ("empire", "2x10 archers", [("archers", 10), ("archers", 10)]),
+        ("empire", "2 Cannons", [("great-cannon", 1), ("great-cannon", 1)]),
+        ("empire", "Mortar, 3 crew", [("mortar", 1)]),
+        ("empire", "Hero (65)", [("hero", 1)]),
+        ("empire", "L4 Wizard", [("wizard-lord", 1)]),
+        ("empire", "Wizard Lv. 2, 2 x Dispel Scrolls", [("wizard-champion", 1)]),
+        ("empire", "Lvl 3 Wizard\nLvl 1 Wizard", [("master-wizard", 1), ("wizard", 1)]),
+        ("empire", "Mortar\n  - Mortar\n\tL1 Wizard", [("mortar", 1), ("mortar", 1), ("wizard", 1)]),
+        ("empire", "Captain - BSB", [("battle-standard", 1)]),
+        ("empire", "General on Griffon", [("general", 1), ("griffon", 1)]),
+        ("empire", "Champion and 14 Halberdiers", [("halberdiers", 15)]),
+        ("empire", "Cannon Fodder: 10 Archers", [("archers", 10)]),
+        ("skaven", "Warlock Engineer - Level 2 Wizard", [("warlock-champion", 1)]),
+        ("skaven", "12 Giant Rats & 3 Packmasters", [("giant-rats", 15)]),
+        ("skaven", "20 Clan Rats with a Warp Fire Thrower", [("clanrats", 20), ("warpfire-thrower", 1)]),
+        ("skaven", "Chieftan", [("chieftain", 1)]),
+        ("dwarfs", "Organ Gun [120 pts]\n- Organ gun\nThane\n- Shield", [("organ-gun", 1), ("hero", 1)]),
+        (
+            "dwarfs",
+            "Name ## Mv WS BS St To Wo In At Ld US Cost\nMiners 9 3 4 3 3 4 1 2 1 9 1 120\n"
+            "  Prospector 1 3 4 3 3 4 1 2 2 9 1 [10]",
+            [("miners", 10)],
+        ),
+    ],
+)
+def test_other_numbers_and_names_do_not_mislead(army, line, units):
+    reading = read(line, army)
+    assert [(unit.slug, unit.models) for unit in reading.units] == units
+    assert [line.questions for line in reading.lines if line.questions] == []
+
+
+def test_options_need_no_separators_and_runes_of_a_kind_make_one_item():
+    (lord,) = read("Dwarf lord with HA GW sheild, Runes of Cleaving and Fury, MR Adamant").units
+    assert set(lord.options) == {"heavy-armour", "double-handed-weapon", "shield"}
+    assert lord.items == ("rune:cleaving+fury", "rune:adamant")
+
+
+def test_a_weeping_blade_is_an_assassins_own_and_anyone_elses_magic_item():
+    warlord, assassin = read("Warlord, Weeping Blade\nAssassin, Weeping Blades").units
+    assert (warlord.items, assassin.items) == (("weeping-blade",), ())
+
+
+def test_with_may_mean_joins():
+    joining, armed, spears, detached = read(
+        "Hero (with spears)\nHero (with spear)\nSpears x20\ndetach halberds x8", "empire"
+    ).units
+    assert (joining.attached_to, joining.options) == (spears.id, ())
+    assert (armed.attached_to, armed.options) == (None, ("spear",))
+    assert detached.attached_to == spears.id
+
+
+def test_an_unknown_item_is_asked_about_and_not_taken_for_the_plain_thing():
+    text = "Hero with Shield of Ptolos and halberd"
+    (line,) = read(text, "empire").lines
+    (question,) = line.questions
+    assert (line.units[0].options, question.words) == (("halberd",), "Shield of Ptolos")
+    assert "shield" in question.candidates
+    assert read(text, "empire", {question.key: "item:enchanted-shield"}).units[0].items == (
+        "enchanted-shield",
+    )
+
+
+def test_options_that_exclude_each_other_are_asked_about():
+    (line,) = read("20 Slaves, spears, slings").lines
+    assert line.units[0].options == ("spear",)
+    assert [question.words for question in line.questions] == ["sling"]
+
+
+def test_an_ambiguous_name_is_not_guessed():
+    (line,) = read("Grudge Thrower", "dwarfs").lines
+    assert line.is_open
+    assert list(line.what.candidates)[:2] == ["small-stone-thrower", "big-stone-thrower"]
+    assert read("Grudge Thrower", "dwarfs", {line.what.key: "big-stone-thrower"}).points == 104
+
+
+def test_a_champion_listed_alone_waits_for_his_regiment():
+    text = "1 Champion with Biting Blade\n10 Archers\n10 Swordsmen"
+    (question,) = read(text).lines[0].questions
+    _, swordsmen = read(text, answers={question.key: list(question.candidates)[1]}).units
+    assert (swordsmen.models, swordsmen.champion_items) == (11, ("biting-blade",))
+
+
+def test_a_wrong_total_is_a_warning():
+    (warning,) = read("Warlord 90 pts\n20 Clanrats 120 pts\nTotal: 1,210").warnings
+    assert warning == "The list's own lines add up to 210 points, but it says 1210."
+
+
+def test_an_army_that_we_lack_is_named_and_offered_as_home_made():
+    reading = read(
+        "Orc Boss (33) with shield (1)\n34 Points\n20 Goblins, spears - 60\nM4 WS2 BS3 S3 T3 W1 I2 A1 Ld5"
+    )
+    boss, goblins = reading.units
+    assert "We have no list for Orcs & Goblins." in reading.warnings[0]
+    assert (boss.home_made.kind, boss.home_made.points) == ("character", 34)
+    assert (goblins.models, goblins.home_made.points, goblins.home_made.profile.ws) == (20, 3, 2)
+    assert goblins.home_made.equipment == ("spear",)
+
+
+def test_a_list_that_fits_two_armies_is_given_to_neither():
+    assert understood("10 Crossbowmen")[0] is None
+    assert understood("10 Crossbowmen", "dwarfs")[1] == [("Crossbowmen", 10, 130, None)]
+
+
+@pytest.mark.parametrize("army", catalogues())
+def test_every_alias_is_of_something_that_exists(army):
+    aliases = aliases_of(army)
+    nearest = {slug for slugs in aliases.lacking.values() for slug in slugs}
+    assert {*aliases.entries, *nearest} <= catalogues()[army].entries.keys()
+    assert all(map(item_named, common_aliases().items))
