@@ -2,7 +2,7 @@
 
     .venv/bin/python scripts/bench_builder.py [--rounds N]
 
-Each edit is a whole request, from the session's lookup to the rendered page, on a database that is then thrown away.
+An edit is a whole request, from the lookup of the session to the rendered page. The database is then thrown away.
 """
 
 import os
@@ -12,7 +12,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import process_time
 
 import django
 from django.core.management import call_command
@@ -71,10 +71,10 @@ def measure(rounds: int) -> None:
         for size, roster in rosters.items():  # in turn, so that a busy moment slows both alike
             for name, unit, sent in edits(roster, number):
                 with CaptureQueriesContext(connection) as captured:
-                    start = perf_counter()
+                    start = process_time()
                     path = f"/armies/{slugs[size]}/edit/?unit={unit}"
                     response = client.post(path, sent, headers={"HX-Request": "true"})
-                    times[name][size].append(1000 * (perf_counter() - start))
+                    times[name][size].append(1000 * (process_time() - start))
                 if response.status_code != 200 or b'id="refusal"' in response.content:
                     sys.exit(f"The builder refused: {name}.")
                 queries[name, size] = len(captured)

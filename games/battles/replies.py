@@ -15,7 +15,8 @@ from games.battles import challenges
 from games.battles.access import seats_of
 from games.battles.forms import AcceptForm
 from games.battles.models import Battle, Challenge, Reply
-from games.battles.views import player_of, refusals_on
+from games.battles.views import refusals_on
+from games.rosters.access import player_of
 from rules.refusal import Refusal
 
 _MOST_SHOWN = 5  # replies; the rest wait their turn

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -11,13 +11,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from games.accounts.models import Player
 from games.battles import challenges, lobby
 from games.battles.access import battle_for
 from games.battles.forms import BothSeatsForm, ChallengeForm, SiegeForm
 from games.battles.liveries import liveries, style_sheet
 from games.battles.models import Challenge
 from games.battles.states import state_of
+from games.rosters.access import player_of
 from games.rosters.models import Army
 from rules.names import Side
 from rules.refusal import Refusal
@@ -116,11 +116,6 @@ def withdraw(request: HttpRequest, key: str) -> HttpResponse:
         return redirect(challenge)
     messages.success(request, "Your challenge is withdrawn.")
     return redirect("battles:lobby")
-
-
-def player_of(request: HttpRequest) -> Player:
-    """For views that have checked the login."""
-    return cast(Player, request.user)
 
 
 @contextmanager

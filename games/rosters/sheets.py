@@ -176,11 +176,7 @@ def public_sheet_of(roster: Roster) -> Sheet:
 
 def _renumbered(roster: Roster) -> Roster:
     """In an export, a gap among the ids would betray an assassin."""
-    ids = {line.id: f"unit-{number}" for number, line in enumerate(roster.units, 1)}
-    lines = (
-        replace(line, id=ids[line.id], attached_to=ids.get(line.attached_to or "")) for line in roster.units
-    )
-    return replace(roster, units=tuple(lines))
+    return roster.with_ids(f"unit-{number}" for number, _ in enumerate(roster.units, 1))
 
 
 def sensible(roster: Roster) -> Roster:
