@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from games.rosters.edits import new_id
 from games.rosters.models import LONGEST_NAME
 from rules.armies.reading.findings import LEAVE_OUT, Line, Reading
 from rules.armies.reading.report import options_of
@@ -59,4 +60,6 @@ def _shown(unit: RosterUnit, roster: Roster) -> Shown:
 
 def as_saved(reading: Reading, name: str, points: int) -> Roster:
     units = tuple(replace(unit, name=unit.name[:LONGEST_NAME]) for unit in reading.units)
-    return replace(reading.roster, name=name, points=points, units=units)
+    roster = replace(reading.roster, name=name, points=points, units=units)
+    # The reader's ids count the list's lines. In a battle's page, a gap among them would betray an assassin.
+    return roster if reading.exported else roster.with_ids(new_id() for _ in units)

@@ -1,9 +1,10 @@
 """An army on paper, and what it costs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from rules.armies.catalogue import HOME_MADE, Catalogue, Entry, armoury, look_up
 from rules.armies.home_made import HomeMade
@@ -65,6 +66,14 @@ class Roster(Struct, frozen=True, forbid_unknown_fields=True):
 
     def lines_with(self, host: RosterUnit) -> list[RosterUnit]:
         return [line for line in self.units if line.attached_to == host.id]
+
+    def with_ids(self, fresh: Iterable[str]) -> "Roster":
+        """Its lines take these in turn, and stay attached as they were."""
+        ids = {line.id: new for line, new in zip(self.units, fresh, strict=False)}
+        lines = (
+            replace(line, id=ids[line.id], attached_to=ids.get(line.attached_to or "")) for line in self.units
+        )
+        return replace(self, units=tuple(lines))
 
 
 def home_made_line(
