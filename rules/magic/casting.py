@@ -9,7 +9,7 @@ from rules.battle import Battle
 from rules.events import Drawing, Mark
 from rules.harm import tries_again
 from rules.hooks import hooks
-from rules.items import Item, Moment
+from rules.items import Item, Moment, Power
 from rules.magic.cards import hand_of, play_cards
 from rules.magic.countering import counter
 from rules.magic.items.bearing import exhaust, usable, use_up
@@ -63,7 +63,9 @@ def payments(position: Position, casting: Casting) -> Iterator[Payment]:
             yield _in_kind(power - eaten, eaten)
     if Card.TOTAL_POWER in hand:
         yield Payment(Card.TOTAL_POWER, "It cannot be countered.", total_power=True)
-    if scroll := next((item for item in usable(position, casting.caster.model) if item.power == "pay"), None):
+    if scroll := next(
+        (item for item in usable(position, casting.caster.model) if item.power is Power.PAY), None
+    ):
         yield Payment(f"the {scroll.name}", scroll=scroll)
 
 
@@ -135,7 +137,7 @@ def cast(battle: Battle, casting: Casting, payment: Payment) -> None:
     countered = None if casting.total_power else counter(battle, casting)
     if not countered and not _is_warded_off(battle, casting):
         EFFECTS[casting.spell.effect](battle, casting)
-    if casting.item and casting.item.power == "fitful":
+    if casting.item and casting.item.power is Power.FITFUL:
         _may_fail_for_good(battle, caster, casting.item)
     if countered and countered.rebounds:
         _rebound(battle, countered.rebounds, 1 if casting.item else casting.spell.power)

@@ -8,7 +8,7 @@ from rules.battle import Battle
 from rules.blow import Blow
 from rules.events import Reckoning
 from rules.harm import harm
-from rules.items import Item
+from rules.items import Item, Power
 from rules.magic.cards import cards_held, hand_of, play_cards, set_hand
 from rules.magic.dispelling import chance_of, dispel_score, roll_to_dispel
 from rules.magic.items.bearing import exhaust, usable, use_up
@@ -129,14 +129,14 @@ def _scrolls(position: Position, side: Side) -> Iterator[tuple[Caster, Item]]:
     for bearer in casters(position, side):
         if bearer.level or Trait.RUNESMITH in bearer.model.part.rules:
             items = usable(position, bearer.model)
-            yield from ((bearer, item) for item in items if item.power in ("dispel", "destroy"))
+            yield from ((bearer, item) for item in items if item.power in (Power.DISPEL, Power.DESTROY))
 
 
 def _read_scroll(battle: Battle, casting: Casting, bearer: Caster, item: Item) -> None:
     """ITM-29, ITM-30."""
     use_up(battle, bearer.model, item)
     battle.log(item.rule, f"{bearer.name} uses it, and {casting.spell.name} is dispelled.", bearer.unit.id)
-    if item.power == "destroy":
+    if item.power is Power.DESTROY:
         _destroy_on(
             battle, casting, bearer, _ITEM_DESTROYED_ON if casting.item else _SCROLL_DESTROYS_ON, item.rule
         )

@@ -7,9 +7,7 @@ from rules.magic.spells import areas, fires, harms, madness, wiles
 from rules.magic.targets import Casting
 from rules.sorcery import InPlay
 
-Effect = Callable[[Battle, Casting], None]
-
-EFFECTS: dict[str, Effect] = {
+EFFECTS: dict[str, Callable[[Battle, Casting], None]] = {
     effect.__name__: effect
     for effect in (
         *(areas.breath, areas.cloud, areas.cracks_call, areas.vermintide),

@@ -1,0 +1,25 @@
+"""MAG-62, SKV-11: an army takes the field looking the same, whatever its secrets."""
+
+from random import Random
+
+from rules.armies.disclosure import without_secrets
+from rules.armies.ready_made import ready_made
+from rules.names import Side
+from rules.position import Terms
+from rules.rulebook import pitched_battle
+from rules.secrets import see
+from rules.selfplay.armies import random_roster
+from rules.terrain import Table
+
+
+def as_the_enemy_sees(roster):
+    rosters = {Side.SOUTH: roster, Side.NORTH: ready_made()["empire-1000"]}
+    return see(pitched_battle(rosters, Table(), Terms(turns=4)), None, Side.NORTH)
+
+
+def test_no_item_or_assassin_changes_the_units_that_the_enemy_sees():
+    rosters = [*ready_made().values(), *(random_roster(Random(seed), 2000) for seed in range(30))]
+    sly = [roster for roster in rosters if roster.units != without_secrets(roster).units]
+    assert {roster.army for roster in sly} == {"skaven", "empire", "dwarfs"}
+    for roster in sly:
+        assert as_the_enemy_sees(roster) == as_the_enemy_sees(without_secrets(roster))
