@@ -24,6 +24,7 @@ _USUAL = {
 _SPARES = (_PLAIN, _USUAL["dwarfs"], _USUAL["men"], _USUAL["skaven"])
 _COAT_LIGHTNESS = (0.3, 0.8)  # darker is lost against the tray, and paler against the steel
 _HUES_APART = 55  # degrees
+_BLUISH = (170, 330)  # one hue must be: to many eyes, red, orange and green are alike
 _GREY, _VIVID = 0.15, 0.3  # the most chroma of the one, and the least of the other
 
 
@@ -43,8 +44,11 @@ def are_distinct(one: str, other: str) -> bool:
     duller, brighter = sorted((_rgb(one), _rgb(other)), key=_chroma)
     if _chroma(duller) <= _GREY:
         return _chroma(brighter) >= _VIVID
-    turn = abs(rgb_to_hls(*duller)[0] - rgb_to_hls(*brighter)[0])
-    return min(turn, 1 - turn) * 360 >= _HUES_APART and _chroma(brighter) >= _VIVID
+    hues = [rgb_to_hls(*rgb)[0] * 360 for rgb in (duller, brighter)]
+    if not any(_BLUISH[0] <= hue <= _BLUISH[1] for hue in hues):
+        return False
+    turn = abs(hues[0] - hues[1])
+    return min(turn, 360 - turn) >= _HUES_APART and _chroma(brighter) >= _VIVID
 
 
 def style_sheet(worn: dict[Side, Livery]) -> str:

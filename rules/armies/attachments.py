@@ -79,12 +79,20 @@ def _accompanying(roster: Roster, line: RosterUnit) -> Iterator[Reason]:
             yield "MON-1", f"{line.title} may not ride a monster."
         elif has_steed(line):
             yield "MON-1", f"{line.title} may ride a steed or a monster, but not both."
+        elif not can_sit_on(line, host):
+            yield "BAT-18", f"{line.title} has too large a base to ride {host.title}."
         elif roster.lines_with(host)[0] != line:
             yield "MON-1", f"{host.title} has a rider already."
     elif not host or host.listed.category is not Category.REGIMENT:
         yield "CHR-3", f"{line.title} can start only with a regiment of this army."
     elif Trait.NO_GUESTS in host.listed.rules or (host.attached_to and not host.listed.state_troops):
         yield "CHR-3", f"No character may join {host.title}."
+
+
+def can_sit_on(rider: RosterUnit, mount: RosterUnit) -> bool:
+    """If it dies he stands where it did, so there must be room for him."""
+    base = rider.catalogue.cavalry_base if has_steed(rider) else rider.listed.base
+    return all(his <= its for his, its in zip(base, mount.listed.base, strict=True))
 
 
 def _alike(roster: Roster, host: RosterUnit, line: RosterUnit) -> list[RosterUnit]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.armies.attachments import can_sit_on
 from rules.armies.legality import Fault, senseless_lines
 from rules.armies.roster import Roster, RosterUnit
 from rules.refusal import Refusal
@@ -41,5 +42,5 @@ def _can_start_with(roster: Roster, line: RosterUnit, host: RosterUnit) -> bool:
     if entry.category is not Category.CHARACTER:
         return False
     if its.beast or (its.body and its.body.seat and its.body.seat.entry == line.slug):
-        return roster.lines_with(host) == [line]
+        return roster.lines_with(host) == [line] and can_sit_on(line, host)
     return its.category is Category.REGIMENT

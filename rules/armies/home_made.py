@@ -18,6 +18,7 @@ LIMITS = {
     "name": (1, 60),
     "points": (0.5, 2000),
     "base": (20, 100),
+    "character-base": (20, 50),  # he must fit into a regiment's ranks
     "move": (1, 12),
     "characteristic": (0, 10),
     "level": (0, 4),
@@ -160,7 +161,8 @@ def _numbers(design: HomeMade) -> Iterator[str]:
     yield from _outside("points", "Points", *prices)
     if any(price * 2 % 1 for price in prices):
         yield "Points go in halves, such as 3 or 3.5."
-    yield from _outside("base", "Each side of a base, in millimetres,", *design.base or ())
+    limit = "character-base" if design.kind == CHARACTER else "base"
+    yield from _outside(limit, "Each side of a base, in millimetres,", *design.base or ())
     yield from _outside("level", "A wizard's level", design.level)
     yield from _outside("crew", "The crew", design.crew or 1)
     yield from _outside("creatures", "The creatures that draw a chariot", design.creatures or 1)

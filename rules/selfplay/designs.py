@@ -5,6 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from rules.armies.attachments import can_sit_on
 from rules.armies.catalogue import HOME_MADE, patterns
 from rules.armies.home_made import (
     CHARACTER,
@@ -45,7 +46,9 @@ def home_made_roster(random: Random, points: int) -> Roster:
     designs = [random_design(random, kind) for kind in wanted]
     designs[0] = replace(designs[0], rules=(*designs[0].rules, Trait.GENERAL.value))
     lines = [_line(random, f"unit-{n}", design) for n, design in enumerate(designs)]
-    lines[1] = replace(lines[1], attached_to=random.choice((None, lines[2].id, lines[4].id)))
+    hero, monster, regiment = lines[1], lines[2], lines[4]
+    mount = monster.id if can_sit_on(hero, monster) else None
+    lines[1] = replace(hero, attached_to=random.choice((None, mount, regiment.id)))
     return Roster("Irregulars", HOME_MADE, points, tuple(lines))
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 from rules import rulebook
 from rules.advice.cards import card
 from rules.armies.catalogue import HOME_MADE
+from rules.armies.fitness import check_fit_to_field
 from rules.armies.home_made import HomeMade, kinds
 from rules.armies.legality import faults
 from rules.armies.muster import muster
@@ -63,6 +64,14 @@ def test_a_home_made_machine_in_a_printed_army_is_not_held_to_its_namesakes_limi
     assert faults(replace(empire, points=1200, units=(*empire.units, pot))) == []
 
 
+def test_bat_18_a_rider_must_fit_on_his_monster():
+    rider = replace(home_made_line("boss", changed(BOSS, base=(25, 50))), attached_to="beast")
+    army = horde(rider, MOB, home_made_line("beast", HomeMade("Squiggoth", "monster", ORC, 100, (40, 40))))
+    assert [fault.text for fault in faults(army)] == ["Warboss has too large a base to ride Squiggoth."]
+    with pytest.raises(Refusal, match="cannot start with Squiggoth"):
+        check_fit_to_field(army)
+
+
 def test_a_steed_of_its_own_makes_cavalry():
     riders = changed(BOYZ, base=None, steed=BOAR, steed_name="boar", equipment=("spear", "barding"))
     part = muster(home_made_line("riders", riders, 5), Side.SOUTH).models[0].part
@@ -94,6 +103,7 @@ def test_a_chariot_has_the_crew_and_creatures_of_its_design():
         ({"equipment": ("barding",)}, "needs a steed"),
         ({"equipment": ("shield", "shield")}, "too many times"),
         ({"rules": ("general",)}, "cannot have the special rule"),
+        ({"kind": "character", "base": (60, 60)}, "from 20 to 50"),
         ({"level": 2}, "Only a character"),
         ({"crew": 2}, "Only machines and chariots"),
     ],

@@ -31,4 +31,4 @@ async def test_two_players_accept_each_others_armies_and_meet_in_different_colou
     for page in (challenger, acceptor):
         await expect(page.locator("#battle")).to_have_attribute("data-connection", "live")
         coats = [await page.locator(f"#battle .{side}").first.evaluate(COAT) for side in ("south", "north")]
-        assert coats == ["#22aa44", "#d98a1f"]
+        assert coats == ["#22aa44", "#2f74c8"]

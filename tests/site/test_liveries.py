@@ -29,6 +29,10 @@ def test_north_gives_way_in_a_clash(south, north):
     assert changed in ("#2f74c8", "#d98a1f")
 
 
+def test_red_never_faces_green():
+    assert coats("#22aa44", "#cc2222") == ("#22aa44", "#2f74c8")
+
+
 def test_an_army_that_chose_no_colour_gives_way_to_one_that_did():
     assert coats(north="#cc2222") == ("#2f74c8", "#cc2222")
 

@@ -79,7 +79,7 @@ def test_home_made_units_are_shown_in_full(browser_of, challenge_with, north):
         "286.5 points",
         "Frenzy",
         "Base 25 by 25 mm",
-        "2 x Boar",
+        "2 \N{MULTIPLICATION SIGN} Boar",
         "Rock Lobber",
     ):
         assert fact in page

@@ -1,32 +1,22 @@
 """What a player is shown of an army that he is asked to accept: its faults and its home-made units, no more."""
 
-from collections import Counter
 from typing import Any, NamedTuple
 
 from django import template
-from msgspec.structs import astuple, replace
 
+from games.rosters.sheets import ProfileRow, particulars
 from rules.armies.disclosure import open_faults, without_secrets
 from rules.armies.home_made import RACES, HomeMade, equipment_for, rules_for
-from rules.armies.muster import muster
 from rules.armies.roster import Roster, RosterUnit, cost
 from rules.geometry.points import MM
-from rules.names import Side
-from rules.parts import NO_SAVE, Part
 
 register = template.Library()
-
-
-class Row(NamedTuple):
-    name: str
-    profile: list[str]
-    save: str = ""
 
 
 class Design(NamedTuple):
     line: RosterUnit
     points: str
-    rows: list[Row]
+    rows: list[ProfileRow]
     facts: list[str]
 
 
@@ -39,12 +29,8 @@ def departures(roster: Roster) -> dict[str, Any]:
 
 
 def _design(line: RosterUnit, design: HomeMade) -> Design:
-    parts = Counter(replace(model.part, berth=None) for model in muster(line, Side.SOUTH).models)
-    rows = [_row(part, number) for part, number in parts.items()]
-    first = next(iter(parts))
-    if first.steed:
-        rows.append(Row(first.steed.name.capitalize(), _figures(astuple(first.steed.profile))))
-    width, depth = (round(side / MM) for side in first.base)
+    about = particulars(line)
+    width, depth = (round(side / MM) for side in about.unit.models[0].part.base)
     facts = [
         *([f"Level {design.level} wizard"] if design.level else []),
         *(equipment_for(design.kind)[piece] for piece in design.equipment),
@@ -53,14 +39,4 @@ def _design(line: RosterUnit, design: HomeMade) -> Design:
         *([RACES[design.race]] if design.race else []),
         f"Base {width} by {depth} mm",
     ]
-    return Design(line, f"{cost(line):g}", rows, facts)
-
-
-def _row(part: Part, number: int) -> Row:
-    need = part.save().value
-    name = f"{number} x {part.name}" if number > 1 else part.name
-    return Row(name, _figures(astuple(part.profile)), f"{need}+" if need < NO_SAVE else "")
-
-
-def _figures(profile: tuple[float, ...]) -> list[str]:
-    return [f"{value:g}" if value else "-" for value in profile]
+    return Design(line, f"{cost(line):g}", about.rows, facts)
