@@ -13,7 +13,7 @@ from rules import referee, rulebook
 from rules.dice import SeededDice
 from rules.names import Side
 from rules.parts import Role
-from rules.secrets import see
+from rules.secrets import heard, see
 from rules.selfplay.battles import random_battle
 from rules.selfplay.player import RandomPlayer
 from rules.units import Fate
@@ -70,7 +70,9 @@ def test_a_battle_reloaded_at_every_question_ends_as_one_played_straight_through
         battle = services.give_order(battle.key, (question.side,), battle.version, order)
 
     assert mapping.read(battle) == straight.state
-    assert [line.event for line in log_for(battle, None, limit=10**6)] == list(straight.events)
+    for audience in (*Side, None):
+        logged = [line.event for line in log_for(battle, audience, limit=10**6)]
+        assert logged == heard(straight.events, audience)
     assert battle.dice_thrown == dice.thrown
     assert battle.verdict == straight.state.position.result.verdict
     assert battle.machine_parts.exclude(state=Fate.ALIVE).exists(), "this seed proves too little"
