@@ -11,6 +11,8 @@ from rules.geometry.points import Point
 from rules.geometry.shapes import Shape, hull
 from rules.names import Side
 
+FEATURE = "terrain-"  # begins the name of a piece of terrain in an order
+
 
 class Ground(Enum):
     """MOV-13, MOV-14."""
@@ -165,6 +167,10 @@ class Table(Struct, frozen=True, dict=True):
             and shape.east <= self.width + slack
             and shape.north <= self.depth + slack
         )
+
+    def named_features(self) -> dict[str, Feature]:
+        """By the names with which an order can aim at them."""
+        return {f"{FEATURE}{number}": feature for number, feature in enumerate(self.features)}
 
     def turned_round(self) -> "Table":
         """The same table, seen by players who have changed ends."""

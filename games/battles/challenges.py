@@ -31,7 +31,7 @@ def accept(challenge: Challenge, opponent: Player, army: Army, *, consents: bool
     """The battle; or, if the challenger must first accept this army, a reply that waits for him."""
     _hold_open(challenge)
     if not consents and needs_consent(challenge.roster):
-        raise Refusal("BAT-18", f"Tick the box to accept {challenge.roster.name} as it is shown.")
+        raise Refusal("OWN-1", f"Tick the box to accept {challenge.roster.name} as it is shown.")
     roster = _fielded(army, challenge)
     reply = Reply(challenge=challenge, player=opponent, army=army, roster_copy=as_text(roster))
     if not needs_consent(roster):

@@ -80,7 +80,7 @@ def _accompanying(roster: Roster, line: RosterUnit) -> Iterator[Reason]:
         elif has_steed(line):
             yield "MON-1", f"{line.title} may ride a steed or a monster, but not both."
         elif not can_sit_on(line, host):
-            yield "BAT-18", f"{line.title} has too large a base to ride {host.title}."
+            yield "OWN-1", f"{line.title} has too large a base to ride {host.title}."
         elif roster.lines_with(host)[0] != line:
             yield "MON-1", f"{host.title} has a rider already."
     elif not host or host.listed.category is not Category.REGIMENT:

@@ -16,7 +16,7 @@ from rules.weapons import Weapon
 
 HERE = Path(__file__).parent
 HOME_MADE = "home-made"  # in place of a list's folder, for a unit or an army that is from none
-_HOME_MADE_NOTE = "Home-made: its player chose its profile, rules and points (BAT-18)."
+_HOME_MADE_NOTE = "Home-made: its player chose its profile, rules and points (OWN-1)."
 
 Command = Literal["standard-bearer", "musician", "champion"]
 
@@ -233,7 +233,7 @@ def _read(path: Path, bestiary: Bestiary) -> Catalogue:
 
 @cache
 def patterns() -> Catalogue:
-    """BAT-18: an entry for each kind of home-made unit."""
+    """OWN-1: an entry for each kind of home-made unit."""
     own = msgspec.toml.decode((HERE / "home-made.toml").read_bytes(), type=Catalogue)
     entries, weapons = dict(own.entries), dict(own.weapons)
     for catalogue in catalogues().values():

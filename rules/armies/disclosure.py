@@ -30,7 +30,7 @@ def open_faults(roster: Roster) -> list[Fault]:
 
 
 def needs_consent(roster: Roster) -> bool:
-    """BAT-18."""
+    """OWN-1."""
     return any(line.home_made for line in roster.units) or bool(faults(roster))
 
 

@@ -1,4 +1,4 @@
-"""A unit of a player's own design, and the limits within which the referee can play it (BAT-18)."""
+"""A unit of a player's own design, and the limits within which the referee can play it (OWN-1)."""
 
 from collections.abc import Collection, Iterator
 from functools import cache
@@ -103,10 +103,10 @@ class HomeMade(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 
     def __post_init__(self) -> None:
         if self.kind not in kinds():
-            raise Refusal("BAT-18", f"A home-made unit is one of: {', '.join(kinds())}.")
+            raise Refusal("OWN-1", f"A home-made unit is one of: {', '.join(kinds())}.")
         for check in (_names, _numbers, _profiles, _choices, _fitness, _kit):
             if fault := next(check(self), None):
-                raise Refusal("BAT-18", fault)
+                raise Refusal("OWN-1", fault)
 
     @property
     def pattern(self) -> Entry:

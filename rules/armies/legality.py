@@ -133,7 +133,7 @@ def _battle_standards(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
     bearers = [line for line in roster.units if Trait.BATTLE_STANDARD in line.listed.rules]
     for line in sorted(bearers, key=lambda line: bool(line.home_made))[1:]:
         if line.home_made:
-            yield Fault("BAT-18", f"The army may have only one battle standard, not {len(bearers)}.", line.id)
+            yield Fault("OWN-1", f"The army may have only one battle standard, not {len(bearers)}.", line.id)
 
 
 def _numbers_of_units(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:

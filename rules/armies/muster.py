@@ -135,10 +135,10 @@ def _check(line: RosterUnit) -> None:
     catalogue, entry = line.catalogue, line.listed
     if line.home_made and line.entry != f"{HOME_MADE}/{line.home_made.kind}":
         raise Refusal(
-            "BAT-18", f"{entry.name} is home-made, so its entry is {HOME_MADE}/{line.home_made.kind}."
+            "OWN-1", f"{entry.name} is home-made, so its entry is {HOME_MADE}/{line.home_made.kind}."
         )
     if line.entry.startswith(f"{HOME_MADE}/") and not line.home_made:
-        raise Refusal("BAT-18", f"This home-made {entry.name.lower()} has no name, profile or points.")
+        raise Refusal("OWN-1", f"This home-made {entry.name.lower()} has no name, profile or points.")
     on_offer = options_for(catalogue, entry)
     for option in line.options:
         if option not in on_offer:

@@ -19,19 +19,17 @@ from rules.parts import NO_SAVE
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import has_room
-from rules.terrain import Feature, Table, Terrain
+from rules.terrain import FEATURE, Feature, Table, Terrain
 from rules.units import Fate, Unit
-
-_PREFIX = "terrain-"
 
 
 def structures(table: Table) -> Iterator[tuple[str, Feature]]:
     """Each with the name by which an order can aim at it."""
-    return ((f"{_PREFIX}{n}", feature) for n, feature in enumerate(table.features) if feature.structure)
+    return ((name, feature) for name, feature in table.named_features().items() if feature.structure)
 
 
 def structure_named(position: Position, name: str) -> Feature | None:
-    if name in position.units or not name.startswith(_PREFIX):
+    if name in position.units or not name.startswith(FEATURE):
         return None
     if (feature := dict(structures(position.table)).get(name)) is None:
         raise Refusal("BLD-4", "There is no such building or wall.")

@@ -154,9 +154,9 @@ def _candidates(position: Position, caster: Caster, aimed: Aimed) -> Iterator[Ai
         case Aimed.TOUCHING:
             yield from _touching(position, caster)
         case Aimed.FLAMMABLE:
-            for number, feature in enumerate(position.table.features):
+            for key, feature in position.table.named_features().items():
                 if feature.kind in FLAMMABLE and not feature.ablaze:
-                    yield Aim(f"terrain-{number}", f"the {feature.name}", feature=feature)
+                    yield Aim(key, f"the {feature.name}", feature=feature)
 
 
 def _individuals(unit: Unit) -> Iterator[Aim]:

@@ -98,6 +98,13 @@ def _follows(unit: Unit) -> bool:
     return bool(unit.attached_to) and unit.category is not Category.CHARACTER
 
 
+def _prompt(units: list[Unit]) -> str:
+    if len(units) > 1:
+        return "Place a unit in your zone."
+    where = "wherever the enemy cannot see" if Trait.INFILTRATES in units[0].rules else "in your zone"
+    return f"Place {units[0].name} {where}."
+
+
 def _place_one(battle: Battle, side: Side, units: list[Unit]) -> UnitId:
     deployment = battle.position.deployment
     if side not in deployment.automatic:
@@ -106,9 +113,7 @@ def _place_one(battle: Battle, side: Side, units: list[Unit]) -> UnitId:
                 side=side,
                 kind="deployment",
                 rule="BAT-8",
-                prompt=f"Place {units[0].name} in your zone."
-                if len(units) == 1
-                else "Place a unit in your zone.",
+                prompt=_prompt(units),
                 about="deploy",
                 units=tuple(unit.id for unit in units),
                 accepts=(kind_of(Deploy), kind_of(DeployAll)),

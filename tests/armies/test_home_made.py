@@ -40,22 +40,22 @@ def test_a_regiment_costs_what_its_player_states_with_command_priced_as_usual():
     assert cost(MOB) == 38 * 6.5 + 13 + 33
 
 
-def test_bat_18_a_champion_is_one_better_than_his_troopers():
+def test_own_1_a_champion_is_one_better_than_his_troopers():
     champion = next(model for model in muster(MOB, Side.SOUTH).models if model.is_character)
     assert champion.part.profile == Profile(4, 4, 4, 4, 4, 1, 3, 2, 7)
 
 
-def test_bat_18_a_wholly_home_made_army_needs_a_general():
+def test_own_1_a_wholly_home_made_army_needs_a_general():
     assert faults(horde(home_made_line("boss", BOSS), MOB)) == []
     assert [f.text for f in faults(horde(MOB))] == [
         "The army must be led by exactly one general, and has none."
     ]
 
 
-def test_bat_18_an_army_has_one_battle_standard():
+def test_own_1_an_army_has_one_battle_standard():
     bearer = changed(BOSS, rules=("battle-standard",))
     army = horde(home_made_line("boss", BOSS), MOB, home_made_line("a", bearer), home_made_line("b", bearer))
-    assert [(fault.rule, fault.unit) for fault in faults(army)] == [("BAT-18", "b")]
+    assert [(fault.rule, fault.unit) for fault in faults(army)] == [("OWN-1", "b")]
 
 
 def test_a_home_made_machine_in_a_printed_army_is_not_held_to_its_namesakes_limits():
@@ -64,7 +64,7 @@ def test_a_home_made_machine_in_a_printed_army_is_not_held_to_its_namesakes_limi
     assert faults(replace(empire, points=1200, units=(*empire.units, pot))) == []
 
 
-def test_bat_18_a_rider_must_fit_on_his_monster():
+def test_own_1_a_rider_must_fit_on_his_monster():
     rider = replace(home_made_line("boss", changed(BOSS, base=(25, 50))), attached_to="beast")
     army = horde(rider, MOB, home_made_line("beast", HomeMade("Squiggoth", "monster", ORC, 100, (40, 40))))
     assert [fault.text for fault in faults(army)] == ["Warboss has too large a base to ride Squiggoth."]
@@ -120,7 +120,7 @@ def test_a_design_outside_the_limits_can_be_neither_made_nor_read(changes, reaso
     "line", [RosterUnit("x", "home-made/monster"), replace(MOB, entry="skaven/doomwheel")]
 )
 def test_a_line_and_its_design_must_agree(line):
-    assert [fault.rule for fault in faults(horde(line))] == ["BAT-18"]
+    assert [fault.rule for fault in faults(horde(line))] == ["OWN-1"]
 
 
 @pytest.mark.parametrize("kind", kinds())

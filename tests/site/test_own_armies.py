@@ -57,7 +57,7 @@ def test_nobody_is_offered_or_can_field_another_players_army(browser_of, link, n
 
 
 @pytest.mark.parametrize("roster", [CHEATS, HORDE])
-def test_bat_18_the_challengers_army_is_fielded_only_with_consent(browser_of, challenge_with, north, roster):
+def test_own_1_the_challengers_army_is_fielded_only_with_consent(browser_of, challenge_with, north, roster):
     link = challenge_with(roster)
     assert "Tick the box" in browser_of(north).post(link, READY_MADE).text
     assert not Battle.objects.exists()

@@ -29,7 +29,7 @@ _ROOFS: dict[Build, Palette] = {
 
 @lru_cache(maxsize=64)
 def scenery(table: Table) -> SafeString:
-    targets = {feature: f"terrain-{n}" for n, feature in enumerate(table.features)}  # as orders name them
+    targets = {feature: name for name, feature in table.named_features().items()}
     drawn = (_feature(feature, targets[feature]) for feature in _lowest_first(table))
     return tag("g", *drawn, stroke_linecap="round", stroke_linejoin="round")
 
