@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rules.reference.grimoire import spell_entries
 from rules.reference.hoard import RUNES_RULE, item_entries, rune_chart
 
-RULE_ID = re.compile(r"\b([A-Z]{3,4}-\d+)\b")
+RULE_ID = re.compile(r"\b(?!UTF-)([A-Z]{3,4}-\d+)\b")
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True):

@@ -115,7 +115,10 @@ def _secret_names(position: Position) -> Iterator[str]:
 def _is_openly_carried(position: Position, name: str) -> bool:
     """By someone else: a second scroll, or the Rune of Stone that all Iron Breakers wear."""
     parts = (model.part for unit in position.units.values() for model in (*unit.models, *unit.lost))
-    return any(name in kit.name for part in parts for kit in (*part.items, *part.protections))
+    return any(
+        any(name == item.name for item in part.items) or any(name in piece.name for piece in part.protections)
+        for part in parts
+    )
 
 
 def _census(position: Position) -> Counter[str]:
