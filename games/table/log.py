@@ -10,6 +10,9 @@ from games.table.drawing.marks import marks
 from rules.dice import MISFIRE, Die, is_hit
 from rules.events import ChartRow, Event
 
+_OF_A_RESULT = {"COM-11", "COM-18", "COM-19", "COM-20", "COM-21"}
+_OF_A_BREAK_TEST = {"PSY-22", "ITM-22", "GEN-3", "ITM-40"}  # where one of these has a limit to roll under
+
 
 @dataclass(frozen=True)
 class Face:
@@ -27,6 +30,12 @@ class Entry:
     test: str
     lit: ChartRow | None
     marks: SafeString
+
+    @property
+    def decides_combat(self) -> bool:
+        """A score, the verdict or a Break test, which are also shown over the table."""
+        rule = self.event.rule
+        return rule in _OF_A_RESULT or (rule in _OF_A_BREAK_TEST and bool(self.event.limit))
 
 
 def entries(log: Sequence[Logged]) -> list[Entry]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from games.battles.scenes import Scene
 from games.table.drawing.troops import portrait
 from games.table.magic import Pile, magic, pile
-from rules.names import Phase, Side, UnitId
+from rules.advice.cards import headcount
+from rules.names import Phase, Side, UnitId, counted
 from rules.orders import Choose, Order
 from rules.position import Position
 from rules.questions import Choice, Option, Orders
@@ -16,6 +17,7 @@ from rules.units import Unit, Whereabouts
 Context = dict[str, object]
 
 _TURN = (Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT, Phase.MAGIC)
+_WHOLE_PHASES = ("charges", "moves", "shooting", "casting")  # questions that are ended for the whole army
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def question(scene: Scene) -> Context:
     if isinstance(asked, Choice):
         answers = [_answer(option) for option in asked.options]
     elif isinstance(asked, Orders):
-        answers = [Answer(asked.finish, asked.default)]
+        answers = [Answer(asked.finish, asked.default, _left_undone(asked))]
     return {
         "question": asked,
         "shape": type(asked).__name__.lower(),
@@ -129,6 +131,12 @@ def dice(scene: Scene) -> Context:
     return {"fingerprint": scene.fingerprint, "seed": scene.seed}
 
 
+def _left_undone(asked: Orders) -> str:
+    if asked.kind not in _WHOLE_PHASES or not asked.units:
+        return ""
+    return f"{counted(len(asked.units), 'unit')} could still act"
+
+
 def _answer(option: Option) -> Answer:
     card = pile(Card(option.value)) if option.value in list(Card) else None
     return Answer(option.label, Choose(option.value), option.note, card)
@@ -137,7 +145,7 @@ def _answer(option: Option) -> Answer:
 def _chip(position: Position, unit: Unit) -> Chip:
     standing = position.host_of(unit.id) or unit
     waiting = "reserve" if standing.whereabouts is Whereabouts.RESERVE else ""
-    return Chip(unit.id, unit.side, unit.name, unit.strength, waiting if standing.models else "gone")
+    return Chip(unit.id, unit.side, unit.name, headcount(unit), waiting if standing.models else "gone")
 
 
 # Each has a template and an element of the same name.

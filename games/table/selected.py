@@ -22,6 +22,8 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
     pivot, allowance = advice.guess_from
     stands = unit.stands if advice.one_by_one else ()
     facts, steering = card(view, unit_id), kind_of(Steer) in advice.forms
+    # One who is steered must go somewhere, so a course that falls short is still worth showing.
+    doubtful = [offer for offer in offers if offer.doubtful and not steering]
     standing = host or unit
     # A character has nothing to do with an engine that his regiment pushes, unless he rides on it.
     with_machine = not host or any(model.home == unit_id and not model.is_hero for model in host.models)
@@ -30,11 +32,16 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
         "host": host,
         "card": facts,
         "lines": list(parts.lines(facts, standing)),
+        "leadership_differs": any(
+            line.count and line.profile.ld not in (0, facts.leadership) for line in facts.lines
+        ),
         "gauges": parts.gauges(view.position, standing) if with_machine else [],
         "steering": steering,
         "may_pivot": steering and _is_legal(view, Steer(unit_id, pivot=1)),
         "advice": advice,
         "offers": offers,
+        "likely": [offer for offer in offers if offer not in doubtful],
+        "doubtful": doubtful,
         "spells": [
             (spell, [offer for offer in advice.offers if offer.group == spell.group])
             for spell in advice.spells

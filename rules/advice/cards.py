@@ -139,9 +139,16 @@ def card(view: View, unit_id: UnitId) -> Card:
 def _strength(unit: Unit) -> str:
     if unit.conjured:
         return f"{len(unit.models)}, made by magic"
-    if unit.machine:
-        return f"{sum(not model.is_character for model in unit.living)} of {unit.starting_models} crew"
-    return f"{sum(model in unit.members for model in unit.living)} of {unit.starting_models}"
+    own = [m for m in unit.living if (not m.is_character if unit.machine else m in unit.members)]
+    teams = len({model.team for model in own if model.team})
+    count = f"{len(own)} of {unit.starting_models}"
+    count += " crew" if unit.machine else f" in {counted(teams, 'team')}" if teams else ""
+    return " + ".join((count, *(model.part.name for model in unit.living if model not in own)))
+
+
+def headcount(unit: Unit) -> int:
+    """The number beside a unit's name. An engine that it pushes is not one of them."""
+    return sum(not model.is_body or model in unit.members for model in unit.living)
 
 
 def _lines(unit: Unit, models: list[Model]) -> Iterator[PartLine]:

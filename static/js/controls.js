@@ -5,7 +5,7 @@ import { confirm, drafted, fieldsOf, ghostPose, hover, pointAt, propose } from "
 import { all, field, find, on } from "./page.js";
 import { takeUp } from "./pointer.js";
 import { gesture, offerFor, select, selectedUnit } from "./selection.js";
-import { concede, give } from "./socket.js";
+import { concede, give, onUpdate } from "./socket.js";
 
 export const NUDGES = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 export const TURNS = { q: -1, e: 1 };
@@ -29,6 +29,20 @@ on("click", "[data-select]", (button) => {
   const unit = document.getElementById(`unit-${button.dataset.select}`);
   if (unit) reveal(unit);
   if (button.matches("#question *")) field.focus({ preventScroll: true });
+});
+
+// --- Each phase is ended by a button in the same spot, so a late click for one must not end the next.
+
+const PAUSE = 600; // milliseconds
+let lastKind = find("#question .asked")?.dataset.kind;
+
+onUpdate(() => {
+  const kind = find("#question .asked")?.dataset.kind;
+  const finish = kind !== lastKind && find("#question .orders [data-order]");
+  lastKind = kind;
+  if (!finish) return;
+  finish.disabled = true;
+  setTimeout(() => (finish.disabled = false), PAUSE);
 });
 
 // --- Exact manoeuvres

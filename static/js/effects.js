@@ -8,6 +8,8 @@ import { onUpdate } from "./socket.js";
 const BEATS = { ".dash": 1500, ".ring": 1300, ".chart": 1100, ".spell": 1100, ".misfire": 900, ".mark": 600 };
 const LONGEST = 6000; // a long run of entries is hurried to fit in this
 const FLIGHT = 450; // from a shot to its landing
+const GLANCE = 2000; // a whole chart is shown for this long, and then only the row that was rolled
+const ACTING = ".called.selected";
 const CORNERS = ["", "right", "low", "low right"];
 const SIDES = ["south", "north"];
 
@@ -36,27 +38,49 @@ function shout() {
   word.replaceWith(again);
 }
 
-/** How much a sheet hides. Whoever rolled on it, whoever acts next, and what is playing count for most. */
-function hiddenBy(sheet, roller) {
+/** What lies under a sheet. */
+function under(sheet) {
   const a = sheet.getBoundingClientRect();
-  const covered = all("#troops > .unit, #effects > :not(.ring)").filter((each) => {
+  return all("#troops > .unit, #effects > :not(.ring), #omen > *").filter((each) => {
     const b = each.getBoundingClientRect();
-    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    return each !== sheet && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   });
-  const matters = (each) => each.matches(".called, .mark") || each.dataset.unit === roller;
-  return covered.length + 5 * covered.filter(matters).length;
+}
+
+/** Puts a sheet where it hides least. Whoever it is about, whoever acts next, and what is playing count for most. */
+function place(sheet, about) {
+  const weight = (each) => {
+    if (each.matches(ACTING) || each.parentNode === omen) return 100;
+    return each.matches(".called, .mark") || about.includes(each.dataset.unit) ? 6 : 1;
+  };
+  const costs = CORNERS.map((corner) => {
+    sheet.dataset.corner = corner;
+    return under(sheet).reduce((sum, each) => sum + weight(each), 0);
+  });
+  sheet.dataset.corner = CORNERS[costs.indexOf(Math.min(...costs))];
+}
+
+/** Lays a sheet over the table, in place of the last of its kind. */
+function showSheet(kind, contents, entries) {
+  const sheet = document.createElement("div");
+  sheet.className = kind;
+  sheet.append(...contents);
+  find(`.${kind}`, omen)?.remove();
+  play(omen, [sheet]);
+  place(sheet, entries.flatMap((entry) => entry.dataset.about.split(" ")));
+  return sheet;
 }
 
 function showChart(entry) {
-  const sheet = document.createElement("div");
-  sheet.append(...copies(".roll, .chart", entry));
-  omen.replaceChildren();
-  play(omen, [sheet]);
-  const costs = CORNERS.map((corner) => {
-    sheet.className = corner;
-    return hiddenBy(sheet, entry.dataset.about);
-  });
-  sheet.className = CORNERS[costs.indexOf(Math.min(...costs))];
+  const sheet = showSheet("rolled", copies(".roll, .chart", entry), [entry]);
+  const inTheWay = under(sheet).some((each) => each.matches(ACTING));
+  later(inTheWay ? 0 : GLANCE, () => sheet.classList.add("brief"));
+}
+
+function showResult(entries) {
+  const lines = entries.map((entry) => entry.cloneNode(true));
+  for (const link of lines.flatMap((line) => all(".rule", line))) link.remove();
+  showSheet("fought", lines, entries);
 }
 
 function perform(entry, delay) {
@@ -88,6 +112,8 @@ onUpdate((changed) => {
     clock += beatOf(entry) * pace;
   }
   if (fresh.length) play(effects, casualties, landing);
+  const decisive = all("#log .fresh.decisive");
+  if (decisive.length) later(0, () => showResult(decisive));
   for (const entry of fresh) entry.classList.replace("fresh", "recent");
 });
 

@@ -7,6 +7,8 @@ import { isAwaiting, onUpdate, request } from "./socket.js";
 const DUE = '#question .chip.reserve, :is([data-kind="steering"], [data-kind="casting"], [data-kind="magic-move"]) .chip';
 
 let selected = "";
+let prompted = false; // a question selected it, and the player did not
+let lastTurn = ""; // in which the player was last asked anything
 let stale = false; // the card that is on its way is already out of date
 let waiting = [];
 const unfolded = new Set();
@@ -14,6 +16,7 @@ const unfolded = new Set();
 export const selectedUnit = () => selected;
 
 export function select(unit) {
+  prompted = false;
   if (unit === selected) return;
   selected = unit;
   document.dispatchEvent(new Event("selected"));
@@ -70,12 +73,25 @@ export function highlight() {
   for (const chip of all(".chip")) chip.setAttribute("aria-pressed", chip.dataset.select === selected);
 }
 
+/** Keeps the card on a unit that the question is about, and puts away one that is left over. */
+function followQuestion() {
+  const asked = find("#question .asked");
+  const isChoice = Boolean(asked?.matches(":not(.orders)"));
+  const due = isChoice ? (asked.dataset.units?.match(/\S+/g) ?? []) : all(DUE).map((chip) => chip.dataset.select);
+  const turn = asked ? find("#banner .clock").dataset.turn : lastTurn;
+  const leftOver = prompted || turn !== lastTurn;
+  const concerned = due.includes(selected) || (isChoice && due.includes(card()?.dataset.host));
+  lastTurn = turn;
+  if (due.length && !concerned) {
+    select(due[0]);
+    prompted = isChoice;
+  } else if (selected && leftOver && !concerned) select("");
+  else if (selected) refresh();
+}
+
 onUpdate((changed) => {
-  if (changed.has("version")) {
-    const due = all(DUE).map((chip) => chip.dataset.select);
-    if (due.length && !due.includes(selected)) select(due[0]);
-    else if (selected) refresh();
-  } else if (stale && !isAwaiting("card")) refresh();
+  if (changed.has("version")) followQuestion();
+  else if (stale && !isAwaiting("card")) refresh();
   if (changed.has("card")) for (const fold of all("#card [data-fold]")) fold.open = unfolded.has(fold.dataset.fold);
   if (!isAwaiting("card")) {
     for (const resolve of waiting) resolve();

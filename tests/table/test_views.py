@@ -64,3 +64,12 @@ def test_earlier_entries_of_the_log_come_on_demand(client, start):
     html = client.get(earlier).text
     assert html.count('class="entry') == 3
     assert "Earlier entries" not in html
+
+
+def test_the_result_leads_on_to_the_lobby_and_to_a_new_battle(client, start):
+    battle = start()
+    address = f"/battles/{battle.key}/"
+    onward = ('href="/challenges/new/">New battle', 'href="/lobby/">Back to the lobby')
+    assert not any(link in client.get(address).text for link in onward)
+    services.concede(battle.key, (Side.SOUTH,), Side.SOUTH)
+    assert all(link in client.get(address).text for link in onward)

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from games.table.drawing.figures import FIGURE_WIDTH, figure
 from games.table.drawing.svg import Attribute, classes, joined, moved_to, number, placed, polygon, tag
+from rules.advice.cards import headcount
 from rules.advice.winds import spells_on_models
 from rules.geometry.points import Point, Pose, heading
 from rules.magic.spells.book import spell_named
@@ -222,7 +223,7 @@ def _label(unit: Unit, pushing: str, spells: tuple[str, ...]) -> Label:
     box = unit.outline
     return Label(
         unit.name,
-        unit.strength,
+        headcount(unit),
         ((box.west + box.east) / 2, (box.south + box.north) / 2),
         (box.east - box.west, box.north - box.south),
         "south" if heading(unit.pose.facing)[1] > 0 else "north",

@@ -1,0 +1,72 @@
+"""What the card, the dock and the result tell a player."""
+
+import re
+
+import pytest
+
+from games.table import render
+from rules.events import Event
+from rules.names import Phase, Side
+from tests.table.positions import (
+    SKAVEN,
+    dwarf_cannon,
+    dwarf_warriors,
+    halberdiers,
+    placed,
+    pushed_bell,
+    south_to_play,
+    with_hero,
+)
+from tests.table.scenes import Game, logged
+
+
+def scene_of(*units, **options):
+    return Game(south_to_play(*units, **options)).scene(Side.SOUTH)
+
+
+def test_a_hopeless_charge_is_folded_away_but_can_still_be_pointed_at():
+    scene = scene_of(halberdiers(), dwarf_cannon(), dwarf_warriors((46, 40)))
+    shown, folded = render.selection(scene, "halberdiers").split('<details data-fold="doubtful">')
+    assert re.findall(r'data-target="(\w+)"', shown) == ["gun"]
+    assert re.findall(r'data-target="(\w+)"', folded.split("</details>")[0]) == ["warriors"]
+
+
+def test_the_button_that_ends_a_phase_counts_those_who_could_still_act():
+    archers = placed("archers", "empire/archers", (36, 25), models=10, files=5)
+    scene = scene_of(archers, halberdiers((10, 10)), dwarf_warriors(), first=Phase.SHOOTING)
+    assert "End shooting <small>1 unit could still act" in render.page(scene, [])["question"]
+
+
+def test_the_card_names_a_character_whom_the_label_counts():
+    scene = scene_of(*with_hero(halberdiers()), dwarf_warriors())
+    assert "Halberdiers<tspan> 16<" in render.page(scene, [])["labels"]
+    assert "15 of 15 + Hero" in render.selection(scene, "halberdiers")
+
+
+def test_a_pushed_bell_is_not_counted_as_a_clanrat():
+    page = render.page(scene_of(*pushed_bell(), dwarf_warriors(), armies=SKAVEN), [])
+    assert "Clanrats<tspan> 24<" in page["labels"]
+    assert "<b>24</b>" in page["armies"]
+
+
+def test_leadership_is_explained_only_where_it_differs_from_the_profile():
+    rats = placed("rats", "skaven/clanrats", (20, 15), models=20, files=5)
+    scene = scene_of(rats, dwarf_warriors(), armies=SKAVEN)
+    assert re.search(
+        r'class="reasons">Leadership \d of its own, \+3 for ranks', render.selection(scene, "rats")
+    )
+    assert 'class="reasons"' not in render.selection(scene, "warriors")
+
+
+@pytest.mark.parametrize(
+    ("event", "decisive"),
+    [
+        (Event("COM-11", "The Empire score 3."), True),
+        (Event("COM-18", "Break test failed.", dice=(6, 5), limit=7), True),
+        (Event("PSY-22", "Break test passed.", dice=(1, 5), limit=10), True),
+        (Event("PSY-22", "Hatred: the misses are rolled again.", dice=(1, 5), need=4), False),
+        (Event("PSY-5", "Panic test passed.", dice=(1, 5), limit=7), False),
+    ],
+)
+def test_scores_and_break_tests_are_picked_out_to_be_shown_over_the_table(event, decisive):
+    assert ("decisive" in render.log_page(logged(event), "key")) == decisive
