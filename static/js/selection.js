@@ -105,3 +105,10 @@ find("#card").addEventListener(
   ({ target }) => unfolded[target.open ? "add" : "delete"](target.dataset.fold),
   { capture: true },
 );
+
+// A cue that there is more below, since many browsers show no scroll bar until it moves.
+const column = find("#units");
+const cue = () => column.classList.toggle("clipped", column.scrollHeight - column.scrollTop - column.clientHeight > 8);
+const sizes = new ResizeObserver(cue);
+for (const part of [column, ...column.children]) sizes.observe(part);
+column.addEventListener("scroll", cue);
