@@ -41,5 +41,5 @@ def _deal_to(battle: Battle, wizard: Model, decks: Counter[str]) -> None:
     side, part = battle.unit(wizard.home).side, wizard.part
     battle.update_secrets(side, spells=battle.position.secrets_of(side).spells | {wizard.id: tuple(dealt)})
     battle.log("MAG-3", f"{part.name}, of level {part.level}, is dealt his spells.", wizard.home)
-    names = ", ".join(spell_named(key).title for key in dealt) or "none, for the deck has run out"
-    battle.log("MAG-3", f"They are: {names}.", wizard.home, secret_to=side)
+    names = ", ".join(spell_named(key).title for key in dealt) or "nothing, for the deck has run out"
+    battle.log("MAG-3", f"{part.name} knows: {names}.", wizard.home, secret_to=side)

@@ -1,7 +1,7 @@
 """Where units may be deployed (BAT-7), and where the referee puts them when it is asked to."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from math import dist, inf
 
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from rules.units import Category, Unit, Whereabouts
 
 _FROM_CENTRE_LINE = 12
 _ELBOW_ROOM = (1.2, 0.05)  # between friends: enough to wheel in, or failing that, any at all
+_TEAM_ROOM = 0.8  # round a team, so that it is plain whose it is
 _SPOTS_WEIGHED = 14
 _LANE = 14  # how far ahead it cares what lies
 
@@ -80,12 +81,13 @@ def beside_regiment(position: Position, team: Unit, area: Shape | None = None) -
     regiment = position.regiment_of(team)
     left, right, _ = regiment.tray
     around = Surroundings(position, standing(team, regiment.pose.at, regiment.pose.facing), TETHER * 2)
-    for back in range(TETHER + 1):
-        for out in (1, 2, 3, 4):
-            for x in (right + out + team.frontage / 2, left - out - team.frontage / 2):
-                placed = standing(team, regiment.pose.to_table(x, -back), regiment.pose.facing)
-                if (not area or is_inside(area, placed)) and not around.obstruction(placed.footprint):
-                    return placed
+    for elbow_room, back, out in product((_TEAM_ROOM, 0), range(TETHER + 1), (1, 2, 3, 4)):
+        for x in (right + out + team.frontage / 2, left - out - team.frontage / 2):
+            placed = standing(team, regiment.pose.to_table(x, -back), regiment.pose.facing)
+            if (area and not is_inside(area, placed)) or around.obstruction(placed.footprint):
+                continue
+            if not elbow_room or not any(placed.is_within(elbow_room, f) for f in position.friends_of(team)):
+                return placed
     return None
 
 
