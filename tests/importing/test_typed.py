@@ -221,3 +221,33 @@ def test_every_alias_is_of_something_that_exists(army):
     nearest = {slug for slugs in aliases.lacking.values() for slug in slugs}
     assert {*aliases.entries, *nearest} <= catalogues()[army].entries.keys()
     assert all(map(item_named, common_aliases().items))
+
+
+@pytest.mark.parametrize(
+    "joint", [" + detachment of", " with a detachment of", ", detachment:", " & Detachment"]
+)
+def test_a_detachment_on_its_parents_line_is_a_unit_of_its_own(joint):
+    _, spears, bows = read(f"24 Halberdiers\n20 Spearmen, musician{joint} 10 crossbows", "empire").units
+    assert (spears.models, spears.options, spears.attached_to) == (20, ("musician",), None)
+    assert (bows.slug, bows.models, bows.attached_to) == ("crossbowmen", 10, spears.id)
+
+
+def test_a_count_after_a_units_brackets_is_of_the_unit():
+    units = read("Bolt thrower (Rune of Penetrating) x2", "dwarfs").units
+    assert [unit.items for unit in units] == [("rune:penetrating",)] * 2
+
+
+def test_a_count_of_nothing_in_particular_is_not_dropped_silently():
+    (line,) = read("Cannon, Rune of Forging, x2", "dwarfs").lines
+    assert line.notes == ["“x2” is left out. Put it next to the name of what it counts."]
+
+
+@pytest.mark.parametrize("word", ["inc.", "incl", "includes", "including"])
+def test_a_regiment_may_include_its_command(word):
+    (unit,) = read(f"15 Ironbreakers {word} full command", "dwarfs").units
+    assert (unit.models, set(unit.options)) == (15, {"standard-bearer", "musician", "champion"})
+
+
+def test_a_greeting_is_not_the_armys_name():
+    text = "Hi all, here is my list for Saturday!\nThrong of Karak Azul\n10 Thunderers"
+    assert read(text).roster.name == "Throng of Karak Azul"

@@ -11,7 +11,8 @@ from rules.armies.reading.written import Host, WrittenUnit
 from rules.parts import Profile
 from rules.units import Category
 
-_DETACHMENT = re.compile(r"(?:detachment|detach|det)\b(?: of)?[-.: ]*|\(detachment\)", re.I)
+_DETACHMENT = re.compile(r"(?:detachments?|detach|det)\b(?: of)?[-.: ]*|\(detachment\)", re.I)
+_FOLLOWER = re.compile(r"(?:[ ,;+&]|\b(?:with|and|plus|an?)\b){1,12}(?=detachments?\b)", re.I)
 _UNFINISHED = re.compile(r"(?:[,&]|\b(?:and|with|of|the|w/))$", re.I)
 _CARRIED_ON = re.compile(r"[;,(&]|(?:and|with|selections|options|equipment|upgrades)\b|w/", re.I)
 NAME_ENDS = re.compile(r"[,;:(\[]| - | with | w/", re.I)
@@ -65,6 +66,15 @@ class Block:
 class Boundaries:
     vocabulary: Vocabulary
     tabulated: bool = False  # each unit is a row: name, count, characteristics, cost
+
+    def apart(self, row: Row) -> list[Row]:
+        """A line such as "20 Spearmen with a detachment of 10 Archers" is as good as two."""
+        for found in _FOLLOWER.finditer(row.text):
+            parent, rest = row.text[: found.start()], row.text[found.end() :]
+            counted = numbers.leading_count(_DETACHMENT.sub("", rest, count=1))
+            if counted.count and self._names_entry(rest) and parent:
+                return [row._replace(text=parent), *self.apart(Row(rest, rest, row.margin))]
+        return [row]
 
     def continues(self, block: Block, row: Row, following: Row | None) -> bool:
         text, stats = numbers.take_stats(row.text)

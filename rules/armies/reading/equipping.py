@@ -15,6 +15,7 @@ from rules.units import Category
 MOST_CLAUSES = 60  # in one unit
 
 _FILLERS = {"", "a", "an", "x", "on", "riding", "mounted", "armed", "carrying", "wizard"}
+_FILLERS |= {"inc", "incl", "include", "including"}
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3}
 _MISSPELT = 0.83  # how like an option a single word must be to be taken for it
 _NEAR = 0.6
@@ -40,6 +41,8 @@ class Outfitter:
                 self._ask(words_in(name), f"does not fit. {reason}", draft)
 
     def _take_clause(self, words: Clause) -> None:
+        if len(words) == 2 and (times := _number_after(words)) and times > 1:
+            self.line.notes.append(f"“x{times}” is left out. Put it next to the name of what it counts.")
         number: int | None = None
         while words:
             if length := self._take_phrase(words, number):

@@ -22,6 +22,7 @@ _COUNT_FIRST = re.compile(
 _ARTICLE = re.compile(r"(?:an?|one) ", re.I)
 _TIMES = re.compile(r"\bx ?(\d{1,3})\b|\b(\d{1,3}) ?x\b|\b(\d{1,3}) (?:models|strong)\b", re.I)
 _NAME = re.compile(r"(?:(?! with | w/| - )[^,;:(\[])*", re.I)
+_TIMES_LAST = re.compile(r"[^,;:(\[]+\([^()]*\) ?(x ?(\d{1,3}))\b", re.I)  # "Cannon (Rune of Forging) x2"
 _AFTER_NAME = re.compile(
     r"[^\d,;:(\[]+?[-,;:(\[ ]+(\d{1,2})(?:[)\]]|(?= \d| ?(?:$|[-,;:(\[]|with\b|w/)))", re.I
 )
@@ -99,6 +100,8 @@ def take_count(text: str) -> Counted:
         count = int(found[1] or found[2] or found[3])
         if count >= _FEWEST_IN_RANKS or (name and found.start() <= name.end() + 1 and not found[2]):
             return Counted(f"{text[: found.start()]},{text[found.end() :]}", count)
+    if last := _TIMES_LAST.match(text):
+        return Counted(f"{text[: last.start(1)]},{text[last.end(1) :]}", int(last[2]))
     after = _AFTER_NAME.match(text)
     if not after or int(after[1]) > _MOST_UNLABELLED or _LABEL.search(text[: after.start(1)]):
         return Counted(text)

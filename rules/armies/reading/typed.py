@@ -25,6 +25,7 @@ _STAT_HEADING = re.compile(r"\bMv? WS BS St? To? Wo? In? At? Ld\b", re.I)
 _TITLE = re.compile(r"\b(?:army(?! standard| general)|list|roster)\b", re.I)
 _NOTES = re.compile(r"notes?:", re.I)
 _COUNTED = re.compile(r"\d{1,3} ?x? (?!p(?:oin)?ts?\b)[^\W\d]", re.I)
+_CHATTER = re.compile(r"(?:\S+ ){5,}\S*[.:!?]")  # a sentence to the forum, and no name for an army
 _SMALLEST_ARMY = 500  # an opening line that costs this much, and is no entry, is a title
 
 
@@ -50,6 +51,7 @@ class _Typescript:
         self.boundaries = Boundaries(self.vocabulary)
 
     def read(self, rows: list[Row]) -> WrittenList:
+        rows = [part for row in rows for part in self.boundaries.apart(row)]
         for row, following in zip(rows, [*rows[1:], None], strict=False):
             if self._is_no_unit(row):
                 self.passed_over.append(row.written)
@@ -118,7 +120,8 @@ class _Typescript:
         if re.search(r"(?i)\d \d{3} ?p", row.text):
             sums = numbers.sums_in(row.text)
         self.limit = self.limit or max(sums, default=None)
-        self.name = self.name or row.quoted or re.sub(r"\s*\[[^\]]*\]", "", row.text)
+        if row.quoted or not _CHATTER.fullmatch(row.text):
+            self.name = self.name or row.quoted or re.sub(r"\s*\[[^\]]*\]", "", row.text)
         if not self.army and not self.other_army:
             self.other_army = next((a for a in armies_in(row.text) if a not in catalogues()), "")
 
