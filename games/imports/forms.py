@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.core import signing
 
+from games.imports.review import read_for_review
 from games.rosters.models import LONGEST_NAME, MOST_POINTS
 from rules.armies.catalogue import army_lists
 from rules.armies.reading.files import MOST_BYTES, text_of
-from rules.armies.reading.lists import read
 from rules.refusal import Refusal
 
 _SALT = "games.imports"
@@ -33,7 +33,7 @@ class SourceForm(forms.Form):
             raise forms.ValidationError("Paste a list or choose a file: one or the other.")
         try:
             source = text_of(file.read(MOST_BYTES + 1) if file else text.encode())
-            return {"source": source, "reading": read(source)}
+            return {"source": source, "reading": read_for_review(source)}
         except Refusal as refusal:
             raise forms.ValidationError(refusal.reason) from None
 

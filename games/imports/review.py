@@ -2,14 +2,20 @@
 
 from typing import NamedTuple
 
+from django.conf import settings
 from msgspec.structs import replace
 
 from games.rosters.edits import new_id
 from games.rosters.models import LONGEST_NAME
-from rules.armies.reading.findings import LEAVE_OUT, Line, Reading
+from rules.armies.reading.findings import LEAVE_OUT, Answers, Line, Reading
+from rules.armies.reading.lists import read
 from rules.armies.reading.report import options_of
 from rules.armies.roster import Roster, RosterUnit, cost, packmasters_in
 from rules.names import counted
+from rules.refusal import Refusal
+
+_OWN_FIELDS = 7  # of the page: its token, list, name, limit, two for the army, and the button
+_SKETCH_FIELDS = 3  # of a home-made line: its kind, profile and points
 
 
 class Shown(NamedTuple):
@@ -34,6 +40,17 @@ class Row(NamedTuple):
             return "left-out"
         has_doubts = self.line.notes or any(not question.answer for question in self.line.questions)
         return "doubtful" if has_doubts else "read"
+
+
+def read_for_review(source: str, army: str | None = None, answers: Answers | None = None) -> Reading:
+    """Refused if its page would send back more fields than Django accepts."""
+    reading = read(source, army, answers)
+    fields = sum(
+        bool(line.what) + _SKETCH_FIELDS * bool(line.sketch) + len(line.questions) for line in reading.lines
+    )
+    if fields + _OWN_FIELDS > settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:
+        raise Refusal("", "This list has too many home-made or unknown lines to check at once. Shorten it.")
+    return reading
 
 
 def rows_of(reading: Reading) -> list[Row]:

@@ -1,21 +1,19 @@
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from games.accounts.models import Player
 from games.imports.forms import ReviewForm, SourceForm, army_choices, sealed
-from games.imports.review import as_saved, rows_of
+from games.imports.review import as_saved, read_for_review, rows_of
+from games.rosters.access import player_of
 from games.rosters.models import LONGEST_NAME, MOST_POINTS
 from games.rosters.store import save_new
 from rules.armies.catalogue import army_lists
 from rules.armies.home_made import kinds
 from rules.armies.reading.files import MOST_BYTES
 from rules.armies.reading.findings import Reading
-from rules.armies.reading.lists import read
 from rules.names import counted
 from rules.refusal import Refusal
 
@@ -47,8 +45,7 @@ def review(request: HttpRequest) -> HttpResponse:
     try:
         reading = _read_again(given, request.POST.dict())
     except Refusal as refusal:
-        messages.error(request, refusal.reason)
-        return redirect("imports:start")
+        return _as_first_read(request, given["source"], refusal)
     if "save" in request.POST and form.is_valid():
         try:
             return _save(request, reading, given)
@@ -59,16 +56,22 @@ def review(request: HttpRequest) -> HttpResponse:
 
 def _read_again(given: dict[str, Any], answers: dict[str, str]) -> Reading:
     """Answers about one army's units mean nothing in another's."""
-    return read(
+    return read_for_review(
         given["source"], given["army"] or None, answers if given["army"] == given["answered_for"] else {}
     )
+
+
+def _as_first_read(request: HttpRequest, source: str, refusal: Refusal) -> HttpResponse:
+    """After a choice that takes the list past a limit, so that the list is not lost."""
+    form = ReviewForm(request.POST.dict() | {"army": ""})
+    form.add_error(None, f"{refusal.reason} It is shown as it was first read.")
+    return _review_page(request, form, read_for_review(source))
 
 
 def _save(request: HttpRequest, reading: Reading, given: dict[str, Any]) -> HttpResponse:
     if unsettled := sum(line.is_open for line in reading.lines):
         raise Refusal("", f"Settle {counted(unsettled, 'more line')} first: choose a unit, or leave it out.")
-    assert isinstance(request.user, Player)
-    army = save_new(request.user, as_saved(reading, given["name"], given["points"]))
+    army = save_new(player_of(request), as_saved(reading, given["name"], given["points"]))
     return redirect("rosters:edit", army.slug)
 
 

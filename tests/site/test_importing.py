@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from rules.armies.reading.lists import read
 from rules.armies.ready_made import ready_made
 from rules.armies.writing import as_json
 from tests.importing.files import as_xml, tree, zipped
@@ -64,3 +67,26 @@ def test_a_refused_paste_is_kept_and_stays_text(player):
 
 def test_a_review_without_its_list_starts_again(player):
     assert player.post(REVIEW, {"source": "altered"}).url == START
+
+
+def test_a_list_with_more_fields_than_a_page_can_send_is_refused_and_kept(player):
+    page = player.post(START, {"text": "High Elves\n" + "10 Sea Guard - 100 pts\n" * 300})
+    assert "too many home-made or unknown lines" in page.text
+    assert page.text.count("10 Sea Guard") == 300
+
+
+def test_the_longest_list_that_is_reviewed_can_be_saved(player, south):
+    page = player.post(START, {"text": "High Elves\n" + "10 Sea Guard - 100 pts\n" * 248})
+    fields = re.findall(r'<(?:input|select)[^>]* name="(\w+-\d+)"', page.text)
+    kept = {"unit": "home-made", "kind": "regiment", "profile": "5 4 4 3 3 1 6 1 8", "points": "10"}
+    assert len(fields) == 248 * len(kept)
+    answers = {field: kept[field.partition("-")[0]] for field in fields}
+    answer(player, page, save=1, army="", answered_for="", csrfmiddlewaretoken="", **answers)
+    assert south.armies.get().units.count() == 248
+
+
+def test_a_choice_that_takes_a_list_past_a_limit_does_not_lose_it(player):
+    page = player.post(START, {"text": "20 Clanrats\n" * 300})
+    page = answer(player, page, army="home-made")
+    assert "too many home-made or unknown lines" in page.text
+    assert [unit.slug for unit in page.context["reading"].units] == [read("20 Clanrats").units[0].slug] * 300
