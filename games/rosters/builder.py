@@ -36,7 +36,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def details(request: HttpRequest, slug: str) -> HttpResponse:
-    form = DetailsForm(request.POST, instance=own_army(request, slug, lock=True))
+    form = DetailsForm.changing(own_army(request, slug, lock=True), request.POST)
     if form.is_valid():
         form.save()
     army = own_army(request, slug)  # the form's own has whatever was valid among the rest

@@ -46,3 +46,8 @@ class DetailsForm(forms.ModelForm[Army]):
         model = Army
         fields = ("name", "points", "description", "colour")
         widgets = {"description": forms.Textarea({"rows": 4})}  # noqa: RUF012
+
+    @classmethod
+    def changing(cls, army: Army, sent: QueryDict) -> "DetailsForm":
+        """Each field is sent by itself, so that a tab left open cannot undo what another has saved."""
+        return cls(forms.model_to_dict(army, cls.Meta.fields) | sent.dict(), instance=army)

@@ -12,7 +12,9 @@ from rules.advice.cards import described_weapon, special_rules
 from rules.armies.disclosure import without_secrets
 from rules.armies.legality import Fault, allowance_of, faults, nonsense_in
 from rules.armies.muster import items_borne, muster
+from rules.armies.reading.vocabulary import option_name
 from rules.armies.roster import Roster, RosterUnit, cost
+from rules.armies.writing import HEADINGS
 from rules.items import Item
 from rules.magic.items.hoard import item_named
 from rules.magic.items.revealing import enchanted
@@ -22,12 +24,6 @@ from rules.reference.book import Rule
 from rules.reference.charts import charts_for, rules_by_id
 from rules.units import Category, Duty, Unit
 
-HEADINGS = {
-    Category.CHARACTER: "Characters",
-    Category.REGIMENT: "Regiments",
-    Category.MONSTER: "Monsters",
-    Category.MACHINE: "War machines",
-}
 _COLUMNS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Sv")
 _NOTHING = "\N{EN DASH}"
 # Figures that are there only for the referee: a bell has no Wounds that could run out, and a gun no BS.
@@ -157,10 +153,6 @@ class Sheet(NamedTuple):
         return sorted(
             (special for rule, special in named.items() if rule not in charted), key=attrgetter("name")
         )
-
-
-def option_name(option: str) -> str:
-    return option.replace("-", " ").replace("double handed", "double-handed")
 
 
 def sheet_of(roster: Roster) -> Sheet:

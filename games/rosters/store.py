@@ -7,11 +7,11 @@ from django.db.models import F
 
 from games.accounts.models import Player
 from games.rosters.models import LONGEST_NAME, MOST_POINTS, Army, RosterUnit
+from rules.armies.reading.written import MOST_UNITS
 from rules.armies.roster import Roster
 from rules.refusal import Refusal
 
 MOST_ARMIES = 200  # for one player
-MOST_UNITS = 300  # in one army
 
 _COLUMNS = [
     field.name for field in RosterUnit._meta.concrete_fields if field.name not in ("id", "army", "slug")

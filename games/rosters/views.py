@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -107,9 +108,10 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 @login_required
+@transaction.atomic
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     """A link that has been withdrawn never works again."""
-    shared = own_army(request, slug)
+    shared = own_army(request, slug, lock=True)
     if (link := request.POST.get("make")) in _LINKS:
         setattr(shared, link, getattr(shared, link) or unguessable())
     if (link := request.POST.get("withdraw")) in _LINKS:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from games.rosters.sheets import HEADINGS, Line, Particulars, Sheet, line_of, option_name, particulars
+from games.rosters.sheets import Line, Particulars, Sheet, line_of, particulars
 from rules.armies import offers
 from rules.armies.legality import Fault, bounds, spending
 from rules.armies.offers import ItemOffer, OptionOffer
+from rules.armies.reading.vocabulary import option_name
 from rules.armies.roster import Roster, RosterUnit, packmasters_in
+from rules.armies.writing import HEADINGS
 from rules.items import Item, Kind
 from rules.magic.items.hoard import RUNIC, item_named
 from rules.units import Formation

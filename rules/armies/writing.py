@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
 import msgspec
 
 from rules.armies.catalogue import army_lists, catalogues
+from rules.armies.legality import allowance_of
 from rules.armies.reading.linking import namesakes
 from rules.armies.reading.vocabulary import option_name, vocabulary_of
 from rules.armies.reading.written import Host
@@ -15,7 +17,7 @@ from rules.magic.items.hoard import RUNIC, item_named
 from rules.names import counted
 from rules.units import Category
 
-_HEADINGS = {
+HEADINGS = {
     Category.CHARACTER: "Characters",
     Category.REGIMENT: "Regiments",
     Category.MONSTER: "Monsters",
@@ -29,18 +31,14 @@ def as_json(roster: Roster) -> str:
 
 def as_text(roster: Roster) -> str:
     """Units keep their order, so there are headings only if each category's are together."""
-    sections = [(kind, list(units)) for kind, units in groupby(roster.units, _section)]
+    sections = [(kind, list(units)) for kind, units in groupby(roster.units, partial(allowance_of, roster))]
     if len(sections) == len(dict(sections)):
-        body = [[_HEADINGS[kind], *_lines(roster, units)] for kind, units in sections]
+        body = [[HEADINGS[kind], *_lines(roster, units)] for kind, units in sections]
     else:
         body = [list(_lines(roster, list(roster.units)))]
     total = sum(cost(unit, roster.units) for unit in roster.units)
     paragraphs = [list(_title(roster)), *body, [f"Total: {_points(total)}"]]
     return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
-
-
-def _section(unit: RosterUnit) -> Category:
-    return unit.listed.paid_from or unit.listed.category
 
 
 def _title(roster: Roster) -> Iterator[str]:

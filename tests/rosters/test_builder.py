@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -175,6 +177,15 @@ def test_a_name_stays_text(bench):
     for page in (bench.page, *(bench.client.get(bench.path + end).text for end in ("", "print/"))):
         assert "&lt;b&gt;Rats" in page
         assert "<b>Rats" not in page
+
+
+def test_changing_one_detail_leaves_those_that_another_tab_has_saved(bench):
+    bench.send(view="details/", description="Bell on the left.")
+    bench.send(view="details/", colour="#7fb335")
+    assert (bench.roster.description, bench.army.colour) == ("Bell on the left.", "#7fb335")
+    forms = [form.partition("</form>")[0] for form in bench.page.split("<form")[1:]]
+    sent = [set(re.findall(r' name="(\w+)"', form)) for form in forms]
+    assert sent == [{"name"}, {"points"}, {"colour"}, {"description"}]
 
 
 def test_the_armys_details_are_saved_together_or_not_at_all(bench):

@@ -94,7 +94,7 @@ def _gear_stems() -> set[str]:
 
 
 def option_name(slug: str) -> str:
-    return slug.replace("-", " ")
+    return slug.replace("-", " ").replace("double handed", "double-handed")
 
 
 def _option_names(aliases: ArmyAliases) -> Iterator[tuple[str, Gear]]:
