@@ -1,9 +1,9 @@
 """Loosing warpfire (WARP-2 to WARP-4, WARP-13)."""
 
 from msgspec import Struct
+
 from rules.armies.skaven.warpfire.fuel import misfire, panic_at_warpfire, warpfire_blow
 from rules.armies.skaven.warpfire.teams import team_numbered
-
 from rules.battle import Battle
 from rules.buildings.damage import structure_named
 from rules.dice import MISFIRE, Die

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from msgspec.structs import replace
-from rules.armies.skaven.warpfire.fuel import barrels_explode, panic_at_warpfire
 
+from rules.armies.skaven.warpfire.fuel import barrels_explode, panic_at_warpfire
 from rules.battle import Battle
 from rules.formation import Stand, poses_on, stand_outline, stand_pose, standing_at, with_models
 from rules.geometry.motion import approach
