@@ -1,17 +1,27 @@
-"""Two players and a spectator, from sign-up to victory points. The dice are the battle's own secret ones."""
+"""Two players and a spectator, from sign-up to victory points."""
 
 import re
+import sys
 from hashlib import sha256
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.viewer import centre_of
+from tests.server import Server
 
 CANNON = ("s-thunder", "s-patience")
 WARPFIRE = ("n-throwers", "n-warpfire")
 ASSAULT = ("s-knights", "s-halberdiers", "s-flagellants", "n-clanrats", "n-stormvermin", "n-monks")
 # Face to face on a flank, so that one march brings the knights within reach of the flame.
 BY_HAND = {"s-knights": (54, 11.5), "n-throwers": (54, 36.5)}
+
+
+@pytest.fixture
+def server(transactional_db):
+    with Server(command=(sys.executable, "-m", "tests.browser.same_dice")) as running:
+        yield running
+        assert "Traceback" not in running.errors()
 
 
 async def sign_up(visit, name):
