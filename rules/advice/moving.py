@@ -1,0 +1,180 @@
+"""Advice on charging, moving and steering."""
+
+from collections.abc import Iterator
+from math import ceil
+
+from msgspec.structs import replace
+
+from rules.advice.offering import best_first, nearest_first, offer_of, possible, uses_on_offer
+from rules.advice.overlays import arc_of, reach_of
+from rules.advice.terms import Advice, Gesture, Offer
+from rules.buildings.damage import structures
+from rules.characters.joining import leaving
+from rules.events import Drawing, Mark
+from rules.formation import file_count, places_filled
+from rules.machines.crews import crew_of, wants_crew
+from rules.monsters.diving import check_diver
+from rules.monsters.flying import check_may_descend
+from rules.movement.charges import check_charger, setting_off
+from rules.movement.manoeuvres import left_to_go
+from rules.movement.rates import charge_move, check_free, flies, moves_left
+from rules.movement.reforming import can_form_ranks
+from rules.movement.roaming import can_snake
+from rules.names import inches
+from rules.orders import (
+    Advance,
+    ChangeFormation,
+    Charge,
+    Demolish,
+    FlyHigh,
+    Join,
+    LeaveMachine,
+    Move,
+    Occupy,
+    Order,
+    Reform,
+    SpreadOut,
+    Steer,
+    StepUp,
+    Turn,
+    Wheel,
+    kind_of,
+)
+from rules.parts import Trait
+from rules.position import Position
+from rules.questions import Orders
+from rules.refusal import Refusal
+from rules.secrets import View
+from rules.units import Category, Unit, Whereabouts
+
+_WINDS = ("north", "east", "south", "west")
+
+
+def advise_charges(view: View, question: Orders, unit: Unit) -> Advice:
+    if unit.whereabouts is Whereabouts.ALOFT:
+        check_diver(unit)
+        prey = [
+            enemy for enemy in (*view.position.on_table, *view.position.aloft) if enemy.side is not unit.side
+        ]
+        dives = (
+            offer_of(view, f"Dive on {enemy.name}", Charge(unit.id, enemy.id), enemy.id) for enemy in prey
+        )
+        return Advice("It is flying high, and may dive on any enemy.", offers=best_first(dives))
+    position, unit = setting_off(view.position, unit)
+    check_charger(position, unit)
+    offers = (
+        offer_of(view, f"Charge {e.name}", Charge(unit.id, e.id), e.id) for e in nearest_first(position, unit)
+    )
+    reach = charge_move(unit)
+    return Advice(
+        f"It charges {inches(reach)}. Pick an enemy.",
+        offers=best_first(offers),
+        marks=(arc_of(unit, reach),),
+    )
+
+
+def advise_moves(view: View, question: Orders, unit: Unit) -> Advice:
+    """Items can be used even by one who cannot move."""
+    uses = uses_on_offer(view, unit)
+    try:
+        advice = _ways_to_move(view, unit)
+    except Refusal as refusal:
+        advice = Advice(refusal.reason)
+    return replace(advice, offers=(*advice.offers, *uses))
+
+
+def _ways_to_move(view: View, unit: Unit) -> Advice:
+    position = view.position
+    if unit.whereabouts is Whereabouts.ALOFT:
+        check_may_descend(unit)
+        return Advice("It is flying high. Point anywhere to bring it down, or leave it there.", Gesture.MOVE)
+    if position.is_engaged((position.host_of(unit.id) or unit).id):
+        offers = possible(iter([offer_of(view, "Get into the fight", StepUp(unit.id))]))
+        return Advice("It is in close combat, and cannot move.", offers=tuple(offers))
+    files = len(unit.stands) if unit.models and (can_form_ranks(unit) or unit.skirmishing) else 0
+    if unit.this_turn.rallied and can_form_ranks(unit):
+        return Advice(
+            "It has rallied, and may take any formation and facing.",
+            forms=(kind_of(Reform),),
+            most_files=files,
+        )
+    position, unit, _ = leaving(position, unit)
+    check_free(position, unit)
+    if unit.garrison:
+        doors = (
+            offer_of(view, f"Come out to the {name}", Reform(unit.id, unit.files, 90 * n))
+            for n, name in enumerate(_WINDS)
+        )
+        summary = "It holds a building. Point to the side on which it should come out."
+        return Advice(
+            summary, Gesture.MOVE, tuple(possible(doors)), (kind_of(Reform),), most_files=len(unit.stands)
+        )
+    forms: list[type[Order]] = [Advance, Wheel, ChangeFormation] if unit.ranked else [Advance]
+    forms += [ChangeFormation] * (unit.skirmishing and files > 1) + [Reform] * (
+        can_form_ranks(unit) and not unit.this_turn.moved
+    )
+    return Advice(
+        left_to_go(unit),
+        Gesture.MOVE,
+        (*possible(_manoeuvres(view, unit)), *possible(_joinings(view, position, unit))),
+        tuple(map(kind_of, forms)),
+        tuple(reach_of(unit, length) for length in reversed(moves_left(unit)) if length > 0.05),
+        most_files=files,
+        may_snake=can_snake(unit),
+        one_by_one=unit.skirmishing and files > 1,
+    )
+
+
+def _manoeuvres(view: View, unit: Unit) -> Iterator[Offer]:
+    walk, march = moves_left(unit)
+    for verb, length in (("Fly" if flies(unit) else "Advance", walk), ("March", march)):
+        if length > 0.05:
+            yield offer_of(view, f"{verb} {inches(length)}", Advance(unit.id, length))
+    if unit.ranked:
+        yield offer_of(view, "Turn left", Turn(unit.id, -90))
+        yield offer_of(view, "Turn right", Turn(unit.id, 90))
+        yield offer_of(view, "Turn about", Turn(unit.id, 180))
+        ranks = ceil(places_filled(unit) / file_count(unit))
+        for label, wanted in (("Add a rank", ranks + 1), ("Drop a rank", ranks - 1)):
+            if wanted:
+                yield offer_of(view, label, ChangeFormation(unit.id, ceil(places_filled(unit) / wanted)))
+        yield offer_of(view, "Spread out to skirmish", SpreadOut(unit.id))
+    for _, feature in structures(view.position.table):
+        if feature.shape.near(unit.outline, walk + 1):
+            yield offer_of(view, f"Occupy the {feature.name}", Occupy(unit.id, feature.shape.centre))
+            yield offer_of(view, f"Attack the {feature.name}", Demolish(unit.id, feature.shape.centre))
+    if Trait.FLIES in unit.rules:
+        yield offer_of(view, "Fly high", FlyHigh(unit.id))
+    if unit.machine:
+        yield offer_of(view, "Abandon the machine", LeaveMachine(unit.id))
+
+
+def _joinings(view: View, position: Position, unit: Unit) -> Iterator[Offer]:
+    for friend in position.on_table:
+        if unit.category is Category.REGIMENT and not friend.body:
+            continue
+        if friend.side is unit.side and friend.id != unit.id and friend.outline.near(unit.outline, 20):
+            verb = (
+                "Take over"
+                if wants_crew(friend) and crew_of(unit)
+                else "Take up"
+                if friend.body in friend.members
+                else "Join"
+            )
+            yield offer_of(view, f"{verb} {friend.name}", Join(unit.id, friend.id), friend.id)
+
+
+def advise_steering(view: View, question: Orders, unit: Unit) -> Advice:
+    if unit.id not in question.units:
+        return Advice()
+    distance = unit.this_turn.must_go
+    near = (enemy for enemy in nearest_first(view.position, unit) if unit.is_within(distance + 6, enemy))
+    return Advice(
+        f"It must go {inches(distance)}, with one wheel. Point where it should head; turn the ghost to wheel later.",
+        Gesture.MOVE,
+        best_first(
+            offer_of(view, f"Head for {enemy.name}", Move(unit.id, enemy.centre), enemy.id) for enemy in near
+        ),
+        (kind_of(Steer),),
+        (Mark(Drawing.RING, (unit.centre,), distance + unit.tray[2] / 2),),
+    )

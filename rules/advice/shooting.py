@@ -1,0 +1,65 @@
+"""Advice on shooting, and on laying a gun."""
+
+from math import dist
+
+from msgspec.structs import replace
+
+from rules.advice.offering import best_first, nearest_first, offer_of, possible
+from rules.advice.overlays import arc_of, reach_of
+from rules.advice.terms import Advice, Gesture, Offer
+from rules.buildings.damage import structures
+from rules.machines.artillery import Artillery, guess_range
+from rules.names import inches
+from rules.orders import (
+    Fire,
+    Shoot,
+    kind_of,
+)
+from rules.questions import Orders
+from rules.secrets import View
+from rules.shooting.methods import check_ready, shooters, weapon_of
+from rules.shooting.targets import conspicuous
+from rules.units import Unit
+
+
+def advise_shooting(view: View, question: Orders, unit: Unit) -> Advice:
+    position = view.position
+    unit = position.host_of(unit.id) or unit
+    method, weapon = check_ready(position, unit), weapon_of(unit)
+    assert weapon
+    enemies = nearest_first(position, unit)
+    if isinstance(method, Artillery):
+        allowance = unit.tray[2] / 2 + method.allowance
+        least, most = guess_range(weapon)
+
+        def laid_on(enemy: Unit) -> Offer:
+            guess = min(max(round(2 * (dist(unit.centre, enemy.centre) - allowance)) / 2, least), most)
+            return offer_of(view, f"Fire at {enemy.name}", Fire(unit.id, enemy.centre, guess))
+
+        return Advice(
+            f"Point the {weapon.name} and guess the range, up to {inches(most)}.",
+            Gesture.AIM,
+            tuple(possible(laid_on(enemy) for enemy in enemies if not position.is_engaged(enemy.id)))
+            if position.terms.measuring
+            else (),
+            guess_range=(least, most),
+            guess_from=(unit.centre, allowance),
+        )
+    named = [(enemy.id, enemy.name) for enemy in enemies]
+    named += [
+        (model.home, position.units[model.home].name) for enemy in enemies for model in conspicuous(enemy)
+    ]
+    offers = best_first(offer_of(view, f"Shoot at {name}", Shoot(unit.id, key), key) for key, name in named)
+    if method.hits_structures:
+        walls = (
+            offer_of(view, f"Shoot at the {f.name}", Shoot(unit.id, key))
+            for key, f in structures(position.table)
+        )
+        offers += tuple(replace(offer, doubtful=True) for offer in possible(walls))
+    divisible = weapon.method == "volley" and len(shooters(unit)) > 1
+    return Advice(
+        f"The {weapon.name} reaches {inches(weapon.range)}. Pick a target.",
+        offers=offers,
+        forms=(kind_of(Shoot),) if divisible and any(len(enemy.models) == 1 for enemy in enemies) else (),
+        marks=(reach_of(unit, weapon.range) if weapon.pivots else arc_of(unit, weapon.range),),
+    )
