@@ -1,0 +1,32 @@
+from games.battles.models.battles import (
+    MACHINE_ROLES,
+    SIDES,
+    Battle,
+    BattleUnit,
+    LogEntry,
+    MachinePart,
+    Seats,
+    Visibility,
+    new_key,
+)
+from games.battles.models.challenges import Challenge, Reply, Scenario, tables_on_offer
+from games.battles.models.records import Contingent, Outcome, Service
+
+__all__ = [
+    "MACHINE_ROLES",
+    "SIDES",
+    "Battle",
+    "BattleUnit",
+    "Challenge",
+    "Contingent",
+    "LogEntry",
+    "MachinePart",
+    "Outcome",
+    "Reply",
+    "Scenario",
+    "Seats",
+    "Service",
+    "Visibility",
+    "new_key",
+    "tables_on_offer",
+]

@@ -1,0 +1,128 @@
+"""Offers of battle, and the replies to them."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from msgspec import json
+
+from games.accounts.models import Player, Visitor
+from games.battles.models.battles import Battle, Visibility, new_key
+from games.rosters.models import Army
+from rules.armies.roster import Roster
+from rules.names import Side
+from rules.position import Scoring
+from rules.scenarios.generated_terrain import BARE_TABLE
+from rules.scenarios.siege import layout
+from rules.scenarios.tables import tables
+from rules.terrain import Table
+
+
+def tables_on_offer() -> dict[str, Table]:
+    return tables() | {"generated": BARE_TABLE}
+
+
+def table_names() -> dict[str, str]:
+    return {slug: table.name for slug, table in tables_on_offer().items()}
+
+
+def first_table() -> str:
+    return next(iter(tables()))
+
+
+class Scenario(models.TextChoices):
+    PITCHED = "pitched", "Pitched Battle"
+    SIEGE = "siege", "Siege of the guns"
+
+
+class Entrant(models.Model):
+    """An army as it was when it was put forward, since that is what the other player accepts."""
+
+    army = models.ForeignKey(Army, models.CASCADE, related_name="+")
+    roster_copy = models.TextField(editable=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def roster(self) -> Roster:
+        """Until it has been put forward, the army as it stands."""
+        return json.decode(self.roster_copy, type=Roster) if self.roster_copy else self.army.as_roster()
+
+
+class Challenge(Entrant):
+    """An offer of battle. Its key is not the battle's, so a listed challenge gives away no battle's link."""
+
+    key = models.SlugField(unique=True, default=new_key, editable=False)
+    challenger = models.ForeignKey(Player, models.CASCADE, related_name="challenges")
+    scenario = models.CharField(max_length=12, choices=Scenario, default=Scenario.PITCHED)
+    points = models.PositiveIntegerField(default=1000, help_text="The size of each army.")
+    table = models.SlugField(choices=table_names, default=first_table, db_index=False)
+    turns = models.PositiveSmallIntegerField(
+        "length", default=0, choices=[(0, "Roll for it"), (4, "4 turns"), (5, "5 turns"), (6, "6 turns")]
+    )
+    scoring = models.CharField(
+        "victory points",
+        max_length=12,
+        default=Scoring.BATTLE_BOOK.value,
+        choices=[(Scoring.BATTLE_BOOK.value, "Battle Book"), (Scoring.VP100.value, "Tournament (VP100)")],
+    )
+    visibility = models.CharField(
+        "who may watch", max_length=10, choices=Visibility, default=Visibility.PUBLIC
+    )
+    listed = models.BooleanField(default=False, help_text="Shown in the lobby, for anyone to accept.")
+    issued = models.DateTimeField(default=timezone.now)
+    battle = models.OneToOneField(Battle, models.CASCADE, null=True, blank=True, editable=False)
+
+    class Meta:
+        indexes = (
+            models.Index(
+                fields=("-issued",), condition=models.Q(listed=True, battle=None), name="open_challenges"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.challenger}'s challenge"
+
+    def get_absolute_url(self) -> str:
+        return reverse("battles:challenge", args=[self.key])
+
+    @property
+    def is_siege(self) -> bool:
+        return self.scenario == Scenario.SIEGE
+
+    @property
+    def ground(self) -> Table:
+        """As the challenger will see it. A siege has a table of its own."""
+        if not self.is_siege:
+            return tables_on_offer()[self.table]
+        return layout().table if self.besiegers is Side.SOUTH else layout().table.turned_round()
+
+    @property
+    def besiegers(self) -> Side:
+        return Side.SOUTH if self.army.slug == layout().besiegers.army else Side.NORTH
+
+    def armies_allowed(self, player: Visitor) -> models.QuerySet[Army]:
+        """His own come first."""
+        if self.is_siege:
+            return Army.objects.filter(slug__in=(layout().besiegers.army, layout().defenders.army))
+        armies = Army.objects.open_to(player).filter(points=self.points)
+        return armies.order_by(models.F("owner").asc(nulls_last=True), "slug")
+
+    def armies_to_answer_with(self, player: Visitor) -> models.QuerySet[Army]:
+        allowed = self.armies_allowed(player)
+        return allowed.exclude(pk=self.army_id) if self.is_siege else allowed
+
+
+class Reply(Entrant):
+    """An acceptance that waits for the challenger, because its army has faults or home-made units."""
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="replies", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    declined = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "replies"
+        constraints = (models.UniqueConstraint(fields=("challenge", "player"), name="one_reply_a_player"),)
+
+    def __str__(self) -> str:
+        return f"{self.player}'s reply"
