@@ -1,0 +1,1 @@
+"""A finished battle, written up with maps."""

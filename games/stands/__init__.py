@@ -1,0 +1,1 @@
+"""Spectators: the watch page, the viewer count, the running score and chat."""
