@@ -1,0 +1,1 @@
+"""Campaigns: what a war remembers between its battles."""

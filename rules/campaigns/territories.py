@@ -1,0 +1,120 @@
+"""The territory chart (CAM-6), and what each territory adds to an army."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.dice import Die
+from rules.names import counted
+
+ANY_VALUE = 10_000  # points: dearer than any item
+
+
+class Land(StrEnum):
+    TOWER = "wizards-tower"
+    GROVE = "sacred-grove"
+    SHRINE = "shrine"
+    TEMPLE = "temple"
+    VILLAGE = "village"
+    TOWN = "town"
+    TRADE_ROUTE = "trade-route"
+    SILVER_MINE = "silver-mine"
+    GOLD_MINE = "gold-mine"
+    HOARD = "treasure-hoard"
+    ROAD = "road"
+    BRIDGE = "bridge"
+    PASS = "pass"
+    MOUNTAINS = "mountains"
+    FOREST = "forest"
+    RUINS = "ruins"
+    SPY = "spy"
+
+    @property
+    def label(self) -> str:
+        return "Wizard's Tower" if self is Land.TOWER else self.replace("-", " ").title()
+
+
+class Benefit(Struct, frozen=True, omit_defaults=True):
+    """What an army may have beyond CAM-5's allowance."""
+
+    wizards: tuple[int, ...] = ()  # the highest level of each
+    champions: int = 0
+    characters: int = 0  # each a champion, a hero or the army standard bearer
+    items: tuple[int, ...] = ()  # the most that each may cost
+    points: int = 0
+    monsters: int = 0
+    machines: int = 0  # or chariots
+    spies: int = 0
+
+    def __add__(self, other: "Benefit") -> "Benefit":
+        sums = {name: getattr(self, name) + getattr(other, name) for name in self.__struct_fields__}
+        return replace(self, **sums)
+
+    @property
+    def in_words(self) -> list[str]:
+        items = [
+            f"{counted(self.items.count(most), 'magic item')} of "
+            + ("any value" if most == ANY_VALUE else f"up to {most} points")
+            for most in sorted(set(self.items), reverse=True)
+        ]
+        wizards = [
+            counted(self.wizards.count(level), f"level {level} wizard")
+            for level in sorted(set(self.wizards), reverse=True)
+        ]
+        others = (
+            (self.characters, "hero or lesser character", "heroes or lesser characters"),
+            (self.champions, "champion", ""),
+            (self.machines, "war machine or chariot", "war machines or chariots"),
+            (self.monsters, "large monster", ""),
+            (self.points, "more point", ""),
+            (self.spies, "spy network", ""),
+        )
+        return [*wizards, *(counted(*other) for other in others if other[0]), *items]
+
+
+class Territory(Struct, frozen=True):
+    id: int  # from 1, in the order of discovery; it lasts for the whole campaign
+    land: Land
+    name: str
+    benefit: Benefit
+
+    @property
+    def is_spy(self) -> bool:
+        return self.land is Land.SPY
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.land.label})"
+
+
+class Row(NamedTuple):
+    low: int
+    high: int
+    land: Land
+    benefit: Benefit
+    times: Die | None = None  # rolled once, for how many times over it gives its benefit
+
+
+GOLD_MINE = Benefit(items=(100,) * 3)
+
+CHART = (
+    Row(11, 12, Land.TOWER, Benefit(wizards=(1,))),
+    Row(13, 14, Land.GROVE, Benefit(wizards=(2,))),
+    Row(15, 15, Land.SHRINE, Benefit(wizards=(3,), items=(50,))),
+    Row(16, 16, Land.TEMPLE, Benefit(wizards=(4,), items=(75,))),
+    Row(21, 32, Land.VILLAGE, Benefit(champions=1)),
+    Row(33, 34, Land.TOWN, Benefit(characters=3)),
+    Row(35, 45, Land.TRADE_ROUTE, Benefit(items=(50,))),
+    Row(46, 46, Land.SILVER_MINE, Benefit(items=(75,) * 3)),
+    Row(51, 51, Land.GOLD_MINE, GOLD_MINE),
+    Row(52, 52, Land.HOARD, Benefit(items=(ANY_VALUE,) * 5)),
+    Row(53, 54, Land.ROAD, Benefit(points=50)),
+    Row(55, 55, Land.BRIDGE, Benefit(points=100)),
+    Row(56, 56, Land.PASS, Benefit(points=150)),
+    Row(61, 62, Land.MOUNTAINS, Benefit(monsters=1), Die.D3),
+    Row(63, 64, Land.FOREST, Benefit(machines=1), Die.D3),
+    Row(65, 65, Land.RUINS, Benefit(items=(50,)), Die.D3),
+    Row(66, 66, Land.SPY, Benefit(spies=1)),
+)
