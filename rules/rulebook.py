@@ -7,7 +7,10 @@ from rules.magic.items import boons, wards
 from rules.magic.spells import areas, harms, wiles
 from rules.monsters import beasts, bonds, breath, gaze
 from rules.movement import reforming
-from rules.scenarios.pitched_battle import concede, pitched_battle
+from rules.scenarios import book
+from rules.scenarios.course import battle_of, concede
+from rules.scenarios.limits import faults_under
+from rules.scenarios.register import SCENARIOS, points_for, scenario_of
 from rules.shooting import volleys
 from rules.turn import phases
 
@@ -15,7 +18,7 @@ ENROLLED = (
     *(dwarfs, empire, skaven),
     *(bolt_throwers, cannons, chariots, crews, flame_cannons, stone_throwers, volley_guns),
     *(areas, boons, harms, wards, wiles, wizardry),
-    *(beasts, bonds, breath, gaze, reforming, volleys),
+    *(beasts, bonds, book, breath, gaze, reforming, volleys),
 )
 
-__all__ = ["concede", "phases", "pitched_battle"]
+__all__ = ["SCENARIOS", "battle_of", "concede", "faults_under", "phases", "points_for", "scenario_of"]

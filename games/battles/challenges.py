@@ -13,7 +13,7 @@ from rules.armies.roster import Roster
 from rules.names import Side
 from rules.position import Position, Scoring, Terms
 from rules.refusal import Refusal
-from rules.rulebook import pitched_battle
+from rules.rulebook import battle_of
 from rules.scenarios.siege import layout, siege_of_the_guns
 
 MOST_OPEN = 20  # for one player
@@ -106,7 +106,7 @@ def _opening(challenge: Challenge, reply: Reply) -> Position:
     if challenge.is_siege:
         return siege_of_the_guns(challenge.besiegers, scoring)
     rosters = {Side.SOUTH: challenge.roster, Side.NORTH: reply.roster}
-    return pitched_battle(rosters, challenge.ground, Terms(challenge.points, challenge.turns, scoring))
+    return battle_of(rosters, challenge.ground, Terms(challenge.points, challenge.turns, scoring))
 
 
 def siege_offered_by(challenger: Player) -> Challenge:

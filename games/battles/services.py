@@ -29,7 +29,7 @@ def start_battle(
     seed: bytes | None = None,
 ) -> Battle:
     """A Pitched Battle, with its own copy of each army."""
-    return start_from(rulebook.pitched_battle(rosters, table, terms), players, visibility, seed)
+    return start_from(rulebook.battle_of(rosters, table, terms), players, visibility, seed)
 
 
 @transaction.atomic

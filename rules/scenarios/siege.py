@@ -15,7 +15,7 @@ from rules.geometry.points import Point, Pose
 from rules.magic.dealing import deal_spells
 from rules.names import Side
 from rules.position import Position, Scoring, Step, Terms
-from rules.scenarios.pitched_battle import pitched_battle, play_turn, take_the_field
+from rules.scenarios.course import battle_of, play_turn, take_the_field
 from rules.scenarios.placing import standing
 from rules.terrain import Table
 from rules.units import Category
@@ -44,7 +44,7 @@ def siege_of_the_guns(besiegers: Side = Side.SOUTH, scoring: Scoring = Scoring.B
     siege = layout()
     forces = {besiegers: siege.besiegers, besiegers.enemy: siege.defenders}
     rosters = {side: ready_made()[force.army] for side, force in forces.items()}
-    position = pitched_battle(rosters, siege.table, Terms(rosters[besiegers].points, siege.turns, scoring))
+    position = battle_of(rosters, siege.table, Terms(rosters[besiegers].points, siege.turns, scoring))
     for side, force in forces.items():
         position = _deployed(position, side, force)
     if besiegers is Side.NORTH:

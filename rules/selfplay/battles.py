@@ -16,7 +16,7 @@ from rules.names import Side
 from rules.orders import Order
 from rules.position import Position, Terms
 from rules.referee import Ruling, State
-from rules.rulebook import pitched_battle
+from rules.rulebook import battle_of
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.tables import tables
 from rules.secrets import see
@@ -55,7 +55,7 @@ def random_battle(seed: str) -> Position:
         for side in Side
     }
     table = BARE_TABLE if random.random() < 0.3 else random.choice(list(tables().values()))
-    return pitched_battle(rosters, table, Terms(points))
+    return battle_of(rosters, table, Terms(points))
 
 
 def exchanges(seed: str, opening: Position | None = None) -> Iterator[Exchange]:

@@ -19,7 +19,7 @@ from rules.orders import Cast
 from rules.position import Army, Position, Step, Terms
 from rules.refusal import Refusal
 from rules.rulebook import phases
-from rules.scenarios.pitched_battle import take_the_field
+from rules.scenarios.course import take_the_field
 from rules.scenarios.placing import beside_regiment, standing
 from rules.surroundings import Surroundings
 from rules.terrain import Build, Feature, Table, Terrain

@@ -128,5 +128,5 @@ def test_every_kind_survives_json_and_is_marked_on_its_card(kind):
     roster = horde(home_made_line("it", random_design(Random(kind), kind)))
     assert json.decode(json.encode(roster), type=Roster) == roster
     rosters = {Side.SOUTH: roster, Side.NORTH: home_made_roster(Random(kind), 1000)}
-    view = see(rulebook.pitched_battle(rosters, BARE_TABLE, Terms()), None, Side.NORTH)
+    view = see(rulebook.battle_of(rosters, BARE_TABLE, Terms()), None, Side.NORTH)
     assert card(view, "s-it").caveat.startswith("Home-made")

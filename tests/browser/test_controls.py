@@ -192,7 +192,7 @@ async def test_conceding_needs_a_second_click(sit_at):
 
 async def test_a_unit_is_deployed_in_the_formation_that_is_chosen(sit_at):
     rosters = dict.fromkeys(Side, ready_made()["empire-1000"])
-    player = await sit_at(rulebook.pitched_battle(rosters, Table(), Terms(turns=4)))
+    player = await sit_at(rulebook.battle_of(rosters, Table(), Terms(turns=4)))
     (archers,) = [unit for unit in await player.units_that_can_act() if unit.endswith("archers")]
     await player.question.get_by_role("button", name="Archers").click()
     await player.click_at(await player.spot(36, 24))

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from rules.armies.ready_made import ready_made
 from rules.names import Side
 from rules.position import Terms
-from rules.rulebook import pitched_battle
+from rules.rulebook import battle_of
 from rules.scenarios.generated_terrain import BARE_TABLE
 from tests.browser.viewer import centre_of
 
@@ -13,7 +13,7 @@ HILL_FOR_THE_SOUTH = b"terrain 1"
 
 
 async def test_a_piece_is_pointed_turned_and_placed_and_the_next_is_left_to_the_referee(sit_at):
-    start = pitched_battle(dict.fromkeys(Side, ready_made()["empire-1000"]), BARE_TABLE, Terms(turns=4))
+    start = battle_of(dict.fromkeys(Side, ready_made()["empire-1000"]), BARE_TABLE, Terms(turns=4))
     player = await sit_at(start, seed=HILL_FOR_THE_SOUTH)
     page = player.page
     ghost = page.locator("#ghosts .terrain-outline")

@@ -14,7 +14,7 @@ from rules.parts import Trait
 from rules.position import Terms
 from rules.referee import answer, begin
 from rules.reference.book import chapters
-from rules.rulebook import pitched_battle
+from rules.rulebook import battle_of
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.tables import tables
 from rules.scenarios.terrain_pieces import half_of
@@ -78,9 +78,7 @@ def test_bat_1_every_table_is_six_feet_by_four_and_each_player_owns_half():
 
 def test_bat_2_length_then_terrain_then_deployment_then_the_first_turn():
     dice = SeededDice(b"order of play")
-    ruling = begin(
-        pitched_battle(dict.fromkeys(Side, ready_made()["dwarfs-1000"]), BARE_TABLE, Terms()), dice
-    )
+    ruling = begin(battle_of(dict.fromkeys(Side, ready_made()["dwarfs-1000"]), BARE_TABLE, Terms()), dice)
     told = list(ruling.events)
     while not ruling.state.position.turn:
         question = ruling.state.question

@@ -5,7 +5,7 @@ import pytest
 from rules.armies.fitness import check_fit_to_field
 from rules.names import Side
 from rules.position import Terms
-from rules.rulebook import pitched_battle
+from rules.rulebook import battle_of
 from rules.scenarios.tables import tables
 from rules.selfplay.battles import exchanges
 from rules.selfplay.designs import home_made_roster
@@ -18,7 +18,7 @@ def test_armies_of_every_home_made_kind_fight_to_the_end(seed):
     rosters = {side: home_made_roster(random, 1000) for side in Side}
     for roster in rosters.values():
         check_fit_to_field(roster)
-    opening = pitched_battle(rosters, random.choice(list(tables().values())), Terms(turns=4))
+    opening = battle_of(rosters, random.choice(list(tables().values())), Terms(turns=4))
     for exchange in exchanges(seed, opening):
         assert breaches(exchange.before.position, exchange.ruling) == []
     assert exchange.ruling.state.position.result

@@ -31,7 +31,7 @@ def reread(battle):
 
 
 def ready_made(*armies):
-    return rulebook.pitched_battle(rosters(*armies), table(), TERMS)
+    return rulebook.battle_of(rosters(*armies), table(), TERMS)
 
 
 def with_both_skaven_engines():

@@ -19,7 +19,7 @@ from rules.names import Side
 from rules.position import Terms
 from rules.questions import Orders
 from rules.refusal import Refusal
-from rules.rulebook import pitched_battle
+from rules.rulebook import battle_of
 from rules.scenarios.tables import tables
 from rules.secrets import heard, see
 from rules.selfplay.player import RandomPlayer
@@ -86,7 +86,7 @@ class World:
 def twins(seed, item):
     """The first has the army's own items and assassins, and one more item. The second has none."""
     rosters = {SLY: ready_made()["skaven-2000"], OTHER: ready_made()["empire-1000"]}
-    position = pitched_battle(rosters, Random(seed).choice(list(tables().values())), Terms(turns=4))
+    position = battle_of(rosters, Random(seed).choice(list(tables().values())), Terms(turns=4))
     own = position.secrets_of(SLY)
     assert own.items
     assert own.hidden

@@ -24,7 +24,7 @@ def sent(game, order, audience=None):
 
 def pitched_battle():
     rosters = {Side.SOUTH: ready_made()["empire-1000"], Side.NORTH: ready_made()["skaven-1000"]}
-    return Game(rulebook.pitched_battle(rosters, tables()["millers-fields"], Terms(turns=4)))
+    return Game(rulebook.battle_of(rosters, tables()["millers-fields"], Terms(turns=4)))
 
 
 def test_a_plain_move_sends_a_spectator_no_models_and_under_2_kb():

@@ -5,7 +5,7 @@ import pytest
 from rules.battle import offstage
 from rules.harm import destroy
 from rules.names import Side
-from rules.scenarios.pitched_battle import concede
+from rules.scenarios.course import concede
 from rules.secrets import heard, see
 from rules.sorcery import Hidden
 from rules.units import Fate

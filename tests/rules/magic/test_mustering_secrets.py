@@ -6,7 +6,7 @@ from rules.armies.disclosure import without_secrets
 from rules.armies.ready_made import ready_made
 from rules.names import Side
 from rules.position import Terms
-from rules.rulebook import pitched_battle
+from rules.rulebook import battle_of
 from rules.secrets import see
 from rules.selfplay.armies import random_roster
 from rules.terrain import Table
@@ -14,7 +14,7 @@ from rules.terrain import Table
 
 def as_the_enemy_sees(roster):
     rosters = {Side.SOUTH: roster, Side.NORTH: ready_made()["empire-1000"]}
-    return see(pitched_battle(rosters, Table(), Terms(turns=4)), None, Side.NORTH)
+    return see(battle_of(rosters, Table(), Terms(turns=4)), None, Side.NORTH)
 
 
 def test_no_item_or_assassin_changes_the_units_that_the_enemy_sees():

@@ -10,7 +10,7 @@ from rules.armies.roster import Roster, RosterUnit
 from rules.dice import SeededDice
 from rules.orders import Choose, Deploy, DeployAll, Done, Shoot
 from rules.position import Terms
-from rules.rulebook import pitched_battle
+from rules.rulebook import battle_of
 from rules.scenarios.tables import tables
 from rules.selfplay.invariants import overlapping_bases
 from rules.terrain import Table
@@ -36,7 +36,7 @@ class Game:
             for side, units in ((SOUTH, south), (NORTH, north))
         }
         self.events = []
-        self._take(referee.begin, pitched_battle(rosters, table or Table(), Terms(turns=turns)), dice=dice)
+        self._take(referee.begin, battle_of(rosters, table or Table(), Terms(turns=turns)), dice=dice)
 
     def order(self, order, dice=()):
         return self._take(referee.answer, self.state, self.question.side, order, dice=dice)
@@ -102,7 +102,7 @@ def test_bat_7_only_troops_who_may_skirmish_deploy_so():
 
 @pytest.mark.parametrize(("army", "table"), list(product(ready_made(), tables())))
 def test_bat_7_every_ready_made_army_deploys_itself_on_every_table(army, table):
-    start = pitched_battle(dict.fromkeys((SOUTH, NORTH), ready_made()[army]), tables()[table], Terms())
+    start = battle_of(dict.fromkeys((SOUTH, NORTH), ready_made()[army]), tables()[table], Terms())
     dice = SeededDice(b"deployment")
     state = referee.begin(start, dice).state
     while state.question.kind != "first-turn":
@@ -204,7 +204,7 @@ def test_bat_11_the_battle_ends_when_a_side_has_no_model_left():
 def test_the_referee_puts_no_gun_behind_another(table):
     rosters = dict.fromkeys((SOUTH, NORTH), ready_made()["empire-1000"])
     dice = SeededDice(b"guns")
-    state = referee.begin(pitched_battle(rosters, tables()[table], Terms()), dice).state
+    state = referee.begin(battle_of(rosters, tables()[table], Terms()), dice).state
     while not state.position.turn:
         state = referee.answer(state, state.question.side, state.question.default, dice).state
     for side in (SOUTH, NORTH):

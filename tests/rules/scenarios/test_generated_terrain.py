@@ -12,7 +12,7 @@ from rules.names import Side
 from rules.orders import Advance, Done, Pass, PlaceTerrain
 from rules.position import Step, Terms
 from rules.refusal import Refusal
-from rules.rulebook import pitched_battle
+from rules.rulebook import battle_of
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.terrain_chart import PIECES, Piece
 from rules.terrain import Ground
@@ -223,7 +223,7 @@ def test_the_referee_passes_when_there_is_no_room():
 
 @pytest.mark.parametrize("seed", [b"a", b"b", b"c"])
 def test_bat_3_left_to_the_referee_the_terrain_is_laid_and_then_both_armies_deploy(seed):
-    start = pitched_battle(dict.fromkeys(Side, ready_made()["skaven-2000"]), BARE_TABLE, Terms(2000))
+    start = battle_of(dict.fromkeys(Side, ready_made()["skaven-2000"]), BARE_TABLE, Terms(2000))
     dice, kinds = SeededDice(seed), []
     state = referee.begin(start, dice).state
     while state.question.kind != "first-turn":

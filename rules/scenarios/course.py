@@ -1,4 +1,4 @@
-"""The Pitched Battle, from the roll for table edges to the result (BAT-2, BAT-3, BAT-8 to BAT-12)."""
+"""The course of a battle, from the roll for table edges to the result (BAT-2, BAT-3, BAT-8 to BAT-12)."""
 
 from collections.abc import Mapping
 
@@ -25,7 +25,7 @@ from rules.terrain import Table
 from rules.turn import SEQUENCE, begin_turn, play_phase
 
 
-def pitched_battle(rosters: Mapping[Side, Roster], table: Table, terms: Terms) -> Position:
+def battle_of(rosters: Mapping[Side, Roster], table: Table, terms: Terms) -> Position:
     """Both armies in reserve, and the battle on the agenda."""
     namesakes = rosters[Side.SOUTH].name == rosters[Side.NORTH].name
     armies = {

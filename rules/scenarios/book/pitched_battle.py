@@ -1,0 +1,14 @@
+"""Pitched Battle (BAT-7)."""
+
+from rules.position import Scenario
+from rules.scenarios.scenario import ScenarioRules
+
+
+class PitchedBattle(ScenarioRules):
+    scenario = Scenario.PITCHED_BATTLE
+    name = "Pitched Battle"
+    rule = "BAT-7"
+    briefing = (
+        "Two armies draw up face to face across open ground. "
+        "The players take turns to place their units, each in full view of the other."
+    )
