@@ -59,6 +59,7 @@ class Battle:
         self.position = position
         self.records = records or Records()
         self.events: list[Event] = []
+        self.probed: set[Side] = set()  # whose secrets it has looked into: finding none tells something too
         self._dice = dice
         self._player = player
         self._occurrences: Counter[str] = Counter()

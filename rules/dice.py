@@ -17,6 +17,8 @@ class Die(StrEnum):
 
 MISFIRE = 0
 
+Throw = tuple[int, int]  # how many faces a die had, and which of them came up, counting from 1
+
 FACES: dict[Die, tuple[int, ...]] = {
     Die.D3: (1, 2, 3),
     Die.D4: (1, 2, 3, 4),
@@ -45,12 +47,15 @@ class SeededDice:
     def __init__(self, seed: bytes, thrown: int = 0) -> None:
         self._keyed = blake2b(key=seed, digest_size=8)
         self.thrown = thrown
+        self.throws: list[Throw] = []  # those made through this object
 
     def throw(self, faces: tuple[int, ...]) -> int:
         digest = self._keyed.copy()
         digest.update(self.thrown.to_bytes(8, "big"))
         self.thrown += 1
-        return faces[int.from_bytes(digest.digest(), "big") % len(faces)]
+        place = int.from_bytes(digest.digest(), "big") % len(faces)
+        self.throws.append((len(faces), place + 1))
+        return faces[place]
 
     def draw(self, among: Sequence[str], purpose: str) -> int:
         digest = self._keyed.copy()

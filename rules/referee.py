@@ -11,9 +11,14 @@ from rules.dice import Dice
 from rules.events import Event
 from rules.names import Side
 from rules.orders import Order
+from rules.plans import plan_for
 from rules.position import Position
 from rules.questions import Orders, Question
 from rules.refusal import Refusal
+from rules.secrets import View, heard, see
+
+# Answers for a player at once, from what he can see, or gives None for him to be asked.
+Deputy = Callable[[View], Order | None]
 
 
 class OpenStep(Struct, frozen=True):
@@ -35,6 +40,7 @@ class State(Struct, frozen=True):
 class Ruling(Struct, frozen=True):
     state: State
     events: tuple[Event, ...]
+    reversible: bool = False  # it rolled nothing, showed no secret and drew no answer from the other side
 
 
 def begin(position: Position, dice: Dice) -> Ruling:
@@ -42,7 +48,7 @@ def begin(position: Position, dice: Dice) -> Ruling:
     return _run(position, dice, _nobody)
 
 
-def answer(state: State, side: Side, order: Order, dice: Dice) -> Ruling:
+def answer(state: State, side: Side, order: Order, dice: Dice, deputy: Deputy | None = None) -> Ruling:
     """Take one order and go on to the next question. A `Refusal` means that nothing was rolled or changed."""
     question, open_step = state.question, state.open_step
     if question is None or open_step is None:
@@ -50,16 +56,21 @@ def answer(state: State, side: Side, order: Order, dice: Dice) -> Ruling:
     if side is not question.side:
         raise Refusal("", f"It is for {state.position.armies[question.side].name} to {question.about}.")
     waiting = [order]
+    learned_of: set[Side] = set()  # the sides that have answered, or whose secrets have been looked into
 
     def player(position: Position, asked: Question) -> Order | None:
-        # A change to the rules may bring up some other question first, which this order does not answer.
-        same = (asked.side, asked.kind) == (side, question.kind)
-        same &= isinstance(asked, Orders) or asked.units == question.units
-        return waiting.pop() if waiting and same else None
+        if waiting:
+            # A change to the rules may bring up some other question first, which this order does not answer.
+            same = (asked.side, asked.kind) == (side, question.kind)
+            same &= isinstance(asked, Orders) or asked.units == question.units
+            return waiting.pop() if same else None
+        if given := deputy and deputed(deputy, position, asked):
+            learned_of.add(asked.side)
+        return given
 
     watched = _WatchedDice(dice)
     try:
-        ruling = _run(open_step.start, watched, player, open_step)
+        ruling = _run(open_step.start, watched, player, open_step, probed=learned_of)
     except Refusal as refusal:
         if watched.used:
             # As a refusal, it would let a player learn of a die and then order differently.
@@ -68,7 +79,28 @@ def answer(state: State, side: Side, order: Order, dice: Dice) -> Ruling:
     if waiting:
         note = Event("TRN-1", "The rules have changed since that question was asked, so it has lapsed.", side)
         return Ruling(ruling.state, (note, *ruling.events))
-    return ruling
+    final = watched.used or side.enemy in learned_of or _shows_a_secret(state.position, ruling, side)
+    return replace(ruling, reversible=not final and ruling.state.question is not None)
+
+
+def deputed(deputy: Deputy, position: Position, question: Question) -> Order | None:
+    """A deputy's answer, if it is legal. Dice may have been rolled, so it is too late to refuse one."""
+    if (order := deputy(see(position, question, question.side))) is None:
+        return None
+    try:
+        if isinstance(question, Orders):
+            plan_for(position, question, order)
+        else:
+            question.check(order)
+    except Refusal:
+        return None
+    return order
+
+
+def _shows_a_secret(before: Position, ruling: Ruling, side: Side) -> bool:
+    """A side may rearrange its own secrets, so long as the enemy hears nothing of it."""
+    changed = {each for each in Side if before.secrets_of(each) != ruling.state.position.secrets_of(each)}
+    return side.enemy in changed or bool(changed and heard(ruling.events, side.enemy))
 
 
 def concede(state: State, side: Side) -> Ruling:
@@ -100,6 +132,7 @@ def _run(
     player: Player,
     resumed: OpenStep | None = None,
     watch: Callable[[Position], None] | None = None,
+    probed: set[Side] | None = None,
 ) -> Ruling:
     events: list[Event] = []
     while position.agenda:
@@ -115,6 +148,9 @@ def _run(
             open_step = OpenStep(position, battle.records, len(battle.events))
             state = State(battle.position, suspended.question, open_step)
             return Ruling(state, (*events, *battle.events[published:]))
+        finally:
+            if probed is not None:
+                probed |= battle.probed
         events += battle.events[published:]
         position = battle.position
     return Ruling(State(position), tuple(events))

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from rules.battle import Records
+from rules.names import UnitId
 from rules.parts import Part
 from rules.position import Position
 from rules.questions import Question
@@ -42,15 +43,18 @@ def unit_from_data(data: Data) -> Unit:
     return replace(bare, models=read(data["models"]), lost=read(data["lost"]))
 
 
-def position_to_data(position: Position, like: Position | None = None) -> Data:
-    """A unit that is just as it is in `like` is written as null."""
+def units_to_data(position: Position, like: Position | None = None) -> list[tuple[UnitId, Data | None]]:
+    """A list, because their order matters. A unit that is just as it is in `like` is written as null."""
     known = like.units if like else {}
-    data: Data = msgspec.to_builtins(replace(position, units={}))
-    # A list, because the order of units matters and some databases reorder keys.
-    data["units"] = [
-        [u.id, None if known.get(u.id) == u else unit_to_data(u)] for u in position.units.values()
+    return [
+        (key, None if known.get(key) is unit or known.get(key) == unit else unit_to_data(unit))
+        for key, unit in position.units.items()
     ]
-    return data
+
+
+def position_to_data(position: Position, like: Position | None = None) -> Data:
+    data: Data = msgspec.to_builtins(replace(position, units={}))
+    return data | {"units": units_to_data(position, like)}
 
 
 def position_from_data(data: Data, like: Position | None = None) -> Position:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec import json
 from msgspec.structs import replace
 
-from games.battles.models import MACHINE_ROLES, Battle, BattleUnit, MachinePart
+from games.battles.models import MACHINE_ROLES, Battle, BattleUnit, MachinePart, Snapshot
 from rules import saving
 from rules.names import ModelId, Side, UnitId
 from rules.position import Position
@@ -34,12 +34,15 @@ def read(battle: Battle) -> State:
     parts = defaultdict(list)
     for part in battle.machine_parts.order_by("place"):
         parts[part.serves_id].append(part)
-    units = (_unit_from(row, parts[row.pk]) for row in battle.units.all())
-    bare = saving.position_from_data(json.decode(battle.position) | {"table": json.decode(battle.ground)})
+    return state_from(battle, battle.ground, (_unit_from(row, parts[row.pk]) for row in battle.units.all()))
+
+
+def state_from(snapshot: Snapshot, ground: str, units: Iterable[Unit]) -> State:
+    bare = saving.position_from_data(json.decode(snapshot.position) | {"table": json.decode(ground)})
     position = bare.with_units(*units)
-    if (question := json.decode(battle.question)) is None:
+    if (question := json.decode(snapshot.question)) is None:
         return State(position)
-    open_step = saving.open_step_from_data(json.decode(battle.open_step), position)
+    open_step = saving.open_step_from_data(json.decode(snapshot.open_step), position)
     return State(position, saving.question_from_data(question), open_step)
 
 
@@ -68,6 +71,7 @@ def columns(state: State) -> dict[str, Any]:
         "north_army": position.armies[Side.NORTH].name,
         "table_name": position.table.name,
         "turn": position.turn,
+        "active": position.active,
         "phase": position.phase,
         "awaiting": state.question.side if state.question else "",
         "winner": (result and result.winner) or "",
@@ -75,8 +79,7 @@ def columns(state: State) -> dict[str, Any]:
     }
 
 
-def write_units(battle: Battle, before: Position | None, after: Position) -> dict[UnitId, saving.Data | None]:
-    """Gives the units that changed, as data; None for one that is no more."""
+def write_units(battle: Battle, before: Position | None, after: Position) -> None:
     old = before.units if before else {}
     old_places = {unit_id: place for place, unit_id in enumerate(old)}
     changed = {
@@ -97,7 +100,6 @@ def write_units(battle: Battle, before: Position | None, after: Position) -> dic
         battle.machine_parts.filter(slug__in=parts_gone).delete()
     if gone:
         battle.units.filter(slug__in=gone).delete()
-    return dict.fromkeys(gone) | {unit.id: saving.unit_to_data(unit) for unit in changed.values()}
 
 
 def _has_own_row(model: Model) -> bool:

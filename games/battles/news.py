@@ -1,5 +1,7 @@
 """Telling every process that a battle has moved on. Relays read the rest for themselves."""
 
+from typing import Any
+
 from asgiref.sync import async_to_sync
 from channels.layers import BaseChannelLayer, get_channel_layer
 from django.db import transaction
@@ -18,10 +20,21 @@ def group_of(key: str) -> str:
 
 
 def announce(battle: Battle) -> None:
-    group, notice = group_of(battle.key), {"type": "battle.changed", "version": battle.version}
+    _send_on_commit(battle, {"type": "battle.changed", "version": battle.version})
 
+
+def refresh(battle: Battle, aside: str) -> None:
+    """Have one of `asides.ASIDES` sent afresh to every viewer."""
+    _send_on_commit(battle, notice_of(aside))
+
+
+def notice_of(aside: str) -> dict[str, Any]:
+    return {"type": "aside.changed", "aside": aside}
+
+
+def _send_on_commit(battle: Battle, notice: dict[str, Any]) -> None:
     def send() -> None:
-        async_to_sync(layer().group_send)(group, notice)
+        async_to_sync(layer().group_send)(group_of(battle.key), notice)
 
     # Robust, because the order stands even if the notice is lost: relays also look for themselves.
     transaction.on_commit(send, robust=True)

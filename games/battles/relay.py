@@ -6,11 +6,13 @@ channel layer, renders each update once for each audience, and hands the same te
 
 import asyncio
 import logging
+from itertools import count
 from typing import NamedTuple, Protocol
 
 from django.db.models import F
 
-from games.battles import news
+from games.battles import audience, news
+from games.battles.asides import ASIDES
 from games.battles.models import Battle, LogEntry, Seats, Visibility
 from games.battles.scenes import Scene, lines_of, log_for, scene_of
 from games.battles.states import state_of
@@ -21,6 +23,7 @@ from rules.referee import State
 START_AFRESH = 4500  # a close code on which the page connects again
 SHUT_OUT = 4403  # one on which it does not
 HEARTBEAT = 20.0  # seconds; layers lose notices and let subscriptions lapse, and say nothing
+HEADCOUNT = 2.0  # seconds between counts of the spectators
 
 logger = logging.getLogger(__name__)
 
@@ -51,17 +54,18 @@ class _Moment(NamedTuple):
 
     def whole(self, seats: Seats) -> str:
         scene = self.scene(seats)
-        return render.whole(scene, log_for(self.battle, scene.view.audience))
+        asides = "".join(aside(self.battle, seats) for aside in ASIDES.values())
+        return "".join((render.whole(scene, log_for(self.battle, scene.view.audience)), asides))
 
     def since(self, before: "_Moment", seats: Seats) -> str:
         if not self.battle.version == self.entry.version == before.battle.version + 1:
             return self.whole(seats)
         was, scene = before.scene(seats), self.scene(seats)
-        audience = scene.view.audience
-        logged = lines_of(self.entry, audience)
-        if was.view.audience == audience:
+        seat = scene.view.audience
+        logged = lines_of(self.entry, seat)
+        if was.view.audience == seat:
             return render.changes(was, scene, logged)
-        earlier = log_for(self.battle, audience, before=logged[0].number if logged else None)
+        earlier = log_for(self.battle, seat, before=logged[0].number if logged else None)
         return render.changes(was, scene, logged, earlier)
 
 
@@ -113,9 +117,24 @@ class Relay:
         if now.battle.visibility == Visibility.PRIVATE:
             await self._shut_out_spectators()
         if changes is not None:
-            self._shown, self._wholes = now, {}
-            for viewer in sorted(self._viewers, key=lambda viewer: not viewer.seats):  # players first
-                await viewer.show(changes[viewer.seats])
+            self._shown = now
+            await self._show_all(changes)
+
+    async def _show_aside(self, name: str) -> None:
+        def prepare(audiences: set[Seats]) -> tuple[Battle, dict[Seats, str]]:
+            battle = Battle.objects.select_related("south", "north").get(key=self._key)
+            return battle, {seats: ASIDES[name](battle, seats) for seats in audiences}
+
+        battle, fragments = await in_worker(prepare, {viewer.seats for viewer in self._viewers})
+        if battle.version == self._shown.battle.version:
+            self._shown = self._shown._replace(battle=battle)
+        await self._show_all(fragments)
+
+    async def _show_all(self, fragments: dict[Seats, str]) -> None:
+        self._wholes = {}
+        for viewer in sorted(self._viewers, key=lambda viewer: not viewer.seats):  # players first
+            if fragments[viewer.seats]:
+                await viewer.show(fragments[viewer.seats])
 
     def _prepare(self, audiences: set[Seats]) -> tuple[_Moment, dict[Seats, str] | None]:
         now = _Moment.latest(self._key)
@@ -137,6 +156,7 @@ class Relay:
             try:
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._listen(channel))
+                    tasks.create_task(self._count_spectators())
                     while True:
                         await layer.group_add(group, channel)
                         self._subscribed.set()
@@ -153,9 +173,28 @@ class Relay:
         while True:
             notice = await news.layer().receive(channel)
             async with self._in_turn:
+                if not self._viewers:
+                    continue
+                if "aside" in notice:
+                    await self._show_aside(notice["aside"])
                 # A notice of the version that is shown may be news of who may watch.
-                if self._viewers and notice["version"] >= self._shown.battle.version:
+                elif notice["version"] >= self._shown.battle.version:
                     await self._catch_up()
+
+    async def _count_spectators(self) -> None:
+        reported = 0
+        try:
+            for tick in count(1):
+                await asyncio.sleep(HEADCOUNT)
+                present = sum(not member.seats for member in self._members)
+                if present != reported or (present and tick % (HEARTBEAT // HEADCOUNT or 1) == 0):
+                    await in_worker(audience.report, self._key, present)
+                if present != reported and "viewers" in ASIDES:
+                    await news.layer().group_send(news.group_of(self._key), news.notice_of("viewers"))
+                reported = present
+        finally:
+            if reported:
+                await in_worker(audience.report, self._key, 0)
 
     async def _dismiss(self) -> None:
         if _relays.get(self._key) is self:

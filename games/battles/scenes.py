@@ -54,7 +54,7 @@ def log_for(
     if first > last:
         return []
     count = Battle.count_column(audience)
-    entries = battle.log.defer("changed_units").order_by("version")
+    entries = battle.log.only("battle", "events", count).order_by("version")
     closing = entries.filter(**{f"{count}__gte": last}).values("version")[:1]
     spanning = entries.filter(version__lte=closing, **{f"{count}__gte": first})
     return [line for entry in spanning for line in lines_of(entry, audience) if first <= line.number <= last]

@@ -1,23 +1,26 @@
 """All that changes a battle. Each function is one transaction, and a `Refusal` leaves all as it was."""
 
+from collections.abc import Callable
+from datetime import timedelta
+
 from django.db import transaction
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.battles import mapping, news, records, states
-from games.battles.models import Battle, LogEntry, Seats, Visibility
+from games.battles import history, mapping, states
+from games.battles.models import Battle, Seats, Visibility
+from games.battles.recording import dice_of, record
 from rules import referee, rulebook
 from rules.armies.roster import Roster
-from rules.dice import SeededDice
+from rules.dice import FACES, Dice, Die
+from rules.events import Event
 from rules.names import Side
 from rules.orders import Order
 from rules.position import Position, Terms
-from rules.referee import Ruling, State
+from rules.referee import Deputy, Ruling, State
 from rules.refusal import Refusal
-from rules.secrets import heard
+from rules.standing import StandingOrders, answer_by
 from rules.terrain import Table
-
-_CONCESSION = {"order": "concede"}
 
 
 def start_battle(
@@ -38,14 +41,17 @@ def start_from(
     players: dict[Side, Player],
     visibility: str = Visibility.PUBLIC,
     seed: bytes | None = None,
+    deadline: timedelta | None = None,
 ) -> Battle:
     """A battle that begins with whatever is on a position's agenda."""
-    battle = Battle(south=players[Side.SOUTH], north=players[Side.NORTH], visibility=visibility)
+    battle = Battle(
+        south=players[Side.SOUTH], north=players[Side.NORTH], visibility=visibility, deadline=deadline
+    )
     if seed:
         battle.seed = seed.hex()
     battle.save()
-    dice = _dice_of(battle)
-    _record(battle, None, referee.begin(position, dice), dice)
+    dice = dice_of(battle)
+    record(battle, None, referee.begin(position, dice), dice)
     return battle
 
 
@@ -53,12 +59,21 @@ def start_from(
 def give_order(key: str, seats: Seats, version: int, order: Order) -> Battle:
     """`version` is the one that the player was looking at."""
     battle = _locked(key)
-    if (side := battle.seat_in_use(seats)) is None:
-        raise Refusal("", "You are watching this battle: only its players can give orders.")
-    if version != battle.version:
-        raise Refusal("", "The battle has moved on since that order was given. Look again, and order afresh.")
-    state, dice = states.state_of(battle), _dice_of(battle)
-    _record(battle, state, referee.answer(state, side, order, dice), dice, side, order)
+    side = _commander(battle, seats, version)
+    _answer(battle, side, order)
+    return battle
+
+
+@transaction.atomic
+def set_standing_orders(key: str, side: Side, orders: StandingOrders) -> Battle:
+    """They also answer the question that is waiting, if they can."""
+    battle = _locked(key)
+    battle.standing_orders = mapping.as_text(battle.standing() | {side: orders})
+    battle.save(update_fields=["standing_orders"])
+    state = states.state_of(battle)
+    asked = state.question if battle.awaiting == side else None
+    if asked and (order := referee.deputed(_deputy(battle), state.position, asked)):
+        _answer(battle, side, order)
     return battle
 
 
@@ -66,51 +81,87 @@ def give_order(key: str, seats: Seats, version: int, order: Order) -> Battle:
 def concede(key: str, seats: Seats, side: Side) -> Battle:
     if side not in seats:
         raise Refusal("", "Only the player of that side can concede for it.")
-    battle = _locked(key)
-    state = states.state_of(battle)
-    _record(battle, state, referee.concede(state, side), _dice_of(battle), side, _CONCESSION)
+    return intervene(key, side, "concede", lambda state, _: referee.concede(state, side))
+
+
+@transaction.atomic
+def intervene(key: str, side: Side, deed: str, rule: Callable[[State, Dice], Ruling]) -> Battle:
+    """A ruling from outside the run of play. It closes undo, and leaves the awaited player's clock running."""
+    battle = _unfinished(key)
+    state, dice = states.state_of(battle), dice_of(battle)
+    clock = battle.waiting_since
+    record(battle, state, rule(state, dice), dice, side, {"order": deed}, waiting_since=clock)
     return battle
+
+
+@transaction.atomic
+def undo(key: str, seats: Seats, version: int) -> Battle:
+    """Take back the latest order that still stands, if nothing has been learned from it."""
+    battle = _unfinished(key)
+    _commander(battle, seats, version)
+    if battle.undo_side not in seats:
+        raise Refusal("", "Nothing can be undone past a die, a revealed secret or the opponent's answer.")
+    side = Side(battle.undo_side)
+    undone = battle.log.get(version=history.moments(battle)[-1].version)
+    earlier = battle.log.get(version=undone.version - 1)
+    # Time that he had already used is not given back.
+    clock = timezone.now() - (undone.given - earlier.waiting_since)
+    state = history.state_at(battle, earlier.version)
+    note = Event("TRN-1", f"{state.position.armies[side].name} take back their last order.", side)
+    record(
+        battle,
+        states.state_of(battle),
+        Ruling(state, (note,), reversible=earlier.undo_side == side),
+        dice_of(battle),
+        side,
+        {"order": "undo"},
+        restores=earlier.version,
+        waiting_since=battle.waiting_since if battle.awaiting == side else clock,
+    )
+    return battle
+
+
+@transaction.atomic
+def rewind(key: str, side: Side, version: int, note: Event) -> Battle:
+    """Go back to an earlier version. The caller has both players' agreement, and `note` says so."""
+    battle = _unfinished(key)
+    if not 1 <= version < battle.version:
+        raise Refusal("", "The battle has had no such moment to go back to.")
+    dice = dice_of(battle)
+    dice.throw(FACES[Die.D6])  # cards are drawn by the count of throws, and must not come out the same again
+    ruling = Ruling(history.state_at(battle, version), (note,))
+    record(battle, states.state_of(battle), ruling, dice, side, {"order": "rewind"}, restores=version)
+    return battle
+
+
+def _answer(battle: Battle, side: Side, order: Order) -> None:
+    state, dice = states.state_of(battle), dice_of(battle)
+    ruling = referee.answer(state, side, order, dice, _deputy(battle))
+    # Orders that he could take back buy a player no time.
+    same_move = ruling.reversible and ruling.state.question and ruling.state.question.side is side
+    record(
+        battle, state, ruling, dice, side, order, waiting_since=battle.waiting_since if same_move else None
+    )
+
+
+def _deputy(battle: Battle) -> Deputy:
+    standing = battle.standing()
+    return lambda view: view.audience and answer_by(standing[view.audience], view)
+
+
+def _commander(battle: Battle, seats: Seats, version: int) -> Side:
+    if (side := battle.seat_in_use(seats)) is None:
+        raise Refusal("", "You are watching this battle: only its players can give orders.")
+    if version != battle.version:
+        raise Refusal("", "The battle has moved on since that order was given. Look again, and order afresh.")
+    return side
 
 
 def _locked(key: str) -> Battle:
     return Battle.objects.select_for_update().get(key=key)
 
 
-def _dice_of(battle: Battle) -> SeededDice:
-    return SeededDice(bytes.fromhex(battle.seed), battle.dice_thrown)
-
-
-def _record(
-    battle: Battle,
-    before: State | None,
-    ruling: Ruling,
-    dice: SeededDice,
-    side: Side | None = None,
-    order: object = None,
-) -> None:
-    counts = {
-        Battle.count_column(audience): battle.heard_by(audience) + len(heard(ruling.events, audience))
-        for audience in (*Side, None)
-    }
-    progress = {"version": battle.version + 1, "dice_thrown": dice.thrown, "last_order": timezone.now()}
-    columns = mapping.columns(ruling.state) | counts | progress
-    changed = [name for name, value in columns.items() if getattr(battle, name) != value]
-    for name in changed:
-        setattr(battle, name, columns[name])
-    battle.save(update_fields=changed)
-
-    units = mapping.write_units(battle, before.position if before else None, ruling.state.position)
-    LogEntry.objects.create(
-        battle=battle,
-        version=battle.version,
-        given=battle.last_order,
-        side=side or "",
-        order=mapping.as_text(order) if order else "",
-        events=mapping.as_text(ruling.events),
-        changed_units=mapping.as_text(units),
-        **counts,
-    )
-    if battle.over:
-        records.write_up(battle, ruling.state.position)
-    states.remember(battle, ruling.state)
-    news.announce(battle)
+def _unfinished(key: str) -> Battle:
+    if (battle := _locked(key)).over:
+        raise Refusal("", "The battle is over.")
+    return battle

@@ -23,6 +23,7 @@ _PUSHED_BACK = (1, 2, 3)  # inches, tried in turn
 def unmask_the_hidden(battle: Battle) -> None:
     """Ruling: one for whom his unit has no room stays hidden until it has."""
     for side in Side:
+        battle.probed.add(side)
         for hidden in battle.position.secrets_of(side).hidden:
             position = battle.position
             if _is_time(position, hidden) and (units := _sprung(position, hidden)):

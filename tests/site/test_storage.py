@@ -106,12 +106,13 @@ def test_only_what_changed_is_written(battle):
     gun, other = guns(before)
     wounded = replace(gun, models=(replace(gun.machine, wounds=1), *gun.living))
     with CaptureQueriesContext(connection) as queries:
-        assert mapping.write_units(battle, before, reread(battle)) == {}
+        mapping.write_units(battle, before, reread(battle))
     assert not [query for query in queries if not query["sql"].startswith("SELECT")]
 
     with CaptureQueriesContext(connection) as queries:
-        assert list(mapping.write_units(battle, before, before.with_units(wounded))) == [gun.id]
+        mapping.write_units(battle, before, before.with_units(wounded))
     unit_sql, part_sql = (query["sql"] for query in queries)
+    assert [key for key in before.units if f"'{key}'" in unit_sql] == [gun.id]
     assert other.id not in unit_sql
     assert [model for model in gun.models if model.id in part_sql] == [gun.machine]
 
@@ -131,7 +132,7 @@ def test_units_may_come_and_go_and_keep_their_order(battle):
     crew = replace(gun, id="runners", models=gun.living)
     units = {unit.id: unit for unit in before.units.values() if unit is not gone}
     after = replace(before, units=units).with_units(replace(gun, models=(gun.machine,)), crew)
-    assert mapping.write_units(battle, before, after)[gone.id] is None
+    mapping.write_units(battle, before, after)
     assert list(reread(battle).units.items()) == list(after.units.items())
 
 

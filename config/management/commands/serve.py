@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 
 from config.asgi import application
 from config.environment import as_in_urls
+from games.battles.background import start_duties
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}  # and the way to each from this machine
 
@@ -33,7 +34,8 @@ class Command(BaseCommand):
         settings.ALLOWED_HOSTS.append(local_host)
         call_command("migrate", interactive=False, verbosity=0)
 
-        def announce() -> None:
+        def ready() -> None:
+            start_duties()
             for _, bound_port in server.listening_addresses:
                 self.stdout.write(f"Misfire is at http://{local_host}:{bound_port}/")
             if settings.PUBLIC_URL:
@@ -44,7 +46,7 @@ class Command(BaseCommand):
         server = Server(
             application,
             endpoints=build_endpoint_description_strings(host=host, port=port),
-            ready_callable=announce,
+            ready_callable=ready,
             websocket_timeout=-1,  # daphne would end a day-old socket with a code that pages take as final
         )
         server.run()

@@ -28,6 +28,43 @@ class Migration(migrations.Migration):
                 ("heard_south", models.PositiveIntegerField(default=0)),
                 ("heard_north", models.PositiveIntegerField(default=0)),
                 ("heard_public", models.PositiveIntegerField(default=0)),
+                ("turn", models.PositiveSmallIntegerField(default=0)),
+                ("active", models.CharField(choices=[("south", "South"), ("north", "North")], max_length=5)),
+                (
+                    "phase",
+                    models.CharField(
+                        choices=[
+                            ("deployment", "Deployment"),
+                            ("start", "Start"),
+                            ("movement", "Movement"),
+                            ("shooting", "Shooting"),
+                            ("combat", "Combat"),
+                            ("magic", "Magic"),
+                            ("over", "Over"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "waiting_since",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now,
+                        help_text="When the awaited player's clock started.",
+                    ),
+                ),
+                (
+                    "undo_side",
+                    models.CharField(
+                        blank=True,
+                        choices=[("south", "South"), ("north", "North")],
+                        help_text="Who may undo, if anyone.",
+                        max_length=5,
+                    ),
+                ),
+                ("ground", models.TextField(editable=False)),
+                ("position", models.TextField(editable=False, help_text="All but the ground and the units.")),
+                ("question", models.TextField(editable=False)),
+                ("open_step", models.TextField(editable=False)),
                 (
                     "key",
                     models.SlugField(
@@ -48,6 +85,10 @@ class Migration(migrations.Migration):
                 ),
                 ("started", models.DateTimeField(default=django.utils.timezone.now)),
                 ("last_order", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "deadline",
+                    models.DurationField(blank=True, help_text="The time allowed for each move.", null=True),
+                ),
                 ("version", models.PositiveIntegerField(default=0)),
                 ("dice_thrown", models.PositiveIntegerField(default=0)),
                 (
@@ -59,22 +100,6 @@ class Migration(migrations.Migration):
                 ("south_army", models.CharField(max_length=80)),
                 ("north_army", models.CharField(max_length=80)),
                 ("table_name", models.CharField(max_length=80, verbose_name="table")),
-                ("turn", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "phase",
-                    models.CharField(
-                        choices=[
-                            ("deployment", "Deployment"),
-                            ("start", "Start"),
-                            ("movement", "Movement"),
-                            ("shooting", "Shooting"),
-                            ("combat", "Combat"),
-                            ("magic", "Magic"),
-                            ("over", "Over"),
-                        ],
-                        max_length=12,
-                    ),
-                ),
                 (
                     "awaiting",
                     models.CharField(
@@ -91,10 +116,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("verdict", models.TextField(blank=True)),
-                ("ground", models.TextField(editable=False)),
-                ("position", models.TextField(editable=False, help_text="All but the ground and the units.")),
-                ("question", models.TextField(editable=False)),
-                ("open_step", models.TextField(editable=False)),
+                (
+                    "standing_orders",
+                    models.TextField(default="{}", editable=False, help_text="Each side's own secret."),
+                ),
                 (
                     "north",
                     models.ForeignKey(
@@ -280,6 +305,43 @@ class Migration(migrations.Migration):
                 ("heard_south", models.PositiveIntegerField(default=0)),
                 ("heard_north", models.PositiveIntegerField(default=0)),
                 ("heard_public", models.PositiveIntegerField(default=0)),
+                ("turn", models.PositiveSmallIntegerField(default=0)),
+                ("active", models.CharField(choices=[("south", "South"), ("north", "North")], max_length=5)),
+                (
+                    "phase",
+                    models.CharField(
+                        choices=[
+                            ("deployment", "Deployment"),
+                            ("start", "Start"),
+                            ("movement", "Movement"),
+                            ("shooting", "Shooting"),
+                            ("combat", "Combat"),
+                            ("magic", "Magic"),
+                            ("over", "Over"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "waiting_since",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now,
+                        help_text="When the awaited player's clock started.",
+                    ),
+                ),
+                (
+                    "undo_side",
+                    models.CharField(
+                        blank=True,
+                        choices=[("south", "South"), ("north", "North")],
+                        help_text="Who may undo, if anyone.",
+                        max_length=5,
+                    ),
+                ),
+                ("ground", models.TextField(editable=False)),
+                ("position", models.TextField(editable=False, help_text="All but the ground and the units.")),
+                ("question", models.TextField(editable=False)),
+                ("open_step", models.TextField(editable=False)),
                 ("version", models.PositiveIntegerField()),
                 ("given", models.DateTimeField()),
                 (
@@ -290,7 +352,17 @@ class Migration(migrations.Migration):
                 ),
                 ("order", models.TextField(blank=True)),
                 ("events", models.TextField()),
-                ("changed_units", models.TextField()),
+                (
+                    "throws",
+                    models.TextField(help_text="Each die's number of faces, and the one that came up."),
+                ),
+                ("units", models.TextField()),
+                (
+                    "restores",
+                    models.PositiveIntegerField(
+                        help_text="The version that an undo or rewind went back to.", null=True
+                    ),
+                ),
                 (
                     "battle",
                     models.ForeignKey(

@@ -6,6 +6,7 @@ from games.battles.models.battles import (
     LogEntry,
     MachinePart,
     Seats,
+    Snapshot,
     Visibility,
     new_key,
 )
@@ -26,6 +27,7 @@ __all__ = [
     "Scenario",
     "Seats",
     "Service",
+    "Snapshot",
     "Visibility",
     "new_key",
     "tables_on_offer",

@@ -16,6 +16,7 @@ from rules.events import Event
 from rules.names import Audience, Phase, Side
 from rules.parts import Role
 from rules.secrets import heard
+from rules.standing import StandingOrders
 from rules.units import Fate
 
 Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the game out
@@ -58,13 +59,36 @@ class EventCounts(models.Model):
         return count
 
 
-class Battle(EventCounts):
+class Snapshot(EventCounts):
+    """A battle at one version, but for its units."""
+
+    turn = models.PositiveSmallIntegerField(default=0)
+    active = models.CharField(max_length=5, choices=SIDES)
+    phase = models.CharField(max_length=12, choices=[(phase.value, phase.title()) for phase in Phase])
+    waiting_since = models.DateTimeField(
+        default=timezone.now, help_text="When the awaited player's clock started."
+    )
+    undo_side = models.CharField(
+        max_length=5, choices=SIDES, blank=True, help_text="Who may undo, if anyone."
+    )
+
+    ground = models.TextField(editable=False)
+    position = models.TextField(editable=False, help_text="All but the ground and the units.")
+    question = models.TextField(editable=False)
+    open_step = models.TextField(editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class Battle(Snapshot):
     key = models.SlugField(unique=True, default=new_key, editable=False)
     south = models.ForeignKey(Player, models.PROTECT, related_name="+")
     north = models.ForeignKey(Player, models.PROTECT, related_name="+")
     visibility = models.CharField("who may watch", max_length=10, choices=Visibility)
     started = models.DateTimeField(default=timezone.now)
     last_order = models.DateTimeField(default=timezone.now)
+    deadline = models.DurationField(null=True, blank=True, help_text="The time allowed for each move.")
 
     # These two only rise, so that no order is taken twice and no die is thrown twice.
     version = models.PositiveIntegerField(default=0)
@@ -75,16 +99,11 @@ class Battle(EventCounts):
     south_army = models.CharField(max_length=80)
     north_army = models.CharField(max_length=80)
     table_name = models.CharField("table", max_length=80)
-    turn = models.PositiveSmallIntegerField(default=0)
-    phase = models.CharField(max_length=12, choices=[(phase.value, phase.title()) for phase in Phase])
     awaiting = models.CharField(max_length=5, choices=SIDES, blank=True, help_text="Nobody, once it is over.")
     winner = models.CharField(max_length=5, choices=SIDES, blank=True)
     verdict = models.TextField(blank=True)
 
-    ground = models.TextField(editable=False)
-    position = models.TextField(editable=False, help_text="All but the ground and the units.")
-    question = models.TextField(editable=False)
-    open_step = models.TextField(editable=False)
+    standing_orders = models.TextField(default="{}", editable=False, help_text="Each side's own secret.")
 
     class Meta:
         indexes = (
@@ -105,6 +124,13 @@ class Battle(EventCounts):
 
     def player(self, side: Side) -> Player:
         return self.south if side is Side.SOUTH else self.north
+
+    def may_undo(self, side: Side) -> bool:
+        return self.undo_side == side
+
+    def standing(self) -> dict[Side, StandingOrders]:
+        given = json.decode(self.standing_orders, type=dict[Side, StandingOrders])
+        return dict.fromkeys(Side, StandingOrders()) | given
 
     def seat_in_use(self, seats: Seats) -> Audience:
         """One who holds both seats sits in whichever is being asked."""
@@ -158,8 +184,11 @@ class MachinePart(models.Model):
         return self.name
 
 
-class LogEntry(EventCounts):
-    """One order and all that came of it. The first entry has no order: it is the battle's opening."""
+class LogEntry(Snapshot):
+    """One order and all that came of it. The first entry has no order: it is the battle's opening.
+
+    Its ground is empty, and each of its units null, where they are as in the entry before.
+    """
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="log", db_index=False)
     version = models.PositiveIntegerField()
@@ -167,7 +196,11 @@ class LogEntry(EventCounts):
     side = models.CharField(max_length=5, choices=SIDES, blank=True)
     order = models.TextField(blank=True)
     events = models.TextField()
-    changed_units = models.TextField()
+    throws = models.TextField(help_text="Each die's number of faces, and the one that came up.")
+    units = models.TextField()
+    restores = models.PositiveIntegerField(
+        null=True, help_text="The version that an undo or rewind went back to."
+    )
 
     class Meta:
         verbose_name_plural = "log entries"

@@ -14,6 +14,8 @@ from rules.units import Model, Unit
 
 def reveal(battle: Battle, models: Iterable[Model], *moments: Moment) -> None:
     """Whatever these models carry that matters at such a moment."""
+    models = tuple(models)
+    battle.probed.update(battle.unit(home).owner for home in {model.home for model in models})
     if not any(secrets.items for secrets in battle.position.secrets.values()):
         return
     for model in dict.fromkeys(models):

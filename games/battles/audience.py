@@ -1,0 +1,34 @@
+"""How many are watching each battle. Every process reports its own share to the cache that all of them use."""
+
+from collections.abc import Iterable
+from secrets import token_hex
+from time import time
+
+from django.core.cache import cache
+
+_LASTS = 60  # seconds; relays report more often, so only a dead process's share lapses
+_THIS_PROCESS = token_hex(8)
+
+_Shares = dict[str, tuple[int, float]]  # each process's count, and when it lapses
+
+
+def report(key: str, spectators: int) -> None:
+    """Of two processes that report at once one may be overwritten, until its next report."""
+    shares = _current(cache.get(_name(key), {})) | {_THIS_PROCESS: (spectators, time() + _LASTS)}
+    cache.set(_name(key), shares, _LASTS)
+
+
+def spectators_at(keys: Iterable[str]) -> dict[str, int]:
+    names = {key: _name(key) for key in keys}
+    found = cache.get_many(names.values())
+    return {
+        key: sum(count for count, _ in _current(found.get(name, {})).values()) for key, name in names.items()
+    }
+
+
+def _current(shares: _Shares) -> _Shares:
+    return {process: share for process, share in shares.items() if share[1] > time()}
+
+
+def _name(key: str) -> str:
+    return f"spectators/{key}"

@@ -1,0 +1,75 @@
+"""Work that no request waits on: long thought in other processes, and duties that last as long as the server."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import signal
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+from threading import Thread
+from typing import TypeVar, TypeVarTuple
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+Duty = Callable[[], Awaitable[None]]
+
+_PAUSE = 5.0  # seconds, before a duty that has failed is taken up again
+
+logger = logging.getLogger(__name__)
+_duties: list[Duty] = []
+_running: set[asyncio.Task[None]] = set()
+
+
+async def in_process(job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """For a function of `rules`, which has no use for Django. A thread would share the one interpreter lock."""
+    pool = _pool()
+    try:
+        return await asyncio.get_running_loop().run_in_executor(pool, job, *arguments)
+    except BrokenProcessPool:
+        if _pool() is pool:
+            _pool.cache_clear()
+        raise
+
+
+@cache
+def _pool() -> ProcessPoolExecutor:
+    workers = min(os.cpu_count() or 1, 4)
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _serve_the_server)
+
+
+def _serve_the_server() -> None:
+    """A worker gives way to the server, and does not outlive it even if it is killed."""
+    server = multiprocessing.parent_process()
+    assert server
+
+    def follow() -> None:
+        server.join()
+        os._exit(0)
+
+    Thread(target=follow, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
+
+
+def keeps_running(duty: Duty) -> Duty:
+    """Every server process runs it, so it must be safe for two to do so at once."""
+    _duties.append(duty)
+    return duty
+
+
+def start_duties() -> None:
+    loop = asyncio.get_event_loop()
+    _running.update(loop.create_task(_keep_up(duty)) for duty in _duties)
+
+
+async def _keep_up(duty: Duty) -> None:
+    while True:
+        try:
+            await duty()
+        except Exception:
+            logger.exception("%s failed, and will be started again.", duty.__qualname__)
+        await asyncio.sleep(_PAUSE)

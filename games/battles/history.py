@@ -1,0 +1,69 @@
+"""A battle as it was at any version, from its log. No rule is run, so a fix to the rules cannot change the past."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec import json
+
+from games.battles import mapping
+from games.battles.models import Battle, LogEntry
+from rules import saving
+from rules.names import Phase, Side, UnitId
+from rules.referee import State
+
+_STRIDE = 25  # one entry in so many has the ground and every unit, so that no version costs more to open
+
+
+class Moment(NamedTuple):
+    version: int
+    turn: int
+    active: Side
+    phase: Phase
+
+
+def is_whole(version: int) -> bool:
+    return version % _STRIDE == 1
+
+
+def state_at(battle: Battle, version: int) -> State:
+    """Versions run from 1 to the battle's own."""
+    first = version - (version - 1) % _STRIDE
+    entries = list(battle.log.filter(version__range=(first, version)).defer("events").order_by("version"))
+    if not entries or entries[-1].version != version:
+        raise LogEntry.DoesNotExist
+    units: dict[UnitId, saving.Data] = {}
+    for entry in entries:
+        units = {unit_id: data or units[unit_id] for unit_id, data in json.decode(entry.units)}
+    ground = next(entry.ground for entry in reversed(entries) if entry.ground)
+    return mapping.state_from(entries[-1], ground, map(saving.unit_from_data, units.values()))
+
+
+def states(battle: Battle) -> Iterator[tuple[LogEntry, State]]:
+    """Every version in turn, those that were taken back too. A unit that has not changed is the same object."""
+    ground, known = "", {}
+    for entry in battle.log.order_by("version").iterator(chunk_size=100):
+        ground = entry.ground or ground
+        units = [
+            saving.unit_from_data(data) if data else known[key] for key, data in json.decode(entry.units)
+        ]
+        state = mapping.state_from(entry, ground, units)
+        known = state.position.units
+        yield entry, state
+
+
+def moments(battle: Battle) -> list[Moment]:
+    """The versions that led to the present one, oldest first: not those that were undone or rewound."""
+    columns = ("restores", "version", "turn", "active", "phase")
+    wanted, found = battle.version, []
+    for restores, version, turn, active, phase in battle.log.order_by("-version").values_list(*columns):
+        if version == wanted:
+            wanted = restores or version - 1
+            if not restores:
+                found.append(Moment(version, turn, Side(active), Phase(phase)))
+    return found[::-1]
+
+
+def phase_starts(passed: Iterable[Moment]) -> list[Moment]:
+    """The first question of each phase in which anything was asked."""
+    return [next(group) for _, group in groupby(passed, key=lambda moment: moment[1:])]

@@ -1,0 +1,73 @@
+"""Writing a ruling down: the battle's rows, its log entry, and word to all who follow it."""
+
+from datetime import datetime
+
+from django.utils import timezone
+
+from games.battles import history, mapping, news, records, states
+from games.battles.models import Battle, LogEntry, Snapshot
+from games.battles.signals import battle_ended, battle_moved
+from rules import saving
+from rules.dice import SeededDice
+from rules.names import Side
+from rules.referee import Ruling, State
+from rules.secrets import heard
+
+
+def dice_of(battle: Battle) -> SeededDice:
+    return SeededDice(bytes.fromhex(battle.seed), battle.dice_thrown)
+
+
+def record(
+    battle: Battle,
+    before: State | None,
+    ruling: Ruling,
+    dice: SeededDice,
+    side: Side | None = None,
+    order: object = None,
+    *,
+    restores: int | None = None,
+    waiting_since: datetime | None = None,
+) -> None:
+    """Inside a transaction that holds the battle's row."""
+    state, now = ruling.state, timezone.now()
+    counts = {
+        Battle.count_column(audience): battle.heard_by(audience) + len(heard(ruling.events, audience))
+        for audience in (*Side, None)
+    }
+    progress = {
+        "version": battle.version + 1,
+        "dice_thrown": dice.thrown,
+        "last_order": now,
+        "waiting_since": waiting_since or now,
+        "undo_side": side if ruling.reversible else "",
+    }
+    columns = mapping.columns(state) | counts | progress
+    changed = [name for name, value in columns.items() if getattr(battle, name) != value]
+    for name in changed:
+        setattr(battle, name, columns[name])
+    battle.save(update_fields=changed)
+
+    was = before.position if before else None
+    mapping.write_units(battle, was, state.position)
+
+    whole = history.is_whole(battle.version)
+    snapshot = {field.name: getattr(battle, field.name) for field in Snapshot._meta.fields}
+    LogEntry.objects.create(
+        **snapshot | {"ground": battle.ground if whole or "ground" in changed else ""},
+        battle=battle,
+        version=battle.version,
+        given=now,
+        side=side or "",
+        order=mapping.as_text(order) if order else "",
+        events=mapping.as_text(ruling.events),
+        throws=mapping.as_text(dice.throws),
+        units=mapping.as_text(saving.units_to_data(state.position, like=None if whole else was)),
+        restores=restores,
+    )
+    states.remember(battle, state)
+    news.announce(battle)
+    battle_moved.send(Battle, battle=battle, state=state)
+    if battle.over:
+        records.write_up(battle, state.position)
+        battle_ended.send(Battle, battle=battle, state=state)

@@ -1,0 +1,141 @@
+"""Going back: opening old versions, undo and rewind. Also standing orders, and the awaited player's clock."""
+
+from datetime import timedelta
+
+import pytest
+from msgspec import json
+
+from games.battles import history, services, states
+from games.battles.models import Battle
+from games.battles.signals import battle_ended
+from games.battles.states import state_of
+from rules.dice import SeededDice
+from rules.events import Event
+from rules.names import Phase, Side
+from rules.orders import Advance, Done
+from rules.refusal import Refusal
+from rules.secrets import see
+from rules.selfplay.player import RandomPlayer
+from rules.standing import StandingOrders
+from tests.site.playing import BOTH, SEED, answer, answer_until, asked
+
+NOTE = Event("TRN-1", "By agreement.")
+
+
+def at_moves(battle):
+    return answer_until(battle, lambda state: state.question.kind == "moves")
+
+
+def advance(battle):
+    state = state_of(battle)
+    regiment = max((state.position.units[key] for key in state.question.units), key=lambda u: u.strength)
+    return services.give_order(battle.key, (asked(battle),), battle.version, Advance(regiment.id, 1))
+
+
+def undo(battle, seats=None):
+    return services.undo(battle.key, seats or (asked(battle),), battle.version)
+
+
+def test_every_version_opens_as_it_was_played(battle):
+    player, played = RandomPlayer("history"), [state_of(battle)]
+    while len(played) < 60:
+        state = played[-1]
+        order = player.answer(see(state.position, state.question, state.question.side))
+        battle = services.give_order(battle.key, BOTH, battle.version, order)
+        played.append(state_of(battle))
+    assert [history.state_at(battle, version) for version in range(1, 61)] == played
+    assert [state for _, state in history.states(battle)] == played
+
+
+def test_the_log_holds_every_throw_of_the_seed(battle):
+    battle = answer_until(battle, lambda state: state.position.turn == 2)
+    throws = [throw for entry in battle.log.order_by("version") for throw in json.decode(entry.throws)]
+    dice = SeededDice(SEED)
+    assert len(throws) == battle.dice_thrown > 0
+    assert [dice.throw(tuple(range(1, faces + 1))) for faces, _ in throws] == [face for _, face in throws]
+
+
+def test_moves_are_undone_one_by_one_back_to_the_last_die(battle):
+    battle = at_moves(battle)
+    start = state_of(battle)
+    once = state_of(battle := advance(battle))
+    battle = undo(advance(battle))
+    assert state_of(battle) == once
+    battle = undo(advance(battle := undo(battle)))
+    states.forget_all()
+    assert state_of(battle) == start
+    while battle.may_undo(asked(battle)):
+        battle = undo(battle)
+    assert json.decode(battle.log.get(version=history.moments(battle)[-1].version).throws)
+    with pytest.raises(Refusal, match="past a die"):
+        undo(battle)
+
+
+def test_only_the_player_who_gave_an_order_may_undo_it(battle):
+    battle = advance(at_moves(battle))
+    with pytest.raises(Refusal, match="Nothing can be undone"):
+        undo(battle, (asked(battle).enemy,))
+    with pytest.raises(Refusal, match="watching"):
+        services.undo(battle.key, (), battle.version)
+    with pytest.raises(Refusal, match="moved on"):
+        services.undo(battle.key, BOTH, battle.version - 1)
+
+
+def test_a_rewind_restores_the_position_but_not_the_dice(battle):
+    battle = at_moves(battle)
+    version, then = battle.version, state_of(battle)
+    battle = answer_until(battle, lambda state: state.position.turn == 2)
+    thrown = battle.dice_thrown
+    battle = services.rewind(battle.key, Side.SOUTH, version, NOTE)
+    states.forget_all()
+    assert state_of(battle) == then
+    assert battle.dice_thrown > thrown
+    assert not battle.undo_side
+    assert [moment.version for moment in history.moments(battle)] == list(range(1, version + 1))
+    assert history.phase_starts(history.moments(battle))[-1].phase is Phase.MOVEMENT
+
+
+def test_a_finished_battle_ends_once_and_cannot_be_taken_back(battle):
+    ended = []
+
+    def note(battle, **_):
+        ended.append(battle.key)
+
+    battle_ended.connect(note)
+    battle = advance(at_moves(battle))
+    battle = services.concede(battle.key, BOTH, Side.SOUTH)
+    for attempt in (
+        lambda: undo(battle, BOTH),
+        lambda: services.rewind(battle.key, Side.SOUTH, 1, NOTE),
+        lambda: services.concede(battle.key, BOTH, Side.NORTH),
+    ):
+        with pytest.raises(Refusal, match="over"):
+            attempt()
+    assert ended == [battle.key]
+
+
+def test_orders_that_can_be_undone_buy_no_time(battle):
+    battle = at_moves(battle)
+    long_ago = battle.waiting_since - timedelta(days=1)
+    Battle.objects.update(waiting_since=long_ago)
+    assert undo(advance(battle)).waiting_since == long_ago
+
+
+def test_a_standing_order_answers_the_waiting_question_and_later_ones(battle):
+    battle = answer_until(battle, lambda state: state.question.kind == "first-turn")
+    side = asked(battle)
+    battle = services.set_standing_orders(battle.key, side, StandingOrders({"first-turn": ("second",)}))
+    assert state_of(battle).position.first is side.enemy
+    battle = services.rewind(battle.key, side, 1, NOTE)
+    services.set_standing_orders(battle.key, side.enemy, StandingOrders({"first-turn": ("first",)}))
+    while not battle.turn:
+        assert state_of(battle).question.kind != "first-turn"
+        battle = answer(battle)
+
+
+def test_ending_a_phase_can_be_undone(battle):
+    battle = answer_until(battle, lambda state: state.question.kind == "moves")
+    side, before = asked(battle), state_of(battle)
+    battle = services.give_order(battle.key, (side,), battle.version, Done())
+    assert state_of(battle).question.kind == "shooting"
+    assert state_of(undo(battle)) == before
