@@ -38,6 +38,22 @@ def to_wound(strength: int, toughness: int) -> int | None:
     return None if lead > 3 or strength < 1 else max(2, min(6, 4 + lead))
 
 
+def need_to_wound(part: Part, blow: Blow) -> Reckoning | None:
+    """For a blow that has to roll. None if it cannot wound."""
+    weapon = blow.weapon
+    if part.race and weapon.bane == part.race:
+        return Reckoning(2, (f"2+ for the {weapon.name}",))
+    if (need := to_wound(blow.strength, part.profile.t)) is None:
+        return None
+    score = Reckoning(need, (f"{need}+ for {_matchup(part, blow)}",))
+    score = score.modified(weapon.to_wound, f"for the {weapon.name}")
+    return Reckoning(max(score.value, 2), score.reasons)
+
+
+def _matchup(part: Part, blow: Blow) -> str:
+    return f"Strength {blow.strength} against Toughness {part.profile.t}"
+
+
 def save_against(part: Part, blow: Blow) -> Reckoning:
     if blow.weapon.no_save:
         return Reckoning(NO_SAVE)
@@ -127,20 +143,12 @@ def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: B
     if blow.automatic or blow.weapon.always_wounds:
         return struck
     part = struck[0].part
-    matchup = f"Strength {blow.strength} against Toughness {part.profile.t}"
     whom = _called(battle.unit(unit_id), struck[0])
     side = battle.unit(blow.source).side
-    is_bane = bool(part.race) and blow.weapon.bane == part.race
-    need = to_wound(blow.strength, part.profile.t)
-    if need is None and not is_bane:
-        battle.log("SHO-11", f"{matchup}: it cannot hurt {whom}.", unit_id, side=side)
+    if (score := need_to_wound(part, blow)) is None:
+        battle.log("SHO-11", f"{_matchup(part, blow)}: it cannot hurt {whom}.", unit_id, side=side)
         return []
-    if is_bane:
-        score = Reckoning(2, (f"2+ for the {blow.weapon.name}",))
-    else:
-        score = Reckoning(need or 0, (f"{need}+ for {matchup}",))
-        score = score.modified(blow.weapon.to_wound, f"for the {blow.weapon.name}")
-    need = max(score.value, 2)
+    need = score.value
     dice = battle.roll("wound", unit_id, len(struck))
     wounded = [model for model, die in zip(struck, dice, strict=True) if die >= need]
     text = f"To wound {whom}: {len(wounded)} of {counted(len(struck), 'hit')}."
@@ -249,6 +257,16 @@ def next_casualty(
         threat = position.units[source].pose.at
         candidates.sort(key=lambda model: dist(unit.pose.to_table(model.x, model.y), threat))
     return min(reversed(candidates), key=lambda m: (not m.wounds, _LAST_TO_FALL.get(m.duty, 0), m.lapping))
+
+
+def as_casualties(unit: Unit, victims: Sequence[Model]) -> list[Model]:
+    """CMD-2: a comrade takes up a standard or an instrument, so it is a plain trooper who is lost."""
+    fallen: list[Model] = []
+    for victim in victims:
+        comrades = reversed(unit.models) if victim.duty and not victim.team else ()
+        plain = (m for m in comrades if pool_of(m) == pool_of(victim) and not m.duty)
+        fallen.append(next((m for m in plain if m not in (*victims, *fallen)), victim))
+    return fallen
 
 
 def _wounded(position: Position, unit_id: UnitId, victim: Model, wounds: int, by: UnitId = "") -> Position:

@@ -53,6 +53,9 @@ class SpecialRule:
     # Whether it can stand and shoot however near the chargers start, and even as its regiment flees.
     shoots_at_any_charger: ClassVar[bool] = False
 
+    # The score on which it `deflects` a shot.
+    deflects_on: ClassVar[int] = 0
+
     # The rule by which it wheels, but neither marches nor turns.
     wheels_only: ClassVar[str] = ""
     # How far back along its base, as a fraction, a body begins to count under a template.
@@ -193,6 +196,10 @@ class SpecialRule:
         self, battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool
     ) -> bool | None:
         """It has failed a roll of one die. Whether a re-roll succeeds, or None if it has none."""
+        return None
+
+    def saves_on(self, blow: Blow) -> int | None:
+        """The score that its special save needs, if it has one against this."""
         return None
 
     def special_save(self, battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:

@@ -5,6 +5,7 @@ from collections import Counter
 from rules.battle import Battle
 from rules.names import counted
 from rules.parts import Faces, HitChart, Role
+from rules.position import Position
 from rules.units import Model, Unit
 
 CROWD = 5  # CHR-9: models enough to hide a character
@@ -14,34 +15,66 @@ def locate(
     battle: Battle, unit: Unit, hits: int, aimed_at: Model | None = None, *, in_combat: bool = False
 ) -> list[Model]:
     """A model for each hit, judged by how the unit stood before any of them. A trooper stands for any trooper."""
-    if aimed_at is None and (unit.machine or len(unit.standing) == 1):
-        aimed_at = unit.machine or unit.standing[0]
-    if aimed_at:
-        chart = aimed_at.part.hit_chart
-        faces = chart and (chart.combat if in_combat else chart.shooting)
-        if chart and faces:
-            return _by_chart(battle, unit, aimed_at, chart, faces, hits)
-        return [aimed_at] * hits
+    if whole := _singled_out(unit, aimed_at):
+        chart = whole.part.hit_chart
+        if chart and (faces := _faces(whole, in_combat)):
+            return _by_chart(battle, unit, whole, chart, faces, hits)
+        return [whole] * hits
+    models, rule = _exposed(unit)
+    return _at_random(battle, unit, models, hits, rule)
+
+
+def chances_of_hit(
+    position: Position, unit: Unit, aimed_at: Model | None = None, *, in_combat: bool = False
+) -> list[tuple[Model, float]]:
+    """How likely `locate` is to give each model, for one hit."""
+    if not (whole := _singled_out(unit, aimed_at)):
+        models, _ = _exposed(unit)
+        return [(model, 1 / len(models)) for model in models]
+    if not (faces := _faces(whole, in_combat)) or len(parts := _parts(position, unit, whole, faces)) == 1:
+        return [(whole, 1)]
+    there = [parts[key] for key in faces if key in parts]
+    return [(model, 1 / len(there) / len(models)) for models in there for model in models]
+
+
+def _singled_out(unit: Unit, aimed_at: Model | None) -> Model | None:
+    return aimed_at or unit.machine or (unit.standing[0] if len(unit.standing) == 1 else None)
+
+
+def _faces(whole: Model, in_combat: bool) -> Faces | None:
+    chart = whole.part.hit_chart
+    return chart and (chart.combat if in_combat else chart.shooting)
+
+
+def _exposed(unit: Unit) -> tuple[list[Model], str]:
+    """The models that a hit is as likely to fall on as each other, and the rule that says so."""
     troopers = [model for model in unit.models if model.is_trooper]
     exposed = [model for model in unit.standing if not model.is_body]
     kinds, crowded = len({model.part.name for model in troopers}), unit.strength >= CROWD
     if kinds > 1 and crowded:
-        return _at_random(battle, unit, troopers, hits, "SKV-24")
+        return troopers, "SKV-24"
     if kinds == 1 and (crowded or len(troopers) == len(exposed)):
-        return [troopers[-1]] * hits
-    return _at_random(battle, unit, exposed, hits, "CHR-9")
+        return troopers[-1:], "CHR-9"
+    return exposed, "CHR-9"
+
+
+def _parts(position: Position, unit: Unit, whole: Model, faces: Faces) -> dict[str, list[Model]]:
+    """Who is there to be hit, by the chart's name for them."""
+    shot_at = faces is _faces(whole, in_combat=False)
+    duelling = [] if shot_at else [key for duel in position.duels for key in duel]
+    parts: dict[str, list[Model]] = {}
+    for model in (whole, *unit.aboard) if whole.is_body else unit.models:
+        if model.id not in duelling:
+            # CREW-6: characters count among the crew, unless the chart has a place for them.
+            parts.setdefault(model.part.key if model.part.key in faces else Role.CREW, []).append(model)
+    return parts
 
 
 def _by_chart(
     battle: Battle, unit: Unit, whole: Model, chart: HitChart, faces: Faces, hits: int
 ) -> list[Model]:
     """CREW-3, CHA-6. A roll for a part that is gone is made again."""
-    duelling = [key for duel in battle.position.duels for key in duel] if faces is not chart.shooting else []
-    parts: dict[str, list[Model]] = {}
-    for model in (whole, *unit.aboard) if whole.is_body else unit.models:
-        if model.id not in duelling:
-            # CREW-6: characters count among the crew, unless the chart has a place for them.
-            parts.setdefault(model.part.key if model.part.key in faces else Role.CREW, []).append(model)
+    parts = _parts(battle.position, unit, whole, faces)
     name = battle.unit(whole.home).name
     if len(parts) == 1:
         if not whole.part.profile.ld:  # for a monster that has lost its rider, it goes without saying

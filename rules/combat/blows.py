@@ -176,26 +176,13 @@ def _strike(
 ) -> Harm:
     """`before` is the position as this step's blows began, for they all fall together (COM-5)."""
     position, foe = battle.position, _survivor(before, pool)
-    in_duel = any(pool[1] in party for duel in duelling(before) for party in duel)
+    in_duel = _is_duelling(before, pool)
     if not foe or not (in_duel or _survivor(position, pool)) or _parted(before, position, unit_id, pool[0]):
         return Harm()
     hits = _roll_to_hit(battle, unit_id, attacks, foe, number)
     if not hits:
         return Harm()
-    parrying, strength = wielded.get(pool), attacks.strength
-    striker = next((m for m in before.units[unit_id].models if m.part.name == attacks.by), None)
-    if striker:
-        for rule in hooks_named(attacks.rules):
-            strength = rule.strength_of_blows(striker, strength, foe.model.part.profile.t, hits=hits)
-    blow = Blow(
-        strength,
-        unit_id,
-        attacks.weapon,
-        missile=False,
-        shield_counts=not (parrying and denies_shield(parrying)),
-        overkill=in_duel,
-        striker=striker,
-    )
+    blow = blow_of(before, unit_id, attacks, foe, hits, wielded)
     done = harm(
         battle, foe.unit, locate(battle, position.units[foe.unit], hits, foe.model, in_combat=True), blow
     )
@@ -206,27 +193,67 @@ def _strike(
     return done
 
 
+def _is_duelling(position: Position, pool: Pool) -> bool:
+    return any(pool[1] in party for duel in duelling(position) for party in duel)
+
+
+def blow_of(
+    position: Position, unit_id: UnitId, attacks: Attacks, foe: Foe, hits: int, wielded: Wielded
+) -> Blow:
+    """What each of these hits does."""
+    pool = foe.unit, pool_of(foe.model)
+    parrying, strength = wielded.get(pool), attacks.strength
+    striker = next((m for m in position.units[unit_id].models if m.part.name == attacks.by), None)
+    if striker:
+        for rule in hooks_named(attacks.rules):
+            strength = rule.strength_of_blows(striker, strength, foe.model.part.profile.t, hits=hits)
+    return Blow(
+        strength,
+        unit_id,
+        attacks.weapon,
+        missile=False,
+        shield_counts=not (parrying and denies_shield(parrying)),
+        overkill=_is_duelling(position, pool),
+        striker=striker,
+    )
+
+
+def need_to_hit(position: Position, unit_id: UnitId, attacks: Attacks, foe: Foe) -> Reckoning | None:
+    """None if it hits without a roll."""
+    if attacks.weapon.always_hits or not (defence := _defence(position, foe)):
+        return None
+    handicap = _handicap(_engagement(position, unit_id, foe), unit_id)
+    return handicap or _modified(position, attacks, foe, to_hit(attacks.ws, defence))
+
+
+def rerolls_misses(position: Position, unit_id: UnitId, attacks: Attacks, foe: Foe) -> bool:
+    """PSY-23."""
+    fight = _engagement(position, unit_id, foe)
+    eager = fight is not None and not fight.rounds and not position.units[unit_id].stupefied
+    return eager and hates(attacks.rules, position.units[foe.unit])
+
+
+def _engagement(position: Position, unit_id: UnitId, foe: Foe) -> Engagement | None:
+    return next((e for e in position.engagements if e.involves(unit_id) and e.involves(foe.unit)), None)
+
+
 def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, number: int) -> int:
     position = battle.position
-    defence = _defence(position, foe)
     armed = "" if attacks.weapon == HAND_WEAPON else f" with {attacks.weapon.name}"
     opening = f"{attacks.name}{armed}: {counted(number, 'attack')} at {_name(position, foe)}"
     units = unit_id, foe.unit
     if attacks.weapon.always_hits:
         battle.log(attacks.weapon.rule, f"{opening}, which cannot miss.", unit_id, units=units)
         return number
-    if not defence:
+    if not (need := need_to_hit(position, unit_id, attacks, foe)):
         rule = "CREW-13" if foe.model.is_machine else "STA-2"
         battle.log(rule, f"{opening}, with no roll to hit against WS 0.", unit_id, units=units)
         return number
-    fight = next((e for e in position.engagements if e.involves(unit_id) and e.involves(foe.unit)), None)
-    need = _handicap(fight, unit_id) or _modified(position, attacks, foe, to_hit(attacks.ws, defence))
     dice = battle.roll("hit", unit_id, number)
     hits = sum(die >= need.value for die in dice)
     text, reasons = f"{opening}, {counted(hits, 'hit')}.", (*need.reasons, *attacks.remarks)
     battle.log("COM-7", text, unit_id, units=units, dice=dice, need=need.value, reasons=reasons)
-    eager = fight and not fight.rounds and not position.units[unit_id].stupefied
-    if hits < number and eager and hates(attacks.rules, position.units[foe.unit]):
+    if hits < number and rerolls_misses(position, unit_id, attacks, foe):
         dice = battle.roll("hit again", unit_id, number - hits)
         more = sum(die >= need.value for die in dice)
         battle.log("PSY-23", f"Hatred re-rolls the misses: {more} more.", unit_id, dice=dice, need=need.value)

@@ -7,6 +7,7 @@ from rules.items import Moment
 from rules.magic.items.revealing import reveal
 from rules.names import UnitId
 from rules.parts import Trait
+from rules.position import Position
 from rules.psychology.fear import felt, reveal_dread
 from rules.psychology.leadership import inspiring, leadership, leadership_test, reveal_leadership
 from rules.psychology.nerve import characters_test_alone, lose_nerve
@@ -68,25 +69,31 @@ def _stands(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> b
             "COM-20", f"{unit.name}: beaten and outnumbered by an enemy that they fear, they break.", unit_id
         )
         return False
-    rule, limit = "COM-18", leadership(position, unit).plus(-margin, "for losing the combat")
-    if not unit.stupefied and any(hates(unit.rules, foe) for foe in foes):
-        rule, limit = "PSY-22", Reckoning(10, ("10, with no modifier, against a hated enemy",))
-    elif Trait.BREAKS_ON_TEN in unit.rules:
-        rule, limit = "ITM-22", Reckoning(10, ("10, with no modifier",))
+    shaken = "COM-18", leadership(position, unit).plus(-margin, "for losing the combat")
+    rule, limit = unshaken(unit, foes) or shaken
     if leadership_test(battle, unit_id, rule, "Break test", limit):
         return True
-    cause = _second_try(battle, unit_id)
+    if Trait.REROLLS not in unit.rules and not second_try(position, unit):
+        reveal(battle, unit.models, Moment.FAILED_BREAK_TEST)
+    cause = second_try(battle.position, battle.unit(unit_id))
     return bool(cause and leadership_test(battle, unit_id, *cause, limit))
 
 
-def _second_try(battle: Battle, unit_id: UnitId) -> Reason | None:
-    position, unit = battle.position, battle.unit(unit_id)
+def unshaken(unit: Unit, foes: list[Unit]) -> tuple[str, Reckoning] | None:
+    """The rule and the score, if it tests on the same however badly it has lost."""
+    if not unit.stupefied and any(hates(unit.rules, foe) for foe in foes):
+        return "PSY-22", Reckoning(10, ("10, with no modifier, against a hated enemy",))
+    if Trait.BREAKS_ON_TEN in unit.rules:
+        return "ITM-22", Reckoning(10, ("10, with no modifier",))
+    return None
+
+
+def second_try(position: Position, unit: Unit) -> Reason | None:
     if Trait.REROLLS in unit.rules:
         return None  # STA-4: it has had its re-roll
     if not position.regiment_of(unit).skirmishing and inspiring(position, unit, Trait.BATTLE_STANDARD):
         return "GEN-3", "re-roll for the battle standard"
-    reveal(battle, unit.models, Moment.FAILED_BREAK_TEST)
-    return ("ITM-40", "re-roll for its banner") if Trait.REROLLS_BREAK in battle.unit(unit_id).rules else None
+    return ("ITM-40", "re-roll for its banner") if Trait.REROLLS_BREAK in unit.rules else None
 
 
 def _spread_panic(battle: Battle, broken: list[Unit], excused: list[UnitId]) -> None:

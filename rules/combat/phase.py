@@ -29,7 +29,7 @@ def close_combat(battle: Battle) -> None:
     restore_contact(battle)
     unmask_the_hidden(battle)
     position = battle.position
-    groups = _linked_groups(position)
+    groups = linked_groups(position)
     battle.update(
         combats=tuple(
             Combat(group, {key: rank_bonus(position.units[key]) for key in group}) for group in groups
@@ -134,7 +134,7 @@ def end_combats(battle: Battle) -> None:
     )
 
 
-def _linked_groups(position: Position) -> list[tuple[UnitId, ...]]:
+def linked_groups(position: Position) -> list[tuple[UnitId, ...]]:
     groups: list[tuple[UnitId, ...]] = []
     for unit in position.on_table:
         if position.is_engaged(unit.id) and not any(unit.id in group for group in groups):

@@ -127,18 +127,20 @@ def _all_turned_to(unit: Unit, enemy: Unit) -> bool:
     return rank_count(unit) == 1 and len(contacts(unit, [enemy])) == len(unit.standing)
 
 
+def bands(units: list[Unit]) -> int:
+    """CMD-5: how many musicians they have to the fore."""
+    return sum(
+        m.duty is Duty.MUSICIAN and (in_front_rank(m) or not unit.ranked)
+        for unit in units
+        for m in unit.models
+    )
+
+
 def _musicians(battle: Battle, standing: dict[Side, list[Unit]]) -> Side | None:
     """CMD-5."""
-    bands = {
-        side: sum(
-            m.duty is Duty.MUSICIAN and (in_front_rank(m) or not unit.ranked)
-            for unit in units
-            for m in unit.models
-        )
-        for side, units in standing.items()
-    }
-    if not all(bands.values()):
-        side = next((side for side in Side if bands[side]), None)
+    playing = {side: bands(units) for side, units in standing.items()}
+    if not all(playing.values()):
+        side = next((side for side in Side if playing[side]), None)
         if side:
             battle.log(
                 "CMD-5", f"The scores are level, but only {battle.name_of(side)} have a musician.", side=side
@@ -146,7 +148,7 @@ def _musicians(battle: Battle, standing: dict[Side, list[Unit]]) -> Side | None:
         return side
     best = {}
     for side in (battle.position.active, battle.position.active.enemy):
-        dice = battle.roll("musicians", side, bands[side])
+        dice = battle.roll("musicians", side, playing[side])
         best[side] = max(dice)
         battle.log(
             "CMD-5",

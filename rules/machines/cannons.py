@@ -5,7 +5,7 @@ from rules.blow import Blow
 from rules.buildings.damage import batter
 from rules.dice import MISFIRE, Die
 from rules.events import Chart, Drawing, Mark
-from rules.geometry.points import Point, Pose
+from rules.geometry.points import Pose
 from rules.geometry.shapes import Shape, chord
 from rules.locating import locate
 from rules.machines.artillery import DESTROYED, JAMMED, NO_SHOT, Artillery
@@ -56,7 +56,7 @@ class Cannon(Artillery, slug="cannon"):
         battle.log("ART-14", text, unit_id, dice=(overshoot,), die=Die.ARTILLERY, marks=flight)
 
         (bounce,) = dice = battle.roll("bounce", unit_id, die=Die.ARTILLERY)
-        length, stopper = _bounce(battle.position.table, landing, bounce)
+        length, stopper = bounce_of(battle.position.table, landing, bounce)
         text = "It sticks where it landed." if bounce == MISFIRE else f"It bounces {inches(length)}."
         if stopper:
             text = f"It bounces {inches(length)}, and is stopped by the {stopper.name}."
@@ -64,11 +64,10 @@ class Cannon(Artillery, slug="cannon"):
         battle.log(
             "ART-15" if stopper else "ART-14", text, unit_id, dice=dice, die=Die.ARTILLERY, marks=marks
         )
-        start, end = landing.to_table(_LEFT_BY_A_HAIR, 0), landing.to_table(_LEFT_BY_A_HAIR, length + HAIR)
         # A chariot or its like takes one hit, on the part that its chart gives.
         hits = [
             Struck(hit.unit, locate(battle, hit.unit, 1, hit.model)[0]) if hit.model.is_body else hit
-            for hit in _in_the_way(battle.position, start, end)
+            for hit in in_the_way(battle.position, landing, length)
         ]
         if hits or not (stopper and stopper.structure):
             strike(battle, hits, blow, "ART-15")
@@ -77,7 +76,7 @@ class Cannon(Artillery, slug="cannon"):
         return True
 
 
-def _bounce(table: Table, landing: Pose, length: float) -> tuple[float, Feature | None]:
+def bounce_of(table: Table, landing: Pose, length: float) -> tuple[float, Feature | None]:
     stopper = None
     for feature in table.features:
         solid = feature.ground is Ground.IMPASSABLE or feature.kind is Terrain.WALL
@@ -86,7 +85,8 @@ def _bounce(table: Table, landing: Pose, length: float) -> tuple[float, Feature 
     return length, stopper
 
 
-def _in_the_way(position: Position, start: Point, end: Point) -> list[Struck]:
+def in_the_way(position: Position, landing: Pose, length: float) -> list[Struck]:
+    start, end = landing.to_table(_LEFT_BY_A_HAIR, 0), landing.to_table(_LEFT_BY_A_HAIR, length + HAIR)
     return [
         near
         for near in models_near(position, Shape((start, end)))

@@ -23,6 +23,7 @@ from rules.units import Model, Unit
 
 LARGE_ROUND = 1.5  # TPL-1: its radius
 _FLAME_LENGTH, _FLAME_RADIUS = 8, 1.25  # TPL-2
+WARNED_IN_TIME = 5  # CHR-12: on this or less
 _LEAST_GRAZE = 1e-4  # square inches
 
 
@@ -122,20 +123,29 @@ def bereaved(done: dict[UnitId, Harm]) -> list[UnitId]:
     return [key for key, result in done.items() if any(not model.is_machine for model in result.slain)]
 
 
+def may_be_warned(unit: Unit, model: Model) -> bool:
+    in_a_crowd = unit.strength >= CROWD and not unit.machine
+    return in_a_crowd and model.is_character and not model.aboard and not stands_out(unit, model)
+
+
 def after_warnings(battle: Battle, struck: list[Struck]) -> list[Model]:
     """CHR-12, TPL-6: Look out, Sir!"""
     unit, victims = struck[0].unit, [hit.model for hit in struck]
-    if unit.strength < CROWD or unit.machine:
-        return victims
     for place, character in enumerate(list(victims)):
         troopers = [model for model in unit.models if model.is_trooper and model not in victims]
-        if character.is_character and not character.aboard and troopers and not stands_out(unit, character):
+        if troopers and may_be_warned(unit, character):
             (die,) = dice = battle.roll("look out", character.id)
-            if die <= 5:
+            if die <= WARNED_IN_TIME:
                 victims[place] = min(troopers, key=lambda m: dist((m.x, m.y), (character.x, character.y)))
-            outcome = "A trooper takes the hit for" if die <= 5 else "The warning comes too late for"
+            outcome = (
+                "A trooper takes the hit for" if die <= WARNED_IN_TIME else "The warning comes too late for"
+            )
             battle.log(
-                "CHR-12", f"Look out, Sir! {outcome} {character.part.name}.", unit.id, dice=dice, limit=5
+                "CHR-12",
+                f"Look out, Sir! {outcome} {character.part.name}.",
+                unit.id,
+                dice=dice,
+                limit=WARNED_IN_TIME,
             )
     return victims
 

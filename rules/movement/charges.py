@@ -176,16 +176,23 @@ def _forecast(position: Position, unit: Unit, target: Unit) -> Plan:
     )
 
 
-def _after_earlier_charges(position: Position, unit: Unit) -> Position:
-    """MOV-23: as it will be if their targets hold. Only chargers near enough to get in the way are moved."""
+def in_the_way_of(position: Position, unit: Unit) -> Iterator[Charge]:
+    """The charges so far that end near enough to matter to one by this unit."""
     for charge in position.charges:
         charger, target = position.units[charge.unit], position.units[charge.target]
-        near = (
+        if (
             charger.on_table
             and target.on_table
             and unit.is_within(charge_move(unit) + target.frontage, target)
-        )
-        if near and (arrival := find_charge(position, charger, target, charge.face)):
+        ):
+            yield charge
+
+
+def _after_earlier_charges(position: Position, unit: Unit) -> Position:
+    """MOV-23: as it will be if their targets hold."""
+    for charge in list(in_the_way_of(position, unit)):
+        charger, target = position.units[charge.unit], position.units[charge.target]
+        if arrival := find_charge(position, charger, target, charge.face):
             position = position.with_units(arrival.charger)
     return position
 

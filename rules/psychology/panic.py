@@ -90,15 +90,19 @@ def charged_in_flank(battle: Battle, unit_id: UnitId) -> None:
             panic_test(battle, unit_id, "PSY-6", f"a charge in the {charge.face}", charger.centre)
 
 
-def heavy_casualties(battle: Battle, unit_id: UnitId, threat: Point | None = None) -> None:
-    """PSY-9."""
-    unit, tally = battle.unit(unit_id), battle.position.this_phase.shot_down
-    slain = sum(tally.get(mate.id, 0) for mate in battle.position.battery_of(unit))
-    had = _numbers(battle.position, unit) + slain
-    regiment = battle.position.regiment_of(unit)
+def has_lost_a_quarter(position: Position, unit: Unit, more: int = 0) -> bool:
+    """PSY-9: to this phase's missiles, if `more` of those who still stand were to fall too."""
+    slain = sum(position.this_phase.shot_down.get(mate.id, 0) for mate in position.battery_of(unit))
+    had = _numbers(position, unit) + slain
+    regiment = position.regiment_of(unit)
     if regiment is not unit:
         had += regiment.strength
-    if unit.living and slain and 4 * slain >= had:
+    return slain + more > 0 and 4 * (slain + more) >= had
+
+
+def heavy_casualties(battle: Battle, unit_id: UnitId, threat: Point | None = None) -> None:
+    """PSY-9."""
+    if (unit := battle.unit(unit_id)).living and has_lost_a_quarter(battle.position, unit):
         panic_test(battle, unit_id, "PSY-9", "losing a quarter of its number", threat)
 
 

@@ -46,7 +46,7 @@ class Volley(Struct, frozen=True):
 
 class Volleys(Method, slug="volley"):
     def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
-        volley = _ordered(position, order)
+        volley = ordered_volley(position, order)
         marks = (_line_of_fire(unit, volley.target),)
         text = f"{unit.name}: shoot at {volley.target.name}"
         if not position.terms.measuring:
@@ -75,7 +75,7 @@ class Volleys(Method, slug="volley"):
         assert isinstance(order, Shoot)
         _reveal_wards(battle, order.target)
         position, unit = battle.position, battle.unit(order.unit)
-        volley = _ordered(position, order)
+        volley = ordered_volley(position, order)
         rest = [model for model in shooters(unit) if model not in volley.shooters]
         spent = volley.shooters if _may_divide(position, unit, volley, rest) else volley.shooters + rest
         note_shots(battle, unit.id, spent)
@@ -153,7 +153,7 @@ def aim(
     return Volley(target, [model for model, _ in seeing], shots, seeing[0][1] if seeing else 0)
 
 
-def _ordered(position: Position, order: Shoot | Fire) -> Volley:
+def ordered_volley(position: Position, order: Shoot | Fire) -> Volley:
     """Checking an order and carrying it out both need this. It is kept on the position, which never changes."""
     known: dict[Shoot | Fire, Volley] = vars(position).setdefault("volleys", {})
     if order not in known:
@@ -205,6 +205,11 @@ def _target_modifiers(
     return modifiers
 
 
+def scores_to_hit(need: Reckoning) -> tuple[int, ...]:
+    """SHO-10: what a shot must roll, and then what it must roll again if it needs more than 6."""
+    return (max(2, need.value),) if need.value <= 6 else (6, need.value - 3)
+
+
 def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -> int:
     if need.value >= _BEYOND_HOPE:
         battle.log(
@@ -214,14 +219,14 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -
             reasons=need.reasons,
         )
         return 0
-    score = max(2, min(6, need.value))
+    score, *follow_up = scores_to_hit(need)
     dice = battle.roll("hit", unit_id, shots)
     hits = sum(die >= score for die in dice)
     scored = counted(hits, "six", "sixes") if need.value > 6 else counted(hits, "hit")
     text = f"{counted(shots, 'shot')}: {scored}."
     battle.log("SHO-7", text, unit_id, dice=dice, need=score, reasons=need.reasons)
-    if need.value > 6 and hits:
-        dice, score = battle.roll("hit again", unit_id, hits), need.value - 3
+    if follow_up and hits:
+        dice, score = battle.roll("hit again", unit_id, hits), follow_up[0]
         hits = sum(die >= score for die in dice)
         text = f"To score {need.value}, a 6 must be followed by {score}+: {counted(hits, 'hit')}."
         battle.log("SHO-10", text, unit_id, dice=dice, need=score)

@@ -10,6 +10,7 @@ from rules.blow import Blow
 from rules.events import Reckoning
 from rules.harm import harm, pool_of
 from rules.hooks import SpecialRule
+from rules.magic.items.bearing import is_exhausted
 from rules.magic.protections import dispels_on_four
 from rules.names import UnitId, counted
 from rules.parts import Part
@@ -26,8 +27,12 @@ class SpecialSave(SpecialRule, slug="special-save"):
     title, rule = "Special save", "MAG-61"
     need: ClassVar[int] = 0  # if it is not the rule's argument
 
+    def saves_on(self, blow: Blow) -> int | None:
+        return self.need or int(self.argument)
+
     def special_save(self, battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
-        need = self.need or int(self.argument)
+        if (need := self.saves_on(blow)) is None:
+            return wounded
         dice = battle.roll("special save", unit_id, len(wounded))
         unsaved = [model for model, die in zip(wounded, dice, strict=True) if die < need]
         saves = len(wounded) - len(unsaved)
@@ -52,13 +57,10 @@ def _lash_back(battle: Battle, unit_id: UnitId, blow: Blow, hits: int, weapon: W
         )
 
 
-def _roll_for_exhaustion(
+def _wear_out(
     battle: Battle, unit_id: UnitId, bearer: Model, ward: SpecialSave, slug: str, faces: Container[int]
 ) -> None:
-    (die,) = dice = battle.roll("exhaustion", bearer.id)
-    outcome = "is exhausted" if die in faces else "keeps its power"
-    battle.log(ward.rule, f"The {ward.title} {outcome}.", unit_id, dice=dice)
-    if die in faces:
+    if is_exhausted(battle, unit_id, bearer, ward.rule, ward.title, faces):
         battle.change_model(bearer.id, lambda model: replace(model, part=model.part.without(slug)))
 
 
@@ -89,7 +91,7 @@ class BlackAmulet(SpecialSave, slug="black-amulet"):
     def after_saves(self, battle: Battle, unit_id: UnitId, bearer: Model, saves: int, blow: Blow) -> None:
         if blow.striker:
             _lash_back(battle, unit_id, blow, saves, self.backlash)
-            _roll_for_exhaustion(battle, unit_id, bearer, self, "black-amulet", faces=(1,))
+            _wear_out(battle, unit_id, bearer, self, "black-amulet", faces=(1,))
 
 
 class GoldenCrown(SpecialSave, slug="golden-crown"):
@@ -101,14 +103,14 @@ class GoldenCrown(SpecialSave, slug="golden-crown"):
     def phase_ends(self, battle: Battle, unit_id: UnitId, model: Model) -> None:
         battle.change_model(model.id, lambda bearer: bearer.counting(_SAVES, 0))
         if model.counter(_SAVES) > 1:
-            _roll_for_exhaustion(battle, unit_id, model, self, "golden-crown", faces=(4, 5, 6))
+            _wear_out(battle, unit_id, model, self, "golden-crown", faces=(4, 5, 6))
 
 
 class DaemonicSave(SpecialSave, slug="daemonic-save"):
     title, rule, need = "Daemonic save", "SKV-7", 4
 
-    def special_save(self, battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
-        return wounded if blow.weapon.magical else super().special_save(battle, unit_id, wounded, blow)
+    def saves_on(self, blow: Blow) -> int | None:
+        return None if blow.weapon.magical else self.need
 
 
 class Dawnstone(SpecialRule, slug="dawnstone"):
@@ -169,13 +171,13 @@ class HardToHit(SpecialRule, slug="hard-to-hit"):
 
 class Shielded(SpecialRule, slug="shielded"):
     title, rule = "Shielded", "BMS-9"
-    need = 4
+    deflects_on = 4
 
     def deflects(self, battle: Battle, unit_id: UnitId, shots: int) -> int:
         dice = battle.roll("shield", unit_id, shots)
-        turned = sum(die >= self.need for die in dice)
+        turned = sum(die >= self.deflects_on for die in dice)
         text = f"The Shield turns aside {turned} of {counted(shots, 'shot')}."
-        battle.log(self.rule, text, unit_id, dice=dice, need=self.need)
+        battle.log(self.rule, text, unit_id, dice=dice, need=self.deflects_on)
         return shots - turned
 
 

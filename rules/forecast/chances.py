@@ -1,0 +1,60 @@
+"""Sums of independent chances."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+Odds = TypeVar("Odds", bound=Struct)
+
+# The chance of each total.
+Chances = dict[int, float]
+
+NOTHING: Chances = {0: 1}
+_NEGLIGIBLE = 1e-7  # dropping these keeps a great combat to a few hundred outcomes
+
+
+def at_least(score: int) -> float:
+    """On one D6."""
+    return min(max(7 - score, 0), 6) / 6
+
+
+def with_reroll(chance: float) -> float:
+    return 1 - (1 - chance) ** 2
+
+
+def either(ways: Iterable[tuple[Chances, float]]) -> Chances:
+    """One of these happens, each with its own chance."""
+    mixed: Chances = defaultdict(float)
+    for chances, weight in ways:
+        for total, chance in chances.items() if weight else ():
+            mixed[total] += chance * weight
+    return mixed
+
+
+def perhaps(chances: Chances, chance: float) -> Chances:
+    return either([(chances, chance), (NOTHING, 1 - chance)])
+
+
+def together(*each: Chances) -> Chances:
+    """All of these happen, and are added up."""
+    so_far = NOTHING
+    for chances in each:
+        added: Chances = defaultdict(float)
+        for first, weight in so_far.items():
+            for second, chance in chances.items():
+                added[first + second] += weight * chance
+        so_far = {total: chance for total, chance in added.items() if chance > _NEGLIGIBLE}
+    return so_far
+
+
+def repeated(chances: Chances, times: int) -> Chances:
+    return together(*[chances] * times)
+
+
+def average(kind: type[Odds], ways: Iterable[tuple[Odds, float]]) -> Odds:
+    """Field by field, so that what is true or false in each way becomes a chance."""
+    weighted = ([amount * chance for amount in astuple(odds)] for odds, chance in ways)
+    return kind(*map(sum, zip(*weighted, strict=True)))

@@ -1,0 +1,214 @@
+"""The odds of a round of close combat, and of a charge and the round that follows it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules import orders
+from rules.combat.fighters import duelling
+from rules.combat.phase import linked_groups
+from rules.combat.ranks import rank_bonus
+from rules.combat.results import bands, score
+from rules.dice import FACES, Die
+from rules.forecast.chances import average
+from rules.forecast.imagining import Loaded, imagined
+from rules.forecast.melee import Melee
+from rules.forecast.nerve import Nerve, chance_to_pass, feared, nerve_of
+from rules.forecast.wounds import Tally, worth_of_a_wound
+from rules.formation import with_models
+from rules.hooks import hooks
+from rules.items import Moment
+from rules.magic.items.revealing import reveal
+from rules.movement.charge_moves import move_charger
+from rules.movement.charges import declare, in_the_way_of, plan_charge, setting_off
+from rules.names import ModelId, Side, UnitId
+from rules.position import Combat, Position
+from rules.psychology.fear import felt, parts_met
+from rules.psychology.temper import Dread
+from rules.units import Unit, Whereabouts
+
+# A player's own secret items count in his odds. A view holds no others.
+_IN_A_FIGHT = (
+    Moment.HIT,
+    Moment.ARMOUR_SAVE,
+    Moment.WOUNDED,
+    Moment.RESULT,
+    Moment.LEADERSHIP,
+    Moment.FEAR,
+    Moment.FAILED_BREAK_TEST,
+)
+
+
+class FightOdds(Struct, frozen=True):
+    """One round, as one unit's side sees it. Amounts are averages, over everyone in the combat."""
+
+    dealt: float = 0
+    suffered: float = 0
+    points_dealt: float = 0
+    points_suffered: float = 0
+    win: float = 0  # chances, from here on
+    draw: float = 0
+    lose: float = 0
+    breaks_them: float = 0  # that its chief foe breaks, or is wiped out
+    is_broken: float = 0  # the same, of itself
+
+
+class ChargeOdds(Struct, frozen=True):
+    goes_in: float = 0  # nothing if it is out of reach, and less than certain if it must test its nerve
+    fight: FightOdds | None = None  # if the target stands
+    scatters: float = 0  # the chance that fear or terror puts the target to flight first
+
+
+def fight_odds(position: Position, unit_id: UnitId, foe_id: UnitId | None = None) -> FightOdds:
+    """For a unit that is in combat. Its chief foe is the most numerous, unless one is named."""
+    group = next(group for group in linked_groups(position) if unit_id in group)
+    battle = imagined(position)
+    reveal(battle, (model for key in group for model in position.units[key].models), *_IN_A_FIGHT)
+    melee = Melee(battle, group)
+    chances = melee.chances()
+    foe_id = foe_id or max(position.foes_of(unit_id), key=lambda foe: foe.strength).id
+    verdicts = _Verdicts(melee.tally, group, unit_id, foe_id)
+    return average(
+        FightOdds, ((odds, chance * share) for o, chance in chances.items() for odds, share in verdicts.of(o))
+    )
+
+
+def charge_odds(position: Position, order: orders.Charge) -> ChargeOdds:
+    """Refuses what the referee would. It counts the charges that have been declared before this one."""
+    unit = position.named(order.unit)
+    plan_charge(position, unit, order)
+    if unit.whereabouts is Whereabouts.ALOFT:
+        return ChargeOdds(goes_in=1)  # FLY-6: there is no knowing where it will land
+    position, unit = setting_off(position, unit)
+    battle = imagined(replace(position, charges=tuple(in_the_way_of(position, unit))))
+    declare(battle, unit.id, order.target)
+    return _charges_go_in(battle.position, unit.id)
+
+
+def declared_charge_odds(position: Position, unit_id: UnitId) -> ChargeOdds:
+    """For a charge that has been declared, with all the others at the same target."""
+    target = next(charge.target for charge in position.charges if charge.unit == unit_id)
+    together = tuple(charge for charge in position.charges if charge.target == target)
+    return _charges_go_in(replace(position, charges=together), unit_id)
+
+
+def _charges_go_in(position: Position, unit_id: UnitId) -> ChargeOdds:
+    charge = next(charge for charge in position.charges if charge.unit == unit_id)
+    unit, target, battle = position.units[unit_id], position.units[charge.target], imagined(position)
+    for each in position.charges:
+        move_charger(battle, each.unit)
+    locked = battle.position
+    if not locked.units[target.id].models:
+        return ChargeOdds(
+            goes_in=1, fight=FightOdds(points_dealt=target.cost, win=1, breaks_them=1)
+        )  # MOV-21
+    if not any(e.involves(unit_id) and e.involves(target.id) for e in locked.engagements):
+        return ChargeOdds()
+    dares = chance_to_pass(position, unit) if felt(position, unit, parts_met(target, charge.face)) else 1
+    if not locked.is_engaged(unit_id):
+        return ChargeOdds(dares)  # CREW-14
+    fight = fight_odds(locked, unit_id, target.id)
+    if not (dread := felt(position, target, unit.parts)):
+        return ChargeOdds(dares, fight)
+    quails = 1 - chance_to_pass(position, target)
+    if dread is Dread.TERROR or unit.strength > target.strength:  # PSY-12, PSY-14
+        return ChargeOdds(dares, fight, scatters=quails)
+    cowed = tuple(replace(e, cowed=True) if e.attacker == unit_id else e for e in locked.engagements)
+    if_cowed = fight_odds(replace(locked, engagements=cowed), unit_id, target.id)
+    return ChargeOdds(dares, average(FightOdds, [(fight, 1 - quails), (if_cowed, quails)]))
+
+
+class _Verdicts:
+    """What follows from each outcome of the blows (COM-11, COM-18)."""
+
+    def __init__(self, tally: Tally, group: tuple[UnitId, ...], unit_id: UnitId, foe_id: UnitId) -> None:
+        position = self._position = tally.position
+        self._tally, self._units = tally, [position.units[key] for key in group]
+        self._unit, self._foe = position.units[unit_id], position.units[foe_id]
+        self._leads = _leads(position, self._units, self._unit.side)
+        self._worth = [worth_of_a_wound(position, pool.models[0]) for pool in tally.pools.values()]
+        self._in_duel = {key for duel in duelling(position) for party in duel for key in party}
+        self._feared = {u.id: feared(position, u, position.foes_of(u.id)) for u in (self._unit, self._foe)}
+        self._nerve = cache(self._nerve_after)
+
+    def of(self, outcome: int) -> Iterator[tuple[FightOdds, float]]:
+        ours, theirs = self._unit.side, self._unit.side.enemy
+        wounds, points, scored = (dict.fromkeys(Side, 0.0) for _ in range(3))
+        for (key, pool), worth in zip(self._tally.pools.items(), self._worth, strict=True):
+            by, felt_by_it = pool.unit.side.enemy, pool.wounds(outcome)
+            wounds[by] += felt_by_it
+            points[by] += felt_by_it * worth
+            scored[by] += pool.struck(outcome) if key[1] in self._in_duel else felt_by_it
+        fallen = {u.id: frozenset(m.id for m in self._tally.fallen(u.id, outcome)) for u in self._units}
+        left = {unit.id: _strength(unit, fallen[unit.id]) for unit in self._units}
+        standing = {unit.side for unit in self._units if left[unit.id]}
+        toll = wounds[ours], wounds[theirs], points[ours], points[theirs]
+
+        def breaks(unit: Unit, margin: int) -> float:
+            if not left[unit.id]:
+                return 1
+            if margin <= 0:
+                return 0
+            if sum(left[foe.id] for foe in self._feared[unit.id]) > left[unit.id]:
+                return 1
+            return 1 - self._nerve(unit.id, fallen[unit.id]).chance(margin)
+
+        leads = self._leads_after(int(scored[ours] - scored[theirs]))
+        for lead, chance in (
+            leads if len(standing) > 1 else [((ours in standing) - (theirs in standing), 1.0)]
+        ):
+            fates = breaks(self._foe, lead), breaks(self._unit, -lead)
+            yield FightOdds(*toll, lead > 0, lead == 0, lead < 0, *fates), chance
+
+    def _leads_after(self, wounds_ahead: int) -> Iterator[tuple[int, float]]:
+        bonuses, tie_breaks = self._leads
+        for bonus, chance in bonuses.items():
+            if lead := bonus + wounds_ahead:
+                yield lead, chance
+            else:
+                yield from ((lead, chance * share) for lead, share in tie_breaks.items())
+
+    def _nerve_after(self, unit_id: UnitId, fallen: frozenset[ModelId]) -> Nerve:
+        unit = self._position.units[unit_id]
+        unit = (
+            with_models(unit, (model for model in unit.models if model.id not in fallen)) if fallen else unit
+        )
+        position = self._position.with_units(unit)
+        return nerve_of(position, unit, position.foes_of(unit_id))
+
+
+def _strength(unit: Unit, fallen: frozenset[ModelId]) -> int:
+    return sum(model.id not in fallen for model in unit.living) if fallen else unit.strength
+
+
+def _leads(position: Position, units: list[Unit], side: Side) -> tuple[dict[int, float], dict[int, float]]:
+    """The chance of each lead that a side has before wounds, and of each that it has if the scores are level."""
+    combat = Combat(tuple(unit.id for unit in units), {unit.id: rank_bonus(unit) for unit in units})
+    scores: dict[Side, list[int]] = {}
+    for whose in Side:
+        before, scores[whose] = score(position, combat, whose), []
+        for die in FACES[Die.D6]:  # a banner may add one
+            total, battle = before, imagined(position, Loaded(die))
+            for unit in (unit for unit in units if unit.side is whose):
+                for rule in hooks(unit):
+                    total = rule.result_bonus(battle, unit.id, total)
+            scores[whose].append(total.value)
+    leads = Counter(ours - theirs for ours, theirs in product(scores[side], scores[side.enemy]))
+    musicians = [bands([unit for unit in units if unit.side is whose]) for whose in (side, side.enemy)]
+    return {lead: ways / leads.total() for lead, ways in leads.items()}, _roll_off(*musicians)
+
+
+def _roll_off(ours: int, theirs: int) -> dict[int, float]:
+    """CMD-5: the best of so many dice each, where having none is worse than any roll."""
+
+    def best(dice: int) -> dict[int, float]:
+        return {n: (n / 6) ** dice - ((n - 1) / 6) ** dice for n in FACES[Die.D6]} if dice else {0: 1}
+
+    leads = dict.fromkeys((-1, 0, 1), 0.0)
+    for (one, chance), (other, share) in product(best(ours).items(), best(theirs).items()):
+        leads[(one > other) - (one < other)] += chance * share
+    return {lead: chance for lead, chance in leads.items() if chance}

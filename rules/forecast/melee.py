@@ -1,0 +1,99 @@
+"""The chances of the wounds in one round of close combat, if everyone strikes as he does by default."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
+
+from rules.battle import Battle
+from rules.blow import Blow
+from rules.combat.arms import Attacks
+from rules.combat.blows import blow_of, need_to_hit, rerolls_misses
+from rules.combat.contact import Foe, contacts
+from rules.combat.fighters import Fighter, muster_fighters
+from rules.dice import FACES, Die
+from rules.forecast.chances import (
+    NOTHING,
+    Chances,
+    at_least,
+    either,
+    perhaps,
+    repeated,
+    together,
+    with_reroll,
+)
+from rules.forecast.wounds import Pool, Tally
+from rules.harm import pool_of
+from rules.names import Side, UnitId
+from rules.units import Unit
+from rules.weapons import HAND_WEAPON
+
+
+class Melee:
+    def __init__(self, battle: Battle, unit_ids: Sequence[UnitId]) -> None:
+        self._fighters, self._wielded = muster_fighters(battle, unit_ids)
+        self.position, self.tally = battle.position, Tally(battle.position)
+        self._units = [battle.unit(key) for key in unit_ids]
+        self._attack = cache(self._one_attack)
+
+    def chances(self) -> Chances:
+        impact = together(*map(self._impact, self._units))
+        firsts = self._first_at_equal_initiative()
+        return either((self._exchange(impact, first), 1 / len(firsts)) for first in firsts)
+
+    def _first_at_equal_initiative(self) -> list[Side]:
+        """COM-5: the sides that may be, each as likely as the next."""
+        south, north = ({f.moment for f in self._fighters if f.side is side} for side in Side)
+        victors = list(dict.fromkeys(unit.side for unit in self._units if unit.won_last_round))
+        if not south & north:
+            return [Side.SOUTH]
+        return victors if len(victors) == 1 else list(Side)
+
+    def _impact(self, unit: Unit) -> Chances:
+        """CHA-11."""
+        fresh = (e for e in self.position.engagements if e.attacker == unit.id and not e.rounds)
+        charged = [self.position.units[engagement.defender] for engagement in fresh]
+        if not unit.body or unit.body.part.impact is None or not charged:
+            return NOTHING
+        touched = contacts(unit, charged).get(unit.body.id) or [Foe(charged[0].id, charged[0].standing[-1])]
+        foe = min(touched, key=lambda foe: not foe.model.is_trooper)
+        blow = Blow(unit.body.part.profile.s, unit.id, HAND_WEAPON, missile=False)
+        hit = self.tally.hit(self.position.units[foe.unit], blow, foe.model, in_combat=True)
+        return either((repeated(hit, die + unit.body.part.impact), 1 / 6) for die in FACES[Die.D6])
+
+    def _exchange(self, chances: Chances, first: Side) -> Chances:
+        def turn(fighter: Fighter) -> tuple[object, ...]:
+            return fighter.moment, fighter.side is not first, fighter.unit, pool_of(fighter.model)
+
+        for _, alike in groupby(sorted(self._fighters, key=turn), turn):
+            # COM-10: those at the edge of the fight are the first to lose their blows.
+            fighters = sorted(alike, key=lambda fighter: (fighter.from_behind, len(fighter.foes)))
+            pool = self.tally.pool(self.position.units[fighters[0].unit], fighters[0].model)
+            chances = either((way, 1) for way in self._strike(chances, fighters, pool))
+        return chances
+
+    def _strike(self, so_far: Chances, fighters: list[Fighter], pool: Pool) -> Iterator[Chances]:
+        by_losses: dict[int, Chances] = {}
+        for outcome, chance in so_far.items():
+            by_losses.setdefault(pool.slain(outcome), {})[outcome] = chance
+        models = list(dict.fromkeys(fighter.model.id for fighter in fighters))
+        for slain, chances in by_losses.items():
+            yield together(chances, self._blows([f for f in fighters if f.model.id in models[slain:]]))
+
+    def _blows(self, fighters: list[Fighter]) -> Chances:
+        batches: Counter[tuple[UnitId, Attacks, UnitId, str]] = Counter()
+        for fighter in fighters:
+            foe = fighter.foes[0]
+            for attacks, number in fighter.attacks:
+                batches[fighter.unit, attacks, foe.unit, pool_of(foe.model)] += number
+        return together(*(repeated(self._attack(*batch), number) for batch, number in batches.items()))
+
+    def _one_attack(self, unit_id: UnitId, attacks: Attacks, target_id: UnitId, pool: str) -> Chances:
+        position, target = self.position, self.position.units[target_id]
+        foe = Foe(target_id, next(model for model in target.models if pool_of(model) == pool))
+        need = need_to_hit(position, unit_id, attacks, foe)
+        hits = at_least(need.value) if need else 1
+        if rerolls_misses(position, unit_id, attacks, foe):
+            hits = with_reroll(hits)
+        blow = blow_of(position, unit_id, attacks, foe, 1, self._wielded)
+        return perhaps(self.tally.hit(target, blow, foe.model, in_combat=True), hits)

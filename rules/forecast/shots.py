@@ -1,0 +1,168 @@
+"""The odds of a shot. Volleys and cannonballs are worked out; any other is rehearsed by the referee."""
+
+from itertools import product
+from math import prod
+
+from msgspec import Struct
+
+from rules import referee
+from rules.blow import Blow
+from rules.dice import FACES, MISFIRE, Die, SeededDice
+from rules.forecast.chances import NOTHING, Chances, at_least, average, either, perhaps, repeated, together
+from rules.forecast.imagining import by_default, imagined
+from rules.forecast.wounds import Tally, worth_of_a_wound
+from rules.hooks import hooks
+from rules.items import Moment
+from rules.machines.cannons import Cannon, bounce_of, in_the_way
+from rules.machines.templates import WARNED_IN_TIME, Struck, may_be_warned
+from rules.magic.items.revealing import reveal
+from rules.names import Side
+from rules.orders import Fire, Shoot
+from rules.parts import Trait
+from rules.position import Position
+from rules.psychology.panic import has_lost_a_quarter
+from rules.psychology.temper import is_heedless
+from rules.shooting.methods import METHODS, check_ready, weapon_of
+from rules.shooting.pivoting import machine_trained_on
+from rules.shooting.volleys import Volley, Volleys, ordered_volley, scores_to_hit
+from rules.units import Model, Unit
+
+RUNS = 300
+
+
+class ShotOdds(Struct, frozen=True):
+    """Amounts are averages, and are of the enemy unless they say otherwise."""
+
+    wounds: float = 0
+    slain: float = 0
+    points: float = 0
+    own_points: float = 0
+    any_harm: float = 0  # chances, from here on
+    own_harm: float = 0
+    panic: float = 0  # that it makes an enemy take a Panic test
+    misfire: float = 0
+
+
+def is_rehearsed(unit: Unit) -> bool:
+    """Whether the odds of its shot are slow to find, and only an estimate."""
+    weapon = weapon_of(unit)
+    return not weapon or type(METHODS[weapon.method]) not in (Volleys, Cannon)
+
+
+def shot_odds(position: Position, order: Shoot | Fire, runs: int = RUNS) -> ShotOdds:
+    """Refuses what the referee would."""
+    unit = position.named(order.unit)
+    check_ready(position, unit).plan(position, unit, order)
+    if is_rehearsed(unit):
+        return average(ShotOdds, ((_rehearsal(position, order, run), 1 / runs) for run in range(runs)))
+    if isinstance(order, Fire):
+        return _cannon_odds(position, order)
+    return volley_odds(position, unit, ordered_volley(position, order))
+
+
+def volley_odds(position: Position, unit: Unit, volley: Volley) -> ShotOdds:
+    tally, target, total = Tally(position), volley.target, NOTHING
+    foes = position.foes_of(target.unit.id)
+    unturned = prod(1 - at_least(hook.deflects_on) for hook in hooks(target.unit) if hook.deflects_on)
+    for shots, number in volley.shots.items():
+        blow = Blow(shots.strength, unit.id, shots.weapon)
+        hit = tally.hit(target.unit, blow, target.model)
+        if foes:  # SHO-17
+            hit = either([(hit, 0.5), *((tally.hit(foe, blow), 0.5 / len(foes)) for foe in foes)])
+        shot = NOTHING
+        for _ in range(shots.weapon.repeats or 1):  # EMP-10
+            shot = perhaps(together(hit, shot), prod(map(at_least, scores_to_hit(shots.need))))
+        total = together(total, repeated(perhaps(shot, unturned), number))
+    return _read(tally, total, unit.side)
+
+
+def _cannon_odds(position: Position, order: Fire) -> ShotOdds:
+    battle = imagined(position)
+    reveal(battle, battle.unit(order.unit).models, Moment.FIRING, Moment.MISFIRE)
+    position, unit, weapon = battle.position, battle.unit(order.unit), weapon_of(battle.unit(order.unit))
+    assert weapon
+    tally, blow = Tally(position), Blow(weapon.strength, unit.id, weapon)
+    muzzle, faces = machine_trained_on(unit, order.aim).pose, FACES[Die.ARTILLERY]
+    ways = list(product((face for face in faces if face != MISFIRE), faces))
+    balls = []
+    for overshoot, bounce in ways:
+        landing = muzzle.advanced(order.guess + overshoot)
+        length, _ = bounce_of(position.table, landing, bounce)
+        balls.append(together(*(_ball_on(tally, hit, blow) for hit in in_the_way(position, landing, length))))
+    misfire = (1 / len(faces)) ** (2 if Trait.REROLLS_MISFIRE in unit.rules else 1)
+    total = perhaps(either((ball, 1 / len(ways)) for ball in balls), 1 - misfire)
+    return _read(tally, total, unit.side, misfire)
+
+
+def _ball_on(tally: Tally, struck: Struck, blow: Blow) -> Chances:
+    unit, model = struck.unit, struck.model
+    if model.is_body:
+        return tally.hit(unit, blow, model)
+    hit = tally.hit_on(unit, model, blow)
+    if may_be_warned(unit, model) and (trooper := next((m for m in unit.models if m.is_trooper), None)):
+        warned = WARNED_IN_TIME / 6
+        return either([(tally.hit_on(unit, trooper, blow), warned), (hit, 1 - warned)])
+    return hit
+
+
+def _read(tally: Tally, chances: Chances, side: Side, misfire: float = 0) -> ShotOdds:
+    position = tally.position
+    enemies = {pool.unit.id: pool.unit for pool in tally.pools.values() if pool.unit.side is not side}
+    nervous = [unit for unit in enemies.values() if _may_yet_panic(position, unit)]
+
+    def panics(unit: Unit, outcome: int) -> bool:
+        fallen = sum(model in unit.living for model in tally.fallen(unit.id, outcome))
+        return fallen < unit.strength and has_lost_a_quarter(position, unit, fallen)
+
+    def summary(outcome: int) -> ShotOdds:
+        harm = [(p.unit.side, p.models[0], p.wounds(outcome), p.slain(outcome)) for p in tally.pools.values()]
+        return _summary(position, side, harm, any(panics(unit, outcome) for unit in nervous), misfire)
+
+    return average(ShotOdds, ((summary(outcome), chance) for outcome, chance in chances.items()))
+
+
+def _rehearsal(position: Position, order: Shoot | Fire, run: int) -> ShotOdds:
+    dice, unit = SeededDice(b"rehearsal %d" % run), position.units[order.unit]
+    battle = imagined(position, dice)
+    reveal(battle, unit.models, Moment.FIRING)
+    check_ready(position, unit).shoot(battle, order)
+    after = referee.play(battle.position, dice, by_default).state.position
+    changed = [before for before in position.on_table if after.units[before.id] is not before]
+    harm = [(before.side, model, *_toll(after, model)) for before in changed for model in before.models]
+    tested = {key for key, _ in after.this_phase.tests[len(position.this_phase.tests) :]}
+    panic = any(
+        before.id in tested
+        or (after.units[before.id].living and has_lost_a_quarter(after, after.units[before.id]))
+        for before in changed
+        if before.side is not unit.side and _may_yet_panic(position, before)
+    )
+    return _summary(position, unit.side, harm, panic, any(event.misfire for event in battle.events))
+
+
+def _toll(after: Position, model: Model) -> tuple[int, int]:
+    """The wounds that it has since taken, and whether it was slain. One who has only run away has taken none."""
+    fallen = next((lost for lost in after.units[model.home].lost if lost.id == model.id), None)
+    now = fallen or next(m for unit in after.units.values() for m in unit.models if m.id == model.id)
+    return now.wounds - model.wounds, int(not now.wounds_left)
+
+
+def _may_yet_panic(position: Position, unit: Unit) -> bool:
+    return not is_heedless(position, unit) and not has_lost_a_quarter(position, unit)
+
+
+def _summary(
+    position: Position, side: Side, harm: list[tuple[Side, Model, int, int]], panic: bool, misfire: float
+) -> ShotOdds:
+    """One way in which a shot may go. `harm` gives the wounds and the slain for each kind of model."""
+    theirs = [(model, wounds, slain) for whose, model, wounds, slain in harm if wounds and whose is not side]
+    ours = [(model, wounds) for whose, model, wounds, _ in harm if wounds and whose is side]
+    return ShotOdds(
+        wounds=sum(wounds for _, wounds, _ in theirs),
+        slain=sum(slain for _, _, slain in theirs),
+        points=sum(wounds * worth_of_a_wound(position, model) for model, wounds, _ in theirs),
+        own_points=sum(wounds * worth_of_a_wound(position, model) for model, wounds in ours),
+        any_harm=bool(theirs),
+        own_harm=bool(ours),
+        panic=panic,
+        misfire=misfire,
+    )

@@ -1,0 +1,154 @@
+"""The odds that are shown, against what the referee really does over many seeded runs."""
+
+from statistics import fmean
+
+import pytest
+from msgspec.structs import replace
+
+from rules import referee
+from rules.dice import SeededDice
+from rules.forecast.fights import charge_odds, fight_odds
+from rules.forecast.nerve import chance_to_pass, chance_to_stand
+from rules.forecast.shots import is_rehearsed, shot_odds
+from rules.orders import Charge, Fire, Shoot, kind_of
+from rules.position import Step
+from rules.questions import Orders
+from rules.refusal import Refusal
+from rules.rulebook import phases
+from rules.secrets import see
+from tests.rules.field import COMBAT, MOVEMENT, SHOOTING, SOUTH, Field, north, south
+
+RUNS = 250
+
+
+def played(position, agenda, order=None):
+    for run in range(RUNS):
+        waiting = [order] if order else []
+
+        def player(_, question, waiting=waiting):
+            fits = waiting and isinstance(question, Orders) and kind_of(order) in question.accepts
+            return waiting.pop() if fits else question.default
+
+        yield referee.play(replace(position, agenda=tuple(agenda)), SeededDice(b"%d" % run), player)
+
+
+def wounds_on(position, side):
+    units = (unit for unit in position.units.values() if unit.side is side)
+    return sum(model.wounds for unit in units for model in (*unit.models, *unit.lost))
+
+
+def near_the_mean_of(samples):
+    mean = fmean(samples)
+    return pytest.approx(
+        mean, abs=3.2 * (fmean((x - mean) ** 2 for x in samples) / len(samples)) ** 0.5 + 0.012
+    )
+
+
+def rats(y, models=20):
+    return north("rats", "skaven/clanrats", (36, y), models=models, files=5)
+
+
+def bows():
+    return south("gun", "empire/crossbowmen", (36, 10), models=10, files=10)
+
+
+SHOTS = {
+    "a volley": (bows(), rats(22, 10), Shoot("gun", "rats")),
+    "at a gun and its crew": (bows(), north("rats", "dwarfs/cannon", (36, 30)), Shoot("gun", "rats")),
+    "at an engine": (bows(), north("rats", "skaven/doomwheel", (36, 22)), Shoot("gun", "rats")),
+    "a cannonball": (south("gun", "dwarfs/cannon", (36, 10)), rats(30, 15), Fire("gun", (36, 31), 14)),
+    "a mortar": (south("gun", "empire/mortar", (36, 10)), rats(30), Fire("gun", (36, 31), 21.5)),
+}
+
+
+@pytest.mark.parametrize("name", SHOTS)
+def test_the_odds_of_a_shot_are_what_the_referee_rolls(name):
+    shooter, target, order = SHOTS[name]
+    position = Field(shooter, target).position
+    odds, runs = (
+        shot_odds(position, order, runs=1000),
+        list(played(position, phases(SHOOTING, SHOOTING), order)),
+    )
+    wounds = [wounds_on(run.state.position, target.side) for run in runs]
+    tested = [any(e.rule == "PSY-9" and e.side is target.side for e in run.events) for run in runs]
+    assert odds.wounds > 0.2
+    assert odds.wounds == near_the_mean_of(wounds)
+    assert odds.any_harm == near_the_mean_of([bool(number) for number in wounds])
+    assert odds.panic == near_the_mean_of(tested)
+    assert odds.misfire == near_the_mean_of([any(e.misfire for e in run.events) for run in runs])
+    assert is_rehearsed(shooter) == (name == "a mortar")
+
+
+def test_a_volley_is_exact():
+    each = 3 / 6 * 4 / 6 * 5 / 6  # 4+ to hit, 3+ to wound, and a save of 6
+    odds = shot_odds(Field(bows(), rats(22)).position, Shoot("gun", "rats"))
+    assert odds.slain == pytest.approx(10 * each, abs=1e-4)
+    assert odds.any_harm == pytest.approx(1 - (1 - each) ** 10, abs=1e-4)
+
+
+def test_there_are_no_odds_for_what_would_be_refused():
+    with pytest.raises(Refusal, match="cannot see"):
+        shot_odds(Field(bows(), rats(5)).position, Shoot("gun", "rats"))
+
+
+COMMAND = {"options": ("standard-bearer", "musician")}
+CHARGES = {
+    "foot": (south("us", "empire/halberdiers", (36, 20), models=20, files=5, **COMMAND), rats(25)),
+    "horse": (south("us", "empire/knights-panther", (36, 15), models=5, files=5, **COMMAND), rats(25)),
+    "in the flank": (south("us", "empire/swordsmen", (29, 26.5), 90, models=10, files=5), rats(25)),
+    "ogres": (
+        south("us", "skaven/rat-ogres", (36, 20), models=3, files=3),
+        north("rats", "dwarfs/warriors", (36, 25), models=12, files=4),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CHARGES)
+def test_the_odds_of_a_charge_are_what_the_referee_rolls(name):
+    position = Field(*CHARGES[name]).position
+    odds = charge_odds(position, Charge("us", "rats"))
+    moved = phases(MOVEMENT, MOVEMENT)
+    fought = (*moved, Step("play_phase", (COMBAT,)))
+    runs = [
+        r for r in played(position, fought, Charge("us", "rats")) if any(e.rule == "COM-2" for e in r.events)
+    ]
+    verdicts = [[e for e in run.events if e.rule == "COM-11"][-1].side for run in runs]
+
+    def broken(key):
+        return [any(e.rule == "COM-21" and e.units == (key,) for e in run.events) for run in runs]
+
+    assert odds.goes_in == 1
+    assert odds.fight.dealt == near_the_mean_of([wounds_on(r.state.position, SOUTH.enemy) for r in runs])
+    assert odds.fight.suffered == near_the_mean_of([wounds_on(r.state.position, SOUTH) for r in runs])
+    assert odds.fight.win == near_the_mean_of([side is SOUTH for side in verdicts])
+    assert odds.fight.draw == near_the_mean_of([side is None for side in verdicts])
+    assert odds.fight.breaks_them == near_the_mean_of(broken("rats"))
+    assert odds.fight.is_broken == near_the_mean_of(broken("us"))
+
+
+def test_a_charge_that_cannot_reach_has_no_fight():
+    odds = charge_odds(Field(CHARGES["foot"][0], rats(40)).position, Charge("us", "rats"))
+    assert (odds.goes_in, odds.fight) == (0, None)
+
+
+def test_each_side_sees_the_same_fight_from_its_own_end():
+    position = Field(CHARGES["foot"][0], rats(20)).engage("us", "rats").position
+    ours, theirs = fight_odds(position, "us"), fight_odds(position, "rats")
+    assert ours.win + ours.draw + ours.lose == pytest.approx(1, abs=1e-3)
+    assert (ours.win, ours.dealt, ours.breaks_them) == pytest.approx(
+        (theirs.lose, theirs.suffered, theirs.is_broken)
+    )
+
+
+def test_a_break_test_counts_the_margin():
+    field = Field(CHARGES["foot"][0], rats(20)).engage("us", "rats")
+    assert chance_to_pass(field.position, field["us"]) == pytest.approx(21 / 36)
+    assert chance_to_stand(field.position, field["us"], 2) == pytest.approx(10 / 36)
+
+
+def test_a_secret_item_counts_in_its_owners_odds_alone():
+    field = Field(CHARGES["foot"][0], rats(20)).engage("us", "rats")
+    plain = fight_odds(field.position, "us")
+    position = field.carries("us", "war-banner").position
+    assert fight_odds(see(position, None, SOUTH.enemy).position, "us") == plain
+    assert fight_odds(see(position, None, SOUTH).position, "us").win > plain.win + 0.1
