@@ -82,4 +82,5 @@ class Event(Struct, frozen=True, omit_defaults=True):
     heading: bool = False  # opens a turn, a phase or a combat
     healing: bool = False  # wounds were taken back
     misfire: bool = False  # by the first of its units
+    dispelled: bool = False  # a spell was stopped or ended
     secret_to: Side | None = None

@@ -38,5 +38,10 @@ def see(position: Position, question: Question | None, audience: Audience) -> Vi
     return View(audience, position, Waiting(question.side, question.about), own)
 
 
+def see_all(position: Position, question: Question | None) -> View:
+    """For a battle that has since ended, in which nothing is a secret any more."""
+    return replace(see(position, question, None), position=replace(position, agenda=()))
+
+
 def heard(events: Iterable[Event], audience: Audience) -> list[Event]:
     return [event for event in events if event.secret_to in (None, audience)]

@@ -12,6 +12,7 @@ from rules import saving
 from rules.names import ModelId, Side, UnitId
 from rules.position import Position
 from rules.referee import State
+from rules.story.score import running_score
 from rules.units import Fate, Model, Unit
 
 
@@ -73,6 +74,7 @@ def columns(state: State) -> dict[str, Any]:
         "turn": position.turn,
         "active": position.active,
         "phase": position.phase,
+        **{f"{side}_points": points for side, points in running_score(position).items()},
         "awaiting": state.question.side if state.question else "",
         "winner": (result and result.winner) or "",
         "verdict": result.verdict if result else "",

@@ -21,6 +21,7 @@ class Scene(Struct, frozen=True):
     both_seats: bool
     fingerprint: str
     seed: str  # empty until the battle is over
+    score: tuple[float, float] = (0, 0)  # south's and north's
 
 
 class Logged(Struct, frozen=True):
@@ -42,6 +43,7 @@ def scene_of(battle: Battle, state: State, seats: Seats) -> Scene:
         both_seats=len(seats) > 1,
         fingerprint=fingerprint(bytes.fromhex(battle.seed)),
         seed=battle.seed if battle.over else "",
+        score=(battle.south_points, battle.north_points),
     )
 
 

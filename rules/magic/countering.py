@@ -135,7 +135,8 @@ def _scrolls(position: Position, side: Side) -> Iterator[tuple[Caster, Item]]:
 def _read_scroll(battle: Battle, casting: Casting, bearer: Caster, item: Item) -> None:
     """ITM-29, ITM-30."""
     use_up(battle, bearer.model, item)
-    battle.log(item.rule, f"{bearer.name} uses it, and {casting.spell.name} is dispelled.", bearer.unit.id)
+    text = f"{bearer.name} uses it, and {casting.spell.name} is dispelled."
+    battle.log(item.rule, text, bearer.unit.id, dispelled=True)
     if item.power is Power.DESTROY:
         _destroy_on(
             battle, casting, bearer, _ITEM_DESTROYED_ON if casting.item else _SCROLL_DESTROYS_ON, item.rule

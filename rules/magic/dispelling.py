@@ -49,7 +49,7 @@ def roll_to_dispel(battle: Battle, side: Side, need: Reckoning, spell: str, *, m
     score = _on_a_die(need.value)
     (die,) = dice = battle.roll("dispel", side)
     text = f"{spell} is dispelled." if die >= score else f"{spell} is not dispelled."
-    battle.log("MAG-25", text, side=side, dice=dice, need=score, reasons=need.reasons)
+    battle.log("MAG-25", text, side=side, dice=dice, need=score, reasons=need.reasons, dispelled=die >= score)
     return die >= score
 
 

@@ -27,5 +27,5 @@ def dispels_on_four(battle: Battle, unit_id: UnitId, rule: str, guard: str) -> b
     (die,) = dice = battle.roll("protection", unit_id)
     dispelled = die >= _DISPELS_ON
     outcome = "dispels the spell" if dispelled else "fails to stop the spell"
-    battle.log(rule, f"{guard} {outcome}.", unit_id, dice=dice, need=_DISPELS_ON)
+    battle.log(rule, f"{guard} {outcome}.", unit_id, dice=dice, need=_DISPELS_ON, dispelled=dispelled)
     return dispelled

@@ -46,6 +46,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "south_points",
+                    models.FloatField(default=0, help_text="Victory points, were it to end now."),
+                ),
+                ("north_points", models.FloatField(default=0)),
+                (
                     "waiting_since",
                     models.DateTimeField(
                         default=django.utils.timezone.now,
@@ -323,6 +328,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "south_points",
+                    models.FloatField(default=0, help_text="Victory points, were it to end now."),
+                ),
+                ("north_points", models.FloatField(default=0)),
+                (
                     "waiting_since",
                     models.DateTimeField(
                         default=django.utils.timezone.now,
@@ -524,6 +534,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("awaiting", ""), _negated=True),
                 fields=["visibility", "-last_order"],
                 name="live_battles",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="battle",
+            index=models.Index(
+                condition=models.Q(("awaiting", "")),
+                fields=["visibility", "-last_order"],
+                name="finished_battles",
             ),
         ),
         migrations.AddConstraint(

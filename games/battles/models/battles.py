@@ -65,6 +65,8 @@ class Snapshot(EventCounts):
     turn = models.PositiveSmallIntegerField(default=0)
     active = models.CharField(max_length=5, choices=SIDES)
     phase = models.CharField(max_length=12, choices=[(phase.value, phase.title()) for phase in Phase])
+    south_points = models.FloatField(default=0, help_text="Victory points, were it to end now.")
+    north_points = models.FloatField(default=0)
     waiting_since = models.DateTimeField(
         default=timezone.now, help_text="When the awaited player's clock started."
     )
@@ -109,6 +111,9 @@ class Battle(Snapshot):
         indexes = (
             models.Index(
                 fields=("visibility", "-last_order"), condition=~models.Q(awaiting=""), name="live_battles"
+            ),
+            models.Index(
+                fields=("visibility", "-last_order"), condition=models.Q(awaiting=""), name="finished_battles"
             ),
         )
 
