@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from rules.names import Face
 from rules.refusal import Refusal
 
 # The bounds are far beyond any table. They keep out what arithmetic cannot bear.
@@ -60,6 +61,7 @@ class Deploy(_Order, frozen=True, tag="deploy"):
 class Charge(_Order, frozen=True, tag="charge"):
     unit: Name
     target: Name
+    face: Face | None = None  # for a dive, where there is a choice
 
 
 class Move(_Order, frozen=True, tag="move"):
@@ -163,6 +165,8 @@ class Cast(_Order, frozen=True, tag="cast"):
     unit: Name
     spell: Name
     target: Name | None = None
+    at: Spot | None = None  # in place of a target, for a line or a template
+    pay: Name | None = None  # the key of a `Payment`; with none, the safest
 
 
 class Shoot(_Order, frozen=True, tag="shoot"):

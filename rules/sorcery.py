@@ -52,6 +52,13 @@ class InPlay(Struct, frozen=True, omit_defaults=True):
     bound: bool = False
 
 
+class Rebound(Struct, frozen=True):
+    """A spell that a wizard is owed for nothing (MAG-30)."""
+
+    wizard: ModelId
+    power: int  # at most
+
+
 class Magic(Struct, frozen=True, omit_defaults=True):
     """What everyone knows."""
 
@@ -61,3 +68,5 @@ class Magic(Struct, frozen=True, omit_defaults=True):
     cast: tuple[tuple[ModelId, str], ...] = ()  # in this phase (MAG-15)
     in_play: tuple[InPlay, ...] = ()
     drained: bool = False  # MAG-32
+    rebound: Rebound | None = None
+    escaping: UnitId | None = None  # a wizard who has still to be put down (MAG-33)

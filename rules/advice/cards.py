@@ -11,9 +11,9 @@ from rules.combat.ranks import rank_bonus
 from rules.events import Reckoning
 from rules.harm import pool_of
 from rules.hooks import hooks, special_rule, tether_rule
-from rules.magic.casting import warpstone_left
 from rules.magic.items.revealing import secret_items
 from rules.magic.lasting import described
+from rules.magic.paying import warpstone_left
 from rules.magic.spells.book import spell_named
 from rules.magic.wizards import Caster, level_of
 from rules.movement.rates import is_fast_cavalry, pace, pace_of

@@ -6,8 +6,11 @@ from rules.advice.terms import Advice, Gesture
 from rules.events import Drawing, Mark
 from rules.magic.spells.book import ANYWHERE
 from rules.magic.targets import casters
+from rules.magic.wizardry import refuge
 from rules.orders import (
     Charge,
+    Use,
+    kind_of,
 )
 from rules.questions import Orders
 from rules.secrets import View
@@ -20,11 +23,15 @@ def advise_casting(view: View, question: Orders, unit: Unit) -> Advice:
     who = [
         caster for caster in casters(position, unit.side) if unit.id in (caster.unit.id, caster.model.home)
     ]
+    if rebound := position.magic.rebound:
+        who = [caster for caster in who if caster.model.id == rebound.wizard]
     book = [page for caster in who for page in spellbook(position, caster)]
     offers = [offer for _, castings in book for offer in castings]
-    summary = "Pick a spell, and then its target." if offers else "It has nothing that it can cast."
-    for key in dict.fromkeys(caster.model.home for caster in who):
-        offers += uses_on_offer(view, position.units[key])
+    castable = any(not spell.refusal for spell, _ in book)
+    summary = "Pick a spell, and then its target." if castable else "It has nothing that it can cast."
+    if kind_of(Use) in question.accepts:
+        for key in dict.fromkeys(caster.model.home for caster in who):
+            offers += uses_on_offer(view, position.units[key])
     return Advice(summary, offers=tuple(offers), spells=tuple(spell for spell, _ in book))
 
 
@@ -40,3 +47,10 @@ def advise_magic_move(view: View, question: Orders, unit: Unit) -> Advice:
     return Advice(
         "Point where the spell should put it down.", Gesture.MOVE, tuple(possible(charges)), marks=ring
     )
+
+
+def advise_escape(view: View, question: Orders, unit: Unit) -> Advice:
+    if unit.id not in question.units:
+        return Advice()
+    strip = Mark(Drawing.ZONE, refuge(view.position.table, unit.side).points)
+    return Advice("Point where he should land.", Gesture.MOVE, marks=(strip,))

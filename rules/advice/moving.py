@@ -13,7 +13,7 @@ from rules.characters.joining import leaving
 from rules.events import Drawing, Mark
 from rules.formation import file_count, places_filled
 from rules.machines.crews import crew_of, wants_crew
-from rules.monsters.diving import check_diver
+from rules.monsters.diving import check_diver, choice_of_faces
 from rules.monsters.flying import check_may_descend
 from rules.movement.charges import check_charger, setting_off
 from rules.movement.manoeuvres import left_to_go
@@ -56,9 +56,7 @@ def advise_charges(view: View, question: Orders, unit: Unit) -> Advice:
         prey = [
             enemy for enemy in (*view.position.on_table, *view.position.aloft) if enemy.side is not unit.side
         ]
-        dives = (
-            offer_of(view, f"Dive on {enemy.name}", Charge(unit.id, enemy.id), enemy.id) for enemy in prey
-        )
+        dives = (dive for enemy in prey for dive in _dives(view, unit, enemy))
         return Advice("It is flying high, and may dive on any enemy.", offers=best_first(dives))
     position, unit = setting_off(view.position, unit)
     check_charger(position, unit)
@@ -71,6 +69,14 @@ def advise_charges(view: View, question: Orders, unit: Unit) -> Advice:
         offers=best_first(offers),
         marks=(arc_of(unit, reach),),
     )
+
+
+def _dives(view: View, unit: Unit, enemy: Unit) -> Iterator[Offer]:
+    """Skirmishers have no faces to choose between."""
+    faces = [] if enemy.loose else choice_of_faces(view.position, unit, enemy)
+    for face in faces or (None,):
+        label = f"Dive on {enemy.name}, {face}" if face else f"Dive on {enemy.name}"
+        yield offer_of(view, label, Charge(unit.id, enemy.id, face), enemy.id)
 
 
 def advise_moves(view: View, question: Orders, unit: Unit) -> Advice:

@@ -1,13 +1,15 @@
 """What a unit may be ordered to do now. Pages and computer players both choose from this."""
 
 from rules import rulebook  # noqa: F401  (enrols the planners)
-from rules.advice.casting import advise_casting, advise_magic_move
+from rules.advice.casting import advise_casting, advise_escape, advise_magic_move
 from rules.advice.deploying import advise_deployment
 from rules.advice.moving import advise_charges, advise_moves, advise_steering
 from rules.advice.offering import preview
 from rules.advice.shooting import advise_shooting
 from rules.advice.terms import Advice, Gesture, Offer
+from rules.magic.casting import REBOUND
 from rules.magic.moving import MAGIC_MOVE
+from rules.magic.wizardry import ESCAPE_LANDING
 from rules.names import UnitId
 from rules.questions import Orders
 from rules.refusal import Refusal
@@ -29,6 +31,8 @@ def advise(view: View, unit_id: UnitId) -> Advice:
 
 _ADVISERS = {
     "casting": advise_casting,
+    REBOUND: advise_casting,
+    ESCAPE_LANDING: advise_escape,
     MAGIC_MOVE: advise_magic_move,
     "deployment": advise_deployment,
     "charges": advise_charges,

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from rules.advice.terms import Incantation, Offer
 from rules.items import Item
-from rules.magic.casting import payments
+from rules.magic.paying import Payment, payments
 from rules.magic.spells.book import ANYWHERE, Spell, spell_named, ways_of_casting
 from rules.magic.targets import Aim, Casting, aims_for, repertoire
 from rules.magic.wizards import Caster, is_armoured, spells_of
 from rules.names import counted, inches
+from rules.orders import Cast
 from rules.position import Position
+from rules.questions import Option
 
 _LASTS = {"one-turn": "lasts a turn", "in-play": "stays in play"}
 
@@ -19,33 +21,40 @@ def spellbook(position: Position, caster: Caster) -> Iterator[tuple[Incantation,
     ready = list(repertoire(position, caster))
     learned = [(key, None) for rule in spells_of(position, caster.model) for key in ways_of_casting(rule)]
     for key, item in dict.fromkeys((*learned, *ready)):
-        spell, group = spell_named(key), f"{caster.model.id}/{item.name if item else key}"
+        spell, name = spell_named(key), item.name if item else key
+        group, power = f"{caster.model.id}/{name}", 0 if item else spell.power
         ways = [Casting(caster, key, aim, item) for aim in aims_for(position, caster, spell)]
-        why = _hindrance(position, spell, ways) if (key, item) in ready else _spent(position, caster, spell)
-        offers = [] if why else [_offer(way, group) for way in ways]
-        yield _incantation(spell, item, group, why), offers
+        means = list(payments(position, caster, power))
+        why = _hindrance(spell, ways, means) if (key, item) in ready else _spent(position, caster, spell)
+        choices = tuple(Option(way.key, way.means, way.note) for way in means if way.means)
+        pointed = Cast(caster.model.home, name) if spell.pointed else None
+        incantation = Incantation(
+            group, spell.name, spell.text, power, _terms(spell, item), why, choices, pointed
+        )
+        yield incantation, [] if why else [_offer(way, group) for way in ways]
 
 
-def _incantation(spell: Spell, item: Item | None, group: str, refusal: str) -> Incantation:
+def _terms(spell: Spell, item: Item | None) -> tuple[str, ...]:
     terms = (
         f"Bound in {item.name}" if item and item.name != spell.name else "",
         f"range {inches(spell.range)}" if spell.range < ANYWHERE else "",
         "needs sight" if spell.needs_sight else "",
         _LASTS.get(spell.lasts, ""),
     )
-    power = 0 if item else spell.power
-    return Incantation(group, spell.name, spell.text, power, tuple(filter(None, terms)), refusal)
+    return tuple(filter(None, terms))
 
 
-def _hindrance(position: Position, spell: Spell, ways: list[Casting]) -> str:
-    if not ways:
+def _hindrance(spell: Spell, ways: list[Casting], means: list[Payment]) -> str:
+    if not ways and spell.pointed != "toward":
         return f"No target in range{' and sight' if spell.needs_sight else ''}."
-    return "" if any(payments(position, ways[0])) else f"It needs {counted(spell.power, 'Power card')}."
+    return "" if means else f"It needs {counted(spell.power, 'Power card')}."
 
 
 def _spent(position: Position, caster: Caster, spell: Spell) -> str:
     if is_armoured(caster.model):
         return "He cannot cast it in armour."
+    if (rebound := position.magic.rebound) and spell.power > rebound.power:
+        return "It is mightier than the spell that rebounded."
     cast = (caster.model.id, spell.rule) in position.magic.cast
     return "Already cast in this phase." if cast else "It is still in play."
 

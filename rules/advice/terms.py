@@ -7,7 +7,8 @@ from msgspec import Struct
 from rules.events import Mark
 from rules.geometry.points import Point
 from rules.names import UnitId
-from rules.orders import Order
+from rules.orders import Cast, Order
+from rules.questions import Option
 
 
 class Gesture(StrEnum):
@@ -41,6 +42,8 @@ class Incantation(Struct, frozen=True):
     power: int  # 0 for one that is bound in an item
     terms: tuple[str, ...]  # its range, and how long it lasts
     refusal: str  # why he cannot cast it now
+    payments: tuple[Option, ...] = ()  # for `Cast.pay`, the usual one first
+    pointed: Cast | None = None  # for a line or a template, an order that lacks only its spot
 
 
 class Advice(Struct, frozen=True):

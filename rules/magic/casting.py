@@ -1,133 +1,65 @@
-"""One casting, from paying for it to its effect (MAG-14, MAG-28, MAG-30, MAG-45, MAG-46)."""
+"""One casting, from the order to its effect (MAG-14, MAG-28, MAG-30, MAG-46)."""
 
-from collections.abc import Iterator
-
-from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.events import Drawing, Mark
 from rules.harm import tries_again
 from rules.hooks import hooks
-from rules.items import Item, Moment, Power
-from rules.magic.cards import hand_of, play_cards
+from rules.items import Moment, Power
 from rules.magic.countering import counter
-from rules.magic.items.bearing import exhaust, usable, use_up
+from rules.magic.items.bearing import exhaust, is_exhausted
 from rules.magic.items.revealing import reveal
+from rules.magic.paying import Payment, pay, payment_named
 from rules.magic.protections import is_warded
 from rules.magic.spawn import become_spawn
+from rules.magic.spells.areas import area_of
+from rules.magic.spells.book import spell_named
 from rules.magic.spells.effects import EFFECTS
-from rules.magic.targets import Casting, casters, castings
-from rules.magic.wizards import WARPSTONE_EATEN, Caster
+from rules.magic.targets import Casting, aim_ordered, casters, repertoire
+from rules.magic.wizards import Caster
 from rules.names import counted
-from rules.odds import per_cent
-from rules.orders import Cast
-from rules.parts import Trait
+from rules.orders import Cast, Done, kind_of
 from rules.plans import Plan, plans
 from rules.position import Position
-from rules.questions import Choice, Option
+from rules.questions import Orders
 from rules.refusal import Refusal
-from rules.sorcery import Card
+from rules.sorcery import Rebound
 from rules.units import Unit
 
-THINK_AGAIN = "none"
-
-
-class Payment(Struct, frozen=True):
-    means: str = ""  # to follow "with"
-    note: str = ""
-    cards: int = 0
-    warpstone: int = 0
-    total_power: bool = False
-    scroll: Item | None = None
-
-
-FREE = Payment()
+REBOUND = "rebound"
 _EXHAUSTED_ON = (1, 2)  # ITM-34
 
 
-def warpstone_left(caster: Caster) -> int:
-    """MAG-44."""
-    model = caster.model
-    return model.part.level - model.counter(WARPSTONE_EATEN) if Trait.WARPSTONE in model.part.rules else 0
-
-
-def payments(position: Position, casting: Casting) -> Iterator[Payment]:
-    """Each way in which he could pay, the safest first."""
-    if casting.item:
-        yield FREE
-        return
-    hand, power = hand_of(position, casting.side), casting.spell.power
-    for eaten in range(min(power, warpstone_left(casting.caster)) + 1):
-        if power - eaten <= hand.count(Card.POWER):
-            yield _in_kind(power - eaten, eaten)
-    if Card.TOTAL_POWER in hand:
-        yield Payment(Card.TOTAL_POWER, "It cannot be countered.", total_power=True)
-    if scroll := next(
-        (item for item in usable(position, casting.caster.model) if item.power is Power.PAY), None
-    ):
-        yield Payment(f"the {scroll.name}", scroll=scroll)
-
-
-def _in_kind(cards: int, warpstone: int) -> Payment:
-    means = [counted(cards, "Power card")] if cards else []
-    if not warpstone:
-        return Payment(means[0], cards=cards)
-    means.append(f"{counted(warpstone, 'piece')} of warpstone")
-    risk = f"The chance that he becomes a Chaos Spawn is {per_cent(warpstone / 6)}."
-    return Payment(" and ".join(means), risk, cards, warpstone)
-
-
-def casting_ordered(position: Position, unit: Unit, order: Cast) -> Casting:
+def _as_ordered(position: Position, unit: Unit, order: Cast) -> tuple[Casting, Payment]:
     who = [caster for caster in casters(position, unit.side) if caster.model.home == unit.id]
     if not who:
         raise Refusal("MAG-4", f"Nobody in {unit.name} is able to cast.")
-    ways = [c for caster in who for c in castings(position, caster) if c.order.spell == order.spell]
-    if not ways:
-        raise Refusal(
-            "MAG-15",
-            f"{who[0].name} cannot cast that now: he lacks it, has cast it, or has no target in range.",
-        )
-    target = order.target or (ways[0].target.key if len(ways) == 1 else None)
-    casting = next((way for way in ways if way.target.key == target), None)
-    if not casting:
-        names = ", ".join(dict.fromkeys(way.target.name for way in ways))
-        raise Refusal("MAG-16", f"{ways[0].spell.name} can be cast only at: {names}.")
-    if not any(payments(position, casting)):
-        raise Refusal("MAG-14", f"{casting.spell.name} needs {counted(casting.spell.power, 'Power card')}.")
-    return casting
+    for caster in who:
+        for key, item in repertoire(position, caster):
+            if order.spell == (item.name if item else key):
+                casting = Casting(caster, key, aim_ordered(position, caster, spell_named(key), order), item)
+                return casting, payment_named(position, casting, order.pay)
+    raise Refusal("MAG-15", f"{who[0].name} cannot cast that now: he lacks it, or has cast it.")
 
 
 @plans(Cast)
 def plan_casting(position: Position, unit: Unit, order: Cast) -> Plan:
-    casting = casting_ordered(position, unit, order)
-    text = f"{casting.caster.name}: cast {casting.spell.name} at {casting.target.name}. {casting.spell.text}"
-    return Plan(casting.spell.rule, text, marks=(_line_of(casting),))
+    casting, payment = _as_ordered(position, unit, order)
+    text = f"Cast {casting.spell.name} at {casting.target.name}{payment.phrase}."
+    return Plan(casting.spell.rule, text, marks=(_line_of(casting), *area_of(casting)), warning=payment.note)
 
 
-def confirm_and_cast(battle: Battle, casting: Casting) -> None:
-    ways = list(payments(battle.position, casting))
-    options = [
-        Option(str(number), f"Cast with {way.means}" if way.means else "Cast it", way.note)
-        for number, way in enumerate(ways)
-    ]
-    question = Choice(
-        side=casting.side,
-        kind="payment",
-        rule="MAG-14",
-        prompt=f"{casting.spell.name} at {casting.target.name}. {casting.spell.text}",
-        about="cast spells",
-        units=casting.units,
-        options=(*options, Option(THINK_AGAIN, "Think again")),
-    )
-    if (choice := battle.choose(question, always=True)) != THINK_AGAIN:
-        cast(battle, casting, ways[int(choice)])
+def cast_as_ordered(battle: Battle, order: Cast) -> None:
+    casting, payment = _as_ordered(battle.position, battle.unit(order.unit), order)
+    battle.update_magic(rebound=None)
+    _cast(battle, casting, payment)
 
 
-def cast(battle: Battle, casting: Casting, payment: Payment) -> None:
+def _cast(battle: Battle, casting: Casting, payment: Payment) -> None:
     """MAG-14."""
     caster, casting = casting.caster, replace(casting, total_power=payment.total_power)
-    _pay(battle, casting, payment)
+    pay(battle, casting, payment)
     _declare(battle, casting, payment)
     if payment.warpstone and not _passes_warp_test(battle, caster, payment.warpstone):
         become_spawn(battle, caster)
@@ -137,21 +69,15 @@ def cast(battle: Battle, casting: Casting, payment: Payment) -> None:
     countered = None if casting.total_power else counter(battle, casting)
     if not countered and not _is_warded_off(battle, casting):
         EFFECTS[casting.spell.effect](battle, casting)
-    if casting.item and casting.item.power is Power.FITFUL:
-        _may_fail_for_good(battle, caster, casting.item)
+    item = casting.item
+    if (
+        item
+        and item.power is Power.FITFUL
+        and is_exhausted(battle, caster.unit.id, caster.model, item.rule, item.name, _EXHAUSTED_ON)
+    ):
+        exhaust(battle, caster.model, item)
     if countered and countered.rebounds:
         _rebound(battle, countered.rebounds, 1 if casting.item else casting.spell.power)
-
-
-def _pay(battle: Battle, casting: Casting, payment: Payment) -> None:
-    wizard = casting.caster.model
-    if item := casting.item or payment.scroll:
-        use_up(battle, wizard, item)
-    if payment.total_power:
-        play_cards(battle, casting.side, Card.TOTAL_POWER)
-    play_cards(battle, casting.side, Card.POWER, payment.cards)
-    eaten = wizard.counter(WARPSTONE_EATEN) + payment.warpstone
-    battle.change_model(wizard.id, lambda model: model.counting(WARPSTONE_EATEN, eaten))
 
 
 def _declare(battle: Battle, casting: Casting, payment: Payment) -> None:
@@ -161,8 +87,7 @@ def _declare(battle: Battle, casting: Casting, payment: Payment) -> None:
     battle.update_magic(cast=(*magic.cast, (wizard, casting.item.name if casting.item else spell.rule)))
     if not casting.item and spell.rule not in (known := magic.known.get(wizard, ())):
         battle.update_magic(known=magic.known | {wizard: (*known, spell.rule)})
-    means = f" with {payment.means}" if payment.means else ""
-    text = f"{caster.name} casts {spell.name} at {casting.target.name}{means}."
+    text = f"{caster.name} casts {spell.name} at {casting.target.name}{payment.phrase}."
     marks = (_line_of(casting),)
     battle.log(spell.rule, text, side=casting.side, units=casting.units, marks=marks, reasons=(spell.text,))
     if (target := casting.target.unit) and target.side is not casting.side and payment.cards:
@@ -191,29 +116,27 @@ def _is_warded_off(battle: Battle, casting: Casting) -> bool:
 
 
 def _rebound(battle: Battle, wizard: Caster, power: int) -> None:
-    if not (found := battle.position.find(wizard.model.id)):
+    """MAG-30. He is asked whatever spells he has."""
+    if not battle.position.find(wizard.model.id):
         return
-    ways = [c for c in castings(battle.position, Caster(*found)) if not c.item and c.spell.power <= power]
-    options = [Option(str(n), f"{c.spell.name} at {c.target.name}", c.spell.text) for n, c in enumerate(ways)]
-    question = Choice(
-        side=wizard.unit.side,
-        kind="rebound",
-        rule="MAG-30",
-        prompt=f"{wizard.name} may cast a spell of power {power} or less, for nothing.",
-        about="choose a spell to rebound",
-        units=(wizard.unit.id,),
-        options=(Option(THINK_AGAIN, "Cast nothing"), *options),
+    battle.update_magic(rebound=Rebound(wizard.model.id, power))
+    order, _ = battle.take_order(
+        Orders(
+            side=wizard.unit.side,
+            kind=REBOUND,
+            rule="MAG-30",
+            prompt=f"{wizard.name} may cast a spell of power {power} or less, for nothing.",
+            about="choose a spell to rebound",
+            units=(wizard.model.home,),
+            accepts=(kind_of(Cast), kind_of(Done)),
+            finish="Cast nothing",
+        )
     )
-    if (choice := battle.choose(question, always=True)) != THINK_AGAIN:
-        cast(battle, ways[int(choice)], FREE)
-
-
-def _may_fail_for_good(battle: Battle, caster: Caster, item: Item) -> None:
-    (die,) = dice = battle.roll("exhaustion", caster.model.id)
-    outcome = "is exhausted" if die in _EXHAUSTED_ON else "keeps its power"
-    battle.log(item.rule, f"{item.name} {outcome}.", caster.unit.id, dice=dice, need=max(_EXHAUSTED_ON) + 1)
-    if die in _EXHAUSTED_ON:
-        exhaust(battle, caster.model, item)
+    if isinstance(order, Cast):
+        cast_as_ordered(battle, order)
+    else:
+        battle.update_magic(rebound=None)
+        battle.log("MAG-30", f"{wizard.name} casts nothing in reply.", wizard.unit.id)
 
 
 def _line_of(casting: Casting) -> Mark:

@@ -89,13 +89,19 @@ def plan_magic_move(position: Position, unit: Unit, order: Move | Charge) -> Pla
     position, unit = _taken_up(position, unit)
     if isinstance(order, Charge):
         return _plan_charge(position, unit, position.named(order.target), reach)
-    facing = unit.pose.facing if order.facing is None else order.facing
-    after = replace(unit, pose=Pose(*order.to, facing % 360))
+    after = set_down(position, unit, order, "MAG-22")
     if (distance := dist(unit.centre, after.centre)) > reach + TOUCH:
         raise Refusal("MAG-22", f"The spell carries it {inches(reach)} at most.")
-    if obstacle := in_the_way(position, after):
-        raise Refusal("MAG-22", f"It cannot be put down there: {obstacle} is in the way.")
     return Plan("MAG-22", f"{unit.name}: whisked {inches(distance)}.", (after,), _trace(unit, after))
+
+
+def set_down(position: Position, unit: Unit, order: Move, rule: str) -> Unit:
+    """The unit on the spot that an order names, without having crossed the ground between."""
+    facing = unit.pose.facing if order.facing is None else order.facing
+    landed = replace(unit, pose=Pose(*order.to, facing % 360))
+    if obstacle := in_the_way(position, landed):
+        raise Refusal(rule, f"It cannot be put down there: {obstacle} is in the way.")
+    return landed
 
 
 def in_the_way(position: Position, landed: Unit) -> str:

@@ -2,7 +2,7 @@
 
 from rules.battle import Battle, step
 from rules.magic.cards import cards_held, deal_the_winds, hand_of, keep_cards, play_cards
-from rules.magic.casting import casting_ordered, confirm_and_cast
+from rules.magic.casting import cast_as_ordered
 from rules.magic.countering import LET_IT_BE
 from rules.magic.dispelling import chance_of, dispel_score, roll_to_dispel
 from rules.magic.items.bearing import openly_usable
@@ -77,7 +77,7 @@ def casting_spells(battle: Battle) -> None:
     if isinstance(order, Done):
         return
     if isinstance(order, Cast):
-        confirm_and_cast(battle, casting_ordered(position, position.units[order.unit], order))
+        cast_as_ordered(battle, order)
     else:
         battle.carry_out(plan)
     prune_spells(battle)

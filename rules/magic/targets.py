@@ -5,21 +5,23 @@ from collections.abc import Iterator
 from math import dist
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.combat.contact import contacts
-from rules.geometry.points import Point
-from rules.geometry.shapes import Shape, within
+from rules.geometry.points import Point, along, bearing_to
+from rules.geometry.shapes import TOUCH, Shape, chord, disc, within
 from rules.harm import pool_of
 from rules.items import Item
 from rules.magic.items.bearing import usable
 from rules.magic.moving import can_be_moved
 from rules.magic.protections import is_pushed
-from rules.magic.spells.book import Aimed, Spell, spell_named, ways_of_casting
+from rules.magic.spells.book import ANYWHERE, Aimed, Spell, spell_named, ways_of_casting
 from rules.magic.wizards import Caster, is_able, is_armoured, spells_of
-from rules.names import Side, UnitId
+from rules.names import Side, UnitId, inches
 from rules.orders import Cast
 from rules.parts import Role, Trait
 from rules.position import Position
+from rules.refusal import Refusal
 from rules.shooting.targets import conspicuous
 from rules.sight import Sight
 from rules.terrain import Feature, Terrain
@@ -36,6 +38,7 @@ class Aim(Struct, frozen=True):
     unit: Unit | None = None
     model: Model | None = None
     feature: Feature | None = None
+    spot: Point | None = None  # chosen for a line or a template
 
     @property
     def shapes(self) -> tuple[Shape, ...]:
@@ -46,6 +49,8 @@ class Aim(Struct, frozen=True):
 
     @property
     def centre(self) -> Point:
+        if self.spot:
+            return self.spot
         return self.unit.centre if self.unit and not self.model else self.shapes[0].centre
 
 
@@ -88,10 +93,14 @@ def repertoire(position: Position, caster: Caster) -> Iterator[tuple[str, Item |
     """The spells that he has still to cast in this phase, each with the item that it is bound in."""
     model, spent = caster.model, position.magic.cast
     known = spells_of(position, model) if caster.level and not is_armoured(model) else ()
+    if rebound := position.magic.rebound:  # MAG-30
+        known = tuple(
+            r for r in known if model.id == rebound.wizard and spell_named(r).power <= rebound.power
+        )
     for rule, copies in Counter(known).items():
         if spent.count((model.id, rule)) < copies:
             yield from ((key, None) for key in ways_of_casting(rule))
-    if Trait.HELD in caster.unit.rules and not caster.level:
+    if rebound or (Trait.HELD in caster.unit.rules and not caster.level):
         return  # MAG-39
     for item in usable(position, model):
         if item.spell and (model.id, item.name) not in spent:
@@ -115,6 +124,34 @@ def aims_for(position: Position, caster: Caster, spell: Spell) -> Iterator[Aim]:
         if spell.move and not (aim.unit and can_be_moved(aim.unit, aim.model)):
             continue
         yield aim
+
+
+def aim_ordered(position: Position, caster: Caster, spell: Spell, order: Cast) -> Aim:
+    aims = list(aims_for(position, caster, spell))
+    if order.at:
+        return _aim_at_spot(caster, spell, aims, order.at)
+    if not aims:
+        raise Refusal("MAG-15", f"{spell.name} has no target in range.")
+    target = order.target or (aims[0].key if len(aims) == 1 else None)
+    if aim := next((aim for aim in aims if aim.key == target), None):
+        return aim
+    names = ", ".join(dict.fromkeys(aim.name for aim in aims))
+    raise Refusal("MAG-16", f"{spell.name} can be cast only at: {names}.")
+
+
+def _aim_at_spot(caster: Caster, spell: Spell, aims: list[Aim], spot: Point) -> Aim:
+    """MAG-19. Its target is the nearest enemy that way, or the one beneath the spot."""
+    here, point = caster.base.centre, disc(spot, TOUCH)
+    if not spell.pointed:
+        raise Refusal("MAG-16", f"{spell.name} is cast at a target, and not at a spot.")
+    if spell.pointed == "toward":
+        line = here, along(here, bearing_to(here, spot), ANYWHERE)
+        ahead = (aim for aim in aims if any(chord(shape, *line, 0) for shape in aim.shapes))
+        return replace(next(ahead, Aim("", "the ground")), spot=spot)
+    beneath = next((aim for aim in aims if aim.unit and within(point, aim.unit.outline, 0)), None)
+    if not beneath or not within(caster.base, point, spell.range):
+        raise Refusal("MAG-19", f"{spell.name} must be centred on an enemy, within {inches(spell.range)}.")
+    return replace(beneath, spot=spot)
 
 
 def _sees(position: Position, caster: Caster, aim: Aim) -> bool:

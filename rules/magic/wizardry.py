@@ -3,18 +3,26 @@
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.geometry.shapes import TOUCH, Shape
 from rules.hooks import SpecialRule
 from rules.magic.cards import cards_held, hand_of, play_cards
 from rules.magic.lasting import end_spell
-from rules.magic.moving import can_be_lifted, in_the_way, lifted_out
+from rules.magic.moving import can_be_lifted, in_the_way, lifted_out, set_down
 from rules.magic.wizards import level_of
-from rules.names import ModelId, UnitId
-from rules.questions import Choice, Option
+from rules.names import ModelId, Side, UnitId, inches
+from rules.orders import Done, Move, kind_of
+from rules.plans import Plan, plans
+from rules.position import Position
+from rules.questions import Choice, Option, Orders
+from rules.refusal import Refusal
 from rules.scenarios.placing import standing
 from rules.sorcery import Card
-from rules.units import Model
+from rules.terrain import Table
+from rules.units import Model, Unit
 
-_NEAR_HIS_EDGE = (3, 5)  # MAG-33: within 6"
+ESCAPE_LANDING = "escape-landing"
+_REFUGE = 6  # MAG-33: inches from his own edge
+_NEAR_HIS_EDGE = (3, 5)
 
 
 class Wizard(SpecialRule, slug="wizard"):
@@ -48,7 +56,7 @@ class Wizard(SpecialRule, slug="wizard"):
 
 
 def _whisk_away(battle: Battle, model_id: ModelId) -> None:
-    """Ruling: he lands as near to level with where he was as there is room. A Seer stays on his Bell."""
+    """He lands as near to level with where he was as there is room, unless his player knows better."""
     found = battle.position.find(model_id)
     if not found or not can_be_lifted(*found):
         return
@@ -59,7 +67,44 @@ def _whisk_away(battle: Battle, model_id: ModelId) -> None:
             landed = standing(wizard, (x, table.depth - inward if forward else inward), forward)
             if not in_the_way(position, landed):
                 battle.position = position.with_units(replace(landed, fleeing=False, flees_from=None))
+                _choose_landing(battle, landed)
                 return
+
+
+def _choose_landing(battle: Battle, wizard: Unit) -> None:
+    battle.update_magic(escaping=wizard.id)
+    order, plan = battle.take_order(
+        Orders(
+            side=wizard.side,
+            kind=ESCAPE_LANDING,
+            rule="MAG-33",
+            prompt=f"Put {wizard.name} down within {inches(_REFUGE)} of your table edge.",
+            about="place a wizard who has escaped",
+            units=(wizard.id,),
+            accepts=(kind_of(Move), kind_of(Done)),
+            finish="Leave him there",
+        )
+    )
+    battle.update_magic(escaping=None)
+    if isinstance(order, Move):
+        battle.carry_out(plan)
+
+
+def refuge(table: Table, side: Side) -> Shape:
+    """Where an Escape may end."""
+    south = table.depth - _REFUGE if side.forward else 0
+    north = south + _REFUGE
+    return Shape([(0, south), (table.width, south), (table.width, north), (0, north)])
+
+
+@plans(Move, during=ESCAPE_LANDING)
+def plan_landing(position: Position, unit: Unit, order: Move) -> Plan:
+    if unit.id != position.magic.escaping:
+        raise Refusal("MAG-33", f"It is not {unit.name} who has escaped.")
+    landed, strip = set_down(position, unit, order, "MAG-33"), refuge(position.table, unit.side)
+    if not all(strip.south - TOUCH <= y <= strip.north + TOUCH for _, y in landed.outline.points):
+        raise Refusal("MAG-33", f"He must land within {inches(_REFUGE)} of your table edge.")
+    return Plan("MAG-33", f"{unit.name}: land by the table's edge.", (landed,))
 
 
 @step

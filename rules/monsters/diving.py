@@ -1,5 +1,7 @@
 """Charging from on high (FLY-6, FLY-8)."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from rules.events import Drawing, Mark
@@ -28,7 +30,7 @@ def may_dive(unit: Unit) -> bool:
     return True
 
 
-def plan_dive(position: Position, unit: Unit, target: Unit) -> Plan:
+def plan_dive(position: Position, unit: Unit, target: Unit, face: Face | None = None) -> Plan:
     """It comes down just short of its target, and makes an ordinary charge from there."""
     check_diver(unit)
     aloft = target.whereabouts is Whereabouts.ALOFT and target.models
@@ -36,21 +38,35 @@ def plan_dive(position: Position, unit: Unit, target: Unit) -> Plan:
         raise Refusal("FLY-6", "A dive must be at an enemy on the table or in the air.")
     if aloft:
         return _plan_dogfight(unit, target)
+    perches = dict(_perches(position, unit, target))
+    if not perches:
+        raise Refusal("FLY-6", f"There is no room to land against {target.name}.")
+    if face and face not in perches:
+        raise Refusal("FLY-6", f"It can dive only on the {' or '.join(perches)} of {target.name}.")
+    poised = perches[face or next(iter(perches))]
+    return Plan(
+        "FLY-6",
+        f"{unit.name}: dive on {target.name}.",
+        (poised,),
+        (Mark(Drawing.CHARGE, (poised.centre, target.centre)),),
+        sequel=Step("declare_dive", (unit.id, target.id)),
+        brief="It cannot fall short.",
+    )
+
+
+def choice_of_faces(position: Position, unit: Unit, target: Unit) -> list[Face]:
+    """Those that it could dive on, where there are several."""
+    faces = [face for face, _ in _perches(position, unit, target)] if target.on_table else []
+    return faces if len(faces) > 1 else []
+
+
+def _perches(position: Position, unit: Unit, target: Unit) -> Iterator[tuple[Face, Unit]]:
     for face in _faces_open(position, target):
         touching = put_against(position, unit, target, face)
-        if not touching or in_a_wood(position, touching):
-            continue
-        poised = replace(touching, pose=touching.pose.advanced(-SHORT_OF_PREY))
-        if has_room(position, poised):
-            return Plan(
-                "FLY-6",
-                f"{unit.name}: dive on {target.name}.",
-                (poised,),
-                (Mark(Drawing.CHARGE, (poised.centre, target.centre)),),
-                sequel=Step("declare_dive", (unit.id, target.id)),
-                brief="It cannot fall short.",
-            )
-    raise Refusal("FLY-6", f"There is no room to land against {target.name}.")
+        if touching and not in_a_wood(position, touching):
+            poised = replace(touching, pose=touching.pose.advanced(-SHORT_OF_PREY))
+            if has_room(position, poised):
+                yield face, poised
 
 
 def _faces_open(position: Position, target: Unit) -> list[Face]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.battle import Battle, step
 from rules.geometry.shapes import gap
-from rules.harm import count_shot_down, slay
+from rules.harm import as_casualties, count_shot_down, slay
 from rules.hooks import SpecialRule
 from rules.magic.targets import models_of
 from rules.monsters.bonds import is_out_of_control
@@ -82,12 +82,6 @@ def _petrify(battle: Battle, unit: Unit, victim: _Victim) -> None:
     outcome = "looks away in time" if safe else "turns to stone"
     battle.log("MON-10", f"{unit.name} gazes at {victim.name}, who {outcome}.", unit.id, dice=dice)
     if not safe:
-        fallen = [_in_place_of(victim.unit, victim.model)]
+        fallen = as_casualties(victim.unit, [victim.model])
         count_shot_down(battle, victim.unit.id, fallen)
         slay(battle, victim.unit.id, fallen, by=unit.id)
-
-
-def _in_place_of(unit: Unit, model: Model) -> Model:
-    """CMD-2: a comrade takes up a standard or an instrument, so it is a plain trooper who is lost."""
-    plain = [other for other in unit.models if other.part.name == model.part.name and not other.duty]
-    return plain[-1] if model.duty and not model.team and plain else model

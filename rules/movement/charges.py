@@ -133,7 +133,9 @@ def _struck(target: Unit, face: Face) -> str:
 def plan_charge(position: Position, unit: Unit, order: orders.Charge) -> Plan:
     target = position.named(order.target)
     if unit.whereabouts is Whereabouts.ALOFT:
-        return plan_dive(position, unit, target)
+        return plan_dive(position, unit, target, order.face)
+    if order.face:
+        raise Refusal("FLY-6", "Only a dive may choose the face that it strikes.")
     if (host := position.host_of(unit.id)) and compelling_targets(position, host):
         raise Refusal("CHR-5", f"{unit.name} cannot leave a frenzied unit that is bound to charge.")
     position, unit = setting_off(position, unit)

@@ -1,20 +1,31 @@
-// Picking a spell, which brings out its targets on the card and on the table.
+// Picking a spell, which brings out its targets and the ways of paying for it.
 
-import { hover } from "./draft.js";
+import { drafted, propose } from "./draft.js";
 import { all, find, on } from "./page.js";
 import { highlight } from "./selection.js";
 import { onUpdate } from "./socket.js";
 
+const picked = () => find("#options [name=spell]:checked");
+
+/** A casting, with the payment that is chosen for it. Any other order is left as it is. */
+export const paidFor = (order) =>
+  order.order === "cast" ? { ...order, pay: find("#options [data-spell]:not([hidden]) select")?.value } : order;
+
+export const isAimingSpell = () => Boolean(picked()?.dataset.pointed);
+
+export const aimSpell = (at) => propose(paidFor({ ...JSON.parse(picked().dataset.pointed), at }));
+
 function showTargets() {
-  const picked = find("#options [name=spell]:checked")?.value;
-  for (const targets of all("#card [data-spell]")) targets.hidden = targets.dataset.spell !== picked;
+  for (const part of all("#card [data-spell], #options [data-spell]")) part.hidden = part.dataset.spell !== picked()?.value;
   highlight();
 }
 
 on("change", "[name=spell]", () => {
-  hover(null);
+  propose(null);
   showTargets();
 });
+
+on("change", "#options [data-spell] select", () => drafted() && propose(paidFor(drafted())));
 
 onUpdate((changed) => {
   const castable = all("#options [name=spell]:enabled");

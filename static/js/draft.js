@@ -4,7 +4,7 @@ import { all, find, poseOf } from "./page.js";
 import { gesture, isSteering, selectedUnit, startingPose } from "./selection.js";
 import { give, isAwaiting, onUpdate, request } from "./socket.js";
 
-const VERBS = { deploy: "Deploy here", move: "Move here", fire: "Fire!", "place-terrain": "Place here" };
+const VERBS = { deploy: "Deploy here", move: "Move here", fire: "Fire!", cast: "Cast it", "place-terrain": "Place here" };
 
 const dock = find("#dock");
 const options = find("#options");

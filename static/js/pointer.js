@@ -1,6 +1,7 @@
 // What clicks and drags on the table mean.
 
 import { pan, spotAt } from "./camera.js";
+import { aimSpell, isAimingSpell, paidFor } from "./casting.js";
 import { drafted, ghostPose, hover, pointAt, propose } from "./draft.js";
 import { all, battle, field, on } from "./page.js";
 import { card, gesture, isSteering, offerFor, select, selectedUnit, settled, startingPose } from "./selection.js";
@@ -8,7 +9,7 @@ import { give } from "./socket.js";
 
 const SLOP = 4; // pixels that a click may wander before it is a drag
 
-const orderOf = (offer) => JSON.parse(offer.dataset.offer);
+const orderOf = (offer) => paidFor(JSON.parse(offer.dataset.offer));
 const unitAt = (element) => element?.closest(".unit");
 const isFriend = (unit) => card()?.classList.contains("south") === unit.classList.contains("south");
 /** The offer that names what is pointed at: a model or a character in a regiment, or else the unit or the building. */
@@ -110,6 +111,7 @@ async function click(press) {
   const enemy = unit && card() && !isFriend(unit);
   const offer = offerAt(press.target);
   if (gesture() === "aim" && (enemy || !unit)) pointAt(spotAt(press));
+  else if (isAimingSpell() && (enemy || !unit)) aimSpell(spotAt(press));
   else if (offer && (enemy || !unit || isSpell(offer))) takeUp(offer);
   else if (offer && gesture() === "deploy") propose(orderOf(offer));
   else if (unit) select(wanted);
@@ -117,9 +119,9 @@ async function click(press) {
   else select("");
 }
 
-/** Gives an offered order; one that is doubtful or barred is shown first. */
+/** Gives an offered order; a spell, or one that is doubtful or barred, is shown first. */
 export function takeUp(offer) {
-  if (offer.matches(".doubtful, [aria-disabled]")) propose(orderOf(offer));
+  if (isSpell(offer) || offer.matches(".doubtful, [aria-disabled]")) propose(orderOf(offer));
   else give(orderOf(offer));
 }
 

@@ -3,17 +3,22 @@
 from msgspec.structs import replace
 from playwright.async_api import expect
 
+from rules.geometry.points import Pose
 from rules.names import Phase, Side
 from rules.position import Step
+from rules.sorcery import Card, InPlay
 from rules.terrain import Feature, Terrain
 from rules.units import Whereabouts
 from tests.table.positions import (
+    ARMIES,
     SKAVEN,
     dwarf_warriors,
     griffon,
     halberdiers,
     placed,
+    secrets,
     south_to_play,
+    with_secrets,
     wizards_duel,
 )
 
@@ -38,7 +43,8 @@ async def test_a_spell_is_cast_and_dispelled_and_no_secret_reaches_anyone_else(g
     await seer.pick_spell("Warp Lightning")
     await expect(seer.page.locator("#troops .target")).to_have_count(2)
     await seer.click_unit("halberdiers")
-    await seer.press("Cast with 1 Power card")
+    await expect(seer.plan).to_contain_text("with 1 Power card")
+    await seer.press("Cast it")
     await all_catch_up_with(seer)
     await expect(spectator.page.locator("#effects .mark.spell")).to_have_count(1)
 
@@ -66,10 +72,12 @@ async def test_a_spell_is_cast_and_dispelled_and_no_secret_reaches_anyone_else(g
         assert named == set({seer: SEERS_SECRETS, wizard: WIZARDS_SECRETS, spectator: ()}[viewer])
 
 
-async def cast_unopposed(player, spell, at, payment="Cast with"):
+async def cast_unopposed(player, spell, at, payment=None):
     await player.pick_spell(spell)
     await player.click_at(at)
-    await player.press(payment)
+    if payment:
+        await player.page.get_by_role("combobox", name="Pay with").select_option(label=payment)
+    await player.press("Cast it")
     if await player.asked() == "counter":
         await player.press("Let it be cast")
 
@@ -86,7 +94,7 @@ async def test_spells_are_cast_at_a_wood_and_at_friends_and_stay_on_the_table(si
     assert await player.asked() == "magic-move"
     await player.click_at(await player.spot(60, 10))
     await player.press("Move here")
-    await cast_unopposed(player, "Vermintide", await player.model_of("wizard"))
+    await cast_unopposed(player, "Vermintide", await player.spot(68, 30))
 
     for _ in ("as it is played", "after a reload"):
         await expect(page.locator("#scenery .scorched")).to_be_visible()
@@ -146,3 +154,55 @@ async def test_infiltrators_deploy_outside_their_zone_but_not_in_sight(sit_at):
     await player.click_at(await player.spot(6, 32))
     await player.press("Deploy here")
     await expect(player.unit("runners")).to_be_visible()
+
+
+async def test_a_gaze_an_escape_an_item_a_rebound_a_magic_charge_and_a_dispel(sit_at):
+    mage = placed("mage", "empire/wizard-lord", (30, 16))
+    beast = placed("beast", "empire/cockatrice", (44, 26))
+    seer = placed("seer", "skaven/warlock-engineer", (44, 32), Side.NORTH)
+    rats = placed("rats", "skaven/clanrats", (30, 28), Side.NORTH, models=15, files=5)
+    armies = {Side.SOUTH: ARMIES[Side.SOUTH], Side.NORTH: SKAVEN[Side.SOUTH]}
+    position = with_secrets(
+        south_to_play(mage, beast, seer, rats, first=Phase.MAGIC, last=Phase.MAGIC, armies=armies),
+        secrets(
+            mage,
+            "BMS-3",
+            "BMS-7",
+            "BMS-1",
+            hand=(Card.DISPEL, *[Card.POWER] * 8),
+            items=["chalice-of-sorcery"],
+        ),
+        secrets(
+            seer, "SKS-1", "SKS-8", "SKS-2", "SKS-12", hand=(Card.ESCAPE, Card.REBOUND, *[Card.POWER] * 4)
+        ),
+    )
+    tide = InPlay("tide", "SKS-8", Side.NORTH, seer.models[0].id, at=Pose(10, 24, 0))
+    player = await sit_at(replace(position, magic=replace(position.magic, in_play=(tide,))), seed=b"82")
+    await player.press("Gaze at Warlock")
+    await player.press("Play Escape")
+    await player.click_at(await player.spot(60, 30))
+    await expect(player.plan).to_contain_text("of your table edge")
+    await player.click_at(await player.spot(60, 44))
+    await player.press("Move here")
+    assert (await player.table())["unit-seer"][0].count("60 -44")
+
+    await player.press("Drink from the Chalice")
+    await expect(player.log).to_contain_text("masters its power")
+    await player.pick_spell("Curse")
+    await player.click_unit("rats")
+    await player.press("Cast it")
+    await player.press("Rebound")
+    await player.go_on_until("rebound")
+    await expect(player.page.get_by_role("radio", name="Death Frenzy")).to_be_disabled()
+    await player.pick_spell("Skitterleap")
+    await player.click_unit("seer")
+    await player.press("Cast it")
+    await player.go_on_until("magic-move")
+    await player.click_unit("mage")
+    await expect(player.log).to_contain_text("counts as a charge")
+
+    await player.go_on_until("dispel-in-play")
+    await player.press("Dispel")
+    await player.go_on_until("keep-cards")
+    await expect(player.log).to_contain_text("Vermintide is dispelled")
+    await expect(player.page.locator("#spells")).to_be_empty()

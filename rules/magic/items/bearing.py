@@ -1,10 +1,11 @@
 """What a model carries that he can choose to use, whether it is still a secret or not."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from rules.battle import Battle
 from rules.items import Item
 from rules.magic.items.revealing import reveal_item, secret_items
+from rules.names import UnitId
 from rules.position import Position
 from rules.units import Model
 
@@ -38,3 +39,13 @@ def use_up(battle: Battle, model: Model, item: Item) -> None:
 
 def exhaust(battle: Battle, model: Model, item: Item) -> None:
     battle.change_model(model.id, lambda bearer: bearer.counting(item.name, _ENDLESS))
+
+
+def is_exhausted(
+    battle: Battle, unit_id: UnitId, bearer: Model, rule: str, name: str, faces: Container[int]
+) -> bool:
+    """The roll for an item that may wear out."""
+    (die,) = dice = battle.roll("exhaustion", bearer.id)
+    outcome = "is exhausted" if die in faces else "keeps its power"
+    battle.log(rule, f"The {name} {outcome}.", unit_id, dice=dice)
+    return die in faces

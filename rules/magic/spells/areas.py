@@ -1,15 +1,13 @@
 """Spells that strike whatever lies under a template or along a line (MAG-19)."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.buildings.damage import damage, structures
 from rules.events import Drawing, Mark
-from rules.geometry.points import Pose, bearing_to
+from rules.geometry.points import Point, Pose, bearing_to
 from rules.geometry.shapes import Shape, chord, disc, hull
-from rules.harm import count_shot_down, slay
+from rules.harm import as_casualties, count_shot_down, slay
 from rules.machines.templates import (
     LARGE_ROUND,
     Struck,
@@ -29,7 +27,7 @@ from rules.magic.targets import Aim, Casting
 from rules.magic.wizards import Caster
 from rules.names import UnitId, counted, inches
 from rules.sorcery import InPlay
-from rules.units import Model, Unit
+from rules.units import Model
 
 _OFF_THE_SEAM = -0.002  # a line between two files must cross one of them, not both
 _ALWAYS_FAILS = 6  # MAG-21
@@ -37,20 +35,29 @@ _MACHINE_SURVIVES_ON = 5  # SKS-7
 _TIDE_DICE = 3  # SKS-8
 
 
+def area_of(casting: Casting) -> tuple[Mark, ...]:
+    """Where its line or template will lie, if it has one."""
+    if not casting.spell.pointed:
+        return ()
+    start, effect = _facing_target(casting), casting.spell.effect
+    if effect == breath.__name__:
+        return (Mark(Drawing.FLAME, outline_of(teardrop(start))),)
+    if effect == cracks_call.__name__:
+        return (Mark(Drawing.BOUNCE, _crack(casting)),)
+    spot = casting.target.centre if effect == cloud.__name__ else start.advanced(LARGE_ROUND).at
+    return (Mark(Drawing.TEMPLATE, (spot,), LARGE_ROUND),)
+
+
 def breath(battle: Battle, casting: Casting) -> None:
     """SKS-4."""
-    fumes = teardrop(_facing_target(casting))
-    marks = (Mark(Drawing.FLAME, outline_of(fumes)),)
-    battle.log(casting.spell.rule, "The fumes billow out.", casting.caster.unit.id, marks=marks)
-    _catch(battle, casting, fumes)
+    battle.log(casting.spell.rule, "The fumes billow out.", casting.caster.unit.id, marks=area_of(casting))
+    _catch(battle, casting, teardrop(_facing_target(casting)))
 
 
 def cloud(battle: Battle, casting: Casting) -> None:
-    """SKS-9. Ruling: it is centred on its target."""
-    spot = casting.target.centre
-    marks = (Mark(Drawing.TEMPLATE, (spot,), LARGE_ROUND),)
-    battle.log(casting.spell.rule, "The cloud settles.", casting.caster.unit.id, marks=marks)
-    _catch(battle, casting, disc(spot, LARGE_ROUND))
+    """SKS-9."""
+    battle.log(casting.spell.rule, "The cloud settles.", casting.caster.unit.id, marks=area_of(casting))
+    _catch(battle, casting, disc(casting.target.centre, LARGE_ROUND))
 
 
 def _catch(battle: Battle, casting: Casting, template: Shape) -> None:
@@ -62,9 +69,8 @@ def _catch(battle: Battle, casting: Casting, template: Shape) -> None:
 
 def cracks_call(battle: Battle, casting: Casting) -> None:
     """SKS-7."""
-    source, start = casting.caster.unit.id, _facing_target(casting)
-    line = start.to_table(_OFF_THE_SEAM, 0), start.to_table(_OFF_THE_SEAM, casting.spell.range)
-    battle.log("SKS-7", "The ground splits open.", source, marks=(Mark(Drawing.BOUNCE, line),))
+    source, line = casting.caster.unit.id, _crack(casting)
+    battle.log("SKS-7", "The ground splits open.", source, marks=area_of(casting))
     near = models_near(battle.position, Shape(line))
     crossed = _unwarded(
         battle, casting, [hit for hit in near if not hit.model.aboard and chord(hit.base, *line, 0)]
@@ -73,12 +79,17 @@ def cracks_call(battle: Battle, casting: Casting) -> None:
         victims = after_warnings(battle, [hit for hit in crossed if hit.unit.id == key])
         if swallowed := [model for model in victims if _falls_in(battle, key, model)]:
             count_shot_down(battle, key, swallowed)
-            slay(battle, key, _as_casualties(battle.unit(key), swallowed), by=casting.caster.model.home)
+            slay(battle, key, as_casualties(battle.unit(key), swallowed), by=casting.caster.model.home)
     for _, feature in list(structures(battle.position.table)):
         if feature.storeys and chord(feature.shape, *line):
             (wounds,) = dice = battle.roll("wounds", feature.name)
             battle.log("SKS-7", f"The {feature.name} takes {counted(wounds, 'wound')}.", source, dice=dice)
             damage(battle, feature, wounds, "SKS-7")
+
+
+def _crack(casting: Casting) -> tuple[Point, Point]:
+    start = _facing_target(casting)
+    return start.to_table(_OFF_THE_SEAM, 0), start.to_table(_OFF_THE_SEAM, casting.spell.range)
 
 
 def _falls_in(battle: Battle, unit_id: UnitId, model: Model) -> bool:
@@ -91,15 +102,6 @@ def _falls_in(battle: Battle, unit_id: UnitId, model: Model) -> bool:
     outcome = "escapes" if safe else "is swallowed up"
     battle.log("SKS-7", f"{model.part.name} {outcome}.", unit_id, dice=dice, reasons=(test,))
     return not safe
-
-
-def _as_casualties(unit: Unit, victims: Sequence[Model]) -> list[Model]:
-    """CMD-2: someone takes up a fallen standard, so a block loses plain troopers in place of its command."""
-    plain = [m for m in reversed(unit.models) if m.is_trooper and not m.duty and m not in victims]
-    return [
-        plain.pop(0) if unit.ranked and victim.duty and not victim.team and plain else victim
-        for victim in victims
-    ]
 
 
 def vermintide(battle: Battle, casting: Casting) -> None:

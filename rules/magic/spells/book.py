@@ -43,6 +43,7 @@ class Spell(Struct, frozen=True, forbid_unknown_fields=True):
     power: int = 1
     range: float = ANYWHERE
     needs_sight: bool = False
+    pointed: Literal["", "toward", "over"] = ""  # it may be aimed toward any spot, or at one over its target
     lasts: Literal["", "one-turn", "in-play"] = ""
 
     # For its effect to read.

@@ -1,6 +1,7 @@
 """Scrolls, bound spells, and the items that guard against spells."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.magic.cards import hand_of
 from rules.magic.wizards import spells_of
@@ -92,7 +93,7 @@ def test_mag_64_each_rune_of_spellbreaking_works_once():
 
 def test_itm_29_not_against_total_power():
     field = scroll_bearer("dispel-magic-scroll").holds(NORTH, "Total Power")
-    played = field.play(MAGIC, FIREBALL, dice=[*CALM, 6], answers={"payment": "1"})
+    played = field.play(MAGIC, replace(FIREBALL, pay="total-power"), dice=[*CALM, 6])
     assert (played.questions("counter"), len(played["blue"].lost)) == ([], 1)
 
 

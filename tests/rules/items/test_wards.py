@@ -146,9 +146,7 @@ def test_sta_4_luck_is_kept_where_the_dawnstone_has_given_the_re_roll():
 def test_itm_27_the_charm_may_save_a_warlock_from_the_warp():
     field = Field(south("warlock", "skaven/warlock-engineer", (36, 14)), red())
     field.knows("warlock", "SKS-1").carries("warlock", "warpstone-charm", "dawnstone")
-    played = field.play(
-        MAGIC, Cast("warlock", "SKS-1", "red"), dice=[*CALM, 1, 1, 1, 2], answers={"payment": "1"}
-    )
+    played = field.play(MAGIC, Cast("warlock", "SKS-1", "red", pay="warpstone-1"), dice=[*CALM, 1, 1, 1, 2])
     assert (played["red"].strength, still_secret(played)) == (4, ["Dawnstone"])
 
 

@@ -37,8 +37,9 @@ def conjure(field, *orders, dice=(), **script):
     return field.play(MAGIC, *orders, dice=[*CALM, *dice], **script)
 
 
-def cast(spell, target, *units, then=(), terrain=(), **script):
-    return conjure(knowing(spell, *units, terrain=terrain), Cast("mage", spell, target), *then, **script)
+def cast(spell, target, *units, then=(), terrain=(), pay=None, at=None, **script):
+    order = Cast("mage", spell, target, at, pay)
+    return conjure(knowing(spell, *units, terrain=terrain), order, *then, **script)
 
 
 def hand(played, side):

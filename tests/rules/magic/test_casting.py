@@ -25,7 +25,7 @@ from tests.rules.magic.coven import (
 )
 
 FIREBALL, HOLD_FAST = Cast("mage", "BMS-1", "red"), Cast("mage", "BMS-12", "red")
-ONE_PIECE = {"payment": "1"}  # after paying wholly with cards
+ONE_PIECE = "warpstone-1"
 WEST = 270
 
 
@@ -44,9 +44,41 @@ def test_mag_14_too_few_cards():
     assert refused(Field(mage(), red()).knows("mage", "BMS-7"), Cast("mage", "BMS-7", "red")) == "MAG-14"
 
 
-def test_mag_14_thinking_again_costs_nothing_and_shows_nothing():
-    played = cast("BMS-7", "red", mage(), red(), answers={"payment": "none"})
-    assert (played.position.magic.played, played.position.magic.known) == ((), {})
+def test_mag_14_the_order_is_the_whole_casting_so_none_can_be_taken_back_unseen():
+    assert [question.kind for question in cast("BMS-7", "red", mage(), red()).asked][:2] == [
+        "casting",
+        "counter",
+    ]
+
+
+def test_mag_14_he_risks_no_warpstone_unless_he_is_told_to_or_must():
+    field, frenzy = Field(seer(), red()).knows("mage", "SKS-12"), Cast("mage", "SKS-12", "mage")
+    played = conjure(field.holds(SOUTH, "Total Power"), frenzy)
+    assert "with Total Power" in played.log
+    played = conjure(Field(seer(), red()).knows("mage", "SKS-12"), frenzy, dice=[6])
+    assert "with 1 Power card and 2 pieces of warpstone" in played.log
+
+
+def test_mag_14_a_payment_that_he_cannot_make():
+    assert (
+        refused(knowing("BMS-1", mage(), red()), Cast("mage", "BMS-1", "red", pay="total-power")) == "MAG-14"
+    )
+
+
+def test_mag_19_a_line_may_be_aimed_at_any_spot():
+    assert slain(cast("SKS-7", None, seer(), red(models=1), at=(10, 14))) == 0
+    played = cast("SKS-7", None, seer(), red(models=1), at=(36, 16), dice=[6])
+    assert (slain(played), "at the ground" in played.log) == (1, False)
+
+
+def test_mag_19_a_cloud_is_centred_anywhere_on_an_enemy():
+    played = cast("SKS-9", None, seer(), red(models=1), at=(36.2, 24.2), dice=[1])
+    assert played.logged("SKS-9")[1].marks[0].points == ((36.2, 24.2),)
+    assert refused(knowing("SKS-9", seer(), red()), Cast("mage", "SKS-9", at=(20, 20))) == "MAG-19"
+
+
+def test_mag_16_other_spells_are_not_aimed_at_a_spot():
+    assert refused(knowing("BMS-1", mage(), red()), Cast("mage", "BMS-1", at=(36, 24))) == "MAG-16"
 
 
 def test_mag_15_each_spell_once_in_a_phase_and_only_his_own():
@@ -101,20 +133,20 @@ def test_mag_9_losing_a_quarter_to_magic_is_a_cause_for_panic():
 
 def test_mag_44_and_mag_45_a_piece_for_each_level_pays_as_a_card_and_is_then_gone():
     field = Field(south("mage", "skaven/warlock-engineer", (36, 14)), red()).knows("mage", "SKS-1")
-    lightning = Cast("mage", "SKS-1", "red")
-    played = conjure(field, lightning, dice=[2, 1, 1], answers=ONE_PIECE)
-    assert (options(played, "payment"), hand(played, SOUTH)) == ([["0", "1", "none"]], [POWER])
-    assert options(conjure(played, lightning, dice=[1, 1]), "payment") == [["0", "none"]]
+    lightning = Cast("mage", "SKS-1", "red", pay=ONE_PIECE)
+    played = conjure(field, lightning, dice=[2, 1, 1])
+    assert hand(played, SOUTH) == [POWER]
+    assert refused(played, lightning) == "MAG-14"
 
 
 def test_mag_46_the_die_must_beat_the_pieces_eaten():
-    assert in_play(cast("SKS-12", "mage", seer(), red(), dice=[3], answers={"payment": "2"})) == ["SKS-12"]
-    played = cast("SKS-12", "mage", seer(), red(), dice=[2, 1, 1, WEST], answers={"payment": "2"})
+    assert in_play(cast("SKS-12", "mage", seer(), red(), dice=[3], pay="warpstone-2")) == ["SKS-12"]
+    played = cast("SKS-12", "mage", seer(), red(), dice=[2, 1, 1, WEST], pay="warpstone-2")
     assert (in_play(played), played.status("mage")) == ([], "gone")
 
 
 def spawned(*others, dice):
-    return cast("SKS-1", "red", seer(), *others, dice=[1, *dice], answers=ONE_PIECE)
+    return cast("SKS-1", "red", seer(), *others, dice=[1, *dice], pay=ONE_PIECE)
 
 
 def test_mag_47_the_spawn_moves_at_once_and_in_each_compulsory_move():
@@ -129,7 +161,7 @@ def test_mag_47_it_gives_a_strength_four_hit_to_each_model_that_it_crosses():
 
 
 def test_mag_47_it_is_removed_at_a_table_edge():
-    played = cast("SKS-1", "red", seer((36, 5)), red(), dice=[1, 6, 6, 180], answers=ONE_PIECE)
+    played = cast("SKS-1", "red", seer((36, 5)), red(), dice=[1, 6, 6, 180], pay=ONE_PIECE)
     assert played.status("mage+spawn") == "gone"
 
 
@@ -137,9 +169,8 @@ def test_mag_47_it_leaves_his_unit_and_no_card_saves_him():
     field = Field(seer(None), blue(at=(36, 14)), red()).join("mage", "blue").knows("mage", "SKS-1")
     played = conjure(
         field.holds(SOUTH, Card.ESCAPE),
-        Cast("mage", "SKS-1", "red"),
+        Cast("mage", "SKS-1", "red", pay=ONE_PIECE),
         dice=[1, 3, 3, 0],
-        answers=ONE_PIECE,
     )
     assert (played.status("mage"), played["blue"].strength, played.questions("escape")) == ("gone", 5, [])
 

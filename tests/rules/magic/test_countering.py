@@ -32,9 +32,9 @@ def duellists(caster=2, counterer=2, *others):
     return knowing("BMS-7", mage(caster), red(), *wizards, *others)
 
 
-def countered(field, card, dice, order=CURSE, **answers):
+def countered(field, card, dice, order=CURSE, then=(), **answers):
     field.holds(NORTH, *hand(field, NORTH), card)
-    return conjure(field, order, dice=dice, answers={"counter": [card]} | answers)
+    return conjure(field, order, *then, dice=dice, answers={"counter": [card]} | answers)
 
 
 def spells_of(played, side):
@@ -84,7 +84,7 @@ def test_mag_28_no_item_stops_it_even_on_a_unit_that_it_only_reaches():
     hero = north("hero", "empire/hero", (36, 18))
     field = Field(seer(), hero, red(models=1)).knows("mage", "SKS-7").carries("hero", "silver-seal")
     field.holds(SOUTH, Card.TOTAL_POWER)
-    played = conjure(field, Cast("mage", "SKS-7", "red"), dice=[1, 1], answers={"payment": "2"})
+    played = conjure(field, Cast("mage", "SKS-7", "red", pay="total-power"), dice=[1, 1])
     assert "Total Power" in played.logged("SKS-7")[0].text
     assert played.logged("ITM-18") == []
 
@@ -97,17 +97,28 @@ def test_mag_29_the_spell_is_destroyed_if_the_counterer_is_higher(contest, kept)
 
 def test_mag_30_he_casts_a_spell_of_no_greater_power_for_nothing():
     field = duellists(2, 3).knows("rival", "BMS-1", "BMS-7", "BMS-12")
-    played = countered(field, Card.REBOUND, [3], rebound="1")
-    labels = [option.label.partition(" at ")[0] for option in played.questions("rebound")[0].options]
-    assert labels == ["Cast nothing", "Fireball", "Curse"]
+    played = countered(field, Card.REBOUND, [3], then=[Cast("rival", "BMS-7", "mage")])
     assert [question.side for question in played.questions("counter")] == [NORTH, SOUTH]
     assert (played["mage"].effects[0].rule, hand(played, NORTH)) == ("BMS-7", [POWER])
+
+
+def test_mag_30_not_a_mightier_one():
+    field = duellists(2, 3).knows("rival", "BMS-12")
+    with pytest.raises(Refusal, match="cannot cast that now"):
+        countered(field, Card.REBOUND, [3], then=[Cast("rival", "BMS-12", "mage")])
+
+
+def test_mag_30_he_is_asked_though_he_has_nothing_to_cast():
+    assert "casts nothing in reply" in countered(duellists(2, 3), Card.REBOUND, [3]).log
 
 
 def test_mag_30_a_vermintide_that_is_rebounded_runs_at_once():
     warlock = north("rival", "skaven/warlock-engineer", (60, 30))
     played = countered(
-        duellists(2, 0, warlock).knows("rival", "SKS-8"), Card.REBOUND, [5, 1, 1, 1], rebound="0"
+        duellists(2, 0, warlock).knows("rival", "SKS-8"),
+        Card.REBOUND,
+        [5, 1, 1, 1],
+        then=[Cast("rival", "SKS-8", "mage")],
     )
     assert 'runs 3"' in played.log
 

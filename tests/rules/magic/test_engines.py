@@ -10,10 +10,10 @@ from tests.rules.field import NORTH, SOUTH, Field, north
 from tests.rules.magic.coven import POWER, conjure, dealt, hand, in_play, knowing, mage, rival, seer, slain
 
 
-def hexed(field, spell, target, *cards, **script):
+def hexed(field, spell, target, *cards, pay=None, **script):
     """North's rival casts."""
     field.knows("rival", spell).holds(NORTH, POWER, POWER, *cards).turn_of(NORTH)
-    return conjure(field, Cast("rival", spell, target), **script)
+    return conjure(field, Cast("rival", spell, target, pay=pay), **script)
 
 
 def warlock(at=(36, 20)):
@@ -35,7 +35,7 @@ def test_doom_21_so_is_a_friends(die, lasting):
 def test_doom_21_even_against_total_power():
     """MAG-28."""
     field = Field(doomwheel(), rival(at=(36, 20)))
-    played = hexed(field, "BMS-7", "wheel", Card.TOTAL_POWER, dice=[4], answers={"payment": "1"})
+    played = hexed(field, "BMS-7", "wheel", Card.TOTAL_POWER, dice=[4], pay="total-power")
     assert (in_play(played), played.questions("counter")) == ([], [])
 
 
@@ -73,7 +73,7 @@ def test_doom_22_an_enemy_too_and_before_any_counter():
 
 def test_doom_22_comes_after_the_warp_test():
     field = knowing("SKS-1", seer((36, 14)), doomwheel(), red())
-    played = conjure(field, Cast("mage", "SKS-1", "red"), dice=[2, 5], answers={"payment": "1"})
+    played = conjure(field, Cast("mage", "SKS-1", "red", pay="warpstone-1"), dice=[2, 5])
     assert (rolled(played, "MAG-46"), rolled(played, "DOOM-22"), slain(played)) == ([(2,)], [(5,)], 0)
 
 

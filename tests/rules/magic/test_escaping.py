@@ -3,7 +3,7 @@
 import pytest
 
 from rules.armies.muster import seated
-from rules.orders import Charge
+from rules.orders import Charge, Move
 from rules.refusal import Refusal
 from rules.sorcery import Card
 from tests.rules.combat.melee import blows, red, red_hero
@@ -18,6 +18,17 @@ def test_those_who_have_yet_to_strike_cannot_reach_him():
     field = Field(mage(at=(36, 24)), red(a=1, models=2, files=2), red_hero(a=1)).join("villain", "red")
     played = field.engage("red", "mage").holds(SOUTH, Card.ESCAPE).play(COMBAT, dice=SLAIN)
     assert (len(blows(played)), played.status("mage")) == (1, "ready")
+
+
+def escaping_to(spot):
+    field = Field(mage(at=(36, 24)), red(a=1, models=1)).engage("red", "mage").holds(SOUTH, Card.ESCAPE)
+    return field.play(COMBAT, Move("mage", spot), dice=SLAIN)
+
+
+def test_mag_33_his_player_says_where_he_lands():
+    assert escaping_to((5, 6))["mage"].pose.at == (5, 6)
+    with pytest.raises(Refusal, match='within 6"'):
+        escaping_to((5, 6.5))
 
 
 def test_nor_can_he_strike_back():

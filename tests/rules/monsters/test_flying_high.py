@@ -3,6 +3,7 @@
 import pytest
 
 from rules.advice.offers import advise
+from rules.names import Face
 from rules.orders import Charge, FlyHigh, Move, Shoot
 from rules.refusal import Refusal
 from rules.scenarios.victory import tally
@@ -96,6 +97,19 @@ def test_fly_6_it_is_offered_every_enemy():
 def test_fly_6_it_strikes_a_free_face_if_the_front_is_engaged():
     field = Field(aloft("pegasus"), blue(models=1, files=1), red(models=20)).engage("blue", "red")
     assert field.play(MOVEMENT, DIVE).position.engagements[-1].face != "front"
+
+
+def test_fly_6_its_player_chooses_among_the_free_faces():
+    field = Field(aloft("pegasus"), blue(models=1, files=1), red(models=20)).engage("blue", "red")
+    position, question = field.position, field.play(MOVEMENT, Charge("beast", "red", Face.REAR)).asked[0]
+    assert field.position.engagements[-1].face == "rear"
+    offers = advise(see(position, question, SOUTH), "beast").offers
+    assert [offer.order.face for offer in offers] == [Face.RIGHT, Face.REAR, Face.LEFT]
+
+
+def test_fly_6_but_not_while_the_front_is_free():
+    with pytest.raises(Refusal, match="only on the front"):
+        Field(aloft(), red()).play(MOVEMENT, Charge("beast", "red", Face.REAR))
 
 
 def test_fly_6_the_target_cannot_stand_and_shoot():
