@@ -1,0 +1,245 @@
+"""What a realm may field in one battle, beyond what its army list says (CAM-1, CAM-4 to CAM-6, CAM-18)."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.armies.catalogue import army_lists
+from rules.armies.legality import Fault, faults, nonsense_in
+from rules.armies.roster import Roster, RosterUnit
+from rules.campaigns.territories import ANY_VALUE, CHART, Benefit
+from rules.magic.items.hoard import item_named
+from rules.names import counted
+from rules.parts import Trait
+from rules.units import Category
+
+_CHAMPION, _HERO = 1, 2
+_GREY_SEER = "skaven/grey-seer"
+
+WITHOUT_TERRITORY = Benefit(wizards=(1,), items=(50,), machines=1, monsters=1)  # CAM-5
+
+
+class Elite(Struct, frozen=True):
+    """CAM-18."""
+
+    title: str
+    entry: str
+    most_models: int
+
+    def is_fielded_as(self, line: RosterUnit) -> bool:
+        return line.entry == self.entry and line.name.casefold() == self.title.casefold()
+
+
+class Allowance(Struct, frozen=True, omit_defaults=True):
+    points: int
+    held: Benefit | None = None  # with none, as in a linked campaign, the army list alone sets the numbers
+    free_machines: bool = True  # `held` limits neither war machines nor Grey Seers
+    most_machines: int | None = None  # in this battle, whatever else is allowed (CAM-1)
+    why_machines: str = ""
+    race: str = ""
+    elites: tuple[Elite, ...] = ()
+
+
+class Tally(NamedTuple):
+    """One limit, and how much of it an army uses."""
+
+    label: str
+    used: int
+    most: int | None  # with none, only the army list limits it
+    detail: str = ""
+    more: str = ""  # why it is no higher
+    over: bool = False
+
+
+class _Want(NamedTuple):
+    """Something in an army that needs an allowance of at least this size."""
+
+    size: float
+    name: str
+    line: str
+
+
+class _Limit(NamedTuple):
+    label: str
+    wants: list[_Want]
+    allowances: Sequence[int] | None
+    detail: str
+    more: Callable[[float], str]  # what would allow another, of at least this size
+    rule: str = "CAM-5"
+
+
+def realm_allowance(
+    points: int,
+    benefits: Iterable[Benefit],
+    *,
+    race: str = "",
+    free_machines: bool = True,
+    elites: Iterable[Elite] = (),
+) -> Allowance:
+    held = sum(benefits, WITHOUT_TERRITORY)
+    return Allowance(points + held.points, held, free_machines, race=race, elites=tuple(elites))
+
+
+def faults_under(roster: Roster, allowance: Allowance) -> list[Fault]:
+    """All that keeps an army from this battle. They name its secrets, so are for its own player alone."""
+    return [*faults(replace(roster, points=allowance.points)), *campaign_faults(roster, allowance)]
+
+
+def campaign_faults(roster: Roster, allowance: Allowance) -> list[Fault]:
+    """Those that the army list does not find."""
+    if allowance.race not in ("", roster.army):
+        return [
+            Fault("CAM-4", f"This realm fields only armies of the {army_lists()[allowance.race].name} list.")
+        ]
+    lines = _sensible(roster)
+    return [
+        *(fault for limit in _limits(lines, allowance) for fault in _excesses(limit)),
+        *_elite_faults(lines, allowance.elites),
+    ]
+
+
+def tallies(roster: Roster, allowance: Allowance) -> list[Tally]:
+    return [
+        Tally(
+            limit.label,
+            len(limit.wants),
+            None if limit.allowances is None else len(limit.allowances),
+            limit.detail,
+            limit.more(1),
+            over=bool(_unmatched(limit)),
+        )
+        for limit in _limits(_sensible(roster), allowance)
+    ]
+
+
+def _sensible(roster: Roster) -> list[RosterUnit]:
+    return [line for line in roster.units if not nonsense_in(line)]
+
+
+def _limits(lines: list[RosterUnit], allowance: Allowance) -> Iterator[_Limit]:
+    if held := allowance.held:
+        yield _wizards(lines, held, free_seers=allowance.free_machines)
+        yield _characters(lines, held)
+        yield _items(lines, held)
+        monsters = [_Want(1, line.title, line.id) for line in lines if line.listed.beast]
+        yield _Limit(
+            "Large monsters", monsters, [1] * held.monsters, "", _sources(lambda b: [1] * b.monsters)
+        )
+    yield _machines(lines, allowance)
+
+
+def _wizards(lines: list[RosterUnit], held: Benefit, *, free_seers: bool) -> _Limit:
+    wants = [
+        _Want(line.listed.level, f"{line.title} (level {line.listed.level})", line.id)
+        for line in lines
+        if line.listed.level and not _is_general(line) and not (free_seers and line.entry == _GREY_SEER)
+    ]
+    levels = sorted(held.wizards, reverse=True)
+    detail = _listed([f"{_number(levels.count(level))} of level {level}" for level in dict.fromkeys(levels)])
+    return _Limit("Wizards", wants, levels, detail, _sources(lambda benefit: benefit.wizards))
+
+
+def _characters(lines: list[RosterUnit], held: Benefit) -> _Limit:
+    """Ruling: an assassin or a Slayer character is a champion, and any other who is no wizard is a hero."""
+    wants = []
+    for line in lines:
+        entry = line.listed
+        if "champion" in line.options:
+            wants.append(_Want(_CHAMPION, f"The champion of {line.title}", line.id))
+        elif entry.category is Category.CHARACTER and not entry.level and not _is_general(line):
+            wants.append(_Want(_CHAMPION if Trait.CHAMPION in entry.rules else _HERO, line.title, line.id))
+    kinds = [f"{_number(held.characters)} of any kind"] if held.characters else []
+    kinds += [counted(held.champions, "champion")] if held.champions else []
+    return _Limit("Heroes and champions", wants, _ranks(held), _listed(kinds), _sources(_ranks))
+
+
+def _ranks(benefit: Benefit) -> list[int]:
+    return [_HERO] * benefit.characters + [_CHAMPION] * benefit.champions
+
+
+def _items(lines: list[RosterUnit], held: Benefit) -> _Limit:
+    wants = [
+        _Want(item.points, f"{item.name} ({item.points:g} points)", line.id)
+        for line in lines
+        for item in map(item_named, line.items + line.champion_items)
+    ]
+    values = sorted(held.items, reverse=True)
+    kinds = [
+        f"{_number(values.count(value))} of {'any value' if value == ANY_VALUE else f'up to {value} points'}"
+        for value in dict.fromkeys(values)
+    ]
+    return _Limit("Magic items", wants, values, _listed(kinds), _sources(lambda benefit: benefit.items))
+
+
+def _machines(lines: list[RosterUnit], allowance: Allowance) -> _Limit:
+    label = "War machines and chariots"
+    wants = [
+        _Want(1, line.title, line.id)
+        for line in lines
+        if line.listed.category is Category.MACHINE
+        for _ in range(line.models)
+    ]
+    by_realm = allowance.held.machines if allowance.held and not allowance.free_machines else None
+    most = allowance.most_machines
+    if most is not None and (by_realm is None or most < by_realm):
+        return _Limit(label, wants, [1] * most, "", lambda _: allowance.why_machines, "CAM-1")
+    if by_realm is None:
+        return _Limit(label, wants, None, "as the army list allows", lambda _: "")
+    return _Limit(label, wants, [1] * by_realm, "", _sources(lambda benefit: [1] * benefit.machines))
+
+
+def _sources(given: Callable[[Benefit], Sequence[int]]) -> Callable[[float], str]:
+    def more(size: float) -> str:
+        lands = [row.land.label for row in CHART if max(given(row.benefit), default=0) >= size]
+        return (
+            f"To field more, win territory: {_listed(lands, 'or')}." if lands else "No territory allows it."
+        )
+
+    return more
+
+
+def _left_out(wants: Sequence[_Want], allowances: Sequence[int]) -> list[_Want]:
+    """As few as can be: the greatest want has first call on the greatest allowance, which could do no better."""
+    spare, left = sorted(allowances), []
+    for want in sorted(wants, key=lambda want: -want.size):
+        if spare and spare[-1] >= want.size:
+            spare.pop()
+        else:
+            left.append(want)
+    return left
+
+
+def _unmatched(limit: _Limit) -> list[_Want]:
+    return [] if limit.allowances is None else _left_out(limit.wants, limit.allowances)
+
+
+def _excesses(limit: _Limit) -> Iterator[Fault]:
+    allowed = limit.detail or _number(len(limit.allowances or ()))
+    for want in _unmatched(limit):
+        text = f"{want.name} is beyond the allowance of {limit.label.lower()} ({allowed})."
+        yield Fault(limit.rule, f"{text} {limit.more(want.size)}".strip(), want.line)
+
+
+def _elite_faults(lines: list[RosterUnit], elites: Iterable[Elite]) -> Iterator[Fault]:
+    for elite in elites:
+        fielded = [line for line in lines if elite.is_fielded_as(line)]
+        for line in fielded[1:]:
+            yield Fault("CAM-15", f"Only one regiment may bear the title {elite.title}.", line.id)
+        for line in fielded:
+            if line.models > elite.most_models:
+                text = f"{elite.title} became elite {elite.most_models} strong, and may never be larger."
+                yield Fault("CAM-18", text, line.id)
+
+
+def _is_general(line: RosterUnit) -> bool:
+    return Trait.GENERAL in line.listed.rules
+
+
+def _number(number: int) -> str:
+    return ("none", "one", "two", "three")[number] if number < 4 else str(number)
+
+
+def _listed(things: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(things[:-1]), *things[-1:])))

@@ -1,0 +1,168 @@
+"""An army for a campaign battle at one stroke: the ready-made ones, cut down and filled out to fit."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+
+from msgspec.structs import replace
+
+from rules.armies.catalogue import army_lists
+from rules.armies.editing import added, changed, fresh_line, with_option
+from rules.armies.legality import breaches_of_points, spending
+from rules.armies.ready_made import ready_made
+from rules.armies.roster import Roster, RosterUnit, cost
+from rules.campaigns.limits import Allowance, Elite, faults_under
+from rules.parts import Trait
+from rules.refusal import Refusal
+from rules.units import Category
+
+_CORE = 0.4  # of the points go on regiments before anything else is bought
+_CHARACTERS = 0.4  # the most that is spent on them, veterans apart
+_FULL_STRENGTH = 30
+
+
+def levy(race: str, allowance: Allowance, veterans: Iterable[tuple[str, str]] = ()) -> Roster:
+    """It fields the allowance's elites under their titles, and such veterans (entry and name) as it may."""
+    patterns = [roster for roster in ready_made().values() if roster.army == race]
+    if not patterns:
+        raise Refusal("", f"There is no ready-made army of {race!r} to begin from.")
+    patterns.sort(key=lambda roster: abs(roster.points - allowance.points - 1))
+    army = _Levy(patterns, allowance)
+    army.recruit(line for line in army.pool if Trait.GENERAL in line.listed.rules)
+    for elite in allowance.elites:
+        army.recall(elite)
+    army.recruit(army.of(Category.REGIMENT), until=_CORE)
+    for entry, name in veterans:
+        army.reinstate(entry, name)
+    army.recruit(line for line in army.of(Category.MACHINE) if line in army.nearest)
+    army.recruit(army.of(Category.CHARACTER))
+    army.equip()
+    for category in (Category.REGIMENT, Category.MONSTER, Category.MACHINE):
+        army.recruit(army.of(category))
+    army.fill_out()
+    if left := faults_under(army.roster, allowance):
+        raise Refusal(left[0].rule, f"No army can be raised for {allowance.points} points. {left[0].text}")
+    return army.roster
+
+
+class _Levy:
+    """Takes each thing that it is offered, unless that would break a limit."""
+
+    def __init__(self, patterns: list[Roster], allowance: Allowance) -> None:
+        self.allowance = allowance
+        self.roster = Roster(
+            f"{army_lists()[patterns[0].army].name} levy", patterns[0].army, allowance.points, ()
+        )
+        self.nearest, *others = (
+            pattern.with_ids(f"{line.id}-{number}" for line in pattern.units).units
+            for number, pattern in enumerate(patterns, 1)
+        )
+        self.pool = list(chain(self.nearest, *others))
+        self._numbers = count(1)
+
+    def of(self, category: Category) -> list[RosterUnit]:
+        return [line for line in self.pool if line.listed.category is category]
+
+    def recruit(self, lines: Iterable[RosterUnit], until: float = 1) -> None:
+        for line in lines:
+            if spending(self.roster)[Category.REGIMENT] >= until * self.roster.points:
+                return
+            if not self.roster.line(line.id):
+                self._take_first(self._ways_to_add(line), thrifty=line.listed.category is Category.CHARACTER)
+
+    def recall(self, elite: Elite) -> None:
+        """In place of its like, at the greatest strength that can be afforded."""
+        line = self._like(elite.entry)
+        line = replace(_bare(line), name=elite.title, attached_to=None)
+        if "standard-bearer" in line.listed.command:
+            line = with_option(line, "standard-bearer")
+        sizes = range(elite.most_models, max(len(line.command), 1) - 1, -1)
+        self._take_first(added(self.roster, replace(line, models=size)) for size in sizes)
+
+    def reinstate(self, entry: str, name: str) -> None:
+        serving = next((line for line in self.roster.units if line.entry == entry and not line.name), None)
+        if serving:
+            self.roster = changed(self.roster, replace(serving, name=name))
+        elif entry.partition("/")[2] in army_lists()[self.roster.army].entries:
+            self._take_first(self._ways_to_add(replace(self._like(entry), name=name)))
+
+    def equip(self) -> None:
+        """Characters go back to their regiments, and champions and magic items are bought."""
+        for pattern in self.pool:
+            if not (line := self.roster.line(pattern.id)):
+                continue
+            if line.listed.category is Category.CHARACTER and not line.attached_to:
+                self._amend(line.id, attached_to=pattern.attached_to)
+            if "champion" in line.listed.command:
+                self._amend(line.id, options=with_option(line, "champion").options)
+            for slug in pattern.items:
+                self._amend(line.id, items=(*self._line(line.id).items, slug))
+
+    def fill_out(self) -> None:
+        """A model at a time, to the smallest regiment; and another regiment when all are at full strength."""
+        while self._reinforce() or self._take_first(map(self._with_another, self.of(Category.REGIMENT))):
+            pass
+
+    def _reinforce(self) -> bool:
+        spare = self.roster.points - sum(spending(self.roster).values())
+        open_to_all = (
+            line
+            for line in self.roster.units
+            if line.listed.category is Category.REGIMENT
+            and not (line.attached_to or line.listed.pack)
+            and line.models < _FULL_STRENGTH
+            and not any(elite.is_fielded_as(line) for elite in self.allowance.elites)
+        )
+        for line in sorted(open_to_all, key=cost):
+            larger = replace(line, models=line.models + 1)
+            if cost(larger) - cost(line) <= spare:
+                self.roster = changed(self.roster, larger)
+                return True
+        return False
+
+    def _with_another(self, line: RosterUnit) -> Roster:
+        return added(self.roster, fresh_line(f"levied-{next(self._numbers)}", line.entry))
+
+    def _like(self, entry: str) -> RosterUnit:
+        unused = (line for line in self.pool if line.entry == entry and not self.roster.line(line.id))
+        return next(unused, None) or fresh_line(f"levied-{next(self._numbers)}", entry)
+
+    def _ways_to_add(self, line: RosterUnit) -> Iterator[Roster]:
+        """An engine comes with its rider, and whoever has no host yet may come alone."""
+        roster = self.roster
+        if line.listed.body:
+            for rider in (other for other in self.pool if other.attached_to == line.id):
+                if roster.line(rider.id):
+                    roster = changed(roster, replace(self._line(rider.id), attached_to=line.id))
+                else:
+                    roster = added(roster, _bare(rider))
+        if roster.line(line.attached_to):
+            yield added(roster, _bare(line))
+        yield added(roster, replace(_bare(line), attached_to=None))
+
+    def _line(self, line_id: str) -> RosterUnit:
+        return next(line for line in self.roster.units if line.id == line_id)
+
+    def _amend(self, line_id: str, **changes: object) -> None:
+        try:
+            self._take_first([changed(self.roster, replace(self._line(line_id), **changes))])
+        except Refusal:  # such as a magic standard with nobody to carry it
+            return
+
+    def _take_first(self, trials: Iterable[Roster], *, thrifty: bool = False) -> bool:
+        for trial in trials:
+            lavish = spending(trial)[Category.CHARACTER] > _CHARACTERS * trial.points
+            if not (thrifty and lavish) and self._may_become_legal(trial):
+                self.roster = trial
+                return True
+        return False
+
+    def _may_become_legal(self, trial: Roster) -> bool:
+        """Regiments may still be short of their share, so long as there are points left to make it up."""
+        short = [breach for breach in breaches_of_points(trial) if breach.points < breach.limit]
+        owed = sum(breach.limit - breach.points for breach in short)
+        affordable = sum(spending(trial).values()) + owed <= trial.points
+        return affordable and set(faults_under(trial, self.allowance)) <= {breach.fault for breach in short}
+
+
+def _bare(line: RosterUnit) -> RosterUnit:
+    return replace(with_option(line, "champion", 0), items=(), champion_items=())
