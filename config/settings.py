@@ -86,6 +86,7 @@ INSTALLED_APPS = [
     "games.battles",
     "games.table",
     "games.reference",
+    "games.computer",
     "games.stands",
     "allauth",
     "allauth.account",

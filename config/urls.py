@@ -14,6 +14,7 @@ urlpatterns = [
     path("battles/", include("games.replays.urls")),
     path("battles/", include("games.reports.urls")),
     path("", include("games.stands.urls")),
+    path("computer/", include("games.computer.urls")),
     path("import/", include("games.imports.urls")),
     path("rules/", include("games.reference.urls")),
     path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),

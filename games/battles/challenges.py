@@ -62,11 +62,11 @@ def take_back_reply(challenge: Challenge, player: Player) -> None:
 
 
 @transaction.atomic
-def fight_in_both_seats(challenge: Challenge, enemy: Army) -> Battle:
-    """On the terms of a challenge that is never issued. There is nobody whose consent is needed."""
+def fight_at_once(challenge: Challenge, enemy: Army, opponent: Player) -> Battle:
+    """Against himself or the computer, whose consent is not needed. The challenge is never issued."""
     challenge.roster_copy = as_text(_fielded(challenge.army, challenge))
     copy = as_text(_fielded(enemy, challenge))
-    return _fight(challenge, Reply(player=challenge.challenger, army=enemy, roster_copy=copy))
+    return _fight(challenge, Reply(player=opponent, army=enemy, roster_copy=copy))
 
 
 def _fielded(army: Army, challenge: Challenge) -> Roster:

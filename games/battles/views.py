@@ -50,21 +50,22 @@ def show_lobby(request: HttpRequest, template: str = "battles/lobby.html") -> Ht
 
 @sign_up_first
 def new_challenge(request: HttpRequest) -> HttpResponse:
-    form = ChallengeForm(request.POST or None, instance=_wished_for(request))
+    form = ChallengeForm(request.POST or None, instance=wished_for(request))
     if form.is_valid():
         with refusals_on(form):
             challenges.issue(form.instance)
             return redirect(form.instance)
-    return render(request, "battles/new_challenge.html", {"form": form, "sizes": _sizes(request)})
+    return render(request, "battles/new_challenge.html", {"form": form, "sizes": sizes_for(request)})
 
 
 @sign_up_first
 def both_seats(request: HttpRequest) -> HttpResponse:
-    form = BothSeatsForm(request.POST or None, instance=_wished_for(request))
+    form = BothSeatsForm(request.POST or None, instance=wished_for(request))
     if form.is_valid():
         with refusals_on(form):
-            return redirect(challenges.fight_in_both_seats(form.instance, form.cleaned_data["enemy"]))
-    return render(request, "battles/both_seats.html", {"form": form, "sizes": _sizes(request)})
+            enemy = form.cleaned_data["enemy"]
+            return redirect(challenges.fight_at_once(form.instance, enemy, player_of(request)))
+    return render(request, "battles/both_seats.html", {"form": form, "sizes": sizes_for(request)})
 
 
 @sign_up_first
@@ -75,13 +76,13 @@ def siege(request: HttpRequest) -> HttpResponse:
         with refusals_on(form):
             if "both-seats" in request.POST:
                 enemy = challenge.armies_to_answer_with(request.user).get()
-                return redirect(challenges.fight_in_both_seats(challenge, enemy))
+                return redirect(challenges.fight_at_once(challenge, enemy, challenge.challenger))
             challenges.issue(challenge)
             return redirect(challenge)
     return render(request, "battles/siege.html", {"form": form})
 
 
-def _wished_for(request: HttpRequest) -> Challenge:
+def wished_for(request: HttpRequest) -> Challenge:
     """A link may name an army or a size. Otherwise the battle is of the smallest ready-made size."""
     armies = Army.objects.open_to(request.user).order_by(F("owner").asc(nulls_last=True), "slug")
     named = (
@@ -91,7 +92,7 @@ def _wished_for(request: HttpRequest) -> Challenge:
     return Challenge(challenger=player_of(request), army=army, points=army.points)
 
 
-def _sizes(request: HttpRequest) -> list[int]:
+def sizes_for(request: HttpRequest) -> list[int]:
     armies = Army.objects.open_to(request.user).order_by("points")
     return list(armies.values_list("points", flat=True).distinct())
 

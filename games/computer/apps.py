@@ -1,0 +1,10 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class ComputerConfig(AppConfig):
+    name = "games.computer"
+
+    def ready(self) -> None:
+        import_module("games.computer.seat")

@@ -1,0 +1,133 @@
+"""Keeping the computer's seats. The battle's rows are all that it needs, so it carries on after any failure."""
+
+import asyncio
+import logging
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from games.battles import services
+from games.battles.background import in_process, keeps_running
+from games.battles.models import Battle
+from games.battles.signals import battle_moved
+from games.battles.states import state_of
+from games.battles.workers import in_worker
+from games.computer.account import computer
+from rules.computer.player import answer
+from rules.names import Side
+from rules.orders import Cast, Charge, Choose, Fire, Move, Order, Shoot
+from rules.refusal import Refusal
+from rules.secrets import View, see
+
+SWEEP = timedelta(seconds=10)  # a battle that has waited this long has been dropped by whoever had it
+# Seconds after an order, in which a person can see what it did.
+PAUSES: dict[type[Order], float] = {Move: 0.4, Choose: 0.4, Charge: 0.9, Shoot: 1.1, Cast: 1.4, Fire: 2}
+_PATIENCE = 60  # seconds of thought, on a very busy machine
+
+logger = logging.getLogger(__name__)
+
+
+class Asked(NamedTuple):
+    key: str
+    version: int
+    side: Side
+    view: View
+
+
+class Seats:
+    """One task for each battle that waits on the computer. If two processes have one, the version check settles it."""
+
+    def __init__(self, player_id: int) -> None:
+        self._player_id = player_id
+        self._loop = asyncio.get_running_loop()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._woken: set[str] = set()
+
+    async def keep(self) -> None:
+        battle_moved.connect(self._battle_moved)
+        try:
+            idle = timedelta()
+            while True:
+                for key in await in_worker(self._waiting, idle):
+                    self._wake(key)
+                idle = SWEEP
+                await asyncio.sleep(SWEEP.total_seconds())
+        finally:
+            battle_moved.disconnect(self._battle_moved)
+            for task in self._tasks.values():
+                task.cancel()
+
+    def _battle_moved(self, battle: Battle, **_: object) -> None:
+        if self._is_awaited(battle):
+            transaction.on_commit(
+                lambda: self._loop.call_soon_threadsafe(self._wake, battle.key), robust=True
+            )
+
+    def _is_awaited(self, battle: Battle) -> bool:
+        holders = {Side.SOUTH.value: battle.south_id, Side.NORTH.value: battle.north_id}
+        return holders.get(battle.awaiting) == self._player_id
+
+    def _waiting(self, idle: timedelta) -> list[str]:
+        awaited = Q(south=self._player_id, awaiting=Side.SOUTH) | Q(
+            north=self._player_id, awaiting=Side.NORTH
+        )
+        battles = Battle.objects.filter(awaited, last_order__lte=timezone.now() - idle)
+        return list(battles.values_list("key", flat=True))
+
+    def _wake(self, key: str) -> None:
+        self._woken.add(key)
+        if key not in self._tasks:
+            self._tasks[key] = asyncio.create_task(self._play(key))
+
+    async def _play(self, key: str) -> None:
+        try:
+            while key in self._woken:
+                self._woken.discard(key)
+                if asked := await in_worker(self._asked, key):
+                    order = await _think(asked)
+                    await in_worker(_give, asked, order)
+                    await asyncio.sleep(PAUSES.get(type(order), 0))
+        except Exception:
+            logger.exception("The computer could not move in battle %s, and will try again.", key)
+        finally:
+            del self._tasks[key]
+
+    def _asked(self, key: str) -> Asked | None:
+        battle = Battle.objects.get(key=key)
+        state = state_of(battle)
+        if not (state.question and self._is_awaited(battle)):
+            return None
+        side = state.question.side
+        return Asked(key, battle.version, side, see(state.position, state.question, side))
+
+
+async def _think(asked: Asked) -> Order:
+    """A poor move is better than a battle that stands still."""
+    assert asked.view.question
+    try:
+        async with asyncio.timeout(_PATIENCE):
+            with suppress(BrokenProcessPool):
+                return await in_process(answer, asked.view)
+            return await in_process(answer, asked.view)  # in a new worker
+    except Exception:
+        logger.exception("The computer could not think in battle %s, and gives the default.", asked.key)
+        return asked.view.question.default
+
+
+def _give(asked: Asked, order: Order) -> None:
+    """If the battle has moved on, both are refused."""
+    assert asked.view.question
+    for attempt in (order, asked.view.question.default):
+        with suppress(Refusal):
+            services.give_order(asked.key, (asked.side,), asked.version, attempt)
+            return
+
+
+@keeps_running
+async def keep_the_computers_seats() -> None:
+    await Seats((await in_worker(computer)).pk).keep()

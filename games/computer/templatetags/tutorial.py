@@ -1,0 +1,17 @@
+from typing import Any
+
+from django import template
+from django.db.models import Q
+
+from games.battles.models import Battle
+from games.computer.account import NAME
+from games.computer.tutorial import lessons_for
+
+register = template.Library()
+
+
+@register.inclusion_tag("computer/tutorial.html", takes_context=True)
+def tutorial(context: dict[str, Any], key: str) -> dict[str, object]:
+    """For the page of one who has a seat. It is empty unless the computer has the other."""
+    against_computer = Battle.objects.filter(Q(south__username=NAME) | Q(north__username=NAME), key=key)
+    return lessons_for(context["user"]) if against_computer.exists() else {}

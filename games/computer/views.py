@@ -1,0 +1,52 @@
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from games.battles import challenges
+from games.battles.forms import BothSeatsForm
+from games.battles.models import Challenge
+from games.battles.views import refusals_on, sign_up_first, sizes_for, wished_for
+from games.computer import tutorial
+from games.computer.account import computer
+from games.rosters.access import player_of
+from games.rosters.models import Army
+
+_FIRST_ARMY = "empire-1000"  # its cannon reach the enemy in the first turn
+_SHORT_BATTLE = 4  # turns
+
+
+@sign_up_first
+def play(request: HttpRequest) -> HttpResponse:
+    form = BothSeatsForm(request.POST or None, instance=wished_for(request))
+    form.fields["enemy"].label = "The computer's army"
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(challenges.fight_at_once(form.instance, form.cleaned_data["enemy"], computer()))
+    return render(request, "computer/play.html", {"form": form, "sizes": sizes_for(request)})
+
+
+@sign_up_first
+def play_now(request: HttpRequest) -> HttpResponse:
+    """One who had first to sign up comes back with a GET, which must not start a battle."""
+    if request.method != "POST":
+        return redirect("computer:play")
+    army = Army.objects.get(slug=_FIRST_ARMY)
+    terms = Challenge(challenger=player_of(request), army=army, points=army.points, turns=_SHORT_BATTLE)
+    return redirect(challenges.fight_at_once(terms, army.likely_foe(), computer()))
+
+
+@require_POST
+@login_required
+def switch_hints(request: HttpRequest) -> HttpResponse:
+    tutorial.switch_hints(player_of(request), on=request.POST.get("hints") == "on")
+    return render(request, "computer/tutorial.html#lessons", tutorial.lessons_for(player_of(request)))
+
+
+@require_POST
+@login_required
+def read_hint(request: HttpRequest, kind: str) -> HttpResponse:
+    if kind not in tutorial.hints():
+        raise Http404
+    tutorial.note_read(player_of(request), kind)
+    return HttpResponse(status=204)

@@ -1,0 +1,134 @@
+"""Which spell to cast, and at whom."""
+
+from rules.computer.ground import reach, turns_to_come
+from rules.computer.matchups import clash, rating
+from rules.computer.trying import first_legal
+from rules.computer.worth import worth, worth_of_wounds
+from rules.dice import FACES
+from rules.forecast.nerve import chance_to_pass
+from rules.magic.items.powers import uses_open_to
+from rules.magic.paying import payments
+from rules.magic.spells.book import Spell
+from rules.magic.targets import Casting, casters, castings
+from rules.names import Face
+from rules.orders import Charge, Order
+from rules.parts import Trait
+from rules.position import Position
+from rules.questions import Orders
+from rules.secrets import View
+from rules.units import Unit
+
+_WORTH_CASTING = 5  # points
+_WOUNDS_A_HIT = 0.65
+# The share of a unit's models that each effect is likely to slay, and the most that it can reach.
+_SWEEPS = {
+    "each_model": (0.13, 99),
+    "warpscroll": (0.4, 99),
+    "horned_curse": (0.5, 99),
+    "breath": (0.5, 8),
+    "cloud": (0.33, 8),
+    "cracks_call": (0.5, 4),
+    "vermintide": (0.2, 6),
+    "plague": (0.7, 4),
+    "wither": (0.8, 3.5),
+}
+
+
+def cast(view: View, question: Orders) -> Order | None:
+    """The most for its power first. It eats warpstone only for a spell that is worth the wizard's risk."""
+    position = view.position
+    ways = [
+        (gain / way.spell.power, way.order)
+        for caster in casters(position, question.side)
+        for way in castings(position, caster)
+        if (gain := _gain(position, way) - _risk(position, way)) > _WORTH_CASTING
+    ]
+    return first_legal(view, (order for _, order in sorted(ways, key=lambda way: -way[0])))
+
+
+def _risk(position: Position, way: Casting) -> float:
+    payment = next(payments(position, way.caster, 0 if way.item else way.spell.power), None)
+    wizard = position.units[way.caster.model.home].cost
+    return float("inf") if payment is None else payment.warpstone * wizard / 6
+
+
+def _gain(position: Position, way: Casting) -> float:
+    spell, target = way.spell, way.target.unit
+    if target is None or not target.living:
+        return 0
+    if target.side is way.side:
+        return _blessing(position, way, target)
+    if wounds := _wounds(spell, way.caster.level, target):
+        return worth_of_wounds(position, target, wounds) / (2 if position.is_engaged(target.id) else 1)
+    if target.fleeing or "eager" in spell.grants:
+        return 0
+    if spell.effect in ("fear", "putrefy"):
+        steady = Trait.IMMUNE in target.rules
+        return 0 if steady else (1 - chance_to_pass(position, target)) * worth(position, target) / 2
+    hobbles = Trait.HELD in spell.grants or spell.effect == "madness"
+    return worth(position, target) * _in_the_thick(position, target) / (4 if hobbles else 10)
+
+
+def _wounds(spell: Spell, level: int, target: Unit) -> float:
+    if spell.effect in _SWEEPS:
+        share, most = _SWEEPS[spell.effect]
+        return share * min(target.strength, most)
+    faces = FACES[spell.hits[1]] if spell.hits else ()
+    hits = spell.hits[0] * sum(faces) / len(faces) if spell.hits else level * (spell.effect == "fireballs")
+    wounds = hits * _WOUNDS_A_HIT
+    return min(wounds, target.living[-1].wounds_left) if spell.one_model else wounds
+
+
+def _blessing(position: Position, way: Casting, friend: Unit) -> float:
+    spell = way.spell
+    if spell.effect == "heal" and way.target.model:
+        return position.units[way.target.model.home].cost / 4
+    if spell.move:
+        return max((gain for gain, _ in _swoops(position, friend, spell.move)), default=0) * (
+            not way.target.model or len(friend.models) == 1
+        )
+    if friend.fleeing or not turns_to_come(position, friend.side.enemy):
+        return 0
+    if "eager" in spell.grants:  # it kills those whom it drives, so it is for a fight that has begun
+        return 10 * rating(friend).punch * position.is_engaged(friend.id)
+    return worth(position, friend) * _in_the_thick(position, friend) / 15
+
+
+def _in_the_thick(position: Position, unit: Unit) -> float:
+    if position.is_engaged(unit.id):
+        return 1
+    return 0.7 if any(unit.is_within(reach(unit) + 4, e) for e in position.troops(unit.side.enemy)) else 0.3
+
+
+def _swoops(position: Position, unit: Unit, inches: float) -> list[tuple[float, Unit]]:
+    """The enemies that a spell could carry it into, and that it would surely beat."""
+    if position.is_engaged(unit.id):
+        return []
+    odds = (
+        (clash(unit, enemy, Face.FRONT), enemy)
+        for enemy in position.troops(unit.side.enemy)
+        if unit.is_within(inches - 4, enemy)
+    )
+    return [(won * worth(position, enemy) / 2, enemy) for (won, lost), enemy in odds if won > 0.5 + 3 * lost]
+
+
+def magic_move(view: View, question: Orders) -> Order | None:
+    unit = view.position.units[question.units[0]]
+    swoops = _swoops(view.position, unit, unit.this_turn.must_go) if unit.models else []
+    swoops.sort(key=lambda swoop: -swoop[0])
+    return first_legal(view, (Charge(unit.id, enemy.id) for _, enemy in swoops))
+
+
+def use_an_item(view: View, question: Orders) -> Order | None:
+    """A potion for whoever is wounded, and a bound spell made ready. Both can be done only once."""
+    position = view.position
+    homes = dict.fromkeys(
+        m.home for key in question.units for m in position.units[key].models if m.is_character
+    )
+    uses = (
+        use
+        for home in homes
+        for _, use, plan in uses_open_to(position, position.units[home])
+        if plan.sequel and plan.sequel.name == "use_item" and plan.rule != "ITM-32"
+    )
+    return first_legal(view, uses)

@@ -1,0 +1,45 @@
+"""Stopping the enemy's spells. Cards that are not played are mostly lost, so it plays them freely."""
+
+from rules.magic.countering import LET_IT_BE
+from rules.magic.spells.book import spells
+from rules.magic.wizards import mightiest
+from rules.questions import Choice
+from rules.secrets import View
+from rules.sorcery import Card
+
+# A duel comes last, since the wizard may lose it.
+_CARDS = (Card.DESTROY_SPELL, Card.REBOUND, Card.DISPEL, Card.MENTAL_DUEL)
+_GRAVE = 2  # the power of a spell that is worth a scroll, or the risk of Drain Magic
+
+
+def counter(view: View, question: Choice) -> str | None:
+    offered = [option.value for option in question.options]
+    if card := next((card for card in _CARDS if card in offered), None):
+        return card
+    # What was last cast is public. An item is listed by its name, and is no spell of the book.
+    spell = spells().get(view.position.magic.cast[-1][1]) if view.position.magic.cast else None
+    if spell and spell.power < _GRAVE and not spell.weapon:
+        return None
+    return next((value for value in reversed(offered) if value != LET_IT_BE), None)
+
+
+def counterer(view: View, question: Choice) -> str | None:
+    wizard = mightiest(view.position, question.side)
+    return wizard.model.id if wizard else None
+
+
+def boost(view: View, question: Choice) -> str:
+    """Power is no other use in the enemy's turn. It is shared among the cards that can dispel."""
+    hand = view.position.secrets_of(question.side).hand
+    attempts = 1 + sum(card in _CARDS for card in hand)
+    return str(min(-(-hand.count(Card.POWER) // attempts), 3, len(question.options) - 1))
+
+
+def reinforce(view: View, question: Choice) -> str:
+    """Half of what is left; the rest may pay for another spell."""
+    power = view.position.secrets_of(question.side).hand.count(Card.POWER)
+    return str(min(power // 2, len(question.options) - 1))
+
+
+def dispel_in_play(view: View, question: Choice) -> str:
+    return Card.DISPEL

@@ -1,0 +1,77 @@
+"""The Doomwheel, the Bell and the guns of many barrels: how much to risk."""
+
+from rules.armies.skaven.bell.ringing import DICE
+from rules.computer.matchups import clash
+from rules.computer.strategy import goal_of
+from rules.computer.trying import plan_of
+from rules.computer.worth import worth
+from rules.geometry.points import Point
+from rules.geometry.shapes import gap_to_point
+from rules.machines.volley_guns import loaded
+from rules.movement.charge_paths import faces_threatened
+from rules.orders import Move, Order, Steer
+from rules.position import Position
+from rules.questions import Choice, Orders
+from rules.secrets import View
+from rules.shooting.methods import weapon_of
+from rules.units import Unit
+
+_WHEELS = (0, 25, -25, 55, -55, 90, -90, 150, -150)  # degrees
+_SAFE_DICE = 2  # with more, the Bell may burst, and shatters its own side's engines
+_LIGHTNING = 11  # inches that a bolt reaches as often as not
+_BARRELS = 3  # at a time, unless the enemy is upon the gun
+_UPON_IT = 12
+
+
+def steer(view: View, question: Orders) -> Order | None:
+    """Into an enemy that it can beat, or else toward one; never into a friend or a wall if it can help it."""
+    position, unit = view.position, view.position.units[question.units[0]]
+    if not (goal := goal_of(position, unit)):
+        return None
+    near = (e for e in position.troops(unit.side.enemy) if unit.is_within(unit.this_turn.must_go, e))
+    aims: list[Point] = [goal.at, *(enemy.centre for enemy in near)]
+    orders: list[Order] = [Move(unit.id, aim) for aim in aims]
+    orders += [Steer(unit.id, degrees=degrees) for degrees in _WHEELS]
+    courses = [
+        (_collision(position, plan.units[0]) - gap_to_point(plan.units[0].outline, goal.at), order)
+        for order in orders
+        if (plan := plan_of(view, order)) and not plan.warning
+    ]
+    return max(courses, key=lambda course: course[0])[1] if courses else None
+
+
+def _collision(position: Position, wheel: Unit) -> float:
+    for enemy in position.troops(wheel.side.enemy):
+        if wheel.is_within(0.1, enemy):
+            won, lost = clash(wheel, enemy, faces_threatened(wheel, enemy)[0])
+            return won * worth(position, enemy) - lost * worth(position, wheel) / 2
+    return 0
+
+
+def lightning(view: View, question: Choice) -> str:
+    """It strikes whoever is nearest, friend or foe."""
+    wheel, *nearest = (view.position.units[key] for key in question.units)
+    hostile = nearest and all(u.side is not wheel.side and wheel.is_within(_LIGHTNING, u) for u in nearest)
+    return "loose" if hostile else "withhold"
+
+
+def toll(view: View, question: Choice) -> str:
+    bell = view.position.units[question.units[0]].body
+    return "strike" if bell and bell.counter(DICE) < _SAFE_DICE else "hold"
+
+
+def barrels(view: View, question: Choice) -> str:
+    gun = view.position.units[question.units[0]]
+    return str(loaded(gun) if _is_beset(view.position, gun) else min(loaded(gun), _BARRELS))
+
+
+def another_barrel(view: View, question: Choice) -> str:
+    gun = view.position.units[question.units[0]]
+    weapon = weapon_of(gun)
+    assert weapon
+    fired = weapon.barrels - loaded(gun)
+    return "fire" if fired % (2 * _BARRELS if _is_beset(view.position, gun) else _BARRELS) else "stop"
+
+
+def _is_beset(position: Position, gun: Unit) -> bool:
+    return any(gun.is_within(_UPON_IT, enemy) for enemy in position.troops(gun.side.enemy))

@@ -1,0 +1,73 @@
+"""Remaining moves. Each unit gets at most one order, which is how the phase is sure to end."""
+
+from collections.abc import Iterator
+from math import dist
+
+from rules.advice.offering import nearest_first
+from rules.characters.joining import can_host
+from rules.computer.marching import best_move
+from rules.computer.strategy import HURRYING, goal_of, is_missile_unit
+from rules.computer.trying import first_legal
+from rules.geometry.points import bearing_to
+from rules.machines.crews import crew_of, wants_crew
+from rules.movement.rates import pace
+from rules.orders import Join, Move, Order, Reform, StepUp
+from rules.parts import Trait
+from rules.position import Position
+from rules.questions import Orders
+from rules.secrets import View
+from rules.shooting.phase import can_shoot
+from rules.units import Category, Unit, Whereabouts
+
+_WIDEST_BLOCK = 5
+
+
+def move(view: View, question: Orders) -> Order | None:
+    """The foremost go first, to leave room for the rest; teams go last, to keep by their regiments."""
+    units = [view.position.units[key] for key in question.units]
+    ahead = 1 if question.side.forward else -1
+    units.sort(key=lambda unit: (bool(unit.attached_to), ahead * unit.pose.y))
+    return next((order for unit in units if (order := _order_for(view, unit))), None)
+
+
+def _order_for(view: View, unit: Unit) -> Order | None:
+    position = view.position
+    if unit.whereabouts is Whereabouts.ALOFT or not (enemies := nearest_first(position, unit)):
+        return None
+    if position.is_engaged(unit.id):
+        return first_legal(view, (StepUp(key) for key in (unit.id, *(guest.home for guest in unit.guests))))
+    if unit.this_turn.rallied:
+        facing = round(bearing_to(unit.centre, enemies[0].centre))
+        widths = (min(len(unit.stands), max(unit.files, _WIDEST_BLOCK)), unit.files)
+        return first_legal(view, (Reform(unit.id, files, facing) for files in widths))
+    if unit.this_turn.spent or unit.machine or unit.garrison:
+        return None
+    if joining := first_legal(view, _joinings(position, unit)):
+        return joining
+    goal = goal_of(position, unit)
+    shoots = is_missile_unit(unit) and not (goal and goal.urgency >= HURRYING) and can_shoot(position, unit)
+    regiment = position.regiment_of(unit)
+    if regiment is not unit:
+        in_range = shoots and unit.is_within(12, enemies[0])
+        return (
+            None if in_range or not regiment.this_turn.moved else first_legal(view, _beside(unit, regiment))
+        )
+    return best_move(view, unit, goal) if goal and not shoots else None
+
+
+def _joinings(position: Position, unit: Unit) -> Iterator[Order]:
+    """A crew goes back to a gun, and a character who is alone takes shelter in a regiment."""
+    alone = unit.category is Category.CHARACTER and Trait.FLIES not in unit.rules
+    for friend in position.on_table if alone or crew_of(unit) else ():
+        if friend.side is unit.side and friend.id != unit.id and unit.is_within(2 * pace(unit), friend):
+            if (friend.ranked and can_host(friend)) if alone else wants_crew(friend):
+                yield Join(unit.id, friend.id)
+
+
+def _beside(team: Unit, regiment: Unit) -> Iterator[Order]:
+    left, right, _ = regiment.tray
+    room = team.frontage / 2 + 1
+    places = regiment.pose.to_table(left - room, 0), regiment.pose.to_table(right + room, 0)
+    for x, y in sorted(places, key=lambda place: dist(place, team.pose.at)):
+        if dist((x, y), team.pose.at) > 1:
+            yield Move(team.id, (round(x, 2), round(y, 2)), round(regiment.pose.facing), stop_short=True)

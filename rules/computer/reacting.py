@@ -1,0 +1,39 @@
+"""What to do when charged."""
+
+from rules.computer.ground import turns_to_come
+from rules.computer.matchups import clash
+from rules.computer.worth import worth
+from rules.forecast.nerve import chance_to_pass
+from rules.movement.rates import charge_move, running_dice
+from rules.movement.reactions import charges_at
+from rules.odds import chance_between
+from rules.position import Position, Reaction
+from rules.questions import Choice
+from rules.secrets import View
+from rules.units import Unit
+
+_NERVE = 0.2  # how much safer flight must look, since it also gives up ground and a turn
+
+
+def react(view: View, question: Choice) -> str:
+    position, offered = view.position, [option.value for option in question.options]
+    unit = position.units[question.units[0]]
+    if Reaction.FLEE in offered and _is_safer_running(position, unit):
+        return Reaction.FLEE
+    return Reaction.STAND_AND_SHOOT if Reaction.STAND_AND_SHOOT in offered else offered[0]
+
+
+def _is_safer_running(position: Position, unit: Unit) -> bool:
+    if unit.machine or position.is_engaged(unit.id) or not turns_to_come(position, unit.side):
+        return False  # a unit that is fleeing at the end is as good as dead
+    survives, to_spare = 1.0, 0.0
+    for charge in charges_at(position, unit.id):
+        charger = position.units[charge.unit]
+        if (spare := charge_move(charger) - charger.distance_to(unit)) >= 0:
+            lost, won = clash(charger, unit, charge.face)
+            survives *= 1 - lost + won * worth(position, charger) / worth(position, unit)
+            to_spare = max(to_spare, spare)
+    x, y = unit.centre
+    to_edge = min(x, y, position.table.width - x, position.table.depth - y)
+    escapes = chance_between(running_dice(unit), to_spare + 0.5, to_edge - 1)
+    return escapes * chance_to_pass(position, unit) > survives + _NERVE

@@ -1,0 +1,22 @@
+"""What troops are worth to whoever destroys them. Every decision is weighed in these points."""
+
+from rules.parts import Trait
+from rules.position import Position
+from rules.units import Duty, Unit
+
+VICTORY_POINT = 100  # BAT-13
+
+
+def worth(position: Position, unit: Unit) -> float:
+    """With its characters and its standard. Even the cheapest unit gives a victory point."""
+    homes = dict.fromkeys(model.home for model in unit.models)
+    prizes = sum(m.duty is Duty.STANDARD or Trait.GENERAL in m.part.rules for m in unit.models)
+    return sum(max(position.units[home].cost, VICTORY_POINT) for home in homes) + VICTORY_POINT * prizes
+
+
+def wounds_left(unit: Unit) -> int:
+    return max(sum(model.wounds_left for model in unit.models), 1)
+
+
+def worth_of_wounds(position: Position, unit: Unit, wounds: float) -> float:
+    return worth(position, unit) * min(wounds / wounds_left(unit), 1)
