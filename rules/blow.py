@@ -31,3 +31,12 @@ class Blow(Struct, frozen=True):
         """SHO-13."""
         usual = min(3 - self.strength, 0) if self.weapon.save is None else self.weapon.save
         return usual - self.weapon.piercing
+
+
+class Throw(Struct, frozen=True):
+    """Dice to hit that were rolled together, and what came of them."""
+
+    hits: int
+    dice: tuple[int, ...] = ()
+    need: int = 0
+    expected: float = 0  # hits, on average

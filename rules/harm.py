@@ -86,6 +86,10 @@ def harm(
         if absorber := next((rule for rule in (*rules, *own) if rule.absorbs(part, blow)), None):
             absorbed.append((absorber, victims))
             continue
+        if victims[0].is_character:
+            for rule in own:
+                rule.braces(battle, unit_id, victims[0], len(victims), blow)
+            victims = revealing(battle, victims)
         victims = _unsaved(battle, unit_id, _roll_to_wound(battle, unit_id, victims, blow), blow)
         done = _suffer(battle, unit_id, victims, _roll_wounds(battle, unit_id, victims, blow), blow, aimed)
         total += done

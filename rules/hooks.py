@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from rules.battle import Battle
-from rules.blow import Blow
+from rules.blow import Blow, Throw
 from rules.events import Reckoning
-from rules.names import Phase, UnitId
+from rules.names import ModelId, Phase, Side, UnitId
 from rules.parts import Part
 from rules.plans import Plan
 from rules.position import Position, Reaction
@@ -81,6 +83,17 @@ class SpecialRule:
     def __init__(self, argument: str = "") -> None:
         self.argument = argument
 
+    # --- For a rule of a whole army. Each should put its work on the agenda.
+
+    def before_deployment(self, battle: Battle, side: Side) -> None:
+        pass
+
+    def after_deployment(self, battle: Battle, side: Side) -> None:
+        pass
+
+    def turn_begins(self, battle: Battle, side: Side) -> None:
+        """Of either side."""
+
     # --- The turn
 
     def phase_begins(self, battle: Battle, unit_id: UnitId, phase: Phase) -> None:
@@ -102,6 +115,10 @@ class SpecialRule:
 
     def notes(self, unit: Unit) -> list[Reason]:
         """What its card should say of its present state."""
+        return []
+
+    def notes_on(self, model: Model) -> list[Reason]:
+        """The same, of a character who has the rule himself."""
         return []
 
     # --- Movement
@@ -178,6 +195,14 @@ class SpecialRule:
         """How many of these shots at it are left to roll to hit."""
         return shots
 
+    def roller(self, unit: Unit, model: Model) -> str:
+        """If it may throw its dice to hit again, a name for all those who would do so together."""
+        return ""
+
+    def throws_again(self, battle: Battle, unit_id: UnitId, model: Model, throws: Sequence[Throw]) -> bool:
+        """Asked of one of them, when all have rolled to hit, in shooting or in combat."""
+        return False
+
     def before_shooting_ends(self, battle: Battle, unit_id: UnitId) -> None:
         pass
 
@@ -191,6 +216,9 @@ class SpecialRule:
 
     def after_absorbing(self, battle: Battle, unit_id: UnitId, struck: Model, hits: int, blow: Blow) -> None:
         pass
+
+    def braces(self, battle: Battle, unit_id: UnitId, model: Model, hits: int, blow: Blow) -> None:
+        """A character has been hit, and the roll to wound is next."""
 
     def second_chance(
         self, battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool
@@ -216,6 +244,12 @@ class SpecialRule:
         pass
 
     # --- Close combat
+
+    def round_begins(self, battle: Battle, unit_id: UnitId, model: Model, retired: Sequence[ModelId]) -> None:
+        """For each character in a combat who has the rule himself, before any blow."""
+
+    def round_ends(self, battle: Battle, model: Model) -> None:
+        """For those of them who live."""
 
     def fights(self, unit: Unit, model: Model) -> bool:
         return True
@@ -253,6 +287,12 @@ class SpecialRule:
 
     def leadership(self, position: Position, unit: Unit, leadership: Reckoning) -> Reckoning:
         return leadership
+
+    def steels(
+        self, battle: Battle, unit_id: UnitId, model: Model, test: str, limit: Reckoning, *, to_break: bool
+    ) -> Reckoning:
+        """For each character in a unit that is about to test on its Leadership. Unlike `leadership`, it may ask."""
+        return limit
 
     def alarms(self, unit: Unit, witness: Unit) -> bool:
         """Whether this unit's flight or ruin can make that friend test for panic."""
@@ -296,6 +336,24 @@ def special_rule(slug: str) -> SpecialRule | None:
     """None for a `Trait`."""
     name, _, argument = slug.partition(":")
     return _SPECIAL_RULES[name](argument) if name in _SPECIAL_RULES else None
+
+
+def character_hooks(unit: Unit) -> list[tuple[Model, SpecialRule]]:
+    """The rules that each character in it has himself."""
+    return [
+        (model, rule) for model in unit.models if model.is_character for rule in hooks_named(model.part.rules)
+    ]
+
+
+def army_hooks(position: Position) -> list[tuple[Side, SpecialRule]]:
+    return [(side, rule) for side in Side for rule in hooks_named(position.armies[side].rules)]
+
+
+def with_army_rule(position: Position, side: Side, slug: str) -> Position:
+    """In place of the same rule with any other argument."""
+    army = position.armies[side]
+    others = (rule for rule in army.rules if rule.partition(":")[0] != slug.partition(":")[0])
+    return replace(position, armies=position.armies | {side: replace(army, rules=(*others, slug))})
 
 
 def tether_rule(unit: Unit) -> str:

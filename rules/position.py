@@ -71,9 +71,10 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     landmarks: dict[Side, str] = {}  # a piece from the terrain chart, to place for the first roll (CAM-9)
 
 
-class Army(Struct, frozen=True):
+class Army(Struct, frozen=True, omit_defaults=True):
     name: str
     race: str
+    rules: tuple[str, ...] = ()  # special rules of the whole army
 
 
 class Reaction(StrEnum):

@@ -1,6 +1,7 @@
 """The whole book. Importing it enrols every step, order, weapon and special rule with the referee."""
 
 from rules.armies import dwarfs, empire, skaven
+from rules.honours import bestowing, spies
 from rules.machines import bolt_throwers, cannons, chariots, crews, flame_cannons, stone_throwers, volley_guns
 from rules.magic import wizardry
 from rules.magic.items import boons, wards
@@ -17,6 +18,7 @@ from rules.turn import phases
 ENROLLED = (
     *(dwarfs, empire, skaven),
     *(bolt_throwers, cannons, chariots, crews, flame_cannons, stone_throwers, volley_guns),
+    *(bestowing, spies),
     *(areas, boons, harms, wards, wiles, wizardry),
     *(beasts, bonds, book, breath, gaze, reforming, volleys),
 )

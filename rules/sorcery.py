@@ -30,6 +30,13 @@ class Hidden(Struct, frozen=True):
     host: UnitId
 
 
+class Dossier(Struct, frozen=True):
+    """What has been found out about an enemy character (CAM-11)."""
+
+    items: tuple[Item, ...] = ()
+    spells: tuple[str, ...] = ()
+
+
 class Secrets(Struct, frozen=True, omit_defaults=True):
     """One side's. Nothing outside this depends on it until a rule reveals it, so a view has only to leave it out."""
 
@@ -37,6 +44,7 @@ class Secrets(Struct, frozen=True, omit_defaults=True):
     spells: dict[ModelId, tuple[str, ...]] = {}
     items: dict[ModelId, tuple[Item, ...]] = {}
     hidden: tuple[Hidden, ...] = ()
+    learned: dict[ModelId, Dossier] = {}
 
 
 class InPlay(Struct, frozen=True, omit_defaults=True):

@@ -136,6 +136,16 @@ class Trophy(Struct, frozen=True):
     battle_standard: bool = False
 
 
+class Exploit(Struct, frozen=True, omit_defaults=True):
+    """A character's part in the capture of a standard, or in the death of an enemy character in combat."""
+
+    by: ModelId
+    standard: str = ""
+    company: str = ""  # the name of the regiment that captured it
+    victim: ModelId = ""
+    in_challenge: bool = False
+
+
 class Effect(Struct, frozen=True, omit_defaults=True):
     """Special rules that a unit has for a time."""
 
@@ -207,6 +217,8 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     weapon: str = ""  # its choice for the present combat (WPN-1)
     delay: int = 0  # shooting phases to miss (ART-5)
     trophies: tuple[Trophy, ...] = ()
+    broken: bool = False  # in combat, at any time in this battle
+    exploits: tuple[Exploit, ...] = ()  # of its own characters, wherever they stood
     effects: tuple[Effect, ...] = ()
     battery: UnitId | None = None  # the first of the machines with which it was deployed as one (ART-7)
     this_turn: ThisTurn = ThisTurn()

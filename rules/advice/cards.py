@@ -10,7 +10,7 @@ from rules.armies.catalogue import look_up
 from rules.combat.ranks import rank_bonus
 from rules.events import Reckoning
 from rules.harm import pool_of
-from rules.hooks import hooks, special_rule, tether_rule
+from rules.hooks import character_hooks, hooks, special_rule, tether_rule
 from rules.magic.items.revealing import secret_items
 from rules.magic.lasting import described
 from rules.magic.paying import warpstone_left
@@ -22,6 +22,7 @@ from rules.parts import NO_SAVE, Profile, Trait
 from rules.position import Position
 from rules.psychology.leadership import leadership
 from rules.secrets import View
+from rules.sorcery import Dossier
 from rules.units import Duty, Effect, Model, Unit, Whereabouts
 from rules.weapons import Weapon
 
@@ -132,7 +133,7 @@ def card(view: View, unit_id: UnitId) -> Card:
         rules=tuple(dict.fromkeys(special_rules(unit, models))),
         magic=tuple(_magic(position, unit, models)),
         caveat="" if named.conjured else look_up(named.entry)[1].note,
-        state=(*_wizardry(unit, models), *_state(position, unit)),
+        state=(*_wizardry(unit, models), *_of_characters(unit, models), *_state(position, unit)),
     )
 
 
@@ -194,12 +195,14 @@ def _magic(position: Position, unit: Unit, models: list[Model]) -> Iterator[Lore
     for model in models:
         known = position.magic.known.get(model.id, ())
         bearer = "" if len(models) == 1 or model.is_trooper else model.part.name
-        for key in dict.fromkeys((*secrets.spells.get(model.id, ()), *known)):
+        spied = position.secrets_of(unit.owner.enemy).learned.get(model.id, Dossier())
+        for key in dict.fromkeys((*secrets.spells.get(model.id, ()), *known, *spied.spells)):
             spell = spell_named(key)
             yield Lore(
                 f"{spell.title} (power {spell.power})", spell.text, spell.rule, key not in known, bearer
             )
-        for items, secret in ((model.part.items, False), (secret_items(position, model), True)):
+        unshown = (*secret_items(position, model), *(i for i in spied.items if i not in model.part.items))
+        for items, secret in ((model.part.items, False), (unshown, True)):
             yield from (Lore(item.name, item.text, item.rule, secret, bearer) for item in items)
     for hidden in secrets.hidden:
         if hidden.host == unit.id:
@@ -212,6 +215,12 @@ def _wizardry(unit: Unit, models: list[Model]) -> Iterator[Note]:
         yield Note(f"{whose}Level {level_of(wizard)}", "MAG-1")
         if Trait.WARPSTONE in wizard.part.rules:
             yield Note(f"{whose}{warpstone_left(Caster(unit, wizard))} warpstone left", "MAG-44")
+
+
+def _of_characters(unit: Unit, models: list[Model]) -> Iterator[Note]:
+    for model, hook in character_hooks(unit):
+        if model in models:
+            yield from (Note(text, rule) for rule, text in hook.notes_on(model))
 
 
 def _duration(position: Position, effect: Effect) -> str:

@@ -3,27 +3,32 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.blow import Blow
+from rules.blow import Blow, Throw
 from rules.combat.arms import Attacks, denies_shield
 from rules.combat.contact import Foe
+from rules.combat.exploits import note_kills
 from rules.combat.fighters import Fighter, Tier, Wielded, duelling, muster_fighters
 from rules.combat.impact import impact
 from rules.events import Reckoning
 from rules.harm import Harm, harm, pool_of, to_wound
-from rules.hooks import hooks_named, hooks_of
+from rules.hitting import roller_of, with_second_thoughts
+from rules.hooks import character_hooks, hooks_named, hooks_of
 from rules.locating import locate
 from rules.names import ModelId, Side, UnitId, counted
 from rules.parts import Trait
 from rules.position import Engagement, Position
 from rules.psychology.temper import hates
 from rules.questions import Allotment, Blows, Option
+from rules.units import Model
 from rules.weapons import HAND_WEAPON
 
 Pool = tuple[UnitId, str]
+Batch = tuple[Attacks, Pool]
 
 
 @dataclass
@@ -35,6 +40,17 @@ class Score:
 
 
 def exchange_blows(battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence[ModelId] = ()) -> Score:
+    characters = [(key, *pair) for key in unit_ids for pair in character_hooks(battle.unit(key))]
+    for key, model, rule in characters:
+        rule.round_begins(battle, key, model, retired)
+    score = _fight_it_out(battle, unit_ids, retired)
+    for _, model, rule in characters:
+        if found := battle.position.find(model.id):
+            rule.round_ends(battle, found[1])
+    return score
+
+
+def _fight_it_out(battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence[ModelId]) -> Score:
     waiting, wielded = muster_fighters(battle, unit_ids, retired)
     score, first, start = Score(), None, battle.position
     for unit_id in unit_ids:
@@ -54,9 +70,10 @@ def exchange_blows(battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence
         # COM-6: all are assigned before any is rolled.
         assigned = [(key, _assign(battle, key, [f for f in striking if f.unit == key])) for key in units]
         for unit_id, batches in assigned:
-            for (attacks, pool), number in batches.items():
-                done = _strike(battle, before, unit_id, attacks, pool, number, wielded, score)
-                waiting = _without_the_slain(battle, waiting, pool[0], done, unit_id)
+            thrown = _throw_ahead(battle, before, unit_id, batches)
+            for batch, number in batches.items():
+                done = _strike(battle, before, unit_id, batch, number, thrown.get(batch), wielded, score)
+                waiting = _without_the_slain(battle, waiting, batch[1][0], done, unit_id)
     return score
 
 
@@ -89,7 +106,7 @@ def _first_at_equal_initiative(battle: Battle, unit_ids: Sequence[UnitId], tier:
     return side
 
 
-def _assign(battle: Battle, unit_id: UnitId, fighters: list[Fighter]) -> Counter[tuple[Attacks, Pool]]:
+def _assign(battle: Battle, unit_id: UnitId, fighters: list[Fighter]) -> Counter[Batch]:
     position = battle.position
     rows: dict[tuple[Attacks, tuple[Pool, ...]], list[int]] = {}
     named: dict[Pool, Foe] = {}
@@ -99,7 +116,7 @@ def _assign(battle: Battle, unit_id: UnitId, fighters: list[Fighter]) -> Counter
         if pools := tuple(pool for pool in foes if _survivor(position, pool)):
             for attacks, number in fighter.attacks:
                 rows.setdefault((attacks, pools), []).append(number)
-    batches: Counter[tuple[Attacks, Pool]] = Counter()
+    batches: Counter[Batch] = Counter()
     for (attacks, pools), numbers in rows.items():
         if len(pools) == 1:
             batches[attacks, pools[0]] += sum(numbers)
@@ -164,28 +181,64 @@ def _survivor(position: Position, pool: Pool) -> Foe | None:
     )
 
 
+def _throw_ahead(
+    battle: Battle, before: Position, unit_id: UnitId, batches: Counter[Batch]
+) -> dict[Batch, Throw]:
+    """Those who may throw again roll all their dice to hit first. Hatred's re-roll is better, and is their one."""
+    rollers: dict[str, tuple[Model, dict[Batch, Foe]]] = {}
+    for attacks, pool in batches:
+        striker = None if attacks.rider else _striker(before, unit_id, attacks)
+        if not (striker and (roller := roller_of(before.units[unit_id], striker))):
+            continue
+        foe = _survivor(before, pool)
+        if (
+            foe
+            and need_to_hit(before, unit_id, attacks, foe)
+            and not rerolls_misses(before, unit_id, attacks, foe)
+        ):
+            rollers.setdefault(roller, (striker, {}))[1][attacks, pool] = foe
+
+    def throw(foes: dict[Batch, Foe]) -> list[Throw]:
+        return [_roll_to_hit(battle, unit_id, batch[0], foe, batches[batch]) for batch, foe in foes.items()]
+
+    return {
+        batch: result
+        for model, foes in rollers.values()
+        for batch, result in zip(
+            foes, with_second_thoughts(battle, unit_id, model, partial(throw, foes)), strict=True
+        )
+    }
+
+
+def _striker(position: Position, unit_id: UnitId, attacks: Attacks) -> Model | None:
+    return next((m for m in position.units[unit_id].models if m.part.name == attacks.by), None)
+
+
 def _strike(
     battle: Battle,
     before: Position,
     unit_id: UnitId,
-    attacks: Attacks,
-    pool: Pool,
+    batch: Batch,
     number: int,
+    thrown: Throw | None,
     wielded: Wielded,
     score: Score,
 ) -> Harm:
     """`before` is the position as this step's blows began, for they all fall together (COM-5)."""
+    attacks, pool = batch
     position, foe = battle.position, _survivor(before, pool)
     in_duel = _is_duelling(before, pool)
     if not foe or not (in_duel or _survivor(position, pool)) or _parted(before, position, unit_id, pool[0]):
         return Harm()
-    hits = _roll_to_hit(battle, unit_id, attacks, foe, number)
+    hits = (thrown or _roll_to_hit(battle, unit_id, attacks, foe, number)).hits
     if not hits:
         return Harm()
     blow = blow_of(before, unit_id, attacks, foe, hits, wielded)
     done = harm(
         battle, foe.unit, locate(battle, position.units[foe.unit], hits, foe.model, in_combat=True), blow
     )
+    if blow.striker and not attacks.rider:
+        note_kills(battle, blow.striker, done.slain, in_challenge=in_duel)
     side = position.units[unit_id].side
     # ART-8: wounds on a machine count only while a crew defends it.
     score.wounds[side] += done.wounds if position.units[foe.unit].living else 0
@@ -203,7 +256,7 @@ def blow_of(
     """What each of these hits does."""
     pool = foe.unit, pool_of(foe.model)
     parrying, strength = wielded.get(pool), attacks.strength
-    striker = next((m for m in position.units[unit_id].models if m.part.name == attacks.by), None)
+    striker = _striker(position, unit_id, attacks)
     if striker:
         for rule in hooks_named(attacks.rules):
             strength = rule.strength_of_blows(striker, strength, foe.model.part.profile.t, hits=hits)
@@ -237,28 +290,30 @@ def _engagement(position: Position, unit_id: UnitId, foe: Foe) -> Engagement | N
     return next((e for e in position.engagements if e.involves(unit_id) and e.involves(foe.unit)), None)
 
 
-def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, number: int) -> int:
+def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, number: int) -> Throw:
     position = battle.position
     armed = "" if attacks.weapon == HAND_WEAPON else f" with {attacks.weapon.name}"
     opening = f"{attacks.name}{armed}: {counted(number, 'attack')} at {_name(position, foe)}"
     units = unit_id, foe.unit
     if attacks.weapon.always_hits:
         battle.log(attacks.weapon.rule, f"{opening}, which cannot miss.", unit_id, units=units)
-        return number
+        return Throw(number)
     if not (need := need_to_hit(position, unit_id, attacks, foe)):
         rule = "CREW-13" if foe.model.is_machine else "STA-2"
         battle.log(rule, f"{opening}, with no roll to hit against WS 0.", unit_id, units=units)
-        return number
+        return Throw(number)
     dice = battle.roll("hit", unit_id, number)
     hits = sum(die >= need.value for die in dice)
     text, reasons = f"{opening}, {counted(hits, 'hit')}.", (*need.reasons, *attacks.remarks)
     battle.log("COM-7", text, unit_id, units=units, dice=dice, need=need.value, reasons=reasons)
     if hits < number and rerolls_misses(position, unit_id, attacks, foe):
-        dice = battle.roll("hit again", unit_id, number - hits)
-        more = sum(die >= need.value for die in dice)
-        battle.log("PSY-23", f"Hatred re-rolls the misses: {more} more.", unit_id, dice=dice, need=need.value)
+        again = battle.roll("hit again", unit_id, number - hits)
+        more = sum(die >= need.value for die in again)
+        battle.log(
+            "PSY-23", f"Hatred re-rolls the misses: {more} more.", unit_id, dice=again, need=need.value
+        )
         hits += more
-    return hits
+    return Throw(hits, dice, need.value, number * (7 - need.value) / 6)
 
 
 def _modified(position: Position, attacks: Attacks, foe: Foe, need: Reckoning) -> Reckoning:

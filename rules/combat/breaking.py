@@ -9,7 +9,7 @@ from rules.names import UnitId
 from rules.parts import Trait
 from rules.position import Position
 from rules.psychology.fear import felt, reveal_dread
-from rules.psychology.leadership import inspiring, leadership, leadership_test, reveal_leadership
+from rules.psychology.leadership import inspiring, leadership, leadership_test, reveal_leadership, steeled
 from rules.psychology.nerve import characters_test_alone, lose_nerve
 from rules.psychology.panic import NEAR_ROUT, panic_test, witnesses
 from rules.psychology.temper import hates
@@ -41,6 +41,7 @@ def break_tests(battle: Battle) -> None:
     for key in broken:
         if battle.unit(key).on_table:
             battle.log("COM-21", f"{battle.unit(key).name_is} broken, and will flee.", key)
+            battle.change(key, broken=True)
             lose_nerve(battle, key, wait=True)
     _spread_panic(battle, [battle.unit(key) for key in broken if battle.unit(key).on_table], excused=tested)
 
@@ -69,8 +70,11 @@ def _stands(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> b
             "COM-20", f"{unit.name}: beaten and outnumbered by an enemy that they fear, they break.", unit_id
         )
         return False
-    shaken = "COM-18", leadership(position, unit).plus(-margin, "for losing the combat")
-    rule, limit = unshaken(unit, foes) or shaken
+    shaken = leadership(position, unit).plus(-margin, "for losing the combat")
+    rule, limit = unshaken(unit, foes) or (
+        "COM-18",
+        steeled(battle, unit_id, "Break test", shaken, to_break=True),
+    )
     if leadership_test(battle, unit_id, rule, "Break test", limit):
         return True
     if Trait.REROLLS not in unit.rules and not second_try(position, unit):

@@ -59,7 +59,7 @@ def muster_fighters(
     for key in unit_ids:
         unit = battle.unit(key)
         touching = (
-            _targets(battle.position, unit, retired) if battle.position.secrets_of(unit.owner).items else {}
+            targets_of(battle.position, unit, retired) if battle.position.secrets_of(unit.owner).items else {}
         )
         reveal(battle, [model for model in unit.models if model.id in touching], Moment.FIGHTING)
     fighters: list[Fighter] = []
@@ -73,7 +73,7 @@ def _fighters_of(
     battle: Battle, unit: Unit, retired: Sequence[ModelId], wielded: Wielded
 ) -> Iterator[Fighter]:
     position = battle.position
-    touching = _targets(position, unit, retired)
+    touching = targets_of(position, unit, retired)
     for model in unit.models:
         if model.id in touching and (unit.id, pool_of(model)) not in wielded:
             wielded[unit.id, pool_of(model)] = choose_weapon(battle, unit.id, model)
@@ -131,7 +131,7 @@ def _attacks(
     return batches
 
 
-def _targets(position: Position, unit: Unit, retired: Sequence[ModelId]) -> Contacts:
+def targets_of(position: Position, unit: Unit, retired: Sequence[ModelId]) -> Contacts:
     """CHR-15, CHR-16: those in a challenge strike only each other, and nobody else strikes them."""
     foes = position.foes_of(unit.id)
     duels = duelling(position)

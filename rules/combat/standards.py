@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.combat.exploits import note_capture
 from rules.formation import with_models
 from rules.items import Kind
 from rules.magic.items.revealing import reveal_standards
@@ -36,6 +37,7 @@ def lose_standards(battle: Battle, loser: Unit, captor_id: UnitId | None) -> Non
     battle.change(captor_id, trophies=(*captor.trophies, *dropped))
     for trophy in dropped:
         battle.log("CMD-3", f"{captor.name}: capture {trophy.name}.", captor_id)
+        note_capture(battle, captor, trophy)
     for trophy in loser.trophies:
         battle.log("CMD-4", f"{captor.name}: win back {trophy.name}.", captor_id)
 

@@ -10,7 +10,7 @@ from rules.harm import destroy
 from rules.names import Face, UnitId, counted
 from rules.parts import Trait
 from rules.position import Engagement
-from rules.psychology.leadership import leadership, leadership_test, reveal_leadership
+from rules.psychology.leadership import leadership, leadership_test, reveal_leadership, steeled
 from rules.units import Fate, Unit, Whereabouts
 
 _SKY = -500.0  # how far north they meet face to face, out of reach of everyone on the table
@@ -84,6 +84,7 @@ def _test_in_the_air(battle: Battle, loser_id: UnitId, winner_id: UnitId, margin
     limit = leadership(battle.position, loser)
     if Trait.BREAKS_ON_TEN not in loser.rules:  # ITM-22
         limit = limit.plus(-margin, "for losing the combat")
+        limit = steeled(battle, loser_id, "Break test", limit, to_break=True)
     if Trait.UNBREAKABLE in loser.rules or leadership_test(battle, loser_id, "COM-18", "Break test", limit):
         return
     flight = battle.roll("flee", loser_id, _CHASE_DICE)

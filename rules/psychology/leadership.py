@@ -3,7 +3,7 @@
 from rules.battle import Battle
 from rules.events import Reckoning
 from rules.geometry.shapes import within
-from rules.hooks import hooks
+from rules.hooks import character_hooks, hooks
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
 from rules.names import UnitId
@@ -61,6 +61,15 @@ def reveal_leadership(battle: Battle, unit_id: UnitId) -> None:
         reveal(battle, (*unit.models, *filter(None, [general])), Moment.LEADERSHIP)
 
 
+def steeled(
+    battle: Battle, unit_id: UnitId, test: str, limit: Reckoning, *, to_break: bool = False
+) -> Reckoning:
+    """A limit that rests on its Leadership, with whatever its characters declare before the roll."""
+    for model, rule in character_hooks(battle.position.regiment_of(battle.unit(unit_id))):
+        limit = rule.steels(battle, unit_id, model, test, limit, to_break=to_break)
+    return limit
+
+
 def leadership_test(
     battle: Battle,
     unit_id: UnitId,
@@ -74,7 +83,7 @@ def leadership_test(
     """`test` names it for the log, and `failure` says what follows. A Break test gives its own limit."""
     if not limit:
         reveal_leadership(battle, unit_id)
-        limit = leadership(battle.position, battle.unit(unit_id))
+        limit = steeled(battle, unit_id, test, leadership(battle.position, battle.unit(unit_id)))
     dice = battle.roll(rule, unit_id, 2)
     passed = sum(dice) <= limit.value
     unit = battle.unit(unit_id)

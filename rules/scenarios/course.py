@@ -8,6 +8,7 @@ from rules.armies.catalogue import army_lists
 from rules.armies.muster import muster_army, secrets_of
 from rules.armies.roster import Roster
 from rules.battle import Battle, step
+from rules.hooks import army_hooks
 from rules.items import Moment
 from rules.machines.batteries import form_batteries
 from rules.magic.dealing import deal_spells
@@ -52,6 +53,8 @@ def open_battle(battle: Battle) -> None:
     elif battle.position.table.features:
         _pick_edges(battle)
     battle.then(deal_spells)
+    for side, rule in army_hooks(battle.position):
+        rule.before_deployment(battle, side)
     battle.then(open_deployment)
 
 
@@ -93,6 +96,8 @@ def take_the_field(battle: Battle) -> None:
         battle, [model for unit in battle.position.on_table for model in unit.models], Moment.BATTLE_BEGINS
     )
     battle.then(drink_brews)
+    for side, rule in army_hooks(battle.position):
+        rule.after_deployment(battle, side)
 
 
 @step
@@ -124,6 +129,8 @@ def play_turn(battle: Battle, side_name: str) -> None:
     battle.update(turn=turn, active=side)
     battle.log("TRN-1", f"Turn {turn}: {battle.name_of(side)}", side=side, heading=True)
     battle.then(begin_turn)
+    for owner, rule in army_hooks(position):
+        rule.turn_begins(battle, owner)
     for phase in SEQUENCE:
         battle.then(play_phase, phase)
         battle.then(finish_if_wiped_out)

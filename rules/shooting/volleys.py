@@ -1,11 +1,16 @@
 """Ordinary shooting, by Ballistic Skill (SHO-5 to SHO-10)."""
 
+from functools import partial
+from math import prod
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.blow import Blow
+from rules.blow import Blow, Throw
 from rules.events import Drawing, Mark, Reckoning
 from rules.geometry.shapes import TOUCH
+from rules.hitting import roller_of, with_second_thoughts
 from rules.hooks import hooks, hooks_of
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
@@ -35,6 +40,7 @@ class Shots(Struct, frozen=True):
     weapon: Weapon
     strength: int
     need: Reckoning
+    roller: str = ""  # whose they are, if they may be thrown again
 
 
 class Volley(Struct, frozen=True):
@@ -99,20 +105,53 @@ class Volleys(Method, slug="volley"):
         text = f"{unit.name}: {verb} at {target.name}, {inches(volley.range)} away{in_vain}."
         battle.log(rule, text, unit_id, units=(unit_id, target.unit.id), marks=(_line_of_fire(unit, target),))
         hits: dict[Blow, int] = {}
-        for shots, number in volley.shots.items():
-            need = shots.need
-            if doubled and shots.weapon.two_shots == "by-choice":
-                need, number = need.modified(-1, "for shooting twice"), 2 * number
-            blow = Blow(shots.strength, unit_id, shots.weapon)
-            for hook in hooks(target.unit):
-                number = hook.deflects(battle, target.unit.id, number)
-            # EMP-10: with a repeater, each hit earns another shot.
-            for _ in range(shots.weapon.repeats or 1):
-                number = _roll_to_hit(battle, unit_id, number, need) if number else 0
-                hits[blow] = hits.get(blow, 0) + number
+        for together in _rolled_together(volley):
+            loosed = [
+                _in_flight(battle, target, shots, volley.shots[shots], doubled=doubled) for shots in together
+            ]
+            throw, roller = partial(_throw, battle, unit_id, loosed), together[0].roller
+            model = next((m for m in volley.shooters if roller and roller_of(unit, m) == roller), None)
+            throws = with_second_thoughts(battle, unit_id, model, throw) if model else throw()
+            for shots, thrown in zip(together, throws, strict=True):
+                blow = Blow(shots.strength, unit_id, shots.weapon)
+                hits[blow] = hits.get(blow, 0) + thrown.hits
         for blow, number in hits.items():
             if number and battle.unit(target.unit.id).models:
                 self.land(battle, target, number, blow)
+
+
+def _rolled_together(volley: Volley) -> list[list[Shots]]:
+    groups: dict[str | Shots, list[Shots]] = {}
+    for shots in volley.shots:
+        groups.setdefault(shots.roller or shots, []).append(shots)
+    return list(groups.values())
+
+
+def _in_flight(
+    battle: Battle, target: Target, shots: Shots, number: int, *, doubled: bool
+) -> tuple[Shots, int]:
+    if doubled and shots.weapon.two_shots == "by-choice":
+        shots, number = replace(shots, need=shots.need.modified(-1, "for shooting twice")), 2 * number
+    for hook in hooks(target.unit):
+        number = hook.deflects(battle, target.unit.id, number)
+    return shots, number
+
+
+def _throw(battle: Battle, unit_id: UnitId, loosed: list[tuple[Shots, int]]) -> list[Throw]:
+    return [_with_repeats(battle, unit_id, shots, number) for shots, number in loosed]
+
+
+def _with_repeats(battle: Battle, unit_id: UnitId, shots: Shots, number: int) -> Throw:
+    """EMP-10: with a repeater, each hit earns another shot."""
+    scores, rounds = scores_to_hit(shots.need), shots.weapon.repeats or 1
+    chance = prod(max(7 - score, 0) / 6 for score in scores)
+    expected = number * sum(chance**nth for nth in range(1, rounds + 1))
+    hits, dice = 0, list[int]()
+    for _ in range(rounds):
+        number, rolled = _roll_to_hit(battle, unit_id, number, shots.need) if number else (0, ())
+        hits += number
+        dice += rolled
+    return Throw(hits, tuple(dice), scores[0], expected)
 
 
 def _reveal_wards(battle: Battle, target_id: UnitId) -> None:
@@ -147,7 +186,9 @@ def aim(
             need = rule.to_hit(unit, model, need)
         for rule in hooks_of(target.unit, target.aimed_at):
             need = rule.to_be_hit(target.unit, target.aimed_at, need, in_combat=False)
-        key = Shots(weapon, weapon.strength or min(profile.s + weapon.bonus, 10), need)
+        key = Shots(
+            weapon, weapon.strength or min(profile.s + weapon.bonus, 10), need, roller_of(unit, model)
+        )
         twice = weapon.two_shots == "when-near-and-still" and not moved and distance <= _SLING_RANGE
         shots[key] = shots.get(key, 0) + (2 if twice else 1)
     return Volley(target, [model for model, _ in seeing], shots, seeing[0][1] if seeing else 0)
@@ -210,7 +251,8 @@ def scores_to_hit(need: Reckoning) -> tuple[int, ...]:
     return (max(2, need.value),) if need.value <= 6 else (6, need.value - 3)
 
 
-def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -> int:
+def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -> tuple[int, tuple[int, ...]]:
+    """The hits, and the first die of each shot."""
     if need.value >= _BEYOND_HOPE:
         battle.log(
             "SHO-10",
@@ -218,9 +260,9 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -
             unit_id,
             reasons=need.reasons,
         )
-        return 0
+        return 0, ()
     score, *follow_up = scores_to_hit(need)
-    dice = battle.roll("hit", unit_id, shots)
+    first = dice = battle.roll("hit", unit_id, shots)
     hits = sum(die >= score for die in dice)
     scored = counted(hits, "six", "sixes") if need.value > 6 else counted(hits, "hit")
     text = f"{counted(shots, 'shot')}: {scored}."
@@ -230,7 +272,7 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -
         hits = sum(die >= score for die in dice)
         text = f"To score {need.value}, a 6 must be followed by {score}+: {counted(hits, 'hit')}."
         battle.log("SHO-10", text, unit_id, dice=dice, need=score)
-    return hits
+    return hits, first
 
 
 def _shoots_twice(battle: Battle, unit: Unit) -> bool:
