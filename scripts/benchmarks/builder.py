@@ -1,28 +1,21 @@
-"""Time the builder's edits on an army of 1,000 points and on one of 10,000.
+"""The builder's edits, on an army of 1,000 points and on one of 10,000.
 
-    .venv/bin/python scripts/bench_builder.py [--rounds N]
-
-An edit is a whole request, from the lookup of the session to the rendered page. The database is then thrown away.
+An edit is a whole request, from the lookup of the session to the rendered page.
 """
 
-import os
 import sys
-from argparse import ArgumentParser
 from collections import defaultdict
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import process_time
 
-import django
-from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-
+from benchmarks.figures import Run, print_table
+from games.accounts.models import Player
+from games.rosters.store import save_new
 from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster, RosterUnit
 
@@ -57,17 +50,14 @@ def edits(roster: Roster, number: int) -> list[Edit]:
     ]
 
 
-def measure(rounds: int) -> None:
-    from games.accounts.models import Player
-    from games.rosters.store import save_new
-
+def measure(run: Run) -> None:
     player, client = Player.objects.create_user("builder"), Client(headers={"Host": "localhost"})
     client.force_login(player)
     rosters = {size: army_of(size) for size in SIZES}
     slugs = {size: save_new(player, roster).slug for size, roster in rosters.items()}
     times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     queries: dict[tuple[str, int], int] = {}
-    for number in range(rounds):
+    for number in range(run.count(60)):
         for size, roster in rosters.items():  # in turn, so that a busy moment slows both alike
             for name, unit, sent in edits(roster, number):
                 with CaptureQueriesContext(connection) as captured:
@@ -79,23 +69,10 @@ def measure(rounds: int) -> None:
                     sys.exit(f"The builder refused: {name}.")
                 queries[name, size] = len(captured)
     print(f"Units: {' and '.join(str(len(roster.units)) for roster in rosters.values())}.\n")
-    print("| Edit | 1,000 points, ms | 10,000 points, ms | Ratio | Queries |\n|---|--:|--:|--:|--:|")
+    rows = []
     for name, taken in times.items():
         small, large = (median(taken[size]) for size in SIZES)
-        counts = " and ".join(str(queries[name, size]) for size in SIZES)
-        print(f"| {name} | {small:.1f} | {large:.1f} | {large / small:.2f} | {counts} |")
-
-
-def main() -> None:
-    parser = ArgumentParser(description="Time the builder's edits on a small army and on a large one.")
-    parser.add_argument("--rounds", type=int, default=60)
-    rounds = parser.parse_args().rounds
-    with TemporaryDirectory() as data:
-        os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", MISFIRE_DATA=data, DATABASE_URL="")
-        django.setup()
-        call_command("migrate", verbosity=0)
-        measure(rounds)
-
-
-if __name__ == "__main__":
-    main()
+        rows.append(
+            (name, small, large, large / small, " and ".join(str(queries[name, size]) for size in SIZES))
+        )
+    print_table(("Edit", "1,000 points, ms", "10,000 points, ms", "Ratio", "Queries"), rows)

@@ -1,0 +1,1 @@
+"""The parts of `scripts/bench.py`. Each has a `measure(run)` that prints its figures as Markdown."""

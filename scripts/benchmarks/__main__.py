@@ -1,0 +1,35 @@
+import os
+from argparse import ArgumentParser
+from importlib import import_module
+from tempfile import TemporaryDirectory
+
+import django
+from django.core.management import call_command
+
+from benchmarks.figures import Run
+
+PARTS = ("referee", "orders", "builder", "crowd")
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="scripts/bench.py", description="Measure Misfire, on the loopback alone.")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--quick", action="store_true", help="a tenth of the work, to see that it runs")
+    parser.add_argument("--seed", type=int, default=0, help="for other battles than the usual ones")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part called {', '.join(sorted(unknown))}")
+    with TemporaryDirectory(prefix="misfire-bench-") as data:
+        for name in list(os.environ):  # a host's own site is never touched
+            if name.startswith("MISFIRE_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
+                del os.environ[name]
+        os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", MISFIRE_DATA=data)
+        django.setup()
+        call_command("migrate", verbosity=0)
+        for part in options.parts or PARTS:
+            print(f"\n## {part}\n", flush=True)
+            import_module(f"benchmarks.{part}").measure(Run(options.seed, options.quick))
+
+
+if __name__ == "__main__":
+    main()
