@@ -20,21 +20,21 @@ def group_of(key: str) -> str:
 
 
 def announce(battle: Battle) -> None:
-    _send_on_commit(battle, {"type": "battle.changed", "version": battle.version})
+    send_on_commit(group_of(battle.key), {"type": "battle.changed", "version": battle.version})
 
 
 def refresh(battle: Battle, aside: str) -> None:
     """Have one of `asides.ASIDES` sent afresh to every viewer."""
-    _send_on_commit(battle, notice_of(aside))
+    send_on_commit(group_of(battle.key), notice_of(aside))
 
 
 def notice_of(aside: str) -> dict[str, Any]:
     return {"type": "aside.changed", "aside": aside}
 
 
-def _send_on_commit(battle: Battle, notice: dict[str, Any]) -> None:
+def send_on_commit(group: str, notice: dict[str, Any]) -> None:
     def send() -> None:
-        async_to_sync(layer().group_send)(group_of(battle.key), notice)
+        async_to_sync(layer().group_send)(group, notice)
 
     # Robust, because the order stands even if the notice is lost: relays also look for themselves.
     transaction.on_commit(send, robust=True)
