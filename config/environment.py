@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 _USUAL_PORTS = {"http": 80, "https": 443}
+_MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
 def secret_key_in(folder: Path) -> str:
@@ -51,6 +52,18 @@ def database_at(url: str, folder: Path) -> dict[str, Any]:
     database: dict[str, Any] = Env.db_url_config(url)
     database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 20}
     return database | {"CONN_HEALTH_CHECKS": True}
+
+
+def mail_through(url: str, public_url: str) -> dict[str, Any]:
+    """Django's settings for a mail server."""
+    if not public_url:
+        raise ImproperlyConfigured("EMAIL_URL needs MISFIRE_PUBLIC_URL too, for the links in each mail.")
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in _MAIL_PORTS and parts.hostname:
+            mail: dict[str, Any] = Env.email_url_config(url)
+            return mail | {"EMAIL_PORT": parts.port or _MAIL_PORTS[parts.scheme]}
+    raise ImproperlyConfigured("EMAIL_URL must be like smtp+tls://USER:PASSWORD@HOST:587, or be unset.")
 
 
 def origin_of(public_url: str) -> str:

@@ -10,7 +10,7 @@ from django.http.request import split_domain_port
 from environ import Env
 from platformdirs import user_data_path
 
-from config.environment import database_at, origin_of, secret_key_in
+from config.environment import database_at, mail_through, origin_of, secret_key_in
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Battle] run
 env = Env()
@@ -76,6 +76,21 @@ SESSION_COOKIE_AGE = 90 * 24 * 60 * 60  # a battle played by post takes weeks
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "battles:lobby"
 
+# --- Mail
+
+SENDS_MAIL = bool(_url := env.str("EMAIL_URL", ""))
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+if SENDS_MAIL:
+    vars().update(mail_through(_url, PUBLIC_URL))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"Misfire <misfire@{ALLOWED_HOSTS[-1]}>"
+ACCOUNT_ADAPTER = "games.accounts.mailing.AccountAdapter"
+ACCOUNT_CHANGE_EMAIL = True  # one address each; the old one stands until the new one is confirmed
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "Misfire: "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "account_email"
+ACCOUNT_RATE_LIMITS = {"manage_email": "10/h/user"}  # each may mail a stranger
+
 # --- The application
 
 INSTALLED_APPS = [
@@ -86,6 +101,8 @@ INSTALLED_APPS = [
     "games.battles",
     "games.table",
     "games.reference",
+    "games.agreements",
+    "games.reminders",
     "games.computer",
     "games.stands",
     "allauth",
@@ -125,6 +142,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "games.accounts.mailing.mail_context",
             ]
         },
     }

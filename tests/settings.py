@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 _data = TemporaryDirectory(prefix="misfire-tests-")
 for _name in list(os.environ):
-    if _name.startswith("MISFIRE_") or _name in ("DATABASE_URL", "REDIS_URL"):
+    if _name.startswith("MISFIRE_") or _name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "EMAIL_FROM"):
         del os.environ[_name]
 os.environ["MISFIRE_DATA"] = _data.name
 

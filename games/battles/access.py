@@ -16,6 +16,14 @@ def battle_for(user: Visitor, key: str) -> Battle:
     return battle
 
 
+def seated_at(user: Visitor, key: str) -> tuple[Battle, Seats]:
+    """For pages that only its players have."""
+    battle = battle_for(user, key)
+    if not (seats := seats_of(user, battle)):
+        raise Http404
+    return battle, seats
+
+
 def seats_of(user: Visitor, battle: Battle) -> Seats:
     holders = {Side.SOUTH: battle.south_id, Side.NORTH: battle.north_id}
     return tuple(side for side, holder in holders.items() if holder == user.pk)

@@ -1,5 +1,7 @@
 """A stored battle as one audience may see it. Pages are drawn from these, never from rows or a `State`."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 from games.battles.models import Battle, LogEntry, Seats
@@ -22,6 +24,8 @@ class Scene(Struct, frozen=True):
     fingerprint: str
     seed: str  # empty until the battle is over
     score: tuple[float, float] = (0, 0)  # south's and north's
+    may_undo: bool = False
+    due: datetime | None = None
 
 
 class Logged(Struct, frozen=True):
@@ -44,6 +48,8 @@ def scene_of(battle: Battle, state: State, seats: Seats) -> Scene:
         fingerprint=fingerprint(bytes.fromhex(battle.seed)),
         seed=battle.seed if battle.over else "",
         score=(battle.south_points, battle.north_points),
+        may_undo=any(map(battle.may_undo, seats)),
+        due=battle.due,
     )
 
 

@@ -58,6 +58,7 @@ class Saved(Struct, frozen=True, forbid_unknown_fields=True):
     open_step: dict[str, Any]
     answers: Annotated[tuple[Order, ...], Meta(max_length=200)] = ()
     dice: tuple[int, ...] = ()
+    ruled: tuple[str, ...] = ()  # what the log said at the time; it is only for the reader
 
 
 def read(path: Path) -> Setup | Saved:

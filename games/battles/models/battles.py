@@ -4,6 +4,7 @@ Columns of the referee's data are JSON kept as text: PostgreSQL's JSON type reor
 must go on from its rows exactly as it would have from memory.
 """
 
+from datetime import datetime
 from secrets import token_hex
 
 from django.db import models
@@ -126,6 +127,11 @@ class Battle(Snapshot):
     @property
     def over(self) -> bool:
         return not self.awaiting
+
+    @property
+    def due(self) -> datetime | None:
+        """When the awaited player's time runs out."""
+        return self.waiting_since + self.deadline if self.deadline and not self.over else None
 
     def player(self, side: Side) -> Player:
         return self.south if side is Side.SOUTH else self.north

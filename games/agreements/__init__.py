@@ -1,0 +1,1 @@
+"""What two players settle between themselves: rewinds, corrections, free dice and deadlines."""

@@ -1,0 +1,10 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class AgreementsConfig(AppConfig):
+    name = "games.agreements"
+
+    def ready(self) -> None:
+        import_module("games.agreements.notices")  # registers its aside

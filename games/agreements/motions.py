@@ -1,0 +1,159 @@
+"""What can be proposed. Each motion is put into words, and carried out, from the same reading of the battle."""
+
+from datetime import timedelta
+from typing import Annotated, Literal
+
+import msgspec
+from django.utils import timezone
+from django.utils.timesince import timeuntil
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from games.battles import history, services
+from games.battles.models import Battle
+from games.battles.states import state_of
+from games.computer.account import is_computer
+from rules import corrections
+from rules.dice import FACES, Dice, Die
+from rules.events import Event
+from rules.names import Phase, Side, counted
+from rules.position import Position
+from rules.referee import Ruling, State
+from rules.refusal import Refusal
+from rules.secrets import see
+
+DEED = "agreement"  # in place of an order, in the log's entry
+FREE_DICE = {Die.D6: "D6", Die.D3: "D3", Die.ARTILLERY: "artillery die", Die.BEARING: "direction"}
+MOST_DICE = 50
+LONGEST_PURPOSE = 80
+
+
+class Rewind(Struct, frozen=True, tag="rewind"):
+    to: int
+
+
+class FreeDice(Struct, frozen=True, tag="dice"):
+    count: Annotated[int, Meta(ge=1, le=MOST_DICE)]
+    die: Literal["d6", "d3", "artillery", "bearing"]
+    purpose: Annotated[str, Meta(max_length=LONGEST_PURPOSE, pattern=r"\A[^\x00-\x1f]*\Z")] = ""
+
+
+class SetDeadline(Struct, frozen=True, tag="deadline"):
+    minutes: Annotated[int, Meta(ge=0, le=30 * 24 * 60)]  # 0 for none
+
+
+Motion = Rewind | FreeDice | SetDeadline | corrections.Correction
+
+
+class Prospect(Struct, frozen=True):
+    """What a motion would do, as anyone may see it."""
+
+    text: str
+    small_print: tuple[str, ...] = ()
+    position: Position | None = None  # if it would be another
+
+
+def read_motion(data: object) -> Motion:
+    try:
+        motion: Motion = msgspec.convert(data, Motion, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refusal("", f"That is not a proposal that the referee understands: {error}.") from None
+    return motion
+
+
+def prospect(battle: Battle, motion: Motion) -> Prospect:
+    """Or a `Refusal`, if it cannot be done."""
+    state = state_of(battle)
+    if battle.over:
+        raise Refusal("", "The battle is over, and its record stands.")
+    match motion:
+        case Rewind():
+            return _rewinding(battle, state.position, motion.to)
+        case FreeDice():
+            purpose = f": “{motion.purpose.strip()}”" if motion.purpose.strip() else ""
+            text = f"Free dice, {motion.count} × {FREE_DICE[Die(motion.die)]}{purpose}."  # noqa: RUF001
+            return Prospect(text, ("They go in the log, and change nothing by themselves.",))
+        case SetDeadline():
+            return _timing(battle, timedelta(minutes=motion.minutes))
+    corrections.check_moment(state)
+    position, (event, *sequels) = corrections.corrected(_public(state), motion)
+    return Prospect(event.text, tuple(sequel.text for sequel in sequels), position)
+
+
+def carry_out(battle: Battle, side: Side, motion: Motion) -> None:
+    """Inside a transaction that holds the battle's row. `side` proposed it."""
+    note = Event("", f"By agreement: {prospect(battle, motion).text}", side)
+    if isinstance(motion, Rewind):
+        services.rewind(battle.key, side, motion.to, note)
+        return
+    if isinstance(motion, SetDeadline):
+        # A clock that had been running unseen might have run out already.
+        battle.deadline, battle.waiting_since = timedelta(minutes=motion.minutes) or None, timezone.now()
+        battle.save(update_fields=["deadline", "waiting_since"])
+
+    def rule(state: State, dice: Dice) -> Ruling:
+        match motion:
+            case SetDeadline():
+                return Ruling(state, (note,))
+            case FreeDice():
+                die = Die(motion.die)
+                faces = tuple(dice.throw(FACES[die]) for _ in range(motion.count))
+                return Ruling(state, (replace(note, dice=faces, die=die),))
+        ruling = corrections.correct(state, motion, dice)
+        first, *rest = ruling.events
+        return Ruling(ruling.state, (replace(first, text=note.text), *rest))
+
+    services.intervene(battle.key, side, DEED, rule)
+
+
+def rewinds(battle: Battle, position: Position) -> dict[int, tuple[str, int]]:
+    """For each version to which it can go back, the latest first: its name, and how many orders it undoes."""
+    passed = history.moments(battle)
+    since = {moment.version: count for count, moment in enumerate(reversed(passed))}
+    starts = reversed(history.phase_starts(passed))
+    return {m.version: (_name_of(m, position), since[m.version]) for m in starts if since[m.version]}
+
+
+def spelled(span: timedelta) -> str:
+    """As "3 days"."""
+    now = timezone.now()
+    return timeuntil(now + span, now)
+
+
+def can_be_timed(battle: Battle) -> bool:
+    return battle.south_id != battle.north_id and not any(is_computer(battle.player(side)) for side in Side)
+
+
+def _name_of(moment: history.Moment, position: Position) -> str:
+    if moment.phase is Phase.DEPLOYMENT:
+        return "Deployment"
+    return f"Turn {moment.turn}, {position.armies[moment.active].name}: {moment.phase} phase"
+
+
+def _rewinding(battle: Battle, position: Position, version: int) -> Prospect:
+    if (found := rewinds(battle, position).get(version)) is None:
+        raise Refusal("", "A battle can be rewound only to the start of a phase that has been played.")
+    name, orders = found
+    small_print = ["Every die and card from then on will be fresh."]
+    if battle.deadline:
+        small_print.append("The clock starts again.")
+    text = f"Rewind {counted(orders, 'order')}, to the start of “{name}”."
+    return Prospect(text, tuple(small_print), _public(history.state_at(battle, version)))
+
+
+def _timing(battle: Battle, span: timedelta) -> Prospect:
+    if not can_be_timed(battle):
+        raise Refusal("", "A deadline is for a battle between two people.")
+    if (span or None) == battle.deadline:
+        raise Refusal("", "That is the deadline already." if span else "There is no deadline as it is.")
+    if not span:
+        return Prospect("No deadline from now on.")
+    small_print = (
+        "The clock starts now.",
+        "When it runs out, the player who is waiting may claim the battle.",
+    )
+    return Prospect(f"A deadline of {spelled(span)} for each move.", small_print)
+
+
+def _public(state: State) -> Position:
+    return see(state.position, None, None).position

@@ -1,0 +1,102 @@
+"""Proposing, answering and claiming. Each is one transaction, which holds the battle's row."""
+
+from django.db import transaction
+from django.utils import timezone
+from msgspec import json
+from msgspec.structs import replace
+
+from games.agreements import motions
+from games.agreements.models import Proposal
+from games.agreements.motions import Motion
+from games.battles import mapping, news, services
+from games.battles.models import Battle, Seats
+from games.computer.account import is_computer
+from rules import referee
+from rules.names import Side
+from rules.referee import Ruling, State
+from rules.refusal import Refusal
+
+ASIDE = "proposal"
+
+
+def latest_proposal(battle: Battle) -> Proposal | None:
+    """None if it has lapsed."""
+    return Proposal.objects.filter(battle=battle, version=battle.version).first()
+
+
+def motion_of(proposal: Proposal) -> Motion:
+    return motions.read_motion(json.decode(proposal.motion))
+
+
+def needs_consent(battle: Battle, side: Side) -> bool:
+    """Not from oneself, nor from the computer, which agrees to anything."""
+    return battle.south_id != battle.north_id and not is_computer(battle.player(side.enemy))
+
+
+@transaction.atomic
+def propose(key: str, seats: Seats, version: int, motion: Motion) -> None:
+    """`version` is the one that the player was looking at."""
+    battle, side = _seated(key, seats)
+    if version != battle.version:
+        raise Refusal("", "The battle has moved on. Look again, and propose afresh.")
+    if not needs_consent(battle, side):
+        motions.carry_out(battle, side, motion)
+        return
+    motions.prospect(battle, motion)
+    if (earlier := latest_proposal(battle)) and not earlier.declined:
+        raise Refusal("", "One proposal at a time: the open one must first be answered or withdrawn.")
+    # A new row has a new id, so that an answer to the last proposal cannot be taken for one to this.
+    Proposal.objects.filter(battle=battle).delete()
+    Proposal.objects.create(battle=battle, side=side, version=version, motion=mapping.as_text(motion))
+    news.refresh(battle, ASIDE)
+
+
+@transaction.atomic
+def answer(key: str, seats: Seats, proposal_id: int, *, accept: bool) -> None:
+    battle, side = _seated(key, seats)
+    proposal = latest_proposal(battle)
+    if not proposal or proposal.pk != proposal_id or proposal.declined:
+        raise Refusal("", "That proposal is no longer open.")
+    if proposal.side == side:
+        raise Refusal("", "It is for your opponent to answer.")
+    if accept:
+        motions.carry_out(battle, side.enemy, motion_of(proposal))
+        proposal.delete()
+    else:
+        proposal.declined = True
+        proposal.save(update_fields=["declined"])
+    news.refresh(battle, ASIDE)
+
+
+@transaction.atomic
+def withdraw(key: str, seats: Seats, proposal_id: int) -> None:
+    battle, side = _seated(key, seats)
+    Proposal.objects.filter(battle=battle, pk=proposal_id, side=side).delete()
+    news.refresh(battle, ASIDE)
+
+
+@transaction.atomic
+def claim(key: str, seats: Seats) -> None:
+    """The late player loses, just as if he had conceded."""
+    battle, side = _seated(key, seats)
+    if not battle.due or battle.awaiting == side or timezone.now() < battle.due:
+        raise Refusal("", "You can claim the battle only when your opponent's time has run out.")
+    services.intervene(key, side, "claim", lambda state, _: _out_of_time(state, side.enemy))
+
+
+def _out_of_time(state: State, late: Side) -> Ruling:
+    ruling, armies = referee.concede(state, late), state.position.armies
+    position, result = ruling.state.position, ruling.state.position.result
+    assert result
+    verdict = f"{armies[late].name} are out of time: a victory for {armies[late.enemy].name}."
+    events = (
+        replace(event, text=verdict) if event.text == result.verdict else event for event in ruling.events
+    )
+    return Ruling(State(replace(position, result=replace(result, verdict=verdict))), tuple(events))
+
+
+def _seated(key: str, seats: Seats) -> tuple[Battle, Side]:
+    battle = Battle.objects.select_for_update().get(key=key)
+    if (side := battle.seat_in_use(seats)) is None:
+        raise Refusal("", "You are watching this battle: only its players can settle anything.")
+    return battle, side

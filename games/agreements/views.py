@@ -1,0 +1,111 @@
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.agreements import motions, notices, services
+from games.audit.rulings import recent_rulings
+from games.battles import access
+from games.battles.models import Battle, Seats
+from games.battles.states import state_of
+from games.table.panels import Context
+from games.table.render import refusal as refusal_notice
+from rules import corrections
+from rules.names import Side
+from rules.refusal import Refusal
+from rules.secrets import see
+
+_DEADLINES = (2, 5, 15, 60, 24 * 60, 3 * 24 * 60, 7 * 24 * 60)  # minutes
+
+
+@require_safe
+@never_cache
+def referee(request: HttpRequest, key: str) -> HttpResponse:
+    """All that is behind the Referee button."""
+    battle, seats = access.seated_at(request.user, key)
+    side = battle.seat_in_use(seats)
+    assert side
+    context: Context = {"battle": battle, "rulings": recent_rulings(battle, side)}
+    return render(
+        request, "agreements/referee.html", context | ({} if battle.over else _choices(battle, side))
+    )
+
+
+def _choices(battle: Battle, side: Side) -> Context:
+    state = state_of(battle)
+    position = see(state.position, None, None).position
+    try:
+        corrections.check_moment(state)
+        not_now = ""
+    except Refusal as refusal:
+        not_now = refusal.reason
+    pools = corrections.pools(position)
+    armies = [
+        {
+            "name": position.armies[each].name,
+            "units": [unit for unit in position.on_table if unit.side is each],
+            "pools": {key: pool for key, pool in pools.items() if position.units[pool.unit].side is each},
+        }
+        for each in (side, side.enemy)
+    ]
+    timed = _DEADLINES if motions.can_be_timed(battle) else ()
+    return {
+        "opponent": services.needs_consent(battle, side) and battle.player(side.enemy).username,
+        "rewinds": motions.rewinds(battle, position),
+        "not_now": not_now,
+        "armies": armies,
+        "statuses": corrections.STATUSES,
+        "dice": motions.FREE_DICE,
+        "most_dice": motions.MOST_DICE,
+        "longest_purpose": motions.LONGEST_PURPOSE,
+        "deadline": battle.deadline and motions.spelled(battle.deadline),
+        "deadlines": {minutes: motions.spelled(timedelta(minutes=minutes)) for minutes in timed},
+    }
+
+
+@require_POST
+def preview(request: HttpRequest, key: str) -> HttpResponse:
+    battle, _ = access.seated_at(request.user, key)
+    try:
+        context = notices.foreseen(battle, motions.read_motion(request.POST.dict()))
+    except Refusal as refusal:
+        context = {"refusal": refusal}
+    return render(request, "agreements/preview.html", context)
+
+
+@require_POST
+def propose(request: HttpRequest, key: str, version: int) -> HttpResponse:
+    _, seats = access.seated_at(request.user, key)
+    try:
+        services.propose(key, seats, version, motions.read_motion(request.POST.dict()))
+    except Refusal as refusal:
+        return render(request, "agreements/preview.html", {"refusal": refusal})
+    return HttpResponse(headers={"HX-Trigger": "proposed"})
+
+
+@require_POST
+def answer(request: HttpRequest, key: str, proposal_id: int, accept: bool) -> HttpResponse:
+    return _settled(request, key, lambda seats: services.answer(key, seats, proposal_id, accept=accept))
+
+
+@require_POST
+def withdraw(request: HttpRequest, key: str, proposal_id: int) -> HttpResponse:
+    return _settled(request, key, lambda seats: services.withdraw(key, seats, proposal_id))
+
+
+@require_POST
+def claim(request: HttpRequest, key: str) -> HttpResponse:
+    return _settled(request, key, lambda seats: services.claim(key, seats))
+
+
+def _settled(request: HttpRequest, key: str, settle: Callable[[Seats], None]) -> HttpResponse:
+    """What comes of it arrives by the socket, so only a refusal needs a reply."""
+    _, seats = access.seated_at(request.user, key)
+    try:
+        settle(seats)
+    except Refusal as refusal:
+        return HttpResponse(refusal_notice(refusal))
+    return HttpResponse(status=204)

@@ -1,0 +1,54 @@
+"""The rulings that a player may report, and the file for each."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec import json
+from msgspec.structs import replace
+
+from games.battles import history
+from games.battles.models import Battle, LogEntry, Seats
+from rules.dice import Throw
+from rules.names import Side
+from rules.orders import Order, read_order
+from rules.refusal import Refusal
+from rules.trial.file import Saved
+from rules.trial.report import report
+
+_MOST_OFFERED = 200
+
+
+class Reportable(NamedTuple):
+    version: int
+    turn: int
+    text: str
+
+
+def recent_rulings(battle: Battle, side: Side) -> list[Reportable]:
+    """The latest first."""
+    entries = battle.log.only("battle", "version", "turn", "order", "events").order_by("-version")
+    return [
+        Reportable(entry.version, entry.turn, events[0].text)
+        for entry in entries[:_MOST_OFFERED]
+        if _order_of(entry) and (events := entry.events_for(side))
+    ]
+
+
+def file_for(battle: Battle, version: int, seats: Seats) -> Saved:
+    """An order of which the player heard nothing is not his to see."""
+    entry = battle.log.filter(version=version).first()
+    if not (
+        entry and (order := _order_of(entry)) and (events := entry.events_for(battle.seat_in_use(seats)))
+    ):
+        raise Refusal("", "There is no such ruling to report.")
+    before, after = history.state_at(battle, version - 1), history.state_at(battle, version)
+    answers = [order, *json.decode(entry.deputed, type=list[Order])]
+    saved = report(before, answers, json.decode(entry.throws, type=list[Throw]), after.position, seats)
+    return replace(saved, ruled=tuple(event.text for event in events))
+
+
+def _order_of(entry: LogEntry) -> Order | None:
+    """An undo, an agreement or a concession is none."""
+    with suppress(Refusal):
+        return read_order(json.decode(entry.order or "null"))
+    return None

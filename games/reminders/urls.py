@@ -1,0 +1,11 @@
+from django.urls import path
+
+from games.reminders import views
+
+app_name = "reminders"
+
+urlpatterns = [
+    path("battles/<slug:key>/meanwhile/", views.what_happened, name="meanwhile"),
+    path("reminders/", views.subscribe, name="subscribe"),
+    path("reminders/stop/<str:token>/", views.unsubscribe, name="unsubscribe"),
+]

@@ -1,0 +1,64 @@
+"""How the units of one position differ from those of another, in a line each."""
+
+from math import dist
+
+from msgspec import Struct
+
+from rules.names import Side, counted, inches
+from rules.position import Position
+from rules.units import Unit, Whereabouts
+
+_NOTICEABLE = 0.1  # inches or degrees
+
+
+class Difference(Struct, frozen=True):
+    side: Side
+    unit: str  # its name
+    text: str
+    grave: bool  # more than a move
+
+
+def differences(before: Position, after: Position) -> list[Difference]:
+    """The gravest first. `after` may be the earlier of the two."""
+    found = []
+    for unit in after.units.values():
+        if (was := before.units.get(unit.id)) is None:
+            grave, moves = ["on the table"] * unit.on_table, []
+        else:
+            grave, moves = [*_losses(was, unit), *_status(before, after, unit)], _moves(was, unit)
+        if grave or moves:
+            found.append(Difference(unit.side, unit.name, ", ".join((*grave, *moves)), bool(grave)))
+    return sorted(found, key=lambda difference: not difference.grave)
+
+
+def _losses(was: Unit, unit: Unit) -> list[str]:
+    if fallen := len(unit.lost) - len(was.lost):
+        return [f"{counted(abs(fallen), 'model')} {'lost' if fallen > 0 else 'restored'}"]
+    had = {model.id: model.wounds for model in was.models}
+    wounds = sum(model.wounds - had.get(model.id, model.wounds) for model in unit.models)
+    return [f"{counted(abs(wounds), 'wound')} {'taken' if wounds > 0 else 'healed'}"] if wounds else []
+
+
+def _status(before: Position, after: Position, unit: Unit) -> list[str]:
+    was, status = before.status(unit.id), after.status(unit.id)
+    if was == status or (after.host_of(unit.id) and was != "gone"):  # his regiment's line says it
+        return []
+    if status == "engaged":
+        return [f"fighting {' and '.join(foe.name for foe in after.foes_of(unit.id)) or 'again'}"]
+    if status == "ready":
+        return ["on the table" if was == "gone" else f"no longer {was}"]
+    return [status]
+
+
+def _moves(was: Unit, unit: Unit) -> list[str]:
+    if not (was.models and unit.models):
+        return []
+    if was.whereabouts is not unit.whereabouts:
+        return [
+            {Whereabouts.TABLE: "on the table", Whereabouts.ALOFT: "flying high"}.get(
+                unit.whereabouts, "off the table"
+            )
+        ]
+    if (length := dist(was.pose.at, unit.pose.at)) > _NOTICEABLE:
+        return [f"moved {inches(length)}"]
+    return ["turned"] if abs(was.pose.facing - unit.pose.facing) > _NOTICEABLE else []

@@ -1,0 +1,132 @@
+"""A ruling as a trial's file, for a player to send with his complaint.
+
+The opponent's secrets are not cut out of the true state, where one might be missed. The open step is played again
+in a position that has only what he has since shown, and the file is made of that.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from rules import referee
+from rules.battle import STEPS, Battle, Records, Suspended, Text
+from rules.dice import Dice, Throw
+from rules.names import Side
+from rules.orders import Order
+from rules.position import Position
+from rules.referee import OpenStep, State
+from rules.refusal import Refusal
+from rules.saving import state_to_data
+from rules.sorcery import Card, Secrets
+from rules.trial.file import Saved
+
+
+class _DivergedError(Exception):
+    """Not a `Refusal`, which the referee allows only before the first throw."""
+
+
+def report(
+    before: State, answers: Sequence[Order], throws: Iterable[Throw], after: Position, seats: Collection[Side]
+) -> Saved:
+    """`answers` are the order, and then any that standing orders gave. `seats` are the reporter's."""
+    try:
+        first, dice = _as_known(before, after, seats), _RecordedDice(throws)
+        given = tuple(_played(first, answers, dice))
+    except _DivergedError:
+        # The rules have changed since, or it turned on something that is secret still.
+        raise Refusal(
+            "", "That ruling cannot be played again from what you know. Try the one before it."
+        ) from None
+    return Saved(**state_to_data(first), answers=given, dice=tuple(dice.faces))
+
+
+def _as_known(state: State, after: Position, seats: Collection[Side]) -> State:
+    assert state.open_step
+    assert state.question
+    start = state.open_step.start
+    secrets = {side: start.secrets_of(side) if side in seats else _shown(start, after, side) for side in Side}
+    start, step = replace(start, secrets=secrets), start.agenda[0]
+    battle = _Rehearsal(replace(start, agenda=start.agenda[1:]), state.open_step.records)
+    try:
+        STEPS[step.name](battle, *step.ids)
+    except Suspended as suspended:
+        asked = suspended.question
+        if (asked.side, asked.kind) == (state.question.side, state.question.kind):
+            return State(battle.position, asked, OpenStep(start, battle.records, len(battle.events)))
+    raise _DivergedError
+
+
+def _played(state: State, answers: Iterable[Order], dice: Dice) -> Iterator[Order]:
+    """An answer that names something still secret is illegal here, and gives way to the default."""
+    for order in answers:
+        if (question := state.question) is None:
+            raise _DivergedError
+        try:
+            state = referee.answer(state, question.side, order, dice).state
+        except Refusal:
+            order = question.default
+            state = referee.answer(state, question.side, order, dice).state
+        yield order
+
+
+def _shown(before: Position, after: Position, side: Side) -> Secrets:
+    """What a side revealed between two positions. Dispels stand in for the rest of its hand: they pay for nothing."""
+    had, has = before.secrets_of(side), after.secrets_of(side)
+
+    def spent(by: Side) -> Counter[Card]:
+        return Counter(before.secrets_of(by).hand) - Counter(after.secrets_of(by).hand)
+
+    # Cards also leave a hand unseen, and those that were seen may have been the enemy's.
+    played = (Counter(after.magic.played) - Counter(before.magic.played) - spent(side.enemy)) & spent(side)
+    hand = (*played.elements(), *[Card.DISPEL] * (len(had.hand) - played.total()))
+    known = after.magic.known
+    items = {
+        bearer: tuple((Counter(carried) - Counter(has.items.get(bearer, ()))).elements())
+        for bearer, carried in had.items.items()
+    }
+    return Secrets(
+        hand=tuple(sorted(hand, key=list(Card).index)),
+        spells={
+            wizard: tuple(s for s in known.get(wizard, ()) if s in held)
+            for wizard, held in had.spells.items()
+        },
+        items={bearer: revealed for bearer, revealed in items.items() if revealed},
+        hidden=tuple(hidden for hidden in had.hidden if hidden.unit.id in after.units),
+    )
+
+
+class _Rehearsal(Battle):
+    """Takes over a step's dice and answers one by one as it needs them, but none of its secret draws."""
+
+    def __init__(self, position: Position, true_records: Records) -> None:
+        super().__init__(position, _RecordedDice(()), lambda *_: None)
+        self._true = true_records
+
+    def draw(self, purpose: str, subject: str, among: Sequence[Text]) -> Text:
+        self.records.dice[super()._key(purpose, subject)] = (len(among) - 1,)
+        return among[-1]
+
+    def _key(self, purpose: str, subject: str) -> str:
+        key = super()._key(purpose, subject)
+        if key in self._true.dice:
+            self.records.dice[key] = self._true.dice[key]
+        if key in self._true.answers:
+            self.records.answers[key] = self._true.answers[key]
+        return key
+
+
+class _RecordedDice:
+    def __init__(self, throws: Iterable[Throw]) -> None:
+        self._throws = iter(throws)
+        self.faces: list[int] = []
+
+    def throw(self, faces: tuple[int, ...]) -> int:
+        size, place = next(self._throws, (0, 0))
+        if size != len(faces):
+            raise _DivergedError
+        self.faces.append(faces[place - 1])
+        return self.faces[-1]
+
+    def draw(self, among: Sequence[str], purpose: str) -> int:
+        return len(among) - 1

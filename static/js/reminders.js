@@ -1,0 +1,87 @@
+// "Your move" in the tab's title and as a notification; and, on coming back, what happened meanwhile.
+
+import { all, find, on } from "./page.js";
+import { onUpdate } from "./socket.js";
+
+const title = document.title;
+const meanwhile = find("#meanwhile"); // only a player has one
+const button = find("#notify");
+const SEEN = `seen ${location.pathname}`;
+
+// --- Your move
+
+let called = "";
+let notification = null;
+
+const canNotify = () => "Notification" in window && isSecureContext;
+const isNotifying = () => canNotify() && Notification.permission === "granted" && localStorage.notify === "yes";
+
+function call() {
+  const now = find("#proposal [data-awaited]") ? "A proposal" : find("#banner .yours") ? "Your move" : "";
+  document.title = now ? `● ${now} · ${title}` : title;
+  if (now === called) return;
+  called = now;
+  notification?.close();
+  if (now && !document.hasFocus() && isNotifying()) notify(now);
+}
+
+function notify(heading) {
+  try {
+    notification = new Notification(heading, { body: title, tag: location.pathname });
+    notification.onclick = () => focus();
+  } catch {
+    // Phones allow only a service worker to notify. The title and e-mail remain.
+  }
+}
+
+function label() {
+  const blocked = Notification.permission === "denied";
+  Object.assign(button, { hidden: false, disabled: blocked });
+  button.textContent = isNotifying() ? "Stop notifying me" : "Notify me when it is my move";
+  if (blocked) button.textContent = "Your browser blocks notifications";
+}
+
+on("click", "#notify", async () => {
+  localStorage.notify = !isNotifying() && (await Notification.requestPermission()) === "granted" ? "yes" : "no";
+  label();
+});
+
+// --- Meanwhile
+
+let firstUnseen = "";
+
+const version = () => find("#version").textContent;
+
+function markLog() {
+  for (const entry of all("#log .unseen")) entry.classList.remove("unseen");
+  find(`#log [data-number="${firstUnseen}"]`)?.classList.add("unseen");
+}
+
+async function comeBack() {
+  const seen = localStorage[SEEN] ?? "";
+  if (document.hidden || seen === version()) return;
+  localStorage[SEEN] = version();
+  const reply = await fetch(`${meanwhile.dataset.from}?seen=${seen}`).catch(() => null);
+  if (reply?.status !== 200) return;
+  meanwhile.innerHTML = await reply.text();
+  firstUnseen = find("[data-first]", meanwhile).dataset.first;
+  markLog();
+}
+
+on("click", "#meanwhile button", () => meanwhile.replaceChildren());
+on("pointerdown", "#field, #dock", () => meanwhile?.replaceChildren());
+
+if (meanwhile) {
+  if (canNotify()) label();
+  call();
+  comeBack();
+  document.addEventListener("visibilitychange", comeBack);
+  onUpdate((changed) => {
+    call();
+    if (changed.has("log")) markLog();
+    if (!changed.has("version") || document.hidden) return;
+    // The whole table is sent to a page that has been cut off, as by a laptop's sleep.
+    if (changed.has("scenery") && changed.has("labels") && changed.has("spells")) comeBack();
+    else localStorage[SEEN] = version();
+  });
+}
