@@ -43,7 +43,7 @@ def _singled_out(unit: Unit, aimed_at: Model | None) -> Model | None:
 
 def _faces(whole: Model, in_combat: bool) -> Faces | None:
     chart = whole.part.hit_chart
-    return chart and (chart.combat if in_combat else chart.shooting)
+    return (chart.combat if in_combat else chart.shooting) if chart else None
 
 
 def _exposed(unit: Unit) -> tuple[list[Model], str]:

@@ -80,6 +80,17 @@ class Advance(_Order, frozen=True, tag="advance"):
     inches: Annotated[float, Meta(gt=0, le=1000)]
 
 
+class AdvanceLine(_Order, frozen=True, tag="advance-line"):
+    """Each unit goes straight ahead, so many inches or else as far as it can."""
+
+    units: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=60)]
+    inches: Annotated[float, Meta(gt=0, le=1000)]
+
+    @property
+    def unit(self) -> str:
+        return self.units[0]
+
+
 class Wheel(_Order, frozen=True, tag="wheel"):
     unit: Name
     degrees: Angle  # clockwise
@@ -188,6 +199,7 @@ UnitOrder = (
     Deploy
     | Charge
     | Manoeuvre
+    | AdvanceLine
     | Join
     | LeaveMachine
     | StepUp

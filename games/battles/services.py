@@ -19,7 +19,8 @@ from rules.orders import Order
 from rules.position import Position, Terms
 from rules.referee import Deputy, Ruling, State
 from rules.refusal import Refusal
-from rules.standing import StandingOrders, answer_by
+from rules.secrets import see
+from rules.standing import StandingOrders, answer_by, from_now_on, hurrying
 from rules.terrain import Table
 
 
@@ -75,6 +76,17 @@ def set_standing_orders(key: str, side: Side, orders: StandingOrders) -> Battle:
     if asked and (order := referee.deputed(_deputy(battle), state.position, asked)):
         _answer(battle, side, order)
     return battle
+
+
+@transaction.atomic
+def delegate(key: str, seats: Seats, version: int, policy: str) -> Battle:
+    """Answer the open question by a new standing order. With no policy, the referee fights this phase's combats."""
+    battle = _locked(key)
+    side, state = _commander(battle, seats, version), states.state_of(battle)
+    view, standing = see(state.position, state.question, side), battle.standing()[side]
+    return set_standing_orders(
+        key, side, from_now_on(standing, view, policy) if policy else hurrying(standing, view)
+    )
 
 
 @transaction.atomic

@@ -19,7 +19,7 @@ from rules.units import Unit
 def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
     unit, host = view.position.units[unit_id], view.position.host_of(unit_id)
     offers = [offer for offer in advice.offers if not (offer.refusal or offer.group)]
-    pivot, allowance = advice.guess_from
+    pivot, allowance = advice.guess_from or ((0, 0), 0)
     stands = unit.stands if advice.one_by_one else ()
     facts, steering = card(view, unit_id), kind_of(Steer) in advice.forms
     # One who is steered must go somewhere, so a course that falls short is still worth showing.

@@ -133,7 +133,11 @@ def card(view: View, unit_id: UnitId) -> Card:
         rules=tuple(dict.fromkeys(special_rules(unit, models))),
         magic=tuple(_magic(position, unit, models)),
         caveat="" if named.conjured else look_up(named.entry)[1].note,
-        state=(*_wizardry(unit, models), *_of_characters(unit, models), *_state(position, unit)),
+        state=(
+            *_wizardry(unit, models),
+            *_of_characters(unit, models),
+            *_state(position, unit, may_measure=_may_measure(view)),
+        ),
     )
 
 
@@ -231,7 +235,13 @@ def _duration(position: Position, effect: Effect) -> str:
     return f"until the next turn of {position.armies[effect.until].name}" if effect.until else "this turn"
 
 
-def _state(position: Position, unit: Unit) -> Iterator[Note]:
+def _may_measure(view: View) -> bool:
+    """By eye, that a unit is too near to march would tell whether its charge will reach."""
+    moving = view.question is not None and view.question.kind == "moves"
+    return view.position.terms.measuring or moving
+
+
+def _state(position: Position, unit: Unit, *, may_measure: bool) -> Iterator[Note]:
     done = unit.this_turn
     if not unit.models:
         return
@@ -260,7 +270,9 @@ def _state(position: Position, unit: Unit) -> Iterator[Note]:
         (done.moved and not done.marched and not done.charged, "Has moved", "SHO-8"),
         (done.have_shot, "Has shot", "SHO-1"),
         (
-            done.enemy_near and not (foes or unit.fleeing or done.halted or unit.body or unit.machine),
+            may_measure
+            and done.enemy_near
+            and not (foes or unit.fleeing or done.halted or unit.body or unit.machine),
             "Too near the enemy to march",
             "MOV-7",
         ),

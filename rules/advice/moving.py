@@ -6,7 +6,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from rules.advice.offering import best_first, nearest_first, offer_of, possible, uses_on_offer
-from rules.advice.overlays import arc_of, reach_of
+from rules.advice.overlays import arc_of, reach_of, whole_arc
 from rules.advice.terms import Advice, Gesture, Offer
 from rules.buildings.damage import structures
 from rules.characters.joining import leaving
@@ -67,7 +67,7 @@ def advise_charges(view: View, question: Orders, unit: Unit) -> Advice:
     return Advice(
         f"It charges {inches(reach)}. Pick an enemy.",
         offers=best_first(offers),
-        marks=(arc_of(unit, reach),),
+        marks=(arc_of(unit, reach) if position.terms.measuring else whole_arc(position, unit),),
     )
 
 

@@ -43,6 +43,9 @@ def best_first(offers: Iterator[Offer]) -> tuple[Offer, ...]:
 
 
 def nearest_first(position: Position, unit: Unit) -> list[Unit]:
+    """Or by name, for those who judge distances by eye."""
+    if not position.terms.measuring:
+        return sorted(position.enemies_of(unit), key=lambda enemy: enemy.name)
     return sorted(position.enemies_of(unit), key=lambda enemy: dist(enemy.centre, unit.centre))
 
 

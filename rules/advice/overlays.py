@@ -8,6 +8,7 @@ from rules.geometry.shapes import hull
 from rules.movement.journey import wheeled
 from rules.movement.rates import flies
 from rules.names import inches
+from rules.position import Position
 from rules.units import Unit
 
 
@@ -21,6 +22,11 @@ def arc_of(unit: Unit, length: float) -> Mark:
         for angle in range(start, start + 46, 9)
     ]
     return Mark(Drawing.ARC, _rounded([left, *fan, right]))
+
+
+def whole_arc(position: Position, unit: Unit) -> Mark:
+    """Out past the table's edge, so that it measures nothing."""
+    return arc_of(unit, position.table.width + position.table.depth)
 
 
 def reach_of(unit: Unit, length: float) -> Mark:

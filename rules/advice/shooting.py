@@ -5,9 +5,10 @@ from math import dist
 from msgspec.structs import replace
 
 from rules.advice.offering import best_first, nearest_first, offer_of, possible
-from rules.advice.overlays import arc_of, reach_of
+from rules.advice.overlays import arc_of, reach_of, whole_arc
 from rules.advice.terms import Advice, Gesture, Offer
 from rules.buildings.damage import structures
+from rules.events import Mark
 from rules.machines.artillery import Artillery, guess_range
 from rules.names import inches
 from rules.orders import (
@@ -15,11 +16,13 @@ from rules.orders import (
     Shoot,
     kind_of,
 )
+from rules.position import Position
 from rules.questions import Orders
 from rules.secrets import View
 from rules.shooting.methods import check_ready, shooters, weapon_of
 from rules.shooting.targets import conspicuous
 from rules.units import Unit
+from rules.weapons import Weapon
 
 
 def advise_shooting(view: View, question: Orders, unit: Unit) -> Advice:
@@ -27,23 +30,22 @@ def advise_shooting(view: View, question: Orders, unit: Unit) -> Advice:
     unit = position.host_of(unit.id) or unit
     method, weapon = check_ready(position, unit), weapon_of(unit)
     assert weapon
-    enemies = nearest_first(position, unit)
+    enemies, measuring = nearest_first(position, unit), position.terms.measuring
     if isinstance(method, Artillery):
         allowance = unit.tray[2] / 2 + method.allowance
         least, most = guess_range(weapon)
 
         def laid_on(enemy: Unit) -> Offer:
-            guess = min(max(round(2 * (dist(unit.centre, enemy.centre) - allowance)) / 2, least), most)
+            away = dist(unit.centre, enemy.centre) - allowance if measuring else most / 2
+            guess = min(max(round(2 * away) / 2, least), most)
             return offer_of(view, f"Fire at {enemy.name}", Fire(unit.id, enemy.centre, guess))
 
         return Advice(
             f"Point the {weapon.name} and guess the range, up to {inches(most)}.",
             Gesture.AIM,
-            tuple(possible(laid_on(enemy) for enemy in enemies if not position.is_engaged(enemy.id)))
-            if position.terms.measuring
-            else (),
+            tuple(possible(laid_on(enemy) for enemy in enemies if not position.is_engaged(enemy.id))),
             guess_range=(least, most),
-            guess_from=(unit.centre, allowance),
+            guess_from=(unit.centre, allowance) if measuring else None,
         )
     named = [(enemy.id, enemy.name) for enemy in enemies]
     named += [
@@ -61,5 +63,11 @@ def advise_shooting(view: View, question: Orders, unit: Unit) -> Advice:
         f"The {weapon.name} reaches {inches(weapon.range)}. Pick a target.",
         offers=offers,
         forms=(kind_of(Shoot),) if divisible and any(len(enemy.models) == 1 for enemy in enemies) else (),
-        marks=(reach_of(unit, weapon.range) if weapon.pivots else arc_of(unit, weapon.range),),
+        marks=_field_of_fire(position, unit, weapon),
     )
+
+
+def _field_of_fire(position: Position, unit: Unit, weapon: Weapon) -> tuple[Mark, ...]:
+    if position.terms.measuring:
+        return (reach_of(unit, weapon.range) if weapon.pivots else arc_of(unit, weapon.range),)
+    return () if weapon.pivots else (whole_arc(position, unit),)

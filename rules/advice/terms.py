@@ -58,5 +58,5 @@ class Advice(Struct, frozen=True):
     may_snake: bool = False  # `Move.snake` is a choice
     one_by_one: bool = False  # `Move.model` is a choice
     guess_range: tuple[float, float] = (0, 0)
-    # A good guess for a spot is its distance from this point, less these inches.
-    guess_from: tuple[Point, float] = ((0, 0), 0)
+    # A good guess for a spot is its distance from this point, less these inches. By eye there is none.
+    guess_from: tuple[Point, float] | None = None

@@ -33,7 +33,8 @@ from rules.units import Unit, Whereabouts
 
 # A player's own secret items count in his odds. A view holds no others.
 _IN_A_FIGHT = (
-    Moment.HIT,
+    Moment.TOUGHNESS,
+    Moment.HURT,
     Moment.ARMOUR_SAVE,
     Moment.WOUNDED,
     Moment.RESULT,
@@ -55,6 +56,10 @@ class FightOdds(Struct, frozen=True):
     lose: float = 0
     breaks_them: float = 0  # that its chief foe breaks, or is wiped out
     is_broken: float = 0  # the same, of itself
+
+    def from_the_other_side(self) -> "FightOdds":
+        tolls = self.suffered, self.dealt, self.points_suffered, self.points_dealt
+        return FightOdds(*tolls, self.lose, self.draw, self.win, self.is_broken, self.breaks_them)
 
 
 class ChargeOdds(Struct, frozen=True):

@@ -15,6 +15,7 @@ from rules.hooks import hooks, tether_rule
 from rules.monsters.flying import plan_flight, plan_landing
 from rules.movement.jolts import jolt
 from rules.movement.journey import Leg, Way
+from rules.movement.lines import plan_line
 from rules.movement.manoeuvres import plan_leg, plan_route
 from rules.movement.rates import check_free, flies, moves_left, pace
 from rules.movement.reforming import can_form_ranks
@@ -22,6 +23,7 @@ from rules.movement.roaming import TETHER, plan_one_model, plan_open_order, plan
 from rules.names import UnitId
 from rules.orders import (
     Advance,
+    AdvanceLine,
     ChangeFormation,
     Demolish,
     Done,
@@ -50,6 +52,7 @@ from rules.units import Formation, Unit, Whereabouts
 _ACCEPTED: tuple[type[Order], ...] = (
     Move,
     Advance,
+    AdvanceLine,
     Wheel,
     Turn,
     ChangeFormation,
@@ -93,7 +96,8 @@ def order_a_move(battle: Battle, *ready: UnitId) -> None:
         _end_movement(battle)
         return
     battle.carry_out(plan)
-    jolt(battle, position.units.get(plan.units[0].id))
+    for key in order.units if isinstance(order, AdvanceLine) else (plan.units[0].id,):
+        jolt(battle, position.units.get(key))
     battle.then(remaining_moves)
 
 
@@ -168,6 +172,11 @@ def plan_manoeuvre(position: Position, unit: Unit, order: Advance | Wheel | Turn
     if isinstance(order, Advance):
         return plan_leg(position, unit, Leg(Way.AHEAD, order.inches))
     return plan_leg(position, unit, Leg(Way.WHEEL if isinstance(order, Wheel) else Way.TURN, order.degrees))
+
+
+@plans(AdvanceLine)
+def plan_advance_in_line(position: Position, unit: Unit, order: AdvanceLine) -> Plan:
+    return plan_line(position, order, plan_move)
 
 
 @plans(Join)

@@ -38,6 +38,16 @@ class Hands:
         else:
             await self._answer(order)
 
+    async def set_standing_orders(self) -> None:
+        await self.click(self.page.get_by_role("button", name="Standing orders"))
+        await self.click(self.page.get_by_role("button", name="Play by post"))
+        await self.page.get_by_text("Saved.").wait_for()
+        await self.page.keyboard.press("Escape")
+
+    async def reach(self, version: int) -> None:
+        await self.page.wait_for_selector(f'#version:text-is("{version}")', state="attached")
+        await self.at_rest()
+
     async def at_rest(self) -> None:
         await self.page.wait_for_selector('#battle[aria-busy="false"]', state="attached")
 
@@ -76,7 +86,9 @@ class Hands:
         elif await chip.count():
             await self._select(order.unit)
         if held:
-            east, north, _ = map(float, (await self._card_of(order.unit).get_attribute("data-pose") or "").split())
+            east, north, _ = map(
+                float, (await self._card_of(order.unit).get_attribute("data-pose") or "").split()
+            )
             front, to = await self._pixel((east, north)), await self._pixel(order.to)
             await self._let_go((held[0] + to[0] - front[0], held[1] + to[1] - front[1]))
         else:
@@ -122,7 +134,10 @@ class Hands:
         spell = self.page.locator(f'#options [name=spell][value$="{order.spell}"]').first
         if not await spell.is_checked():
             await self.click(spell.locator(".."))
-        if order.pay and await (payment := self.page.locator("#options select:visible")).input_value() != order.pay:
+        if (
+            order.pay
+            and await (payment := self.page.locator("#options select:visible")).input_value() != order.pay
+        ):
             await payment.click()
             await self.page.keyboard.press("Escape")
             await self.click(payment)  # as for the option, in a list that the page cannot see into

@@ -12,13 +12,14 @@ from msgspec import json
 from benchmarks.server import Server
 from benchmarks.viewers import Move, Plan, Table, Viewer
 from games.accounts.models import Player
-from games.battles.services import start_from
+from games.battles.services import set_standing_orders, start_from
 from rules.armies.ready_made import ready_made
 from rules.names import Side
 from rules.position import Position, Terms
 from rules.rulebook import battle_of
 from rules.scenarios.tables import tables
 from rules.selfplay.battles import Exchange, exchanges
+from rules.standing import StandingOrders
 
 POINTS = 2000
 
@@ -31,12 +32,16 @@ class Rehearsal(NamedTuple):
     exchanges: list[Exchange]
 
 
-def rehearse(seed: str, turns: int = 4) -> Rehearsal:
+def opening_of(seed: str, turns: int = 4) -> Position:
     """Two ready-made armies, on a ready-made table."""
     random = Random(seed)
     armies = random.sample([roster for roster in ready_made().values() if roster.points == POINTS], 2)
     table = random.choice(list(tables().values()))
-    opening = battle_of(dict(zip(Side, armies, strict=True)), table, Terms(POINTS, turns))
+    return battle_of(dict(zip(Side, armies, strict=True)), table, Terms(POINTS, turns))
+
+
+def rehearse(seed: str, turns: int = 4) -> Rehearsal:
+    opening = opening_of(seed, turns)
     return Rehearsal(seed, opening, list(exchanges(seed, opening)))
 
 
@@ -44,6 +49,8 @@ def stage(server: Server, rehearsal: Rehearsal, viewers: int, orders: int | None
     """A stored battle with the rehearsal's dice. The first two viewers are its players, logged in."""
     players = {side: Player.objects.create_user(f"{side}-{next(_numbers)}") for side in Side}
     battle = start_from(rehearsal.opening, players, seed=sha256(rehearsal.seed.encode()).digest())
+    for side in Side:  # every answer of the rehearsal is sent, so none may be taken as read
+        set_standing_orders(battle.key, side, StandingOrders({}))
     given = enumerate(rehearsal.exchanges[:orders], battle.version)
     return Table(
         url=f"ws://127.0.0.1:{server.port}/ws/battles/{battle.key}/",

@@ -203,6 +203,7 @@ async def test_a_gaze_an_escape_an_item_a_rebound_a_magic_charge_and_a_dispel(si
 
     await player.go_on_until("dispel-in-play")
     await player.press("Dispel")
-    await player.go_on_until("keep-cards")
+    while await player.asked() in ("boost", "reinforce"):
+        await player.give_usual_answer()
     await expect(player.log).to_contain_text("Vermintide is dispelled")
     await expect(player.page.locator("#spells")).to_be_empty()

@@ -122,14 +122,14 @@ def test_orders_that_can_be_undone_buy_no_time(battle):
 
 
 def test_a_standing_order_answers_the_waiting_question_and_later_ones(battle):
-    battle = answer_until(battle, lambda state: state.question.kind == "first-turn")
-    side = asked(battle)
-    battle = services.set_standing_orders(battle.key, side, StandingOrders({"first-turn": ("second",)}))
-    assert state_of(battle).position.first is side.enemy
-    battle = services.rewind(battle.key, side, 1, NOTE)
-    services.set_standing_orders(battle.key, side.enemy, StandingOrders({"first-turn": ("first",)}))
-    while not battle.turn:
-        assert state_of(battle).question.kind != "first-turn"
+    for side in Side:
+        battle = services.set_standing_orders(battle.key, side, StandingOrders({}))
+    battle = answer_until(battle, lambda state: state.question.kind == "keep-cards")
+    side, version = asked(battle), battle.version
+    battle = services.set_standing_orders(battle.key, side, StandingOrders({"cards": "best"}))
+    assert battle.version == version + 1
+    while not battle.over:
+        assert (asked(battle), state_of(battle).question.kind) != (side, "keep-cards")
         battle = answer(battle)
 
 

@@ -1,0 +1,48 @@
+"""Whom a player would leave idle, by ending a phase now."""
+
+from msgspec import Struct
+
+from rules.movement.lines import holds_its_ground
+from rules.position import Position
+from rules.questions import Orders
+from rules.shooting.methods import weapon_of
+from rules.units import Unit
+
+
+class Idle(Struct, frozen=True):
+    units: tuple[Unit, ...] = ()
+    could: str = ""  # to follow "could still"
+    likely_forgotten: bool = False  # rather than held back on purpose
+
+
+def left_idle(position: Position, question: Orders) -> Idle:
+    units = tuple(position.units[key] for key in question.units)
+    match question.kind:
+        case "moves":
+            unmoved = (unit for unit in units if not unit.this_turn.moved and not _is_posted(position, unit))
+            return Idle(tuple(unmoved), "move", likely_forgotten=True)
+        case "shooting":
+            return Idle(units, "shoot", likely_forgotten=True)
+        case "charges":
+            return Idle(units, "charge")
+        case "casting":
+            return Idle(units, "cast")
+    return Idle()
+
+
+def the_line(position: Position, question: Orders) -> list[Unit]:
+    """Those who go forward when the whole army is told to."""
+    return [unit for unit in free_to_advance(position, question) if not holds_its_ground(unit)]
+
+
+def free_to_advance(position: Position, question: Orders) -> list[Unit]:
+    units = (position.units[key] for key in question.units if question.kind == "moves")
+    return [
+        u for u in units if u.on_table and not (u.garrison or u.this_turn.halted or position.is_engaged(u.id))
+    ]
+
+
+def _is_posted(position: Position, unit: Unit) -> bool:
+    """Whether staying where it is can be taken for a choice."""
+    shoots = unit.machine or (weapon_of(unit) and any(model.is_trooper for model in unit.models))
+    return bool(shoots or unit.garrison or not unit.on_table or position.is_engaged(unit.id))

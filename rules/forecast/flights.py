@@ -1,0 +1,30 @@
+"""The odds of getting away from a charge."""
+
+from msgspec.structs import replace
+
+from rules.geometry.points import bearing_to
+from rules.hooks import hooks
+from rules.movement.charge_paths import find_charge
+from rules.movement.flight import escape
+from rules.movement.rates import running_dice
+from rules.movement.reactions import charges_at
+from rules.odds import totals
+from rules.position import Position
+from rules.units import Unit
+
+
+def chance_to_get_away(position: Position, unit: Unit) -> float:
+    """MOV-21: that it ends its flight on the table, and beyond the reach of all who have charged it."""
+    charges = charges_at(position, unit.id)
+    nearest = min((position.units[charge.unit] for charge in charges), key=unit.distance_to)
+    course, bonus = bearing_to(nearest.centre, unit.centre), sum(hook.running_bonus for hook in hooks(unit))
+
+    def is_safe(roll: int) -> bool:
+        found = escape(position, unit, course, roll + bonus)
+        if not found or not position.table.holds(found[0].outline):
+            return False
+        fled = replace(found[0], fleeing=True)
+        after = position.with_units(fled)
+        return not any(find_charge(after, after.units[c.unit], fled, c.face) for c in charges)
+
+    return sum(chance for roll, chance in totals(running_dice(unit)).items() if roll and is_safe(roll))
