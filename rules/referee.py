@@ -41,6 +41,7 @@ class Ruling(Struct, frozen=True):
     state: State
     events: tuple[Event, ...]
     reversible: bool = False  # it rolled nothing, showed no secret and drew no answer from the other side
+    deputed: tuple[Order, ...] = ()  # the answers that a deputy gave along the way
 
 
 def begin(position: Position, dice: Dice) -> Ruling:
@@ -56,6 +57,7 @@ def answer(state: State, side: Side, order: Order, dice: Dice, deputy: Deputy | 
     if side is not question.side:
         raise Refusal("", f"It is for {state.position.armies[question.side].name} to {question.about}.")
     waiting = [order]
+    by_deputy: list[Order] = []
     learned_of: set[Side] = set()  # the sides that have answered, or whose secrets have been looked into
 
     def player(position: Position, asked: Question) -> Order | None:
@@ -66,6 +68,7 @@ def answer(state: State, side: Side, order: Order, dice: Dice, deputy: Deputy | 
             return waiting.pop() if same else None
         if given := deputy and deputed(deputy, position, asked):
             learned_of.add(asked.side)
+            by_deputy.append(given)
         return given
 
     watched = _WatchedDice(dice)
@@ -80,7 +83,9 @@ def answer(state: State, side: Side, order: Order, dice: Dice, deputy: Deputy | 
         note = Event("TRN-1", "The rules have changed since that question was asked, so it has lapsed.", side)
         return Ruling(ruling.state, (note, *ruling.events))
     final = watched.used or side.enemy in learned_of or _shows_a_secret(state.position, ruling, side)
-    return replace(ruling, reversible=not final and ruling.state.question is not None)
+    return replace(
+        ruling, reversible=not final and ruling.state.question is not None, deputed=tuple(by_deputy)
+    )
 
 
 def deputed(deputy: Deputy, position: Position, question: Question) -> Order | None:

@@ -60,6 +60,7 @@ def record(
         given=now,
         side=side or "",
         order=mapping.as_text(order) if order else "",
+        deputed=mapping.as_text(ruling.deputed),
         events=mapping.as_text(ruling.events),
         throws=mapping.as_text(dice.throws),
         units=mapping.as_text(saving.units_to_data(state.position, like=None if whole else was)),

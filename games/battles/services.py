@@ -1,7 +1,7 @@
 """All that changes a battle. Each function is one transaction, and a `Refusal` leaves all as it was."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -101,8 +101,8 @@ def intervene(key: str, side: Side, deed: str, rule: Callable[[State, Dice], Rul
     """A ruling from outside the run of play. It closes undo, and leaves the awaited player's clock running."""
     battle = _unfinished(key)
     state, dice = states.state_of(battle), dice_of(battle)
-    clock = battle.waiting_since
-    record(battle, state, rule(state, dice), dice, side, {"order": deed}, waiting_since=clock)
+    ruling = rule(state, dice)
+    record(battle, state, ruling, dice, side, {"order": deed}, waiting_since=_running_clock(battle, ruling))
     return battle
 
 
@@ -150,10 +150,14 @@ def _answer(battle: Battle, side: Side, order: Order) -> None:
     state, dice = states.state_of(battle), dice_of(battle)
     ruling = referee.answer(state, side, order, dice, _deputy(battle))
     # Orders that he could take back buy a player no time.
-    same_move = ruling.reversible and ruling.state.question and ruling.state.question.side is side
-    record(
-        battle, state, ruling, dice, side, order, waiting_since=battle.waiting_since if same_move else None
-    )
+    clock = _running_clock(battle, ruling) if ruling.reversible else None
+    record(battle, state, ruling, dice, side, order, waiting_since=clock)
+
+
+def _running_clock(battle: Battle, ruling: Ruling) -> datetime | None:
+    """None if the move has passed to the other side."""
+    question = ruling.state.question
+    return battle.waiting_since if question and question.side == battle.awaiting else None
 
 
 def _deputy(battle: Battle) -> Deputy:

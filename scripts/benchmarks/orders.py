@@ -30,7 +30,7 @@ def measure(run: Run) -> None:
             tables = (timed(plan_for([stage(server, battle, viewers)]))[0] for battle in battles)
             results[viewers, "Misfire"] = [timing for table in tables for timing in table]
             for variant in rival.VARIANTS:
-                moves = rival.time_moves(state, variant, viewers, 20 + run.count(100))
+                moves = rival.time_moves(state, variant, viewers, 20 + run.count(60))
                 results[viewers, f"boardgame.io, {variant}"] = moves[20:]  # the first warm it up
 
     def middle(viewers: int, server: str) -> float:

@@ -12,6 +12,7 @@ from msgspec import json
 from benchmarks.server import Server
 from benchmarks.viewers import Move, Plan, Table, Viewer
 from games.accounts.models import Player
+from games.battles.models import Battle
 from games.battles.services import set_standing_orders, start_from
 from rules.armies.ready_made import ready_made
 from rules.names import Side
@@ -45,17 +46,25 @@ def rehearse(seed: str, turns: int = 4) -> Rehearsal:
     return Rehearsal(seed, opening, list(exchanges(seed, opening)))
 
 
-def stage(server: Server, rehearsal: Rehearsal, viewers: int, orders: int | None = None) -> Table:
-    """A stored battle with the rehearsal's dice. The first two viewers are its players, logged in."""
+def stored(rehearsal: Rehearsal) -> Battle:
+    """With the rehearsal's dice, and no standing orders, so that it asks the same questions."""
     players = {side: Player.objects.create_user(f"{side}-{next(_numbers)}") for side in Side}
     battle = start_from(rehearsal.opening, players, seed=sha256(rehearsal.seed.encode()).digest())
+    for side in Side:
+        battle = set_standing_orders(battle.key, side, StandingOrders(army={}))
+    return battle
+
+
+def stage(server: Server, rehearsal: Rehearsal, viewers: int, orders: int | None = None) -> Table:
+    """The first two viewers are its players, logged in."""
+    battle = stored(rehearsal)
     for side in Side:  # every answer of the rehearsal is sent, so none may be taken as read
         set_standing_orders(battle.key, side, StandingOrders({}))
     given = enumerate(rehearsal.exchanges[:orders], battle.version)
     return Table(
         url=f"ws://127.0.0.1:{server.port}/ws/battles/{battle.key}/",
         origin=server.url,
-        viewers=[*(Viewer(cookie_of(player)) for player in players.values()), *[Viewer()] * (viewers - 2)],
+        viewers=[*(Viewer(cookie_of(battle.player(side))) for side in Side), *[Viewer()] * (viewers - 2)],
         orders=[_move(version, exchange) for version, exchange in given],
     )
 

@@ -361,6 +361,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("order", models.TextField(blank=True)),
+                ("deputed", models.TextField(help_text="The answers that standing orders then gave.")),
                 ("events", models.TextField()),
                 (
                     "throws",

@@ -206,6 +206,7 @@ class LogEntry(Snapshot):
     given = models.DateTimeField()
     side = models.CharField(max_length=5, choices=SIDES, blank=True)
     order = models.TextField(blank=True)
+    deputed = models.TextField(help_text="The answers that standing orders then gave.")
     events = models.TextField()
     throws = models.TextField(help_text="Each die's number of faces, and the one that came up.")
     units = models.TextField()

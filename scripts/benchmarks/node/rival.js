@@ -9,10 +9,16 @@ const [stateFile, variant, folder] = process.argv.slice(2);
 const game = {
   name: "battle",
   deltaState: variant === "deltaState",
-  setup: () => JSON.parse(readFileSync(stateFile, "utf8")),
+  setup() {
+    // Units go by their numbers, since it compares lists far more slowly than objects.
+    const position = JSON.parse(readFileSync(stateFile, "utf8"));
+    return { ...position, units: { ...position.units.map(([, unit]) => unit) } };
+  },
+  // A turn's moves are kept for undo, so turns must end. The one player goes again.
+  turn: { maxMoves: 15, order: { first: () => 0, next: () => 0 } },
   moves: {
     move({ G }, place, x, y) {
-      G.units[place][1].pose = { x, y, facing: 0 };
+      G.units[place].pose = { x, y, facing: 0 };
     },
   },
 };
