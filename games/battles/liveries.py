@@ -3,7 +3,9 @@
 from colorsys import hls_to_rgb, rgb_to_hls
 from typing import NamedTuple
 
+from games.battles.models import Battle
 from rules.names import Side
+from rules.position import Position
 
 Rgb = tuple[float, ...]  # each from 0 to 1
 
@@ -26,6 +28,11 @@ _COAT_LIGHTNESS = (0.3, 0.8)  # darker is lost against the tray, and paler again
 _HUES_APART = 55  # degrees
 _BLUISH = (170, 330)  # one hue must be: to many eyes, red, orange and green are alike
 _GREY, _VIVID = 0.15, 0.3  # the most chroma of the one, and the least of the other
+
+
+def worn_in(battle: Battle, position: Position) -> dict[Side, Livery]:
+    chosen = {Side(side): colour for side, colour in battle.contingents.values_list("side", "colour")}
+    return liveries(chosen, {side: army.race for side, army in position.armies.items()})
 
 
 def liveries(colours: dict[Side, str], races: dict[Side, str]) -> dict[Side, Livery]:

@@ -1,4 +1,4 @@
-"""The lobby's three lists. None of them reads a position."""
+"""The lists of the lobby and the watch page. None of them reads a position."""
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
@@ -20,6 +20,14 @@ def battles_of(player: Player) -> QuerySet[Battle]:
 
 def live_battles() -> QuerySet[Battle]:
     return _battles().filter(~Q(awaiting=""), visibility=Visibility.PUBLIC).order_by("-last_order", "-pk")
+
+
+def live_battles_among(keys: list[int]) -> QuerySet[Battle]:
+    return live_battles().filter(pk__in=keys)
+
+
+def finished_battles() -> QuerySet[Battle]:
+    return _battles().filter(awaiting="", visibility=Visibility.PUBLIC).order_by("-last_order", "-pk")
 
 
 def open_challenges(visitor: Visitor) -> QuerySet[Challenge]:

@@ -14,12 +14,11 @@ from django.views.decorators.http import require_POST, require_safe
 from games.battles import challenges, lobby
 from games.battles.access import battle_for
 from games.battles.forms import BothSeatsForm, ChallengeForm, SiegeForm
-from games.battles.liveries import liveries, style_sheet
+from games.battles.liveries import style_sheet, worn_in
 from games.battles.models import Challenge
 from games.battles.states import state_of
 from games.rosters.access import player_of
 from games.rosters.models import Army
-from rules.names import Side
 from rules.refusal import Refusal
 
 PAGE = 10
@@ -101,9 +100,7 @@ def sizes_for(request: HttpRequest) -> list[int]:
 def colours(request: HttpRequest, key: str) -> HttpResponse:
     """A style sheet, since the content security policy allows no styles in a page."""
     battle = battle_for(request.user, key)
-    chosen = {Side(side): colour for side, colour in battle.contingents.values_list("side", "colour")}
-    races = {side: army.race for side, army in state_of(battle).position.armies.items()}
-    return HttpResponse(style_sheet(liveries(chosen, races)), content_type="text/css")
+    return HttpResponse(style_sheet(worn_in(battle, state_of(battle).position)), content_type="text/css")
 
 
 @require_POST

@@ -6,4 +6,7 @@ app_name = "replays"
 urlpatterns = [
     path("<slug:key>/replay/", views.replay, name="replay"),
     path("<slug:key>/replay/<int:version>/", views.replay, name="moment"),
+    path("<slug:key>/replay/<int:shown>/to/<int:version>/", views.step, name="step"),
+    path("<slug:key>/replay/<int:version>/unit/", views.unit, name="unit"),
+    path("<slug:key>/replay/<int:known>/news/", views.news, name="news"),
 ]

@@ -1,6 +1,79 @@
+from http import HTTPStatus
+
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.battles.access import battle_for, seats_of
+from games.battles.scenes import Scene
+from games.replays.disclosure import disclosed
+from games.replays.past import Hindsight
+from games.replays.timeline import chapters
+from games.table import render as table
+from games.table.drawing.svg import joined, tag
+from games.table.views import staging
 
 
+@require_safe
+@never_cache
 def replay(request: HttpRequest, key: str, version: int | None = None) -> HttpResponse:
-    return redirect("table:battle", key)
+    """With no version, a finished battle opens at its beginning, and a live one as it stands."""
+    past = _past(request, key)
+    battle = past.battle
+    timeline = chapters(battle)
+    if version is None:
+        deployed = next((phase.version for chapter in timeline for phase in chapter.phases if phase.turn), 1)
+        version = deployed if battle.over else battle.version
+    scene = past.scene(version)
+    context = staging(scene, past.seats) | {
+        "battle": battle,
+        "version": version,
+        "inside": table.page(scene, past.recent_log(version)),
+        "secrets": _secrets(past, scene),
+        "chapters": timeline,
+    }
+    return render(request, "replays/replay.html", context)
+
+
+@require_safe
+@never_cache
+def step(request: HttpRequest, key: str, shown: int, version: int) -> HttpResponse:
+    """What turns the page from one version to another. Only a single step forward is animated."""
+    past = _past(request, key)
+    before, after = past.scene(shown), past.scene(version)
+    if version == shown + 1:
+        swaps = [table.changes(before, after, past.log(version, version))]
+    else:
+        log = table.log_page(past.recent_log(version), key)
+        swaps = [table.changes(before, after, []), tag("div", log, id="log", hx_swap_oob="innerHTML")]
+    swaps.append(tag("div", _secrets(past, after), id="secrets", hx_swap_oob="innerHTML"))
+    return HttpResponse(joined(swaps))
+
+
+@require_safe
+@never_cache
+def unit(request: HttpRequest, key: str, version: int) -> HttpResponse:
+    return HttpResponse(table.selection(_past(request, key).scene(version), request.GET.get("id", "")))
+
+
+@require_safe
+@never_cache
+def news(request: HttpRequest, key: str, known: int) -> HttpResponse:
+    """The timeline afresh, if the battle has gone beyond the last version that the page knows of."""
+    battle = battle_for(request.user, key)
+    if battle.version <= known:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return render(request, "replays/news.html", {"battle": battle, "chapters": chapters(battle)})
+
+
+def _past(request: HttpRequest, key: str) -> Hindsight:
+    battle = battle_for(request.user, key)
+    return Hindsight(battle, seats_of(request.user, battle))
+
+
+def _secrets(past: Hindsight, scene: Scene) -> str:
+    position = scene.view.position
+    sides = [(side, position.armies[side].name, secrets) for side, secrets in disclosed(position)]
+    return render_to_string("replays/secrets.html", {"sides": sides, "sees_all": past.sees_all})

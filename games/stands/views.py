@@ -1,6 +1,42 @@
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from games.battles import lobby
+from games.battles.access import battle_for
+from games.battles.audience import spectators_at
+from games.battles.liveries import worn_in
+from games.replays.past import state_at
+from games.stands import pictures
+from rules.secrets import see
+
+PAGE = 12
+FINISHED = 6
+_A_DAY = 24 * 60 * 60
 
 
-def watch(request: HttpRequest) -> HttpResponse:
-    return redirect("battles:lobby")
+@require_safe
+def watch(request: HttpRequest, template: str = "stands/watch.html") -> HttpResponse:
+    # Paged by key alone, so that a late page skips entries in an index and not whole rows.
+    page = Paginator(lobby.live_battles().values_list("pk", flat=True), PAGE).get_page(
+        request.GET.get("live")
+    )
+    live = list(lobby.live_battles_among(list(page)))
+    watching = spectators_at(battle.key for battle in live)
+    context = {
+        "live": page,
+        "cards": [(battle, watching[battle.key]) for battle in live],
+        "finished": lobby.finished_battles()[:FINISHED],
+    }
+    return render(request, template, context)
+
+
+@require_safe
+@cache_control(private=True, max_age=_A_DAY, immutable=True)
+def thumbnail(request: HttpRequest, key: str, version: int) -> HttpResponse:
+    """A version never changes. No shared cache may keep it, as the battle may yet be made private."""
+    battle = battle_for(request.user, key)
+    position = see(state_at(battle, version).position, None, None).position
+    return HttpResponse(pictures.thumbnail(position, worn_in(battle, position)), content_type="image/svg+xml")

@@ -124,7 +124,13 @@ def result(scene: Scene) -> Context:
         }
         for side in Side
     ]
-    return {"verdict": final.verdict, "scores": scores}
+    return {"verdict": final.verdict, "scores": scores, "key": scene.key}
+
+
+def score(scene: Scene) -> Context:
+    armies = scene.view.position.armies
+    points = zip(Side, scene.score, strict=True)
+    return {"sides": [{"side": side, "army": armies[side].name, "points": won} for side, won in points]}
 
 
 def dice(scene: Scene) -> Context:
@@ -156,5 +162,6 @@ PANELS: dict[str, Callable[[Scene], Context]] = {
     "magic": magic,
     "sky": sky,
     "result": result,
+    "score": score,
     "dice": dice,
 }

@@ -5,8 +5,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.battles import access
-from games.battles.models import Visibility
-from games.battles.scenes import log_for, scene_for
+from games.battles.models import Seats, Visibility
+from games.battles.scenes import Scene, log_for, scene_for
 from games.table.drawing.scenery import GRASS
 from games.table.render import log_page, page
 from rules.names import Side
@@ -21,15 +21,25 @@ def battle(request: HttpRequest, key: str) -> HttpResponse:
     seats = access.seats_of(request.user, stored)
     scene = scene_for(stored, seats)
     position = scene.view.position
-    width, depth = position.table.width + 2 * _BORDER, position.table.depth + 2 * _BORDER
     address = (
         settings.PUBLIC_URL + request.path
         if settings.PUBLIC_URL
         else request.build_absolute_uri(request.path)
     )
-    context = {
-        "key": key,
+    context = staging(scene, seats) | {
         "inside": page(scene, log_for(stored, scene.view.audience)),
+        "seats": [(side, position.armies[side].name) for side in seats],
+        "watch_link": "" if stored.visibility == Visibility.PRIVATE else address,
+    }
+    return render(request, "table/battle.html", context)
+
+
+def staging(scene: Scene, seats: Seats) -> dict[str, object]:
+    """What `stage.html` needs to lay out the table."""
+    position = scene.view.position
+    width, depth = position.table.width + 2 * _BORDER, position.table.depth + 2 * _BORDER
+    return {
+        "key": scene.key,
         "table": position.table,
         "grass": GRASS,
         "view_box": f"{-width / 2:g} {-depth / 2:g} {width:g} {depth:g}",
@@ -38,10 +48,7 @@ def battle(request: HttpRequest, key: str) -> HttpResponse:
         "north": position.armies[Side.NORTH],
         # One who holds both seats keeps one point of view, or the table would spin at every question.
         "turned": seats == (Side.NORTH,),
-        "seats": [(side, position.armies[side].name) for side in seats],
-        "watch_link": "" if stored.visibility == Visibility.PRIVATE else address,
     }
-    return render(request, "table/battle.html", context)
 
 
 @require_safe

@@ -1,6 +1,7 @@
 // The battle page's script: pointer work and animation. Every rule is the server's.
 
 import "./casting.js";
+import "./chat.js";
 import "./controls.js";
 import "./effects.js";
 import "./labels.js";

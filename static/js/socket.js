@@ -42,13 +42,18 @@ function showConnection(state) {
 
 battle.addEventListener("htmx:after:settle", (event) => swapped.add(event.target.id));
 
-battle.addEventListener("htmx:ws:after:message:incoming", () => {
+/** Tells the listeners what has been swapped in since they last heard. A replay, which has no socket, calls it too. */
+export function announce() {
   const changed = swapped;
   swapped = new Set();
-  showConnection("live");
   // A refusal may be the reply to anything.
   for (const id of changed.has("refusal") ? awaited : changed) awaited.delete(id);
   for (const listener of listeners) listener(changed);
+}
+
+battle.addEventListener("htmx:ws:after:message:incoming", () => {
+  showConnection("live");
+  announce();
   showBusy();
 });
 

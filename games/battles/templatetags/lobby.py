@@ -27,12 +27,12 @@ def siege_offer() -> dict[str, Any]:
 
 
 @register.inclusion_tag("battles/pager.html", takes_context=True)
-def pager(context: template.RequestContext, name: str) -> dict[str, Any]:
-    """Links through one of the lobby's lists, which leave the others where they are."""
+def pager(context: template.RequestContext, name: str, view: str = "battles:lobby") -> dict[str, Any]:
+    """Links through one of a page's lists, which leave the others where they are."""
     page = context[name]
 
     def link(number: int) -> str:
         query = context.request.GET.dict() | {name: number}
-        return reverse("battles:lobby", query=query, fragment=name)
+        return reverse(view, query=query, fragment=name)
 
     return {"page": page, "previous": link(page.number - 1), "next": link(page.number + 1)}

@@ -1,0 +1,31 @@
+"""Where each turn and phase begins, for jumping to. Rewinds are part of a replay, so a phase may come twice."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from games.battles.history import Moment, phase_starts
+from games.battles.models import Battle
+from rules.names import Phase, Side
+
+
+class Chapter(NamedTuple):
+    title: str
+    phases: list[Moment]
+
+
+def chapters(battle: Battle) -> list[Chapter]:
+    rows = battle.log.filter(version__lte=battle.version).order_by("version")
+    passed = (
+        Moment(version, turn, Side(active) if turn else Side.SOUTH, Phase(phase))
+        for version, turn, active, phase in rows.values_list("version", "turn", "active", "phase")
+    )
+    by_title = groupby(phase_starts(passed), key=lambda moment: _title(battle, moment))
+    return [Chapter(title, list(phases)) for title, phases in by_title]
+
+
+def _title(battle: Battle, moment: Moment) -> str:
+    if moment.phase is Phase.OVER:
+        return "The end"
+    if not moment.turn:
+        return "Before the battle"
+    return f"Turn {moment.turn}: {battle.south_army if moment.active is Side.SOUTH else battle.north_army}"

@@ -1,0 +1,40 @@
+"""What the stands push to a battle's page.
+
+A whole audience is sent the same text, whether logged in or not. So of a chat it is told only the number of the
+latest message, and each reader fetches the words for himself.
+"""
+
+from functools import partial
+from typing import Any
+
+from django.dispatch import receiver
+
+from games.battles import news
+from games.battles.asides import aside
+from games.battles.audience import spectators_at
+from games.battles.models import Battle, Seats
+from games.battles.signals import battle_ended
+from games.stands import chat
+from games.stands.models import Room
+from games.table.drawing.svg import tag
+
+
+@aside("viewers")
+def viewers(battle: Battle, seats: Seats) -> str:
+    count = spectators_at([battle.key])[battle.key]
+    return tag("span", f"{count:,} watching" if count else "", id="viewers", hx_swap_oob="innerHTML")
+
+
+def _latest_in(room: Room, battle: Battle, seats: Seats) -> str:
+    if not chat.admits(room, battle, seats):
+        return ""
+    return tag("span", str(chat.latest(battle, room)), id=f"latest-{room}", hx_swap_oob="innerHTML")
+
+
+for _room in Room:
+    aside(chat.aside_of(_room))(partial(_latest_in, _room))
+
+
+@receiver(battle_ended)
+def _let_the_players_in(battle: Battle, **_: Any) -> None:
+    news.refresh(battle, chat.aside_of(Room.SPECTATORS))

@@ -1,0 +1,45 @@
+"""A position as a picture that stands alone: no style sheet, script or art from elsewhere."""
+
+from django.utils.safestring import SafeString
+
+from games.battles.liveries import Livery
+from games.table.drawing.scenery import GRASS, sketch
+from games.table.drawing.svg import joined, line, polygon, tag
+from rules.names import Side
+from rules.position import Position
+from rules.terrain import Table
+from rules.units import Unit
+
+CHALK, SOOT = "#fff6dc", "#17110b"
+
+
+def thumbnail(position: Position, worn: dict[Side, Livery]) -> SafeString:
+    troops = (block(unit, worn[unit.side], edge=0.3) for unit in position.on_table)
+    return picture(position.table, 6, sketch(position.table), *troops)
+
+
+def picture(table: Table, scale: int, *drawn: str, foot: float = 0) -> SafeString:
+    """`scale` is in pixels to the inch, and `foot` is the inches of room below the table."""
+    return tag(
+        "svg",
+        tag("rect", y=-table.depth, width=table.width, height=table.depth, fill=GRASS),
+        *drawn,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 {-table.depth:g} {table.width:g} {table.depth + foot:g}",
+        width=round(table.width * scale),
+        height=round((table.depth + foot) * scale),
+        stroke_linejoin="round",
+    )
+
+
+def block(unit: Unit, livery: Livery, edge: float) -> SafeString:
+    """The ground that a unit covers, with its front edge in chalk."""
+    ground = "".join(polygon(shape.points) for shape in unit.footprint)
+    drawn = [
+        tag("path", d=ground, fill=SOOT, stroke=SOOT, stroke_width=2 * edge),
+        tag("path", d=ground, fill=livery.coat if unit.living else "#77736a"),
+    ]
+    if unit.ranked and not unit.fleeing:
+        front = line(unit.pose.to_table(x, 0) for x in unit.tray[:2])
+        drawn.append(tag("path", d=front, stroke=CHALK, stroke_width=1.5 * edge))
+    return joined(drawn)

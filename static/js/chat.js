@@ -1,0 +1,94 @@
+// The chat. The socket says only that a room has changed, and its messages are fetched while the chat is open.
+
+import { all, find, on } from "./page.js";
+import { onUpdate } from "./socket.js";
+
+const chat = find("#chat");
+const button = find("#chat-button");
+const refusal = find("#chat-refusal");
+const rooms = all("[data-room]", chat);
+
+const lastShown = (room) => Number(all("[data-message]", room).at(-1)?.dataset.message ?? 0);
+const latest = (room) => Number(find(`#latest-${room.dataset.room}`).textContent);
+const memoryOf = (room) => `${chat.dataset.memory}/${room.dataset.room}`;
+
+/** A browser may refuse storage, and then what has been read is forgotten with the page. */
+function readUpTo(room) {
+  const inSight = room.open && !chat.hidden && !document.hidden;
+  try {
+    const read = Math.max(Number(localStorage.getItem(memoryOf(room))), inSight ? latest(room) : 0);
+    if (read) localStorage.setItem(memoryOf(room), read);
+    return read;
+  } catch {
+    return inSight ? latest(room) : lastShown(room);
+  }
+}
+
+function markUnread() {
+  const unread = rooms.filter((room) => latest(room) > readUpTo(room));
+  for (const room of rooms) find(".unread", room).hidden = !unread.includes(room);
+  find(".unread", button).hidden = !unread.length;
+}
+
+let fetching = Promise.resolve();
+let isQueued = false;
+
+/** One request at a time, or two would bring the same messages. */
+function catchUp() {
+  markUnread();
+  if (isQueued) return;
+  isQueued = true;
+  fetching = fetching.then(() => {
+    isQueued = false;
+    const room = !chat.hidden && rooms.find((each) => each.open);
+    return room && fetchInto(room).catch(() => (refusal.textContent = "The chat could not be fetched."));
+  });
+}
+
+async function fetchInto(room) {
+  const response = await fetch(`${room.dataset.messages}?after=${lastShown(room)}`);
+  if (!response.ok) throw new Error(response.statusText);
+  const target = find(".said > div", room);
+  await htmx.swap({ sourceElement: target, target, swap: "beforeend", text: await response.text() });
+}
+
+function show(wanted) {
+  chat.hidden = !wanted;
+  button.setAttribute("aria-expanded", wanted);
+  (wanted ? (find("[open] input", chat) ?? find("summary", chat)) : button).focus();
+  catchUp();
+}
+
+/** Gives the reason if it was refused. */
+async function post(form, submitter) {
+  const headers = { "X-CSRFToken": find("[name=csrfmiddlewaretoken]", chat)?.value };
+  const body = new URLSearchParams(new FormData(form, submitter));
+  const response = await fetch(form.action, { method: "POST", headers, body }).catch(() => null);
+  if (response?.ok) return "";
+  const isExplained = response?.headers.get("Content-Type")?.startsWith("text/plain");
+  return isExplained ? response.text() : "That was not sent. Try again, or reload the page.";
+}
+
+on("submit", "#chat form", async (form, event) => {
+  event.preventDefault();
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  const input = form.elements.text;
+  const sent = input?.value;
+  refusal.textContent = await post(form, event.submitter);
+  form.ariaBusy = null;
+  // He may have begun his next message meanwhile.
+  if (input && !refusal.textContent && input.value.startsWith(sent)) input.value = input.value.slice(sent.length);
+  catchUp();
+});
+
+on("click", "#chat-button, #chat-close", () => show(chat.hidden));
+for (const room of rooms) room.addEventListener("toggle", catchUp);
+document.addEventListener("visibilitychange", markUnread);
+onUpdate((changed) => rooms.some((room) => changed.has(`latest-${room.dataset.room}`)) && catchUp());
+
+// Keys that are pressed here are not orders.
+chat.addEventListener("keydown", (event) => {
+  event.stopPropagation();
+  if (event.key === "Escape") show(false);
+});
