@@ -1,6 +1,84 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from base64 import b64encode
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString
+from django.utils.text import slugify
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from games.battles.access import battle_for
+from games.battles.liveries import style_sheet
+from games.reports import forums
+from games.reports.writing import Report, report_of
+
+_A_DAY = 24 * 60 * 60
 
 
+@require_safe
 def report(request: HttpRequest, key: str) -> HttpResponse:
-    return redirect("table:battle", key)
+    battle = battle_for(request.user, key)
+    if not battle.over:
+        return render(request, "reports/not_yet.html", {"battle": battle})
+    written = report_of(battle)
+    sources = [reverse("reports:map", args=[key, number]) for number in range(len(written.chapters))]
+    context = {"battle": battle, "address": _address(request, key)} | _illustrated(written, sources)
+    return render(request, "reports/report.html", context)
+
+
+@require_safe
+@cache_control(private=True, max_age=_A_DAY)
+def chapter_map(request: HttpRequest, key: str, number: int, as_png: bool = False) -> HttpResponse:
+    chapters = _finished(request, key).chapters
+    if number >= len(chapters):
+        raise Http404
+    if as_png:
+        return HttpResponse(forums.png(chapters[number].map), content_type="image/png")
+    return HttpResponse(chapters[number].map, content_type="image/svg+xml")
+
+
+@require_safe
+def download(request: HttpRequest, key: str) -> HttpResponse:
+    """One file, with its styles and maps inside it."""
+    written = _finished(request, key)
+    sources = [f"data:image/svg+xml;base64,{b64encode(c.map.encode()).decode()}" for c in written.chapters]
+    sheets = (
+        Path(str(finders.find(f"css/{name}.css"))).read_text("utf-8") for name in ("report-alone", "report")
+    )
+    styles = SafeString("".join(sheets) + style_sheet(written.worn))
+    page = render_to_string("reports/alone.html", _illustrated(written, sources) | {"styles": styles})
+    return _attachment(written, page.encode(), "html", "text/html; charset=utf-8")
+
+
+@require_safe
+def for_forums(request: HttpRequest, key: str) -> HttpResponse:
+    written = _finished(request, key)
+    return _attachment(written, forums.bundle(written, _address(request, key)), "zip", "application/zip")
+
+
+def _finished(request: HttpRequest, key: str) -> Report:
+    if not (battle := battle_for(request.user, key)).over:
+        raise Http404
+    return report_of(battle)
+
+
+def _illustrated(written: Report, sources: list[str]) -> dict[str, object]:
+    return {"report": written, "chapters": list(zip(written.chapters, sources, strict=True))}
+
+
+def _address(request: HttpRequest, key: str) -> str:
+    path = reverse("reports:report", args=[key])
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def _attachment(written: Report, content: bytes, extension: str, kind: str) -> HttpResponse:
+    name = f"{slugify(written.title)[:100]}.{extension}"
+    return HttpResponse(
+        content, kind, headers={"Content-Disposition": content_disposition_header(True, name)}
+    )

@@ -1,0 +1,113 @@
+"""A report for posting elsewhere: Markdown, BBCode, and the maps as PNG, which is what forums take."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from io import BytesIO
+from typing import NamedTuple
+from zipfile import ZipFile
+
+from font_source_sans_pro import SourceSansProSemibold
+from resvg_py import svg_to_bytes
+
+from games.reports.prose import Passage
+from games.reports.writing import Report
+from rules.story.reckoning import Roll
+
+
+class Markup(NamedTuple):
+    escaped: Callable[[str], str]
+    title: str
+    heading: str
+    bold: str
+    image: str
+    listing: str
+    item: str
+
+
+def _in_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_{}\[\]<>#!|~&@]|(?<=\w)[.:](?=\S)", r"\\\g<0>", re.sub(r"\s", " ", text))
+
+
+def _in_bbcode(text: str) -> str:
+    """It has no escape that every forum knows."""
+    return text.translate(str.maketrans("[]<>\n", "()() "))
+
+
+MARKDOWN = Markup(_in_markdown, "# {}", "## {}", "**{}**", "![{name}]({address})", "{}", "- {}")
+BBCODE = Markup(
+    _in_bbcode,
+    "[b][u]{}[/u][/b]",
+    "[b]{}[/b]",
+    "[b]{}[/b]",
+    "[img]{address}[/img]",
+    "[list]\n{}\n[/list]",
+    "[*]{}",
+)
+
+
+@lru_cache(maxsize=32)
+def png(svg: str) -> bytes:
+    return svg_to_bytes(svg_string=svg, font_files=[SourceSansProSemibold], skip_system_fonts=True)
+
+
+def bundle(report: Report, address: str) -> bytes:
+    """`address` is the report's own. BBCode can only link to its images, so it links to those under that."""
+    packed = BytesIO()
+    with ZipFile(packed, "w") as archive:
+        archive.writestr("report.md", written(report, MARKDOWN, ""))
+        archive.writestr("report.bbcode.txt", written(report, BBCODE, address))
+        for number, chapter in enumerate(report.chapters):
+            archive.writestr(_map_name(number), png(chapter.map))
+    return packed.getvalue()
+
+
+def written(report: Report, markup: Markup, maps_under: str) -> str:
+    return "\n\n".join(_blocks(report, markup, maps_under)) + "\n"
+
+
+def _blocks(report: Report, markup: Markup, maps_under: str) -> Iterator[str]:
+    text = markup.escaped
+
+    def heading(words: str) -> str:
+        return markup.heading.format(text(words))
+
+    def prose(passage: Passage) -> str:
+        return "".join(markup.bold.format(text(run.text)) if run.side else text(run.text) for run in passage)
+
+    def listed(lines: list[tuple[str, str]]) -> str:
+        items = (
+            markup.item.format(f"{markup.bold.format(text(name))}: {text(rest)}") for name, rest in lines
+        )
+        return markup.listing.format("\n".join(items))
+
+    yield markup.title.format(text(report.title))
+    yield text(f"At {report.particulars}")
+    for army in report.armies:
+        yield heading(f"{army.name}, led by {army.player}")
+        yield listed([(roll.unit.name, _as_mustered(roll)) for roll in army.rolls])
+    for number, chapter in enumerate(report.chapters):
+        yield heading(f"{chapter.when} — {chapter.title}")
+        yield markup.image.format(name=text(f"Map: {chapter.when}"), address=maps_under + _map_name(number))
+        yield from map(prose, chapter.paragraphs)
+        if chapter.score:
+            yield text(f"Victory points: {chapter.score}.")
+    yield from (heading("The reckoning"), prose(report.ending))
+    if report.honours:
+        yield heading("Honours")
+        yield listed([(honour.title, f"{honour.unit} ({honour.reason})") for honour in report.honours])
+    for army in report.armies:
+        if losses := [(roll.unit.name, _losses(roll)) for roll in army.rolls if roll.left < roll.mustered]:
+            yield from (heading(f"The losses of {army.name}"), listed(losses))
+
+
+def _map_name(number: int) -> str:
+    return f"maps/{number}.png"
+
+
+def _as_mustered(roll: Roll) -> str:
+    return f"{f'{roll.mustered} models, ' if roll.mustered > 1 else ''}{roll.unit.cost:g} points"
+
+
+def _losses(roll: Roll) -> str:
+    return f"{roll.mustered - roll.left} of {roll.mustered}" if roll.left else roll.fate

@@ -1,0 +1,205 @@
+"""A turn as a map: where each unit went, who shot whom, and who was destroyed."""
+
+from collections.abc import Iterator, Sequence
+from math import dist
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString
+
+from games.battles.liveries import Livery
+from games.stands.pictures import CHALK, SOOT, block, picture
+from games.table.drawing.scenery import scenery
+from games.table.drawing.svg import joined, line, polygon, tag
+from rules.advice.cards import headcount
+from rules.geometry.points import Point, Pose, along, bearing_to
+from rules.geometry.shapes import chord
+from rules.names import Side
+from rules.position import Position
+from rules.story.deeds import Gait, Turn
+from rules.terrain import Table
+from rules.units import Unit
+
+FONT = "Source Sans Pro"
+_SCALE = 20  # pixels to the inch
+_FOOT = 2.6  # inches, like every length here
+_TYPE = 1.1
+_LETTER = 0.52 * _TYPE  # an average one's width
+_LONGEST_NAME = 24  # letters
+_GOLD = "#ffd766"
+
+
+class _Style(NamedTuple):
+    width: float
+    dashes: str
+    meaning: str
+
+
+_GAITS = {
+    Gait.MOVE: _Style(0.28, "", "Move"),
+    Gait.CHARGE: _Style(0.7, "", "Charge"),
+    Gait.FLIGHT: _Style(0.28, "0.7 0.5", "Flight"),
+}
+_SHOT = _Style(0.16, "0.16 0.34", "Deadly shot or spell")
+
+
+class _Box(NamedTuple):
+    x: float  # of its middle
+    y: float
+    width: float
+    depth: float
+
+    def overlap(self, other: "_Box") -> float:
+        across = min((self.width + other.width) / 2 - abs(self.x - other.x), self.width, other.width)
+        down = min((self.depth + other.depth) / 2 - abs(self.y - other.y), self.depth, other.depth)
+        return max(across, 0) * max(down, 0)
+
+
+def of_deployment(position: Position, worn: dict[Side, Livery]) -> str:
+    return _map(position, worn, [], [], ())
+
+
+def of_turn(turn: Turn, worn: dict[Side, Livery]) -> str:
+    under, over = [], []
+    for journey in turn.journeys:
+        unit, ink = journey.unit, worn[journey.unit.side].ink
+        outline = "".join(polygon(shape.points) for shape in unit.footprint)
+        under.append(tag("path", d=outline, fill=ink, fill_opacity=0.25, stroke=ink, stroke_width=0.08))
+        end = _short_of(turn.end.units.get(unit.id), unit.centre, journey.end)
+        over.append(_arrow(unit.centre, end, _GAITS[journey.gait], ink))
+    for shot in turn.shots:
+        start, end = (_whereabouts(turn, unit) for unit in shot)
+        if start and end:
+            over.append(_arrow(start.centre, _short_of(end, start.centre, end.centre), _SHOT, _GOLD))
+    over += [_cross(unit.centre, worn[unit.side].ink) for unit in turn.graves]
+    return _map(turn.end, worn, under, over, turn.graves)
+
+
+def _map(
+    position: Position,
+    worn: dict[Side, Livery],
+    under: Sequence[str],
+    over: Sequence[str],
+    graves: Sequence[Unit],
+) -> str:
+    table = position.table
+    troops = (block(unit, worn[unit.side], edge=0.12) for unit in position.on_table)
+    words = tag(
+        "g",
+        *_labels(position, graves, worn),
+        *_legend(position, worn, is_turn=bool(over)),
+        font_family=f"'{FONT}', 'Source Sans 3', Calibri, Carlito, sans-serif",
+        font_size=_TYPE,
+        font_weight=600,
+    )
+    return picture(table, _SCALE, scenery(table), *under, *troops, *over, words, foot=_FOOT)
+
+
+def _whereabouts(turn: Turn, unit: Unit) -> Unit | None:
+    """As it ended the turn, or else as it last stood on the table."""
+    now = turn.end.host_of(unit.id) or turn.end.units[unit.id]
+    return next(
+        (each for each in (now, *(g for g in turn.graves if g.id == unit.id), unit) if each.on_table), None
+    )
+
+
+def _short_of(unit: Unit | None, start: Point, end: Point) -> Point:
+    """Where the way to a unit's middle first meets it, so that an arrow does not cover it."""
+    if unit is None or not unit.on_table or not (crossing := chord(unit.outline, start, end)):
+        return end
+    return along(start, bearing_to(start, end), max(crossing[0] * dist(start, end), min(2, dist(start, end))))
+
+
+def _arrow(start: Point, end: Point, style: _Style, colour: str) -> SafeString:
+    head, tip = 0.55 + 1.3 * style.width, Pose(*end, bearing_to(start, end))
+    shaft = line([start, tip.to_table(0, -min(0.9 * head, dist(start, end)))])
+    point = polygon([end, tip.to_table(-0.62 * head, -head), tip.to_table(0.62 * head, -head)])
+    return joined(
+        [
+            tag("path", d=shaft, stroke=SOOT, stroke_width=style.width + 0.16, stroke_dasharray=style.dashes),
+            tag("path", d=point, fill=colour, stroke=SOOT, stroke_width=0.08),
+            tag("path", d=shaft, stroke=colour, stroke_width=style.width, stroke_dasharray=style.dashes),
+        ]
+    )
+
+
+def _cross(at: Point, colour: str) -> SafeString:
+    bars = "".join(line([along(at, bearing, 0.9), along(at, bearing, -0.9)]) for bearing in (45, 135))
+    return joined(
+        tag("path", d=bars, stroke=paint, stroke_width=width, stroke_linecap="round")
+        for paint, width in ((SOOT, 0.56), (colour, 0.32))
+    )
+
+
+def _labels(position: Position, graves: Sequence[Unit], worn: dict[Side, Livery]) -> Iterator[str]:
+    """The biggest units choose first, and each takes the place nearby that covers least."""
+    named = [(unit, _box_of(unit)) for unit in position.on_table]
+    named += [(unit, _Box(*unit.centre, 1.6, 1.6)) for unit in graves]
+    taken = [box for _, box in named]
+    for unit, box in sorted(named, key=lambda pair: -pair[1].width * pair[1].depth):
+        is_dead = unit in graves
+        text = _printable(unit.name) + ("" if is_dead or headcount(unit) < 2 else f" {headcount(unit)}")
+        places = _places(box, len(text) * _LETTER, unit.side, position.table)
+        cost, best = min(places, key=lambda place: place[0] + 4 * sum(map(place[1].overlap, taken)))
+        taken.append(best)
+        if cost > 1:
+            edge = (best.x, best.y + (_TYPE if best.y < box.y else -_TYPE) / 2)
+            yield tag("path", d=line([(box.x, box.y), edge]), stroke=CHALK, stroke_width=0.06)
+        yield tag(
+            "text",
+            text,
+            x=best.x,
+            y=0.33 * _TYPE - best.y,
+            text_anchor="middle",
+            fill=worn[unit.side].ink if is_dead else CHALK,
+            stroke=SOOT,
+            stroke_width=0.26,
+            paint_order="stroke",
+        )
+
+
+def _places(unit: _Box, width: float, side: Side, table: Table) -> Iterator[tuple[float, _Box]]:
+    """Each with a cost, which rises with the distance. Its own table edge is the better way."""
+    back = -1 if side is Side.SOUTH else 1
+
+    def at(right: float, up: float) -> _Box:
+        x = min(max(unit.x + right, width / 2), table.width - width / 2)
+        return _Box(x, min(max(unit.y + up, _TYPE / 2), table.depth - _TYPE / 2), width, _TYPE)
+
+    for row in range(4):
+        for aside in (0, -width / 3, width / 3):
+            for way, cost in ((back, 0), (-back, 0.4)):
+                yield (
+                    1.2 * row + cost + 0.3 * bool(aside),
+                    at(aside, way * (unit.depth / 2 + _TYPE * (row + 0.7))),
+                )
+    for way in (-1, 1):
+        yield 0.8, at(way * ((unit.width + width) / 2 + 0.3), 0)
+
+
+def _box_of(unit: Unit) -> _Box:
+    shape = unit.outline
+    width, depth = shape.east - shape.west, shape.north - shape.south
+    return _Box(shape.west + width / 2, shape.south + depth / 2, width, depth)
+
+
+def _legend(position: Position, worn: dict[Side, Livery], *, is_turn: bool) -> Iterator[str]:
+    yield tag("rect", width=position.table.width, height=_FOOT, fill=SOOT)
+    y, x = -_FOOT / 2, 1.0
+    styles = (*_GAITS.values(), _SHOT, None) if is_turn else ()
+    for style in styles:
+        colour = _GOLD if style is _SHOT else CHALK
+        yield _arrow((x, y), (x + 3, y), style, colour) if style else _cross((x + 2.2, y), colour)
+        meaning = style.meaning if style else "Destroyed"
+        yield tag("text", meaning, x=x + 3.6, y=0.33 * _TYPE - y, fill=CHALK)
+        x += 5 + len(meaning) * _LETTER
+    for side in () if is_turn else Side:
+        name = _printable(position.armies[side].name, 2 * _LONGEST_NAME)
+        yield tag("rect", x=x, y=-y - 0.5, width=2, height=1, fill=worn[side].coat)
+        yield tag("text", name, x=x + 2.6, y=0.33 * _TYPE - y, fill=CHALK)
+        x += 5 + len(name) * _LETTER
+
+
+def _printable(name: str, longest: int = _LONGEST_NAME) -> str:
+    """XML has no way to write a control character."""
+    name = "".join(filter(str.isprintable, name))
+    return name if len(name) <= longest else name[: longest - 1] + "…"

@@ -1,0 +1,178 @@
+"""Deeds as sentences. The same battle always gets the same words."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from random import Random
+from string import Formatter
+from typing import NamedTuple
+
+from rules.names import Side, counted
+from rules.position import Position
+from rules.story.deeds import Act, Deed
+from rules.story.reckoning import Honour
+from rules.units import Category, Unit
+
+_NUMBERS = (
+    "none",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
+_PEOPLES = {"men": "Imperial", "dwarfs": "Dwarf", "skaven": "Skaven"}
+_QUARTERS = {Side.SOUTH: "southern", Side.NORTH: "northern"}
+_NEEDS_NO_ARTICLE = re.compile(r"(?i)^the |^\S+['\u2019]s? ")
+_HEAVY = 5
+
+
+class Run(NamedTuple):
+    """Some words, and whose they are if they are a name."""
+
+    text: str
+    side: Side | None = None
+
+
+Passage = list[Run]
+
+
+@cache
+def phrasebook() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads((Path(__file__).parent / "phrases.toml").read_text(encoding="utf-8"))
+
+
+def plain(passage: Passage) -> str:
+    return "".join(run.text for run in passage)
+
+
+def paragraph(sentences: Sequence[Passage]) -> Passage:
+    return [run for sentence in sentences for run in (Run(" "), *sentence)][1:]
+
+
+def citation(honour: Honour) -> tuple[str, str]:
+    """Its title, and what it is for."""
+    title, reason = phrasebook()["honours"][honour.distinction]
+    return title, reason.format(
+        number=honour.number,
+        kills=counted(honour.roll.kills, "kill"),
+        price=f"{honour.roll.unit.cost:g}",
+        misfires=counted(honour.number, "misfire"),
+    )
+
+
+class Narrator:
+    def __init__(self, deployed: Position, seed: str) -> None:
+        self._deployed, self._random = deployed, Random(seed)
+        self._decks: dict[tuple[str, str], list[str]] = {}
+        self._namesakes = Counter(unit.name for unit in deployed.units.values())
+
+    def tell(self, deed: Deed) -> Passage:
+        shade = next(shade for shade in _shades(deed) if shade in phrasebook()[deed.act])
+        return self._about(deed, shade)
+
+    def title(self, deed: Deed) -> str:
+        return plain(self._about(deed, "title"))
+
+    def say(
+        self,
+        topic: str,
+        side: Side,
+        shade: str = "plain",
+        who: Sequence[Unit] = (),
+        whom: Sequence[Unit] = (),
+        **facts: int | str,
+    ) -> Passage:
+        runs: Passage = []
+        phrase = self._deal(topic, shade)
+        for literal, slot, form, _ in Formatter().parse(phrase):
+            runs.append(Run(literal))
+            if slot in ("who", "whom"):
+                runs += self._units(who if slot == "who" else whom, form or "", crew=f"{slot}:crew" in phrase)
+            elif slot in ("army", "enemy"):
+                runs += self._army(side if slot == "army" else side.enemy)
+            elif slot == "toll":
+                runs += [Run(f"{_in_words(facts['number'])} of "), *self._units(whom, "crew", crew=True)]
+            elif slot:
+                runs.append(Run(_in_words(facts[slot])))
+        first, *rest = (run for run in runs if run.text)
+        return [first._replace(text=first.text[0].upper() + first.text[1:]), *rest]
+
+    def _about(self, deed: Deed, shade: str) -> Passage:
+        facts: dict[str, int | str] = {"number": deed.number, "cost": deed.cost, "detail": deed.detail}
+        who = deed.who[:1] if shade == "title" else deed.who
+        return self.say(deed.act, who[0].owner, shade, who, deed.whom, **facts)
+
+    def _deal(self, topic: str, shade: str) -> str:
+        if not (deck := self._decks.get((topic, shade))):
+            phrases = phrasebook()[topic][shade]
+            deck = self._decks[topic, shade] = self._random.sample(phrases, len(phrases))
+        return deck.pop()
+
+    def _army(self, side: Side) -> Passage:
+        name = self._deployed.armies[side].name
+        return [Run("the "), Run(name[4:], side)] if name.startswith("The ") else [Run(name, side)]
+
+    def _units(self, units: Sequence[Unit], form: str, *, crew: bool) -> Passage:
+        is_plural = len(units) > 1 or _is_plural(units[0], crew=crew)
+        if form == "was":
+            return [Run("were" if is_plural else "was")]
+        if form == "their":
+            return [
+                Run("their" if is_plural else "his" if units[0].category is Category.CHARACTER else "its")
+            ]
+        runs = []
+        for place, unit in enumerate(units):
+            if place:
+                runs.append(Run(" and " if place == len(units) - 1 else ", "))
+            runs += self._name(unit, crew=form == "crew")
+        return runs
+
+    def _name(self, unit: Unit, *, crew: bool) -> Passage:
+        """ "The Clanrats", "the Dwarf General" or "the Mortar crew", but "Grimbold" and "Orla's Guard"."""
+        first = self._deployed.units.get(unit.id, unit)
+        name = first.name + (" crew" if crew and first.machine else "")
+        kinds = [model.part.name for model in (*first.models, *first.lost)]
+        is_personal = first.category is Category.CHARACTER and not first.name.startswith(tuple(kinds))
+        if name.startswith("The "):
+            return [Run("the "), Run(name[4:], unit.owner)]
+        if is_personal or _NEEDS_NO_ARTICLE.match(name):
+            return [Run(name, unit.owner)]
+        if self._namesakes[first.name] > 1:
+            name = f"{self._people(unit.owner)} {name}"
+        return [Run("the "), Run(name, unit.owner)]
+
+    def _people(self, side: Side) -> str:
+        race, enemy = (self._deployed.armies[each].race for each in (side, side.enemy))
+        return _PEOPLES[race] if race != enemy and race in _PEOPLES else _QUARTERS[side]
+
+
+def _shades(deed: Deed) -> Iterator[str]:
+    """The closest first."""
+    if deed.act is Act.WIN and not (deed.number and deed.cost):
+        yield "clean" if deed.number else "bloodless"
+    if deed.number >= _HEAVY:
+        yield "heavy"
+    if deed.number == 1:
+        yield "one"
+    if deed.whom and deed.whom[0].id != deed.who[0].id:
+        yield "other"
+    yield "plain"
+
+
+def _is_plural(unit: Unit, *, crew: bool) -> bool:
+    return unit.verb("run") == "run" or (crew and unit.category is Category.MACHINE and not unit.body)
+
+
+def _in_words(fact: int | str) -> str:
+    return _NUMBERS[fact] if isinstance(fact, int) and fact < len(_NUMBERS) else str(fact)

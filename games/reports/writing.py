@@ -1,0 +1,181 @@
+"""A finished battle as a report, ready for any of the forms in which it is published."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from games.battles import history
+from games.battles.liveries import Livery, worn_in
+from games.battles.models import Battle
+from games.reports import maps
+from games.reports.prose import Narrator, Passage, Run, citation, paragraph, plain
+from rules.names import Side
+from rules.position import Award
+from rules.secrets import see
+from rules.story.chronicle import story_of
+from rules.story.deeds import Act, Beat, Deed, Story, Turn
+from rules.story.reckoning import Roll, honours, rolls
+from rules.story.score import running_score
+
+
+@dataclass(frozen=True)
+class Chapter:
+    when: str
+    side: Side | None
+    title: str
+    paragraphs: list[Passage]
+    map: str  # SVG
+    version: int  # from which to replay it
+    score: str
+
+
+@dataclass(frozen=True)
+class Army:
+    side: Side
+    name: str
+    player: str
+    price: float
+    rolls: list[Roll]
+    points: float
+    awards: list[Award]
+
+
+@dataclass(frozen=True)
+class Mention:
+    title: str
+    side: Side
+    unit: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    particulars: str
+    verdict: str
+    armies: list[Army]
+    chapters: list[Chapter]
+    ending: Passage
+    honours: list[Mention]
+    worn: dict[Side, Livery]
+
+
+@cached(LRUCache(maxsize=16), key=lambda battle: battle.key, lock=Lock())
+def report_of(battle: Battle) -> Report:
+    """Of a battle that is over, and so will never change."""
+    story = story_of(_beats(battle))
+    assert story.final.result, "only a finished battle has a report"
+    narrator, worn = Narrator(story.deployed, battle.key), worn_in(battle, story.final)
+    result, listed = story.final.result, rolls(story)
+    armies = [
+        Army(
+            side,
+            story.final.armies[side].name,
+            battle.player(side).username,
+            sum(roll.unit.cost for roll in listed[side]),
+            listed[side],
+            result.points(side),
+            [award for award in result.awards if award.side is side],
+        )
+        for side in Side
+    ]
+    day = battle.last_order
+    return Report(
+        title=str(battle),
+        particulars=f"{battle.table_name} · {story.final.terms.points:,} points · {day.day} {day:%B %Y}",
+        verdict=result.verdict,
+        armies=armies,
+        chapters=[
+            _opening(story, armies, narrator, worn),
+            *(_chapter(t, narrator, worn) for t in story.turns),
+        ],
+        ending=_ending(story, armies, narrator),
+        honours=[
+            Mention(title, honour.roll.unit.owner, honour.roll.unit.name, reason)
+            for honour in honours(story)
+            for title, reason in [citation(honour)]
+        ],
+        worn=worn,
+    )
+
+
+def _beats(battle: Battle) -> Iterator[Beat]:
+    standing = {moment.version for moment in history.moments(battle)}
+    for entry, state in history.states(battle):
+        if entry.version in standing:
+            yield Beat(entry.version, see(state.position, None, None).position, entry.events_for(None))
+
+
+def _opening(story: Story, armies: list[Army], narrator: Narrator, worn: dict[Side, Livery]) -> Chapter:
+    sentences = [narrator.say("meeting", Side.SOUTH, detail=story.deployed.table.name)]
+    for army in (army for army in armies if army.rolls):
+        pride = max(army.rolls, key=lambda roll: roll.unit.cost).unit
+        mustered = sum(roll.mustered for roll in army.rolls)
+        sentences.append(narrator.say("muster", army.side, who=[pride], number=mustered))
+    if story.turns:
+        sentences.append(narrator.say("first-turn", story.turns[0].side))
+    version = story.turns[0].version if story.turns else 1
+    drawn = maps.of_deployment(story.deployed, worn)
+    return Chapter("Deployment", None, "The armies meet", [paragraph(sentences)], drawn, version, "")
+
+
+def _chapter(turn: Turn, narrator: Narrator, worn: dict[Side, Livery]) -> Chapter:
+    if turn.deeds:
+        title = narrator.title(max(turn.deeds, key=lambda deed: deed.weight))
+        paragraphs = _evened([list(map(narrator.tell, deeds)) for deeds in _episodes(turn)])
+    else:
+        title, paragraphs = plain(narrator.say("lull", turn.side, "title")), [narrator.say("lull", turn.side)]
+    when = f"Turn {turn.number}: {turn.start.armies[turn.side].name}"
+    return Chapter(when, turn.side, title, paragraphs, maps.of_turn(turn, worn), turn.version, _score(turn))
+
+
+def _episodes(turn: Turn) -> Iterator[list[Deed]]:
+    """A phase, or one combat in it."""
+    for _, deeds in groupby(turn.deeds, key=lambda deed: deed.phase):
+        episode: list[Deed] = []
+        for deed in deeds:
+            if deed.act in (Act.WIN, Act.DRAW) and any(told.act is not Act.UNMASK for told in episode):
+                yield episode
+                episode = []
+            episode.append(deed)
+        yield episode
+
+
+def _evened(episodes: list[list[Passage]]) -> list[Passage]:
+    """A paragraph for each, except that a lone sentence runs on into the next."""
+    paragraphs: list[list[Passage]] = []
+    for sentences in episodes:
+        if paragraphs and len(paragraphs[-1]) == 1:
+            paragraphs[-1] += sentences
+        else:
+            paragraphs.append(sentences)
+    return list(map(paragraph, paragraphs))
+
+
+def _score(turn: Turn) -> str:
+    score = running_score(turn.end)
+    leader = max(Side, key=score.__getitem__)
+    ahead, behind = score[leader], score[leader.enemy]
+    if ahead == behind:
+        return f"Level, at {ahead:g} each"
+    return f"{ahead:g} to {behind:g} for {turn.end.armies[leader].name}"
+
+
+def _ending(story: Story, armies: list[Army], narrator: Narrator) -> Passage:
+    assert story.final.result
+    sentences = [[Run(story.final.result.verdict)]]
+    winner = story.final.result.winner
+    if winner and story.turns:
+        scores = [(turn.number, running_score(turn.end)) for turn in story.turns]
+        behind = [number for number, score in scores if score[winner] < score[winner.enemy]]
+        if not behind:
+            sentences.append(narrator.say("course", winner))
+        elif behind[-1] > 1 and scores[-1][1][winner] > scores[-1][1][winner.enemy]:
+            sentences.append(narrator.say("course", winner, "other", detail=str(behind[-1])))
+    south, north = (sum(roll.slain for roll in army.rolls) for army in armies)
+    if south and north:
+        sentences.append(narrator.say("bill", Side.SOUTH, number=south, cost=north))
+    return paragraph(sentences)

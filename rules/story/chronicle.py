@@ -1,0 +1,119 @@
+"""A battle's orders, gathered into turns."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from math import dist
+
+from msgspec.structs import replace
+
+from rules.events import Drawing, Event
+from rules.geometry.points import Point
+from rules.names import Phase, Side, UnitId
+from rules.position import Position
+from rules.story.deeds import Act, Beat, Deed, Gait, Journey, Story, Turn
+from rules.story.reading import TURN_BEGINS, Reading, has_passed
+from rules.story.sifting import sifted
+from rules.units import Fate, Unit, Whereabouts
+
+_SHUFFLE = 1.0  # inches: any less is no journey
+_CHARGES = (Act.CHARGE, Act.FLANK_CHARGE)
+_FLIGHTS = (Act.BREAK, Act.PANIC, Act.DREAD, Act.EVADE, Act.FLEE_THE_FIELD)
+
+
+@dataclass
+class _Draft:
+    """A turn that is still being read."""
+
+    side: Side
+    version: int
+    start: Position
+    deeds: list[Deed] = field(default_factory=list)
+    last_seen: dict[UnitId, Unit] = field(default_factory=dict)
+    last_step: dict[UnitId, Point] = field(default_factory=dict)
+
+    def hear(self, event: Event) -> None:
+        for mark in event.marks:
+            if mark.drawing is Drawing.PATH and event.units and mark.points:
+                self.last_step[event.units[0]] = mark.points[-1]
+        if event.dispelled:
+            self._dispel()
+
+    def _dispel(self) -> None:
+        if self.deeds and self.deeds[-1].act is Act.SPELL:
+            self.deeds[-1] = replace(self.deeds[-1], act=Act.DISPELLED)
+
+    def finish(self, number: int, end: Position) -> Turn:
+        journeys = list(self._journeys(end))
+        deeds = sifted([*self.deeds, *self._advance(journeys)])
+        graves = [unit for unit in self.last_seen.values() if _is_destroyed(end, unit.id)]
+        shots = [(deed.who[0], deed.whom[0]) for deed in deeds if deed.act in (Act.SHOOT, Act.DEADLY_SPELL)]
+        return Turn(number, self.side, self.version, self.start, end, deeds, journeys, shots, graves)
+
+    def _journeys(self, end: Position) -> Iterator[Journey]:
+        gaits = {deed.who[0].id: Gait.CHARGE for deed in self.deeds if deed.act in _CHARGES}
+        gaits |= {deed.who[0].id: Gait.FLIGHT for deed in self.deeds if deed.act in _FLIGHTS}
+        for unit in self.start.on_table:
+            now = end.units.get(unit.id, unit)
+            if now.on_table:
+                reached = now.centre
+            elif _is_destroyed(end, unit.id):
+                reached = self.last_seen.get(unit.id, unit).centre
+            else:
+                reached = self.last_step.get(unit.id, unit.centre)
+            if dist(unit.centre, reached) >= _SHUFFLE:
+                yield Journey(unit, reached, gaits.get(unit.id, Gait.FLIGHT if now.fleeing else Gait.MOVE))
+
+    def _advance(self, journeys: list[Journey]) -> Iterator[Deed]:
+        """Led by whichever unit gained the most ground on the enemy."""
+        enemies = [unit.centre for unit in self.start.troops(self.side.enemy)]
+
+        def gain(journey: Journey) -> float:
+            was, now = (min(dist(at, e) for e in enemies) for at in (journey.unit.centre, journey.end))
+            return was - now
+
+        moves = [j for j in journeys if enemies and j.gait is Gait.MOVE and j.unit.side is self.side]
+        if closing := [journey for journey in moves if gain(journey) >= _SHUFFLE]:
+            leader = max(closing, key=gain).unit
+            yield Deed(Act.ADVANCE, Phase.MOVEMENT, self.version, (leader,), number=len(closing), weight=1)
+
+
+def story_of(beats: Iterable[Beat]) -> Story:
+    """`beats` begin with the battle's opening, and hold nothing that was taken back."""
+    turns: list[Turn] = []
+    passed: Counter[UnitId] = Counter()
+    draft: _Draft | None = None
+    before: Position | None = None
+
+    def close(end: Position) -> None:
+        if draft:
+            turns.append(draft.finish(1 + sum(turn.side is draft.side for turn in turns), end))
+
+    for beat in beats:
+        before = before or beat.position
+        if draft is None and before.turn:  # a battle that is taken up part way through
+            draft = _Draft(before.active, beat.version, before)
+        elif draft:
+            draft.last_seen |= {unit.id: unit for unit in before.on_table}
+        filed = Reading(before, beat).deeds()
+        for at, event in enumerate(beat.events):
+            if event.heading and event.rule == TURN_BEGINS and event.side and before is not beat.position:
+                close(beat.position)
+                draft = _Draft(event.side, beat.version, beat.position)
+            if draft:
+                draft.deeds += [deed for place, deed in filed if place == at]
+                draft.hear(event)
+            passed.update(
+                event.units[:1] if has_passed(event) and event.rule.startswith(("PSY", "COM-18")) else ()
+            )
+        before = beat.position
+    assert before, "every battle has an opening"
+    close(before)
+    return Story(turns[0].start if turns else before, turns, before, dict(passed))
+
+
+def _is_destroyed(position: Position, unit_id: UnitId) -> bool:
+    unit = position.units.get(unit_id)
+    if unit is None or unit.models or unit.whereabouts is Whereabouts.RESERVE or position.host_of(unit_id):
+        return False
+    return bool(unit.lost) and unit.lost[-1].fate is not Fate.FLED

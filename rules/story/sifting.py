@@ -1,0 +1,137 @@
+"""From all that was done in a turn to what is worth telling, with like put together and cause before effect."""
+
+from collections.abc import Callable, Hashable, Iterable
+
+from msgspec.structs import replace
+
+from rules.names import Phase
+from rules.story.deeds import Act, Deed
+from rules.units import Unit
+
+_TOLLS = (Act.KILL, Act.MISHAP)
+_ROUNDS = (Act.WIN, Act.DRAW)
+# Several units that do one of these are told of together.
+_SHARED = {
+    *(Act.SOAR, Act.FAILED_CHARGE, Act.EVADE, Act.RALLY, Act.MISS, Act.MISFIRE, Act.PANIC, Act.DREAD),
+    *(Act.FLEE_THE_FIELD, Act.SCATTER, Act.RUN_DOWN, Act.BREAK, Act.HOLD, Act.CHARGE),
+}
+_MOST_VOLLEYS = 4  # the rest are too slight to tell
+
+
+def sifted(deeds: list[Deed]) -> list[Deed]:
+    told = []
+    for phase in Phase:
+        during = _summed([deed for deed in deeds if deed.phase is phase])
+        for episode in _by_combat(during) if phase is Phase.COMBAT else [during]:
+            told += _shared(_explosions(_volleys(_spells(episode))))
+    return told
+
+
+def _ids(units: Iterable[Unit]) -> tuple[str, ...]:
+    return tuple(unit.id for unit in units)
+
+
+def _merged(deeds: list[Deed], key: Callable[[Deed], Hashable | None]) -> list[Deed]:
+    """Those with the same key become one, in the place of the first."""
+    merged: dict[Hashable, Deed] = {}
+    for place, deed in enumerate(deeds):
+        if (first := merged.setdefault(key(deed) or place, deed)) is not deed:
+            merged[key(deed)] = replace(
+                first,
+                who=tuple(
+                    {unit.id: unit for unit in (*deed.who, *first.who)}[k] for k in _union(first, deed)
+                ),
+                number=first.number + deed.number,
+                weight=first.weight + deed.weight,
+            )
+    return list(merged.values())
+
+
+def _union(first: Deed, second: Deed) -> Iterable[str]:
+    return dict.fromkeys(_ids((*first.who, *second.who)))
+
+
+def _summed(deeds: list[Deed]) -> list[Deed]:
+    """A spell's toll stays by its spell."""
+
+    def key(deed: Deed) -> Hashable | None:
+        is_summed = deed.act in _TOLLS and deed.phase is not Phase.MAGIC
+        return (deed.act, _ids(deed.who), _ids(deed.whom)) if is_summed else None
+
+    return _merged(deeds, key)
+
+
+def _shared(deeds: list[Deed]) -> list[Deed]:
+    return _merged(deeds, lambda d: (d.act, d.who[0].owner, _ids(d.whom)) if d.act in _SHARED else None)
+
+
+def _by_combat(deeds: list[Deed]) -> list[list[Deed]]:
+    """All blows are struck before any result is known, but a story finishes one combat before the next."""
+    episodes, rest = [], [deed for deed in deeds if deed.act not in _ROUNDS]
+    for verdict in (deed for deed in deeds if deed.act in _ROUNDS):
+        fighters = (*verdict.who, *verdict.whom)
+        homes = {*_ids(fighters), *(model.home for unit in fighters for model in unit.models)}
+        own = [deed for deed in rest if homes.intersection(_ids((*deed.who, *deed.whom)))]
+        rest = [deed for deed in rest if all(deed is not other for other in own)]
+        tolls = [deed for deed in own if deed.act in _TOLLS]
+        lost = sum(toll.number for toll in tolls if toll.whom[0].owner is verdict.who[0].owner)
+        verdict = replace(
+            verdict,
+            number=sum(toll.number for toll in tolls) - lost,
+            cost=lost,
+            weight=verdict.weight + sum(toll.weight for toll in tolls),
+        )
+        first = [deed for deed in own if deed.act is Act.UNMASK]
+        episodes.append([*first, verdict, *(deed for deed in own if deed.act not in (*_TOLLS, Act.UNMASK))])
+    return [*episodes, rest]
+
+
+def _spells(deeds: list[Deed]) -> list[Deed]:
+    """Those whom a spell's side slays next are the spell's."""
+    told: list[Deed] = []
+    for deed in deeds:
+        last = told[-1] if told else deed
+        is_its_toll = deed.act is Act.KILL and deed.who[0].owner is last.who[0].owner
+        if is_its_toll and last.act is Act.SPELL:
+            told[-1] = replace(
+                last, act=Act.DEADLY_SPELL, whom=deed.whom, number=deed.number, weight=deed.weight
+            )
+        else:
+            told.append(deed)
+    return told
+
+
+def _volleys(deeds: list[Deed]) -> list[Deed]:
+    """Every shot was noted as a miss. Those that slew are told as volleys, and misses only if all missed."""
+    shooters = {deed.who[0].id for deed in deeds if deed.act is Act.MISS}
+    deeds = [replace(d, act=Act.SHOOT) if d.act is Act.KILL and d.who[0].id in shooters else d for d in deeds]
+    volleys = sorted((deed for deed in deeds if deed.act is Act.SHOOT), key=lambda deed: -deed.weight)
+    doomed = {deed.who[0].id for deed in deeds if deed.act in (Act.WIPED_OUT, Act.PANIC)}
+    slight = [deed for deed in volleys[_MOST_VOLLEYS:] if deed.whom[0].id not in doomed]
+    all_missed = all(deed.act is Act.MISS and deed.phase is Phase.SHOOTING for deed in deeds)
+    return [deed for deed in deeds if deed not in slight and (all_missed or deed.act is not Act.MISS)]
+
+
+def _explosions(deeds: list[Deed]) -> list[Deed]:
+    """A misfire that destroys its own machine or crew is one deed, not several."""
+    misfired = {deed.who[0].id for deed in deeds if deed.act is Act.MISFIRE}
+    ended = {
+        deed.who[0].id: deed.weight
+        for deed in deeds
+        if deed.who[0].id in misfired and deed.act in (Act.WRECK, Act.WIPED_OUT) and not deed.whom
+    }
+    told = []
+    for deed in deeds:
+        key = deed.who[0].id
+        if key in ended and deed.act is Act.MISFIRE:
+            if not any(other.act is Act.EXPLODE and other.who[0].id == key for other in told):
+                told.append(replace(deed, act=Act.EXPLODE, weight=ended[key]))
+        elif key not in ended or not _is_self_inflicted(deed):
+            told.append(deed)
+    return told
+
+
+def _is_self_inflicted(deed: Deed) -> bool:
+    return deed.act in (Act.WRECK, Act.WIPED_OUT) or (
+        deed.act is Act.MISHAP and _ids(deed.whom) == _ids(deed.who)
+    )
