@@ -1,0 +1,222 @@
+"""A campaign's map, drawn as SVG: the realms and their provinces, or the road of a linked campaign."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from games.campaigns import map_layout as layout
+from games.campaigns.map_ground import Cell, Ground, around, cell_at, without_lakes
+from rules.campaigns.territories import Land
+from rules.geometry.points import Point
+
+# What is painted on each realm's shield, so that colour is never all that tells two apart.
+_DEVICES = (
+    ("a cross", "M-2-10h4v6h7v4h-7v10l-2 1-2-1v-10h-7v-4h7z"),
+    ("a chevron", "M0-6 8 3 5.5 6.5 0 .5-5.5 6.5-8 3z"),
+    ("a star", "M0-8 1.8-2.8 7.2-2.7 2.9.6 4.5 5.8 0 2.7-4.5 5.8-2.9.6-7.2-2.7-1.8-2.8z"),
+    ("a bend", "M-9-10h4L8 3 4.5 7.5-9-6z"),
+    ("a ring", "M0-7a6 6 0 1 0 .01 0zM0-4a3 3 0 1 1-.01 0z"),
+    ("two bars", "M-9-7h18v3.5h-18zM-9 0h18l-1.2 3.5h-15.6z"),
+    ("a lozenge", "M0-8 6-.5 0 7.5-6-.5z"),
+    ("quarters", "M-9-10h9v9h-9zM0-1h9Q9 7 0 11z"),
+    ("a crescent", "M-4-6.5a6.5 6.5 0 1 0 8 0 4.8 4.8 0 1 1-8 0z"),
+    ("a pale", "M-3-10h6v19.5l-3 1.5-3-1.5z"),
+    ("a crown", "M-6.5 4v-10l3.5 4 3-5.5 3 5.5 3.5-4v10z"),
+    ("a pile", "M-6-10h12l-6 17z"),
+)
+_STOPS = ("camp", "village", "forest", "town")  # the drawing at each battle of a linked campaign
+_ROAD = ((-5, 3), (-2, 0), (1, 3), (4, 0))
+_LONGEST_TITLE = 40
+_SHEET = 1000  # the width for which the title and the border are drawn
+
+
+class Banner(NamedTuple):
+    name: str
+    race: str
+
+
+class Province(NamedTuple):
+    kind: str  # a `Land`
+    name: str
+    owner: int  # the place of a banner, or -1 for nobody
+    founder: int  # its first owner
+    staked: bool = False
+    conquered: bool = False  # in the latest battle
+    note: str = ""
+
+
+class Field(NamedTuple):
+    name: str
+    winner: int | None = None
+    fought: bool = False
+    current: bool = False
+
+
+class Arms(NamedTuple):
+    number: int
+    blazon: str
+    device: str
+
+
+class Holder(NamedTuple):
+    banner: Banner
+    arms: Arms
+    outline: str
+    holdings: list[str]
+
+
+class Site(NamedTuple):
+    """A province or a battlefield, where it is drawn."""
+
+    x: int
+    y: int
+    drawing: str
+    name: str
+    caption: str
+    description: str
+    arms: Sequence[Arms]
+    outline: str = ""
+    contested: bool = False
+    conquered: bool = False
+
+
+def banner_badge(index: int) -> SafeString:
+    return render_to_string("campaigns/map/parts.html#badge", {"arms": _arms(index)})
+
+
+def realms_map(seed: str, title: str, banners: Iterable[Banner], provinces: Iterable[Province]) -> SafeString:
+    """Provinces keep their places so long as they come in the order in which they first appeared."""
+    return _realms_map(seed, title, tuple(banners), tuple(provinces))
+
+
+@lru_cache(maxsize=32)
+def _realms_map(
+    seed: str, title: str, banners: Sequence[Banner], provinces: Sequence[Province]
+) -> SafeString:
+    ground = Ground(seed)
+    placed = dict(zip(layout.settle(ground, [max(p.founder, 0) for p in provinces]), provinces, strict=True))
+    land = layout.country(ground, placed)
+    holders = []
+    for index, banner in enumerate(banners):
+        held = {cell: province for cell, province in placed.items() if province.owner == index}
+        holders.append(
+            Holder(banner, _arms(index), ground.outline(held), list(map(_described, held.values())))
+        )
+    sites = [_province(ground, cell, province, banners) for cell, province in placed.items()]
+    context = {"rivers": layout.rivers(ground, land)}
+    return _drawn(ground, title, land, land.difference(placed), layout.frame(land), holders, sites, context)
+
+
+def _province(ground: Ground, cell: Cell, province: Province, banners: Sequence[Banner]) -> Site:
+    owned = province.owner >= 0
+    holder = f"Held by {banners[province.owner].name}." if owned else "Nobody holds it."
+    return Site(
+        *_rounded(ground.centre(cell)),
+        drawing=province.kind,
+        name=province.name,
+        caption=Land(province.kind).label,
+        description=f"{_described(province)}. {holder} {province.note}".strip(),
+        arms=[_arms(province.owner)] if owned else [],
+        outline=ground.outline([cell]),
+        contested=province.staked,
+        conquered=province.conquered,
+    )
+
+
+def _described(province: Province) -> str:
+    states = [Land(province.kind).label, *["at stake"] * province.staked, *["newly won"] * province.conquered]
+    return f"{province.name} ({', '.join(states)})"
+
+
+def road_map(seed: str, title: str, banners: Sequence[Banner], fields: Sequence[Field]) -> SafeString:
+    ground, stops = Ground(seed), dict(zip(_ROAD, fields, strict=False))
+    points = [ground.centre(cell) for cell in stops]
+    way = {
+        cell_at((x0 + (x1 - x0) * n / 8, y0 + (y1 - y0) * n / 8))
+        for (x0, y0), (x1, y1) in pairwise(points)
+        for n in range(9)
+    }
+    way.update(stops)
+    land = without_lakes(way.union(cell for cell in around(way) if ground.chance("wild", cell) < 0.8))
+    holders = []
+    for index, banner in enumerate(banners):
+        won = {cell: field for cell, field in stops.items() if field.winner == index}
+        holders.append(
+            Holder(banner, _arms(index), ground.outline(won), [field.name for field in won.values()])
+        )
+    sites = [
+        _battlefield(ground, cell, field, drawing, banners)
+        for (cell, field), drawing in zip(stops.items(), _STOPS, strict=False)
+    ]
+    context = {"road": _road_through(points)}
+    return _drawn(ground, title, land, land - way, layout.frame(land, 1.9), holders, sites, context)
+
+
+def _battlefield(ground: Ground, cell: Cell, field: Field, drawing: str, banners: Sequence[Banner]) -> Site:
+    if field.winner is not None:
+        caption, arms = f"Won by {banners[field.winner].name}", [_arms(field.winner)]
+    elif field.fought:
+        caption, arms = "Drawn", [_arms(index) for index in range(len(banners))]
+    else:
+        caption, arms = "The armies are here" if field.current else "Still to come", []
+    place, outline = _rounded(ground.centre(cell)), ground.outline([cell])
+    return Site(
+        *place, drawing, field.name, caption, f"{field.name}. {caption}.", arms, outline, field.current
+    )
+
+
+def _road_through(points: Sequence[Point]) -> str:
+    """It passes at the foot of each drawing."""
+    feet = [(round(x), round(y) + 4) for x, y in points]
+    bends = (f"C{x0 + 110},{y0} {x1 - 110},{y1} {x1},{y1}" for (x0, y0), (x1, y1) in pairwise(feet))
+    return f"M{feet[0][0]},{feet[0][1]}{''.join(bends)}" if feet else ""
+
+
+def _drawn(
+    ground: Ground,
+    title: str,
+    land: set[Cell],
+    wild: Collection[Cell],
+    frame: layout.Frame,
+    holders: list[Holder],
+    sites: list[Site],
+    context: dict[str, object],
+) -> SafeString:
+    scale = frame.width / _SHEET
+    heading = (
+        title if len(title) <= _LONGEST_TITLE else f"{title[: _LONGEST_TITLE - 1]}\N{HORIZONTAL ELLIPSIS}"
+    )
+    return render_to_string(
+        "campaigns/map/map.html",
+        context
+        | {
+            "title": title,
+            "heading": heading,
+            "ribbon": 40 + 15 * len(heading),
+            "frame": frame,
+            "scale": f"{scale:.4f}",
+            "depth": round(frame.height / scale),
+            "span": min(frame.width // 400, 4),
+            "coast": ground.outline(land),
+            "sea": layout.seascape(ground, land, frame),
+            "scenery": layout.scenery(ground, wild),
+            "holders": holders,
+            "sites": sites,
+            "contested": any(site.contested for site in sites),
+            "conquered": any(site.conquered for site in sites),
+        },
+    )
+
+
+def _arms(index: int) -> Arms:
+    """After the twelfth realm the colours come round again, with other devices."""
+    lap, number = divmod(index, len(_DEVICES))
+    return Arms(number, *_DEVICES[(number + lap) % len(_DEVICES)])
+
+
+def _rounded(point: Point) -> tuple[int, int]:
+    return round(point[0]), round(point[1])
