@@ -12,7 +12,17 @@ from django.http import Http404, HttpRequest
 from games.accounts.models import Visitor
 from games.battles import services
 from games.battles.access import battle_for, seats_of
-from games.battles.messages import Concede, Give, Message, Preview, Select, Sync, read_message
+from games.battles.messages import (
+    Concede,
+    Delegate,
+    Give,
+    Message,
+    Preview,
+    Select,
+    Survey,
+    Sync,
+    read_message,
+)
 from games.battles.models import Seats
 from games.battles.relay import Relay
 from games.battles.workers import in_worker
@@ -62,21 +72,26 @@ class BattleConsumer(AsyncWebsocketConsumer):
 
     async def _act_on(self, message: Message) -> None:
         match message:
-            case Give() | Concede():
+            case Give() | Delegate() | Concede():
                 await in_worker(self._command, message)
             case Preview():
                 await self.show(await in_worker(render.preview, self._relay.scene(self.seats), message.order))
             case Select():
                 scene = self._relay.scene(self.seats)
                 await self.show(await in_worker(render.selection, scene, message.unit))
+            case Survey():
+                scene = self._relay.scene(self.seats)
+                await self.show(await in_worker(render.survey, scene, message.unit, message.threats))
             case Sync():
                 await self._relay.show_whole(self)
 
-    def _command(self, message: Give | Concede) -> None:
+    def _command(self, message: Give | Delegate | Concede) -> None:
         if self.seats and not self._still_logged_in():
             raise Refusal("", "You have been logged out. Log in again to give orders.")
         if isinstance(message, Give):
             services.give_order(self._key, self.seats, message.version, message.order)
+        elif isinstance(message, Delegate):
+            services.delegate(self._key, self.seats, message.version, message.policy)
         else:
             services.concede(self._key, self.seats, message.side)
 

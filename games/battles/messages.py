@@ -34,6 +34,16 @@ class Select(_Message, frozen=True, tag="select"):
     unit: Name
 
 
+class Survey(_Message, frozen=True, tag="survey"):
+    unit: Name  # whose sight to show, if anyone's
+    threats: bool
+
+
+class Delegate(_Message, frozen=True, tag="delegate"):
+    version: int
+    policy: Name
+
+
 class Concede(_Message, frozen=True, tag="concede"):
     side: Side
 
@@ -42,7 +52,7 @@ class Sync(_Message, frozen=True, tag="sync"):
     pass
 
 
-Message = Give | Preview | Select | Concede | Sync
+Message = Give | Preview | Select | Survey | Delegate | Concede | Sync
 
 
 def read_message(text: str | None) -> Message:

@@ -6,18 +6,22 @@ from dataclasses import dataclass
 from games.battles.scenes import Scene
 from games.table.drawing.troops import portrait
 from games.table.magic import Pile, magic, pile
+from rules.advice import prospects
 from rules.advice.cards import headcount
-from rules.names import Phase, Side, UnitId, counted
+from rules.advice.idle import free_to_advance, left_idle, the_line
+from rules.movement.rates import moves_left
+from rules.names import Phase, Side, UnitId
 from rules.orders import Choose, Order
+from rules.policies import THE_REST
 from rules.position import Position
 from rules.questions import Choice, Option, Orders
 from rules.sorcery import Card
+from rules.standing import may_hurry, topic_of
 from rules.units import Unit, Whereabouts
 
 Context = dict[str, object]
 
 _TURN = (Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT, Phase.MAGIC)
-_WHOLE_PHASES = ("charges", "moves", "shooting", "casting")  # questions that are ended for the whole army
 
 
 @dataclass(frozen=True)
@@ -62,17 +66,38 @@ def question(scene: Scene) -> Context:
     position, asked = scene.view.position, scene.view.question
     if asked is None:
         return {}
-    answers = []
-    if isinstance(asked, Choice):
-        answers = [_answer(option) for option in asked.options]
-    elif isinstance(asked, Orders):
-        answers = [Answer(asked.finish, asked.default, _left_undone(asked))]
-    return {
+    context: Context = {
         "question": asked,
         "shape": type(asked).__name__.lower(),
-        "answers": answers,
         "chips": [_chip(position, position.units[unit]) for unit in asked.units],
     }
+    if isinstance(asked, Orders):
+        return context | _ending(position, asked) | _line(position, asked)
+    if isinstance(asked, Choice):
+        odds = prospects.of_answers(position, asked)
+        context["answers"] = [_answer(option, odds.get(option.value, "")) for option in asked.options]
+    topic = topic_of(position, asked)
+    return context | {
+        "topic": topic if topic is not THE_REST else None,
+        "whose": position.units[asked.units[0]].name if topic and topic.by_unit else "",
+        "may_hurry": may_hurry(position, asked),
+    }
+
+
+def _ending(position: Position, asked: Orders) -> Context:
+    idle = left_idle(position, asked)
+    return {"idle": idle, "idlers": [_chip(position, unit) for unit in idle.units]}
+
+
+def _line(position: Position, asked: Orders) -> Context:
+    free = free_to_advance(position, asked)
+    paces = {
+        unit.id: (round(walk, 2), round(max(walk, march), 2))
+        for unit in free
+        for walk, march in [moves_left(unit)]
+    }
+    whole = [unit.id for unit in the_line(position, asked)]
+    return {"paces": paces, "whole_line": whole} if len(free) > 1 else {}
 
 
 def armies(scene: Scene) -> Context:
@@ -137,15 +162,9 @@ def dice(scene: Scene) -> Context:
     return {"fingerprint": scene.fingerprint, "seed": scene.seed}
 
 
-def _left_undone(asked: Orders) -> str:
-    if asked.kind not in _WHOLE_PHASES or not asked.units:
-        return ""
-    return f"{counted(len(asked.units), 'unit')} could still act"
-
-
-def _answer(option: Option) -> Answer:
+def _answer(option: Option, odds: str) -> Answer:
     card = pile(Card(option.value)) if option.value in list(Card) else None
-    return Answer(option.label, Choose(option.value), option.note, card)
+    return Answer(option.label, Choose(option.value), f"{option.note} {odds}".strip(), card)
 
 
 def _chip(position: Position, unit: Unit) -> Chip:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.safestring import SafeString
+from msgspec import json
 
 from games.battles.scenes import Logged, Scene
 from games.table import selected
@@ -17,9 +19,10 @@ from games.table.drawing.spells import standing_spells
 from games.table.drawing.svg import joined, line, placed, tag
 from games.table.log import entries
 from games.table.panels import PANELS, Context
-from rules.advice import offers
+from rules.advice import offers, prospects
+from rules.advice.survey import sightings, threatened_by
 from rules.events import Drawing
-from rules.names import UnitId
+from rules.names import Side, UnitId
 from rules.orders import Deploy, Fire, Move, Order
 from rules.plans import Plan
 from rules.position import Position
@@ -73,12 +76,32 @@ def preview(scene: Scene, order: Order) -> str:
         plan = offers.preview(scene.view, order)
     except Refusal as refused:
         context: Context = {"refusal": refused}
-        drawn = _crossed_out(order)
+        drawn, outlook = _crossed_out(order), SafeString()
     else:
-        context = {"plan": plan}
+        context, outlook = {"plan": plan}, _outlook(scene, order, plan)
         drawn = _ghosts(scene.view.position, order, plan)
     drawn = joined([drawn, terrain_ghost(scene.view, order)])
-    return joined([_into("plan", _template("plan", context)), _into_svg("ghosts", drawn)])
+    return joined(
+        [_into("plan", _template("plan", context)), _into("odds", outlook), _into_svg("ghosts", drawn)]
+    )
+
+
+def _outlook(scene: Scene, order: Order, plan: Plan) -> SafeString:
+    """The page asks separately for odds that are slow to find, so that they hold up no order."""
+    if prospects.must_rehearse(scene.view.position, order):
+        address = reverse("table:odds", args=[scene.key], query={"order": json.encode(order).decode()})
+        return _template("odds", {"rehearsal": address})
+    return _template("odds", {"prospects": prospects.of_order(scene.view.position, order, plan)})
+
+
+def survey(scene: Scene, unit_id: UnitId, threats: bool) -> str:
+    """What one unit sees, and where the viewer's enemies can charge."""
+    position, seat = scene.view.position, scene.view.audience
+    unit = position.units.get(unit_id) and (position.host_of(unit_id) or position.units[unit_id])
+    enemies = [side for side in Side if threats and side is not seat]
+    dangers = marks(mark for side in enemies for mark in threatened_by(position, side))
+    seen = marks(sightings(position, unit)) if unit and unit.on_table else ""
+    return _into_svg("survey", joined([tag("g", dangers, class_="threats"), seen]))
 
 
 def refusal(refusal: Refusal) -> str:

@@ -1,10 +1,13 @@
 """What the page shows of the selected unit, and what its script needs in order to point with it."""
 
+from msgspec.structs import replace
+
 from games.table import parts
 from games.table.drawing.svg import number
 from games.table.panels import Context
+from rules.advice import prospects
 from rules.advice.cards import card
-from rules.advice.offers import Advice, preview
+from rules.advice.offers import Advice, Offer, preview
 from rules.events import Drawing
 from rules.formation import stand_pose
 from rules.geometry.points import Pose, middle
@@ -18,8 +21,7 @@ from rules.units import Unit
 
 def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
     unit, host = view.position.units[unit_id], view.position.host_of(unit_id)
-    offers = [offer for offer in advice.offers if not (offer.refusal or offer.group)]
-    pivot, allowance = advice.guess_from or ((0, 0), 0)
+    offers = [_with_odds(view, offer) for offer in advice.offers if not (offer.refusal or offer.group)]
     stands = unit.stands if advice.one_by_one else ()
     facts, steering = card(view, unit_id), kind_of(Steer) in advice.forms
     # One who is steered must go somewhere, so a course that falls short is still worth showing.
@@ -52,12 +54,20 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
         "refused": [offer for offer in advice.offers if offer.refusal],
         "pose": written(_starting_pose(unit, host, advice)),
         "facing": round(unit.pose.facing) % 360,
-        "guess_from": " ".join(map(number, (*pivot, allowance))),
+        "guess_from": advice.guess_from
+        and " ".join(map(number, (*advice.guess_from[0], advice.guess_from[1]))),
+        "first_guess": round(advice.guess_range[1] / 2),
+        "prospects": prospects.of_combat(view.position, standing),
         "stands": [
             {"models": [model.id for model in stand], "pose": written(stand_pose(unit, stand))}
             for stand in stands
         ],
     }
+
+
+def _with_odds(view: View, offer: Offer) -> Offer:
+    odds = "" if offer.doubtful else prospects.in_brief(view.position, offer.order)
+    return replace(offer, note=f"{offer.note} {odds}") if odds else offer
 
 
 def pose_moved_by(order: Deploy | Move, unit: Unit) -> Pose:

@@ -28,6 +28,7 @@ def battle(request: HttpRequest, key: str) -> HttpResponse:
     )
     context = staging(scene, seats) | {
         "inside": page(scene, log_for(stored, scene.view.audience)),
+        "measuring": position.terms.measuring,
         "seats": [(side, position.armies[side].name) for side in seats],
         "watch_link": "" if stored.visibility == Visibility.PRIVATE else address,
     }

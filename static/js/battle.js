@@ -1,8 +1,10 @@
 // The battle page's script: pointer work and animation. Every rule is the server's.
 
+import "./aids.js";
 import "./casting.js";
 import "./chat.js";
 import "./controls.js";
 import "./effects.js";
 import "./labels.js";
 import "./laying.js";
+import "./line.js";

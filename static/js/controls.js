@@ -2,10 +2,10 @@
 
 import { isTurned, reveal } from "./camera.js";
 import { confirm, drafted, fieldsOf, ghostPose, hover, pointAt, propose } from "./draft.js";
-import { all, field, find, on } from "./page.js";
+import { all, field, find, isTyping, on } from "./page.js";
 import { takeUp } from "./pointer.js";
 import { gesture, offerFor, select, selectedUnit } from "./selection.js";
-import { concede, give, onUpdate } from "./socket.js";
+import { command, concede, give, onUpdate } from "./socket.js";
 
 export const NUDGES = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 export const TURNS = { q: -1, e: 1 };
@@ -15,6 +15,7 @@ const onSingleClick = (selector, handler) => on("click", selector, (button, { de
 
 onSingleClick("[data-order]", (button) => give(JSON.parse(button.dataset.order)));
 onSingleClick("[data-offer]", takeUp);
+onSingleClick("[data-policy]", (button) => command({ action: "delegate", policy: button.dataset.policy }));
 onSingleClick("#confirm", confirm);
 on("click", "#cancel", () => propose(null));
 on("click", "[data-concede]", (button) => concede(button.dataset.concede));
@@ -25,6 +26,7 @@ on("focusout", "[data-offer]", () => hover(null));
 
 on("click", "[data-select]", (button) => {
   if (button.matches(".flyer.target")) return takeUp(offerFor(button.dataset.select));
+  button.closest("[popover]")?.hidePopover();
   select(button.dataset.select);
   const unit = document.getElementById(`unit-${button.dataset.select}`);
   if (unit) reveal(unit);
@@ -38,7 +40,7 @@ let lastKind = find("#question .asked")?.dataset.kind;
 
 onUpdate(() => {
   const kind = find("#question .asked")?.dataset.kind;
-  const finish = kind !== lastKind && find("#question .orders [data-order]");
+  const finish = kind !== lastKind && find("#question .finish");
   lastKind = kind;
   if (!finish) return;
   finish.disabled = true;
@@ -89,7 +91,7 @@ addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || find(":popover-open")) return;
   if (key === "Escape") return drafted() ? propose(null) : select("");
-  if (target.matches("input, select, #chronicle")) return;
+  if (isTyping(event)) return;
   if (key === "Enter" && !target.matches("button, a, summary")) confirm();
   else if (gesture() && (key in NUDGES || key.toLowerCase() in TURNS)) {
     event.preventDefault();

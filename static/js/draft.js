@@ -1,10 +1,10 @@
 // The order that is being made ready. The server previews it; nothing is given until it is confirmed.
 
-import { all, find, poseOf } from "./page.js";
+import { all, find, isTouching, poseOf } from "./page.js";
 import { gesture, isSteering, selectedUnit, startingPose } from "./selection.js";
 import { give, isAwaiting, onUpdate, request } from "./socket.js";
 
-const VERBS = { deploy: "Deploy here", move: "Move here", fire: "Fire!", cast: "Cast it", "place-terrain": "Place here" };
+const VERBS = { deploy: "Deploy here", move: "Move here", fire: "Fire!", cast: "Cast it", "place-terrain": "Place here", "advance-line": "Advance" };
 
 const dock = find("#dock");
 const options = find("#options");
@@ -35,12 +35,20 @@ export function pointAt(spot, facing = draft?.facing) {
   const unit = selectedUnit();
   const at = spot.map((inches) => Math.round(inches * 100) / 100);
   if (gesture() === "aim") {
-    options.elements.guess.value = guessFor(at);
+    if (options.elements.guess.dataset.from) options.elements.guess.value = guessFor(at);
     propose({ order: "fire", unit, aim: at, ...fieldsOf(options) });
   } else if (gesture()) {
     const limit = gesture() === "move" ? { stop_short: true } : {};
     propose({ order: gesture(), unit, to: at, facing, ...limit, ...fieldsOf(options) });
   }
+}
+
+/** Drafts a shot that is on offer, with its guess ready to be typed over. By eye, the player's own guess stands. */
+export function layGun(order) {
+  const { guess } = options.elements;
+  if (guess.dataset.from) guess.value = order.guess;
+  propose({ ...order, ...fieldsOf(options) });
+  if (!isTouching()) guess.select();
 }
 
 /** Where the ghost stands, which is short of where it was sent if the move would not stretch. */
@@ -75,7 +83,7 @@ function refresh() {
     previewed = wanted;
     if (hovered ?? draft) request("plan", { action: "preview", order: wanted });
   }
-  if (wanted === "null") for (const part of all("#plan, #ghosts")) part.replaceChildren();
+  if (wanted === "null") for (const part of all("#plan, #odds, #ghosts")) part.replaceChildren();
   find("#confirm").disabled = !hovered && Boolean(find("#plan .refused"));
 }
 

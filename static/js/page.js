@@ -19,3 +19,13 @@ export function on(type, selector, handler) {
     if (element) handler(element, event);
   });
 }
+
+/** Whether a key is meant for something other than the table. */
+export const isTyping = ({ target, ctrlKey, metaKey, altKey }) =>
+  ctrlKey || metaKey || altKey || Boolean(find(":popover-open")) || target.matches("input, select, textarea, #chronicle");
+
+let pointerType = "";
+addEventListener("pointerdown", (press) => (pointerType = press.pointerType), { capture: true });
+
+/** A finger cannot hover to see a preview. */
+export const isTouching = () => pointerType === "touch";

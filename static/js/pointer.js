@@ -2,8 +2,8 @@
 
 import { pan, spotAt } from "./camera.js";
 import { aimSpell, isAimingSpell, paidFor } from "./casting.js";
-import { drafted, ghostPose, hover, pointAt, propose } from "./draft.js";
-import { all, battle, field, on } from "./page.js";
+import { drafted, ghostPose, hover, layGun, pointAt, propose } from "./draft.js";
+import { all, battle, field, isTouching, on } from "./page.js";
 import { card, gesture, isSteering, offerFor, select, selectedUnit, settled, startingPose } from "./selection.js";
 import { give } from "./socket.js";
 
@@ -119,14 +119,23 @@ async function click(press) {
   else select("");
 }
 
-/** Gives an offered order; a spell, or one that is doubtful or barred, is shown first. */
+/** Gives an offered order; a spell, a guess, one that is doubtful or barred, or one whose odds are unseen is shown first. */
 export function takeUp(offer) {
-  if (isSpell(offer) || offer.matches(".doubtful, [aria-disabled]")) propose(orderOf(offer));
-  else give(orderOf(offer));
+  const order = orderOf(offer);
+  const unseen = isTouching() && "target" in order;
+  if (order.order === "fire") layGun(order);
+  else if (unseen || isSpell(offer) || offer.matches(".doubtful, [aria-disabled]")) propose(order);
+  else give(order);
 }
 
+const interceptors = [];
+
+/** Lets a tool have the first say in a press, by giving its own `click`, `begin` or both. */
+export const intercept = (interceptor) => interceptors.push(interceptor);
+
 field.addEventListener("pointerdown", (press) => {
-  if (press.button === 0) follow(press, { click: () => click(press), begin: () => beginDrag(press) });
+  const usual = { click: () => click(press), begin: () => beginDrag(press) };
+  if (press.button === 0) follow(press, { ...usual, ...interceptors.map((tool) => tool(press)).find(Boolean) });
   else if (press.button === 1) follow(press, { begin: () => panning(press) });
 });
 

@@ -22,11 +22,14 @@ export function request(id, message) {
   outbox.dispatchEvent(new Event("dispatch"));
 }
 
-export function give(order) {
+export const give = (order) => command({ action: "order", order: JSON.stringify(order) });
+
+/** Anything that moves the battle on from the version that is shown. */
+export function command(message) {
   if (isAwaiting("version")) return;
   find("#refusal").replaceChildren();
   const version = Number(find("#version").textContent);
-  request("version", { action: "order", version, order: JSON.stringify(order) });
+  request("version", { ...message, version });
 }
 
 export const concede = (side) => request("version", { action: "concede", side });

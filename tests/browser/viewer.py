@@ -129,6 +129,12 @@ class Viewer:
     async def give_usual_answer(self):
         await self.question.locator(".primary").click()
         await self.at_rest()
+        await self.insist()
+
+    async def insist(self):
+        """On ending a phase, if the page warns of units that could still act."""
+        if await self.page.locator("#ending:popover-open").count():
+            await self.press("End it anyway")
 
     async def go_on_until(self, kind):
         while await self.asked() not in (kind, None):

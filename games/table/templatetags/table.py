@@ -6,7 +6,6 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from games.table.drawing.svg import joined, tag
-from rules.orders import Order
 from rules.parts import Profile
 
 register = template.Library()
@@ -30,8 +29,8 @@ def characteristics(profile: Profile) -> tuple[float, ...]:
 
 
 @register.filter
-def as_json(order: Order) -> str:
-    return msgspec.json.encode(order).decode()
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 @register.filter

@@ -1,0 +1,59 @@
+// The ruler, and the overlays of sight and threat.
+
+import { spotAt } from "./camera.js";
+import { find, isTyping, on } from "./page.js";
+import { intercept } from "./pointer.js";
+import { selectedUnit } from "./selection.js";
+import { isAwaiting, onUpdate, request } from "./socket.js";
+
+const ruler = find("#ruler");
+const buttonFor = (aid) => find(`[data-aid="${aid}"]`);
+const isOn = (aid) => buttonFor(aid)?.ariaPressed === "true";
+
+let surveyed = "";
+let stale = false;
+
+function survey() {
+  const wanted = { action: "survey", unit: isOn("sight") ? selectedUnit() : "", threats: isOn("threats") };
+  const anything = wanted.unit || wanted.threats;
+  if (isAwaiting("survey")) return;
+  if (!anything) find("#survey").replaceChildren();
+  else if (stale || JSON.stringify(wanted) !== surveyed) request("survey", wanted);
+  surveyed = JSON.stringify(wanted);
+  stale = false;
+}
+
+function toggle(button) {
+  button.ariaPressed = button.ariaPressed !== "true";
+  ruler.classList.remove("drawn");
+  survey();
+}
+
+function measuring(press) {
+  const [x0, y0] = spotAt(press);
+  return (event) => {
+    const [x, y] = spotAt(event);
+    find("path", ruler).setAttribute("d", `M${x0} ${-y0}L${x} ${-y}`);
+    find("g", ruler).setAttribute("transform", `translate(${x} ${-y})`);
+    find("text", ruler).textContent = `${Math.hypot(x - x0, y - y0).toFixed(1)}"`;
+    ruler.classList.add("drawn");
+  };
+}
+
+intercept((press) => isOn("ruler") && { begin: () => measuring(press) });
+
+on("click", "[data-aid]", toggle);
+
+addEventListener("keydown", (event) => {
+  if (isTyping(event)) return;
+  const button = find(`[data-aid][aria-keyshortcuts="${CSS.escape(event.key.toUpperCase())}"]`);
+  if (button) toggle(button);
+  else if (event.key === "Escape" && isOn("ruler")) toggle(buttonFor("ruler"));
+});
+
+document.addEventListener("selected", survey);
+
+onUpdate((changed) => {
+  stale ||= changed.has("version");
+  survey();
+});

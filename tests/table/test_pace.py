@@ -1,0 +1,87 @@
+"""Odds, aids and warnings as the page shows them, and what is withheld from those who judge by eye."""
+
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from games.table import render
+from rules.forecast.fights import charge_odds
+from rules.odds import per_cent
+from rules.orders import Advance, Charge, Fire, Shoot
+from rules.rulebook import phases
+from tests.rules.field import MOVEMENT, NORTH, SHOOTING, SOUTH, Field, north, south
+from tests.table.scenes import Game
+
+
+def game(unit, phase, *, away, measuring=True):
+    rats = north("rats", "skaven/clanrats", (36, 10 + away), models=20, files=5)
+    return Game(replace(Field(unit, rats, measuring=measuring).position, agenda=phases(phase, phase)))
+
+
+def troops(entry, models=10):
+    return south("us", entry, (36, 10), models=models, files=5 if models > 1 else 0)
+
+
+def test_a_charge_shows_its_odds_before_it_is_declared():
+    scene, order = game(troops("empire/halberdiers"), MOVEMENT, away=6).scene(SOUTH), Charge("us", "rats")
+    win = per_cent(charge_odds(scene.view.position, order).fight.win)
+    assert f"<dt>Wins the round</dt><dd>{win}</dd>" in render.preview(scene, order)
+    assert f"Win {win}" in render.selection(scene, "us")
+
+
+def test_a_reaction_shows_the_odds_of_each_answer():
+    played = game(troops("empire/halberdiers"), MOVEMENT, away=2)
+    played.give(Charge("us", "rats"))
+    question = render.page(played.scene(NORTH), [])["question"]
+    assert "be broken" in question
+    assert "It gets away <b>58%</b>" in question  # 7 or more, to be over 8" away
+
+
+def test_a_move_says_who_could_then_charge():
+    scene = game(troops("empire/halberdiers"), MOVEMENT, away=15).scene(SOUTH)
+    assert "In charge reach of" not in render.preview(scene, Advance("us", 4))
+    assert "In charge reach of</dt><dd>Clanrats" in render.preview(scene, Advance("us", 6))
+
+
+def test_slow_odds_are_fetched_apart_from_the_preview():
+    scene = game(troops("empire/mortar", 1), SHOOTING, away=20).scene(SOUTH)
+    assert 'hx-get="/battles/key/odds/?order=' in render.preview(scene, Fire("us", (36, 31), 21))
+
+
+def test_sight_and_threats_are_drawn_for_those_who_measure():
+    drawn = render.survey(game(troops("empire/halberdiers"), MOVEMENT, away=15).scene(SOUTH), "us", True)
+    assert "15&quot;" in drawn
+    assert drawn.count("mark arc") == 2
+
+
+@pytest.mark.parametrize(
+    ("entry", "models", "phase", "order"),
+    [
+        ("empire/halberdiers", 10, MOVEMENT, Charge("us", "rats")),
+        ("empire/hand-gunners", 10, SHOOTING, Shoot("us", "rats")),
+        ("empire/great-cannon", 1, SHOOTING, Fire("us", (36, 20), 20)),
+        ("skaven/warpfire-thrower", 1, SHOOTING, Shoot("us", "rats")),
+        ("skaven/poison-wind-globadiers", 2, SHOOTING, Shoot("us", "rats")),
+    ],
+)
+def test_by_eye_the_page_reads_the_same_however_far_off_the_enemy_is(entry, models, phase, order):
+    def shown(away, measuring):
+        unit = south("us", entry, (36, 10), models=models)
+        scene = game(unit, phase, away=away, measuring=measuring).scene(SOUTH)
+        parts = render.selection(scene, "us"), render.preview(scene, order), render.survey(scene, "us", True)
+        # A line that is drawn to the enemy ends where he can be seen to stand.
+        html = re.sub(r'<g class="mark (shot|charge)">.*?</g>', "", "".join(parts))
+        return re.sub(r"aim&quot;:\[.*?\]", "", html)
+
+    assert shown(5, measuring=False) == shown(30, measuring=False)
+    assert shown(5, measuring=True) != shown(7, measuring=True)
+
+
+def test_ending_a_phase_asks_again_only_if_someone_seems_forgotten():
+    played = game(troops("empire/halberdiers"), MOVEMENT, away=30)
+    assert "End it anyway" in render.page(played.scene(SOUTH), [])["question"]
+    played.give(Advance("us", 1))
+    assert "End it anyway" not in render.page(played.scene(SOUTH), [])["question"]
+    posted = game(troops("empire/crossbowmen"), MOVEMENT, away=30)
+    assert "End it anyway" not in render.page(posted.scene(SOUTH), [])["question"]
