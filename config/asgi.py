@@ -13,11 +13,17 @@ from django.urls import path, re_path
 
 from config.origins import own_pages_only
 from games.battles.consumers import BattleConsumer
+from games.campaigns.consumers import CampaignConsumer
 
 # Channels borrows Django's `path`, whose types know only of views.
 battle: Any = BattleConsumer.as_asgi()
+campaign: Any = CampaignConsumer.as_asgi()
 nothing: Any = WebsocketDenier.as_asgi()
-routes: list[Any] = [path("ws/battles/<slug:key>/", battle), re_path("", nothing)]
+routes: list[Any] = [
+    path("ws/battles/<slug:key>/", battle),
+    path("ws/campaigns/<slug:key>/", campaign),
+    re_path("", nothing),
+]
 
 sockets = own_pages_only(AuthMiddlewareStack(URLRouter(routes)))
 application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

@@ -99,6 +99,7 @@ INSTALLED_APPS = [
     "games.accounts",
     "games.rosters",
     "games.battles",
+    "games.campaigns",
     "games.table",
     "games.reference",
     "games.agreements",

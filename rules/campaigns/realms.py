@@ -17,7 +17,7 @@ class Renowned(Struct, frozen=True, omit_defaults=True):
     honours: int  # standards captured (CAM-17), or feats (CAM-20)
     most_models: int = 0  # a regiment's size when it became elite (CAM-18)
     is_champion: bool = False  # then `entry` is his regiment's
-    named: bool = False  # until then it goes by its name in the army list
+    named: bool = False  # by its player; until then it goes by the battle that made its name
     deeds: tuple[str, ...] = ()
     fate: str = ""  # how it fell (CAM-19, CAM-22)
 
@@ -38,6 +38,11 @@ class Realm(Struct, frozen=True, omit_defaults=True):
     def lands(self) -> tuple[Territory, ...]:
         """CAM-8: spies are left out of every count."""
         return tuple(territory for territory in self.territories if not territory.is_spy)
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """CAM-12: the higher stands first."""
+        return len(self.lands), self.won
 
     @property
     def benefit(self) -> Benefit:

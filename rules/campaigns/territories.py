@@ -79,6 +79,7 @@ class Territory(Struct, frozen=True):
     land: Land
     name: str
     benefit: Benefit
+    founder: int = 0  # the realm that first held it
 
     @property
     def is_spy(self) -> bool:

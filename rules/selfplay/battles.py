@@ -72,6 +72,11 @@ def exchanges(seed: str, opening: Position | None = None) -> Iterator[Exchange]:
         state = ruling.state
 
 
+def described(crash: Exception) -> str:
+    where = extract_tb(crash.__traceback__)[-1]
+    return f"{crash!r} in {where.name}, line {where.lineno}"
+
+
 def self_play(battles: int, seed: int) -> Report:
     """Battle `n` of seed `s` is played by `exchanges("s/n")`, which is how a fault is reproduced."""
     report, started = Report(battles), perf_counter()
@@ -86,8 +91,7 @@ def self_play(battles: int, seed: int) -> Report:
                 if found := breaches(exchange.before.position, exchange.ruling):
                     break
         except Exception as error:  # any crash is a fault to report, and the other battles go on
-            where = extract_tb(error.__traceback__)[-1]
-            found = [f"{error!r} in {where.name}, line {where.lineno}"]
+            found = [described(error)]
         report.finished += finished and not found
         report.faults += [f"battle {name}: {fault}" for fault in found or ["it did not end"] * (not finished)]
     report.seconds, report.rules_seen = round(perf_counter() - started, 1), sorted(seen)

@@ -1,0 +1,24 @@
+"""Who may follow a campaign."""
+
+from typing import NamedTuple
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from games.accounts.models import Visitor
+from games.battles.models import Visibility
+from games.campaigns.models import Campaign, Realm
+
+
+class Visit(NamedTuple):
+    campaign: Campaign
+    realm: Realm | None  # the visitor's own
+
+
+def visit(user: Visitor, key: str) -> Visit:
+    """To all but its players, a private campaign is no different from one that does not exist."""
+    campaign = get_object_or_404(Campaign.objects.select_related("organiser"), key=key)
+    realm = campaign.realms.filter(player__in=[user.pk]).first()
+    if campaign.visibility == Visibility.PRIVATE and not realm:
+        raise Http404
+    return Visit(campaign, realm)

@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class CampaignsConfig(AppConfig):
+    name = "games.campaigns"
+
+    def ready(self) -> None:
+        import_module("games.campaigns.results")  # which listens for the end of each battle
+        import_module("games.campaigns.builder")  # which tells the army builder of each battle's limits

@@ -1,0 +1,98 @@
+"""Opening a campaign's books. One deed is one transaction, on the campaign's locked row."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.battles.mapping import as_text
+from games.campaigns import mapping, news
+from games.campaigns.models import Campaign, Clash, Muster, Passage, Proposal, Result
+from rules.campaigns import course
+from rules.campaigns.realms import RealmId
+from rules.campaigns.scribe import Scribe
+from rules.campaigns.war import Stage, War
+from rules.dice import SeededDice
+from rules.events import Event
+from rules.refusal import Refusal
+
+
+@dataclass
+class Books:
+    campaign: Campaign
+    scribe: Scribe
+    newcomer: int | None = None  # the player who joins by this deed
+
+    @property
+    def war(self) -> War:
+        return self.scribe.war
+
+    def realm_of(self, player: Player) -> RealmId:
+        if not (realm := self.campaign.realms.filter(player=player).first()):
+            raise Refusal("", "You have no realm in this campaign.")
+        return realm.number
+
+    def row_of(self, clash: int) -> Clash:
+        return self.campaign.clashes.get(number=clash)
+
+
+@contextmanager
+def opened(key: str) -> Iterator[Books]:
+    """A `Refusal`, or any other error, leaves all as it was."""
+    with transaction.atomic():
+        campaign = Campaign.objects.select_for_update().get(key=key)
+        before = mapping.war_of(campaign)
+        dice = SeededDice(bytes.fromhex(campaign.seed), campaign.dice_thrown)
+        books = Books(campaign, Scribe(before, dice))
+        yield books
+        course.carry_on(books.scribe)
+        mapping.write(campaign, before, books.war, books.newcomer)
+        _chronicle(campaign, books.scribe.events, _follow_stages(books, before))
+        campaign.version += 1
+        campaign.dice_thrown, campaign.last_deed = dice.thrown, timezone.now()
+        campaign.save()
+        news.announce(campaign)
+
+
+def read(campaign: Campaign) -> War:
+    """Without a lock. If a deed comes between the queries, the campaign is read again."""
+    while True:
+        version, war = campaign.version, mapping.war_of(campaign)
+        campaign.refresh_from_db(fields=["version"])
+        if campaign.version == version:
+            return war
+        campaign.refresh_from_db()
+
+
+def _follow_stages(books: Books, before: War) -> Result | None:
+    """Keeps the rows that hang on a battle in step with it. Gives the result of this deed, if it had one."""
+    result = None
+    for number, was in before.clashes.items():
+        now = books.war.clashes.get(number)
+        if not now or now.stage is was.stage:
+            continue
+        row = books.row_of(number)
+        if not (was.has_result and now.has_result):
+            Proposal.objects.filter(clash=row).delete()
+        if now.has_result and not was.has_result:
+            result = books.campaign.results.create(clash=number, battle_id=row.battle_id)
+        elif was.has_result and now.stage is Stage.MUSTERING:
+            books.campaign.results.filter(clash=number).update(taken_back=True)
+            books.campaign.clashes.filter(number=number).update(battle=None)
+            Muster.objects.filter(clash=row).delete()
+    return result
+
+
+def _chronicle(campaign: Campaign, events: list[Event], result: Result | None) -> None:
+    """Each heading opens a passage. A result belongs to the one that tells of it."""
+    passages: list[list[Event]] = []
+    for event in events:
+        if event.heading or not passages:
+            passages.append([])
+        passages[-1].append(event)
+    for passage in passages:
+        tells = result if passage[0].rule == course.RESULT_RULE else None
+        Passage.objects.create(campaign=campaign, happenings=as_text(passage), result=tells)

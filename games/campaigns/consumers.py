@@ -1,0 +1,64 @@
+"""A campaign page's socket. It says only that there is news: the page then asks for itself afresh.
+
+So all that a follower is shown comes by the one view, with its check of who he is.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import Any, cast
+
+from autobahn.exception import Disconnected
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.http import Http404
+
+from games.accounts.models import Visitor
+from games.battles.news import layer
+from games.battles.relay import HEARTBEAT
+from games.battles.workers import in_worker
+from games.campaigns import news, services
+from games.campaigns.access import visit
+
+
+class CampaignConsumer(AsyncWebsocketConsumer):
+    _heartbeat: asyncio.Task[None] | None = None
+    _told = 0
+
+    async def __call__(self, *args: Any, **kwargs: Any) -> None:
+        try:
+            await super().__call__(*args, **kwargs)
+        finally:  # `disconnect` is not called after an error
+            if self._heartbeat:
+                self._heartbeat.cancel()
+                await layer().group_discard(news.group_of(self._key), self.channel_name)
+
+    async def connect(self) -> None:
+        self._key = self.scope["url_route"]["kwargs"]["key"]
+        if await in_worker(self._version) is None:
+            await self.close()
+            return
+        await self.accept()
+        self._heartbeat = asyncio.create_task(self._keep_up())
+
+    async def campaign_changed(self, notice: dict[str, Any]) -> None:
+        await self._tell(notice["version"])
+
+    async def _keep_up(self) -> None:
+        """Layers lose notices and let subscriptions lapse, so it also looks for itself."""
+        while True:
+            await layer().group_add(news.group_of(self._key), self.channel_name)
+            await self._tell(await in_worker(self._version) or 0)
+            await asyncio.sleep(HEARTBEAT)
+
+    def _version(self) -> int | None:
+        try:
+            campaign = visit(cast(Visitor, self.scope["user"]), self._key).campaign
+        except Http404:
+            return None
+        services.keep_time(campaign)
+        return campaign.version
+
+    async def _tell(self, version: int) -> None:
+        if version > self._told:
+            self._told = version
+            with suppress(Disconnected):
+                await self.send(f'<data id="latest" value="{version}" hx-swap-oob="true" hidden></data>')

@@ -1,0 +1,137 @@
+"""The buttons of a campaign's page. Each does one deed, and leads back to the page."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.forms import IntegerField, ValidationError
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from games.accounts.models import Player
+from games.campaigns import organising, results, services
+from games.campaigns.access import visit
+from games.campaigns.forms import ChallengeForm
+from games.rosters.access import player_of
+from rules.refusal import Refusal
+
+_UNCLEAR = "Make a choice first."
+_NUMBER = IntegerField(min_value=0, max_value=2**63 - 1)
+
+
+def deed(do: Callable[[str, Player, QueryDict], None]) -> Callable[..., HttpResponse]:
+    @require_POST
+    @login_required
+    @wraps(do)
+    def view(request: HttpRequest, key: str) -> HttpResponse:
+        campaign = visit(request.user, key).campaign
+        try:
+            services.keep_time(campaign)
+            do(key, player_of(request), request.POST)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        return redirect(campaign)
+
+    return view
+
+
+def _number(text: object) -> int:
+    try:
+        number: int = _NUMBER.clean(text)
+    except ValidationError:
+        raise Refusal("", _UNCLEAR) from None
+    return number
+
+
+@deed
+def challenge(key: str, player: Player, data: QueryDict) -> None:
+    if not (form := ChallengeForm(data)).is_valid():
+        raise Refusal("", _UNCLEAR)
+    terms = form.cleaned_data
+    services.challenge(
+        key, player, terms["rival"], terms["scenario"], terms["table"], attacks=terms["role"] == "attack"
+    )
+
+
+@deed
+def answer(key: str, player: Player, data: QueryDict) -> None:
+    services.answer(key, player, _number(data.get("clash")), accepts="accept" in data)
+
+
+@deed
+def stake(key: str, player: Player, data: QueryDict) -> None:
+    services.stake(key, player, _number(data.get("clash")), map(_number, data.getlist("territory")))
+
+
+@deed
+def spoils(key: str, player: Player, data: QueryDict) -> None:
+    services.take_spoils(key, player, _number(data.get("clash")), _number(data.get("leaving")))
+
+
+@deed
+def name(key: str, player: Player, data: QueryDict) -> None:
+    text = str(data.get("name", ""))
+    services.give_name(key, player, _number(data.get("renowned")), text.replace("\0", ""))
+
+
+@deed
+def erase(key: str, player: Player, data: QueryDict) -> None:
+    services.erase(key, player, _number(data.get("passage")))
+
+
+@deed
+def take_back(key: str, player: Player, data: QueryDict) -> None:
+    results.ask_to_take_back(key, player, _number(data.get("clash")))
+
+
+@deed
+def confirm(key: str, player: Player, data: QueryDict) -> None:
+    results.answer(key, player, _number(data.get("proposal")), agrees="agree" in data)
+
+
+@deed
+def resign(key: str, player: Player, data: QueryDict) -> None:
+    organising.resign(key, player)
+
+
+@deed
+def settle(key: str, player: Player, data: QueryDict) -> None:
+    clash = _number(data.get("clash"))
+    if data.get("winner") == "move-along":
+        organising.move_along(key, player, clash)
+    else:
+        organising.settle(key, player, clash, _number(data.get("winner")) or None)
+
+
+@deed
+def retire(key: str, player: Player, data: QueryDict) -> None:
+    organising.retire(key, player, _number(data.get("realm")))
+
+
+@deed
+def call_final(key: str, player: Player, data: QueryDict) -> None:
+    organising.call_final(key, player)
+
+
+@deed
+def take_over(key: str, player: Player, data: QueryDict) -> None:
+    organising.take_over(key, player)
+
+
+BUTTONS = (
+    challenge,
+    answer,
+    stake,
+    spoils,
+    name,
+    erase,
+    take_back,
+    confirm,
+    resign,
+    settle,
+    retire,
+    call_final,
+    take_over,
+)

@@ -1,0 +1,231 @@
+"""The rows are a war as it stands. `mapping` turns them into the rules' value and back."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from msgspec import json
+
+from games.accounts.models import Player
+from games.battles.models import Battle, Visibility
+from games.battles.models.battles import new_key, new_seed
+from games.rosters.models import Army, army_lists
+from rules.campaigns.course import Tidings
+from rules.campaigns.renown import LONGEST_NAME
+from rules.campaigns.territories import Land
+from rules.campaigns.war import Kind, Stage
+from rules.events import Event
+
+LONGEST_WORDS = 4000
+
+
+class Campaign(models.Model):
+    key = models.SlugField(unique=True, default=new_key, editable=False)
+    invitation = models.SlugField(unique=True, default=new_key, editable=False)  # to follow is not to join
+    name = models.CharField(max_length=80)
+    organiser = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    organiser_seen = models.DateTimeField(default=timezone.now)
+    visibility = models.CharField(
+        "who may follow", max_length=10, choices=Visibility, default=Visibility.PUBLIC
+    )
+    started = models.DateTimeField(default=timezone.now)
+    last_deed = models.DateTimeField(default=timezone.now)
+
+    kind = models.CharField(
+        max_length=12,
+        default=Kind.TERRITORIES.value,
+        choices=[(Kind.TERRITORIES.value, "A war for territory"), (Kind.LINKED.value, "Four linked battles")],
+    )
+    points = models.PositiveIntegerField(default=1500)
+    target = models.PositiveSmallIntegerField(default=8)
+    final_on = models.DateField(null=True, blank=True)
+    free_machines = models.BooleanField(default=True)
+
+    # These two only rise, so that no die is thrown twice.
+    version = models.PositiveIntegerField(default=0)
+    dice_thrown = models.PositiveIntegerField(default=0)
+    seed = models.CharField(max_length=64, default=new_seed, editable=False)
+
+    over = models.BooleanField(default=False)
+    remainder = models.TextField(
+        default="{}", editable=False, help_text="What has no row or column of its own."
+    )
+
+    class Meta:
+        indexes = (models.Index(fields=("visibility", "-last_deed"), name="campaigns_to_follow"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaigns:campaign", args=[self.key])
+
+    @property
+    def is_linked(self) -> bool:
+        return self.kind == Kind.LINKED
+
+
+class Numbered(models.Model):
+    """A part of a war, which the rules know by its number."""
+
+    number = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+        ordering = ("number",)
+        constraints = (models.UniqueConstraint(fields=("campaign", "number"), name="one_%(class)s_a_number"),)
+
+
+class Realm(Numbered):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="realms", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="realms")
+    name = models.CharField(max_length=40)
+    army = models.CharField(max_length=40, choices=army_lists)
+    won = models.PositiveSmallIntegerField(default=0)
+    drawn = models.PositiveSmallIntegerField(default=0)
+    lost = models.PositiveSmallIntegerField(default=0)
+    resigned = models.BooleanField(default=False)
+    awaited = models.BooleanField(default=False, help_text="The war waits on its player. For lists.")
+
+    class Meta(Numbered.Meta):
+        constraints = (
+            *Numbered.Meta.constraints,
+            models.UniqueConstraint(fields=("campaign", "player"), name="one_realm_a_player"),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Territory(Numbered):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="territories", db_index=False)
+    holder = models.PositiveSmallIntegerField(null=True, help_text="A realm's number.")
+    founder = models.PositiveSmallIntegerField()
+    land = models.CharField(max_length=20, choices=[(land.value, land.label) for land in Land])
+    name = models.CharField(max_length=40)
+    benefit = models.JSONField()
+
+    class Meta(Numbered.Meta):
+        verbose_name_plural = "territories"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Renowned(Numbered):
+    """An elite regiment or a veteran character, living or fallen."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="renowned", db_index=False)
+    holder = models.PositiveSmallIntegerField(help_text="A realm's number.")
+    entry = models.CharField(max_length=100)
+    name = models.CharField(max_length=LONGEST_NAME)
+    named = models.BooleanField()
+    is_character = models.BooleanField()
+    is_champion = models.BooleanField()
+    honours = models.PositiveIntegerField()
+    most_models = models.PositiveIntegerField()
+    deeds = models.JSONField()
+    fate = models.TextField(blank=True)
+
+    class Meta(Numbered.Meta):
+        verbose_name_plural = "elite regiments and veterans"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Clash(Numbered):
+    """One battle of the war, from its challenge to its spoils. Realms are given by number."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="clashes", db_index=False)
+    name = models.CharField(max_length=80)
+    stage = models.CharField(max_length=12, choices=[(stage.value, stage.title()) for stage in Stage])
+    south = models.PositiveSmallIntegerField()
+    north = models.PositiveSmallIntegerField()
+    scenario = models.CharField(max_length=30)
+    attacker = models.PositiveSmallIntegerField(null=True)
+    table = models.CharField(max_length=50)
+    final = models.BooleanField()
+    stakes = models.JSONField(editable=False)
+    mustered = models.JSONField()
+    winner = models.PositiveSmallIntegerField(null=True)
+    prize = models.PositiveIntegerField(null=True)
+    battle = models.OneToOneField(Battle, models.PROTECT, null=True, related_name="+")
+
+    class Meta(Numbered.Meta):
+        verbose_name_plural = "clashes"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaigns:muster", args=[self.campaign.key, self.number])
+
+
+class Muster(models.Model):
+    """The army that a realm has brought. It is kept from the opponent, and a copy, so edits do not reach it."""
+
+    clash = models.ForeignKey(Clash, models.CASCADE, related_name="musters", db_index=False)
+    realm = models.PositiveSmallIntegerField()
+    army = models.ForeignKey(Army, models.SET_NULL, null=True, related_name="+")
+    host = models.TextField(editable=False)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("clash", "realm"), name="one_muster_a_realm"),)
+
+    def __str__(self) -> str:
+        return f"Realm {self.realm} at {self.clash}"
+
+
+class Proposal(models.Model):
+    """What one player asks and the other must confirm: a result from a real table, or taking one back."""
+
+    clash = models.OneToOneField(Clash, models.CASCADE, related_name="+")
+    realm = models.PositiveSmallIntegerField()
+    result = models.TextField(blank=True, help_text="With none, the result that stands is to be taken back.")
+
+    def __str__(self) -> str:
+        return f"Realm {self.realm}'s proposal"
+
+    @property
+    def tidings(self) -> Tidings | None:
+        return json.decode(self.result, type=Tidings) if self.result else None
+
+
+class Result(models.Model):
+    """That a result has been applied. Its constraints are what make a second application impossible."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="results")
+    clash = models.PositiveIntegerField(help_text="Its number.")
+    battle = models.OneToOneField(Battle, models.PROTECT, null=True, related_name="+")
+    taken_back = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=("campaign", "clash"), condition=models.Q(taken_back=False), name="one_result_a_clash"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"The result of battle {self.clash}"
+
+
+class Passage(models.Model):
+    """Of the chronicle: what one deed brought about, or a player's own words."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="chronicle")
+    written = models.DateTimeField(default=timezone.now)
+    happenings = models.TextField(default="[]")
+    result = models.ForeignKey(Result, models.CASCADE, null=True, related_name="+")
+    author = models.ForeignKey(Realm, models.CASCADE, null=True, related_name="+")
+    words = models.TextField(blank=True, max_length=LONGEST_WORDS)
+
+    class Meta:
+        ordering = ("-pk",)
+
+    def __str__(self) -> str:
+        return self.words or self.events[0].text
+
+    @property
+    def events(self) -> list[Event]:
+        return json.decode(self.happenings, type=list[Event])

@@ -1,0 +1,61 @@
+"""Bringing armies to a campaign's battle. It begins in the deed that brings the second."""
+
+from django.shortcuts import get_object_or_404
+from msgspec import json
+
+from games.accounts.models import Player, Visitor
+from games.battles.mapping import as_text
+from games.battles.models import Battle, Contingent
+from games.battles.services import start_from
+from games.campaigns.books import Books, opened, read
+from games.campaigns.models import Clash, Muster, Realm
+from games.rosters.models import Army
+from rules.campaigns import course, fielding
+from rules.campaigns.fielding import Host
+from rules.campaigns.limits import Allowance
+from rules.campaigns.realms import RealmId
+from rules.campaigns.war import Stage
+
+
+def muster(
+    key: str, player: Player, clash_id: int, host: Host, army: Army | None = None, seed: bytes | None = None
+) -> Battle | None:
+    """`army` is the stored one, if any, to whose service record the battle will go."""
+    with opened(key) as books:
+        realm = books.realm_of(player)
+        clash = course.muster(books.scribe, clash_id, realm)
+        fielding.check(books.war, clash, realm, host)
+        row = books.row_of(clash_id)
+        Muster.objects.update_or_create(
+            clash=row, realm=realm, defaults={"army": army, "host": as_text(host)}
+        )
+        return _begin(books, row, seed) if clash.stage is Stage.FIGHTING else None
+
+
+def hosts_at(row: Clash) -> dict[RealmId, Host]:
+    return {muster.realm: json.decode(muster.host, type=Host) for muster in row.musters.all()}
+
+
+def _begin(books: Books, row: Clash, seed: bytes | None) -> Battle:
+    clash, campaign = books.war.clashes[row.number], books.campaign
+    realms = campaign.realms.filter(number__in=clash.realms).select_related("player")
+    players = {clash.side_of(realm.number): realm.player for realm in realms}
+    opening = fielding.opening(books.war, clash, hosts_at(row))
+    row.battle = start_from(opening, players, campaign.visibility, seed)
+    row.save(update_fields=["battle"])
+    Contingent.objects.bulk_create(
+        Contingent(battle=row.battle, side=clash.side_of(each.realm), army=each.army, colour=each.army.colour)
+        for each in row.musters.select_related("army")
+        if each.army
+    )
+    return row.battle
+
+
+def allowance_for(user: Visitor, clash_pk: int) -> tuple[Allowance, Clash]:
+    """For the builder. To all but its two players, there is no such battle."""
+    row = get_object_or_404(Clash.objects.select_related("campaign"), pk=clash_pk)
+    realm = get_object_or_404(
+        Realm, campaign=row.campaign, player__in=[user.pk], number__in=(row.south, row.north)
+    )
+    war = read(row.campaign).seen_by(realm.number)
+    return fielding.allowance_of(war, war.clashes[row.number], realm.number), row

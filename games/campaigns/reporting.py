@@ -1,0 +1,146 @@
+"""The form on which a battle from a real table is entered, with the honours won and lost there."""
+
+from typing import Any, NamedTuple
+
+from django import forms
+from django.forms import BoundField
+from django.http import QueryDict
+from msgspec.structs import replace
+
+from rules.armies.fitness import MOST_MODELS
+from rules.campaigns.course import Tidings
+from rules.campaigns.realms import Realm, Renowned
+from rules.campaigns.renown import Exploit, may_win_renown
+from rules.campaigns.war import Clash, War
+
+DRAW = 0  # in place of the winner's number
+_BLANKS = 4  # for each realm
+_MOST_GAINS = 9
+
+
+class Known(NamedTuple):
+    renowned: Renowned
+    gains: BoundField
+    fell: BoundField
+
+
+class Blank(NamedTuple):
+    who: BoundField
+    gains: BoundField
+    models: BoundField
+
+
+class Part(NamedTuple):
+    """One realm's part of the form."""
+
+    realm: Realm
+    known: list[Known]
+    blanks: list[Blank]
+    spy: BoundField | None
+
+
+class ReportForm(forms.Form):
+    def __init__(self, data: QueryDict | None, war: War, clash: Clash) -> None:
+        super().__init__(data)
+        realms = [war.realms[each] for each in clash.realms]
+        outcomes = [*((realm.id, f"{realm.name} won") for realm in realms), (DRAW, "A draw")]
+        self.fields["winner"] = forms.TypedChoiceField(
+            label="How did it end?", choices=outcomes, coerce=int, widget=forms.RadioSelect
+        )
+        self.parts = [self._part(realm) for realm in realms]
+
+    def clean(self) -> dict[str, Any] | None:
+        for part in self.parts:
+            for blank in part.blanks:
+                exploit = self._chosen(part, blank)
+                if exploit and not exploit.is_character and not self._value(blank.models):
+                    self.add_error(blank.models.name, "Say how many models it was fielded with (CAM-18).")
+        return super().clean()
+
+    @property
+    def tidings(self) -> Tidings:
+        return Tidings(
+            self.cleaned_data["winner"] or None,
+            "It was fought on a real table.",
+            {part.realm.id: (*self._of_the_known(part), *self._of_newcomers(part)) for part in self.parts},
+            tuple(part.realm.id for part in self.parts if part.spy is not None and self._value(part.spy)),
+        )
+
+    def _part(self, realm: Realm) -> Part:
+        known = [
+            Known(
+                each,
+                self._number(
+                    f"gains-{each.id}", "New feats" if each.is_character else "Standards held", _MOST_GAINS
+                ),
+                self._tick(f"fell-{each.id}", "Slain" if each.is_character else "Broken or wiped out"),
+            )
+            for each in realm.renowned
+        ]
+        names = [("", "Nobody"), *((_key(exploit), exploit.name) for exploit in may_win_renown(realm.army))]
+        blanks = [
+            Blank(
+                self._add(f"who-{row}", forms.ChoiceField(label="Who", choices=names, required=False)),
+                self._number(f"won-{row}", "Standards or feats", _MOST_GAINS, least=1),
+                self._number(f"models-{row}", "Models fielded", MOST_MODELS, least=1, filled=False),
+            )
+            for row in (f"{realm.id}-{number}" for number in range(_BLANKS))
+        ]
+        spy = self._tick(f"spy-{realm.id}", "Its spy was caught") if realm.benefit.spies else None
+        return Part(realm, known, blanks, spy)
+
+    def _of_the_known(self, part: Part) -> list[Exploit]:
+        return [
+            Exploit(
+                known.entry,
+                known.name,
+                known.is_character,
+                known.is_champion,
+                known.id,
+                known.most_models,
+                _gains(known.is_character, self._value(gains)),
+                ("was slain" if known.is_character else "was broken or wiped out") * self._value(fell),
+            )
+            for known, gains, fell in part.known
+            if self._value(gains) or self._value(fell)
+        ]
+
+    def _of_newcomers(self, part: Part) -> list[Exploit]:
+        return [
+            replace(
+                exploit,
+                models=self._value(blank.models),
+                gains=_gains(exploit.is_character, self._value(blank.gains) or 1),
+            )
+            for blank in part.blanks
+            if (exploit := self._chosen(part, blank))
+        ]
+
+    def _chosen(self, part: Part, blank: Blank) -> Exploit | None:
+        key = self.cleaned_data.get(blank.who.name)
+        return next((exploit for exploit in may_win_renown(part.realm.army) if _key(exploit) == key), None)
+
+    def _value(self, field: BoundField) -> int:
+        return int(self.cleaned_data.get(field.name) or 0)
+
+    def _number(self, name: str, label: str, most: int, least: int = 0, *, filled: bool = True) -> BoundField:
+        initial = least if filled else None
+        field = forms.IntegerField(
+            label=label, min_value=least, max_value=most, initial=initial, required=False
+        )
+        return self._add(name, field)
+
+    def _tick(self, name: str, label: str) -> BoundField:
+        return self._add(name, forms.BooleanField(label=label, required=False))
+
+    def _add(self, name: str, field: forms.Field) -> BoundField:
+        self.fields[name] = field
+        return self[name]
+
+
+def _key(exploit: Exploit) -> str:
+    return exploit.entry + "/champion" * exploit.is_champion
+
+
+def _gains(is_character: bool, number: int) -> tuple[str, ...]:
+    return ("Performed a feat of arms." if is_character else "Captured an enemy standard.",) * number

@@ -1,0 +1,18 @@
+from django.urls import path
+
+from games.campaigns import camp, deeds, views
+
+app_name = "campaigns"
+urlpatterns = [
+    path("", views.campaigns, name="list"),
+    path("new/", views.new, name="new"),
+    path("join/<slug:invitation>/", views.join, name="join"),
+    path("<slug:key>/", views.campaign, name="campaign"),
+    path("<slug:key>/battles/<int:clash>/muster/", camp.muster, name="muster"),
+    path("<slug:key>/battles/<int:clash>/build/", camp.build, name="build"),
+    path("<slug:key>/battles/<int:clash>/report/", camp.report, name="report"),
+    *(
+        path(f"<slug:key>/{button.__name__.replace('_', '-')}/", button, name=button.__name__)
+        for button in deeds.BUTTONS
+    ),
+]

@@ -1,0 +1,91 @@
+"""The list of campaigns, starting and joining one, and its page."""
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from games.battles.links import invitation_to
+from games.battles.models import Visibility
+from games.battles.views import refusals_on, sign_up_first
+from games.campaigns import organising, services
+from games.campaigns.access import Visit, visit
+from games.campaigns.forms import CampaignForm, ChallengeForm, RealmForm, WordsForm
+from games.campaigns.models import Campaign, Realm
+from games.campaigns.page import CampaignPage
+from games.rosters.access import player_of
+from rules.campaigns.course import why_closed
+
+PAGE = 10
+PASSAGES = 20
+
+
+@require_safe
+def campaigns(request: HttpRequest) -> HttpResponse:
+    realms = Prefetch("realms", Realm.objects.select_related("player"))
+    awaited = Realm.objects.filter(campaign=OuterRef("pk"), player__in=[request.user.pk], awaited=True)
+    every = Campaign.objects.annotate(awaits_you=Exists(awaited)).prefetch_related(realms)
+    every = every.order_by("over", "-last_deed")
+    lists: dict[str, QuerySet[Campaign]] = {
+        "mine": every.filter(realms__player__in=[request.user.pk]),
+        "others": every.filter(visibility=Visibility.PUBLIC).exclude(realms__player__in=[request.user.pk]),
+    }
+    pages = {name: Paginator(rows, PAGE).get_page(request.GET.get(name)) for name, rows in lists.items()}
+    return render(request, "campaigns/list.html", pages)
+
+
+@sign_up_first
+def new(request: HttpRequest) -> HttpResponse:
+    form = CampaignForm(request.POST or None, instance=Campaign(organiser=player_of(request)))
+    realm = RealmForm(request.POST or None)
+    if form.is_valid() & realm.is_valid():
+        with refusals_on(form):
+            services.found(form.instance, realm.instance.name, realm.instance.army)
+            return redirect(form.instance)
+    return render(request, "campaigns/new.html", {"form": form, "realm": realm})
+
+
+def join(request: HttpRequest, invitation: str) -> HttpResponse:
+    campaign = get_object_or_404(Campaign.objects.select_related("organiser"), invitation=invitation)
+    if campaign.realms.filter(player__in=[request.user.pk]).exists():
+        return redirect(campaign)
+    if request.method == "POST" and not request.user.is_authenticated:
+        return redirect_to_login(request.path)
+    services.keep_time(campaign)
+    form = RealmForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            services.join(campaign.key, player_of(request), form.instance.name, form.instance.army)
+            return redirect(campaign)
+    page = CampaignPage(Visit(campaign, None))
+    context = {"campaign": campaign, "page": page, "realm": form, "closed": why_closed(page.war)}
+    return render(request, "campaigns/join.html", context)
+
+
+def campaign(request: HttpRequest, key: str) -> HttpResponse:
+    """Words for the chronicle are posted here, so that a refusal can hand them back."""
+    seen = visit(request.user, key)
+    words = WordsForm(request.POST if request.method == "POST" and seen.realm else None)
+    if words.is_valid():
+        with refusals_on(words):
+            services.write(key, player_of(request), words.cleaned_data["words"])
+            return redirect(f"{seen.campaign.get_absolute_url()}#story")
+    services.keep_time(seen.campaign)
+    if is_organiser := seen.campaign.organiser_id == request.user.pk:
+        organising.note_visit(seen.campaign)
+    passages = seen.campaign.chronicle.select_related("author__player", "result__battle").defer(
+        *(f"result__battle__{column}" for column in ("ground", "position", "question", "open_step"))
+    )
+    context = {
+        "campaign": seen.campaign,
+        "page": CampaignPage(seen, is_organiser=is_organiser),
+        "story": Paginator(passages, PASSAGES).get_page(request.GET.get("story")),
+        "challenge": ChallengeForm(),
+        "words": words,
+    }
+    if seen.realm:
+        context |= invitation_to(request, reverse("campaigns:join", args=[seen.campaign.invitation]))
+    return render(request, "campaigns/campaign.html", context)

@@ -1,0 +1,180 @@
+"""The campaign of territories: challenges, stakes, spoils and the final (CAM-7 to CAM-12)."""
+
+from collections.abc import Iterable
+
+from rules.campaigns.discovery import discover, grant
+from rules.campaigns.places import battlefield_name
+from rules.campaigns.realms import RealmId
+from rules.campaigns.scribe import Scribe
+from rules.campaigns.territories import Territory
+from rules.campaigns.war import GENERATED, Clash, Stage, War
+from rules.names import counted
+from rules.position import Scenario
+from rules.refusal import Refusal
+from rules.rulebook import SCENARIOS
+from rules.scenarios.tables import tables
+
+
+def may_challenge(war: War, realm: RealmId) -> list[RealmId]:
+    """Whom it may challenge now."""
+    free = [rival.id for rival in war.contenders if not war.clash_of(rival.id)]
+    if war.is_linked or war.over or war.final_is_due or realm not in free:
+        return []
+    return [rival for rival in free if rival != realm]
+
+
+def challenge(
+    scribe: Scribe,
+    realm: RealmId,
+    rival: RealmId,
+    scenario: Scenario = Scenario.PITCHED_BATTLE,
+    table: str = GENERATED,
+    *,
+    attacks: bool = True,
+) -> None:
+    """CAM-7. To accept it is to agree its scenario and its roles (CAM-9)."""
+    war = scribe.war
+    if war.final_is_due:
+        raise Refusal("CAM-12", "The final is due, so there are no more challenges.")
+    if rival not in may_challenge(war, realm):
+        raise Refusal("CAM-7", "A challenge is between two realms that have no other battle open.")
+    if table != GENERATED and table not in tables():
+        raise Refusal("", "There is no such table.")
+    name = f"The Battle of {battlefield_name(war.charter.region, war.clashes_begun)}"
+    attacker = (realm if attacks else rival) if SCENARIOS[scenario].roles else None
+    scribe.open_clash(name, realm, rival, Stage.CHALLENGED, scenario=scenario, attacker=attacker, table=table)
+
+
+def accept(scribe: Scribe, clash_id: int, realm: RealmId) -> None:
+    clash = scribe.war.clash_at(clash_id, Stage.CHALLENGED, realm=realm)
+    if realm == clash.south:
+        raise Refusal("CAM-7", "A challenge is accepted by the realm that was challenged.")
+    scribe.change_clash(clash_id, stage=Stage.STAKING)
+    text = (
+        f"{scribe.name_of(clash.south)} challenged {scribe.name_of(realm)}, and the challenge was taken up."
+    )
+    scribe.log("CAM-7", f"{text} The scenario is {SCENARIOS[clash.scenario].name}.")
+
+
+def decline(scribe: Scribe, clash_id: int, realm: RealmId) -> None:
+    """Or withdraw, for the challenger."""
+    clash = scribe.war.clash_at(clash_id, Stage.CHALLENGED, realm=realm)
+    scribe.drop_clash(clash_id)
+    if realm == clash.north:
+        scribe.log(
+            "CAM-7", f"{scribe.name_of(realm)} declined a challenge from {scribe.name_of(clash.south)}."
+        )
+
+
+def stakes_due(war: War, clash: Clash, realm: RealmId) -> int:
+    """CAM-8."""
+    own, rival = (len(war.realms[each].lands) for each in (realm, clash.foe_of(realm)))
+    return 2 if own >= 2 * rival else 1
+
+
+def stake(scribe: Scribe, clash_id: int, realm: RealmId, territories: Iterable[int]) -> None:
+    """CAM-7. It may be changed until the other is named."""
+    clash = scribe.war.clash_at(clash_id, Stage.STAKING, realm=realm)
+    named, due = tuple(sorted(set(territories))), stakes_due(scribe.war, clash, realm)
+    if not set(named) <= {land.id for land in scribe.realm(realm).lands}:
+        raise Refusal("CAM-7", "A stake is a territory of your own, and never a Spy.")
+    if len(named) != due:
+        raise Refusal("CAM-8", f"You must stake {counted(due, 'territory', 'territories')}.")
+    clash = scribe.change_clash(clash_id, stakes=clash.stakes | {realm: named})
+    if len(clash.stakes) == len(clash.realms):
+        scribe.change_clash(clash_id, stage=Stage.MUSTERING)
+        for each in clash.realms:
+            staked = [scribe.war.territories[key] for key in clash.stakes[each]]
+            scribe.log(
+                "CAM-8" if staked[1:] else "CAM-7", f"{scribe.name_of(each)} staked {_titles(staked)}."
+            )
+
+
+def open_spoils(scribe: Scribe, clash: Clash) -> None:
+    """CAM-10."""
+    if not clash.winner:
+        scribe.log("CAM-10", "Each stake goes home.")
+        return
+    scribe.log("CAM-10", "New territory is found.")
+    prize = discover(scribe, standing_for="prize")
+    clash = scribe.change_clash(clash.id, stage=Stage.SPOILS, prize=prize.id)
+    only, *others = may_leave(scribe.war, clash)
+    if not others:
+        _share(scribe, clash, only)
+
+
+def spoils_of(war: War, clash: Clash) -> list[Territory]:
+    assert clash.loser
+    assert clash.prize
+    return [war.territories[key] for key in (*clash.stakes[clash.loser], clash.prize)]
+
+
+def may_leave(war: War, clash: Clash) -> list[Territory]:
+    """CAM-10: the loser must be left more than Spies."""
+    assert clash.loser
+    has_more = len(war.realms[clash.loser].lands) > len(clash.stakes[clash.loser])
+    return [territory for territory in spoils_of(war, clash) if has_more or not territory.is_spy]
+
+
+def take_spoils(scribe: Scribe, clash_id: int, realm: RealmId, leaving: int) -> None:
+    clash = scribe.war.clash_at(clash_id, Stage.SPOILS, realm=realm)
+    if realm != clash.winner:
+        raise Refusal("CAM-10", "The winner shares the spoils.")
+    left = next((territory for territory in may_leave(scribe.war, clash) if territory.id == leaving), None)
+    if not left:
+        raise Refusal("CAM-10", "The loser gets one of the spoils, and must be left more than Spies.")
+    _share(scribe, clash, left)
+
+
+def share_by_default(scribe: Scribe, clash: Clash) -> None:
+    """For a winner who is not there to choose: the loser keeps a stake."""
+    _share(scribe, clash, may_leave(scribe.war, clash)[0])
+
+
+def _share(scribe: Scribe, clash: Clash, left: Territory) -> None:
+    assert clash.winner
+    assert clash.loser
+    taken = [territory for territory in spoils_of(scribe.war, clash) if territory != left]
+    for territory in taken:
+        grant(scribe, clash.winner, territory.id)
+    grant(scribe, clash.loser, left.id)
+    scribe.change_clash(clash.id, stage=Stage.DONE)
+    winner, loser = scribe.name_of(clash.winner), scribe.name_of(clash.loser)
+    scribe.log("CAM-10", f"{winner} took {_titles(taken)}, and left {left.title} to {loser}.")
+
+
+def carry_on(scribe: Scribe) -> None:
+    """CAM-12. Ruling: battles that have been agreed are fought out before the final."""
+    if not scribe.war.final_is_due:
+        return
+    for clash in scribe.war.open_clashes:
+        if clash.stage is Stage.CHALLENGED:
+            scribe.drop_clash(clash.id)
+    if scribe.war.open_clashes:
+        return
+    name = f"The Final Battle of {battlefield_name(scribe.war.charter.region, scribe.war.clashes_begun)}"
+    scribe.log("CAM-12", name, heading=True)
+    drawn = next((clash for clash in scribe.war.fought if clash.final), None)
+    south, north = drawn.realms if drawn else _finalists(scribe)
+    scribe.open_clash(name, south, north, Stage.MUSTERING, final=True)
+    scribe.log("CAM-12", f"{scribe.name_of(south)} and {scribe.name_of(north)} will fight for the title.")
+
+
+def champion_after(war: War, final: Clash) -> RealmId | None:
+    """With none, it is refought."""
+    smaller, larger = sorted((war.realms[each] for each in final.realms), key=lambda realm: len(realm.lands))
+    return final.winner or (larger.id if len(larger.lands) > len(smaller.lands) else None)
+
+
+def _finalists(scribe: Scribe) -> list[RealmId]:
+    ranked = sorted(scribe.war.contenders, key=lambda realm: realm.rank, reverse=True)
+    through = [realm.id for realm in ranked if realm.rank > ranked[1].rank]
+    level = [realm.id for realm in ranked if realm.rank == ranked[1].rank]
+    while len(through) < 2 < len(through + level):
+        through.append(scribe.roll_off("CAM-12", "for a place in the final", level))
+        level.remove(through[-1])
+    return (through + level)[:2]
+
+
+def _titles(territories: list[Territory]) -> str:
+    return " and ".join(territory.title for territory in territories)

@@ -1,0 +1,221 @@
+"""The course of either kind of war: joining it, its results, leaving it, and its end."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.armies.catalogue import army_lists
+from rules.campaigns import conquest, linked, renown
+from rules.campaigns.discovery import grant, roll_realm
+from rules.campaigns.realms import Realm, RealmId
+from rules.campaigns.renown import Exploit
+from rules.campaigns.scribe import Scribe
+from rules.campaigns.war import Clash, Latest, Stage, War
+from rules.refusal import Refusal
+
+MOST_REALMS = 12
+RESULT_RULE = "BAT-12"  # cited by the events that give a result, and by no others
+
+
+class Tidings(Struct, frozen=True, omit_defaults=True):
+    """All that a war needs to know of a battle."""
+
+    winner: RealmId | None
+    verdict: str = ""
+    exploits: dict[RealmId, tuple[Exploit, ...]] = {}
+    spies_caught: tuple[RealmId, ...] = ()
+
+
+def carry_on(scribe: Scribe) -> None:
+    """After every deed: whatever follows without anybody's say."""
+    if not scribe.war.over:
+        (linked if scribe.war.is_linked else conquest).carry_on(scribe)
+
+
+def why_closed(war: War) -> Refusal | None:
+    """To a newcomer."""
+    if war.over:
+        return Refusal("", "This campaign is over.")
+    if war.is_linked and len(war.realms) == 2:
+        return Refusal("CAM-1", "This campaign is for two, and has both.")
+    if war.final_is_due:
+        return Refusal("CAM-12", "The final is due, so it is too late to join.")
+    if len(war.realms) >= MOST_REALMS:
+        return Refusal("", f"A campaign has room for {MOST_REALMS} realms.")
+    return None
+
+
+def join(scribe: Scribe, name: str, army: str) -> RealmId:
+    """CAM-3, CAM-4."""
+    war = scribe.war
+    if refusal := why_closed(war):
+        raise refusal
+    if army not in army_lists():
+        raise Refusal("CAM-4", "A realm keeps to one army list.")
+    if any(name.casefold() == realm.name.casefold() for realm in war.realms.values()):
+        raise Refusal("", f"There is a realm called {name} already.")
+    realm = Realm(len(war.realms) + 1, name, army)
+    scribe.change(realms=war.realms | {realm.id: realm})
+    scribe.log("CAM-1" if war.is_linked else "CAM-3", f"{name} went to war", heading=True)
+    if not war.is_linked:
+        roll_realm(scribe, realm.id)
+    return realm.id
+
+
+def muster(scribe: Scribe, clash_id: int, realm: RealmId) -> Clash:
+    """A realm's army is ready. The battle begins when both are."""
+    clash = scribe.war.clash_at(clash_id, Stage.MUSTERING, realm=realm)
+    ready = tuple(each for each in clash.realms if each in (realm, *clash.mustered))
+    return scribe.change_clash(clash_id, mustered=ready, stage=Stage.FIGHTING if ready[1:] else clash.stage)
+
+
+def conclude(scribe: Scribe, clash_id: int, tidings: Tidings) -> None:
+    clash = scribe.war.clash_at(clash_id, Stage.MUSTERING, Stage.FIGHTING, realm=tidings.winner)
+    scribe.change(latest=Latest(clash, tuple(map(scribe.realm, clash.realms))))
+    clash = scribe.change_clash(clash_id, stage=Stage.DONE, winner=tidings.winner)
+    _tally(scribe, clash, tidings.verdict)
+    for realm in clash.realms:
+        renown.record(scribe, clash, realm, tidings.exploits.get(realm, ()))
+        spy = next((each for each in scribe.realm(realm).territories if each.is_spy), None)
+        if spy and realm in tidings.spies_caught:
+            grant(scribe, None, spy.id)
+            scribe.log("CAM-11", f"A spy was caught, and {scribe.name_of(realm)} lost {spy.title}.")
+    if clash.final:
+        _decide_title(scribe, clash)
+    elif not scribe.war.is_linked:
+        conquest.open_spoils(scribe, clash)
+
+
+def _tally(scribe: Scribe, clash: Clash, verdict: str) -> None:
+    if clash.winner and clash.loser:
+        winner, loser = scribe.realm(clash.winner), scribe.realm(clash.loser)
+        scribe.change_realm(winner.id, won=winner.won + 1)
+        scribe.change_realm(loser.id, lost=loser.lost + 1)
+        scribe.log(RESULT_RULE, f"{winner.name} won {clash.in_a_sentence}", heading=True)
+        scribe.log(RESULT_RULE, f"{loser.name} lost the day. {verdict}".strip())
+    else:
+        for realm in map(scribe.realm, clash.realms):
+            scribe.change_realm(realm.id, drawn=realm.drawn + 1)
+        scribe.log(RESULT_RULE, f"{clash.name} was drawn", heading=True)
+        scribe.log(
+            RESULT_RULE,
+            f"{' and '.join(map(scribe.name_of, clash.realms))} fought to a standstill. {verdict}".strip(),
+        )
+
+
+def _decide_title(scribe: Scribe, final: Clash) -> None:
+    if scribe.war.is_linked:
+        _end(scribe, "CAM-1", linked.champion_after(scribe.war, final))
+    elif champion := conquest.champion_after(scribe.war, final):
+        _end(scribe, "CAM-12", champion)
+    else:
+        scribe.log("CAM-12", "The realms are equal, so the final must be fought again.")
+
+
+def _end(scribe: Scribe, rule: str, champion: RealmId | None) -> None:
+    scribe.change(over=True, champion=champion)
+    text = f"{scribe.name_of(champion)} won the campaign" if champion else "The campaign ended with no victor"
+    scribe.log(rule, text, heading=True)
+
+
+def may_take_back(war: War) -> Clash | None:
+    """The latest result, unless another battle has been begun on the strength of it."""
+    if not war.latest or any(clash.stage is Stage.FIGHTING for clash in _sequels(war, war.latest)):
+        return None
+    return war.clashes[war.latest.clash.id]
+
+
+def check_take_back(war: War, clash_id: int) -> tuple[Clash, Latest]:
+    if not war.latest or not (clash := may_take_back(war)) or clash.id != clash_id:
+        raise Refusal("", "Only the latest result can be taken back, and only until the next battle begins.")
+    return clash, war.latest
+
+
+def take_back(scribe: Scribe, clash_id: int) -> None:
+    """With both players' agreement. The battle is to be fought, or entered, again."""
+    war = scribe.war
+    clash, latest = check_take_back(war, clash_id)
+    for sequel in _sequels(war, latest):
+        scribe.drop_clash(sequel.id)
+    gone = {clash.prize, *(each.id for realm in latest.realms for each in realm.territories)}
+    purposes = latest.rolls | war.standing_rolls
+    scribe.change(
+        realms=war.realms
+        | {realm.id: _with_names_of(war.realms[realm.id], realm) for realm in latest.realms},
+        clashes=scribe.war.clashes | {clash.id: replace(latest.clash, stage=Stage.MUSTERING, mustered=())},
+        unowned=tuple(territory for territory in war.unowned if territory.id not in gone),
+        over=False,
+        champion=None,
+        latest=None,
+        standing_rolls={key: latest.rolls.get(key, ()) + war.standing_rolls.get(key, ()) for key in purposes},
+    )
+    stand = " The dice that followed from it stand, and will be used again." if latest.rolls else ""
+    scribe.log("", f"By agreement, the result of {clash.in_a_sentence} was taken back.{stand}")
+
+
+def _sequels(war: War, latest: Latest) -> list[Clash]:
+    return [
+        clash
+        for clash in war.open_clashes
+        if clash.id != latest.clash.id and (clash.final or set(clash.realms) & set(latest.clash.realms))
+    ]
+
+
+def _with_names_of(now: Realm, then: Realm) -> Realm:
+    """A name that has been given since is no part of the result."""
+    names = {each.id: each.name for each in now.renowned if each.named}
+    renowned = (
+        replace(each, name=names[each.id], named=True) if each.id in names else each for each in then.renowned
+    )
+    return replace(then, renowned=tuple(renowned))
+
+
+def settle(scribe: Scribe, clash_id: int, winner: RealmId | None) -> None:
+    """The organiser's ruling on a battle that has been left unfinished. It earns no honours."""
+    conclude(scribe, clash_id, Tidings(winner, "The organiser settled it."))
+
+
+def may_call_off(war: War, clash: Clash) -> bool:
+    return not (war.is_linked or clash.final or clash.has_result)
+
+
+def move_along(scribe: Scribe, clash_id: int) -> None:
+    """The organiser calls a battle off, or shares its spoils for a winner who has not."""
+    clash = scribe.war.clash_at(clash_id, *(stage for stage in Stage if stage is not Stage.DONE))
+    if clash.stage is Stage.SPOILS:
+        scribe.log("CAM-10", "The organiser shared the spoils.")
+        conquest.share_by_default(scribe, clash)
+    elif may_call_off(scribe.war, clash):
+        scribe.drop_clash(clash_id)
+        scribe.log("", f"The organiser called off {clash.in_a_sentence}.")
+    else:
+        raise Refusal("", "The campaign cannot go on without this battle, so it needs a result.")
+
+
+def call_time(scribe: Scribe, reason: str) -> None:
+    """CAM-12."""
+    if scribe.war.is_linked or scribe.war.over or scribe.war.time_is_up:
+        raise Refusal("CAM-12", "There is no final to call.")
+    scribe.change(time_is_up=True)
+    scribe.log("CAM-12", f"{reason}, so the final is due.")
+
+
+def resign(scribe: Scribe, realm: RealmId, *, dismissed: bool = False) -> None:
+    """A battle for which stakes are on the table is lost by it (CAM-10)."""
+    if scribe.war.over or realm not in (each.id for each in scribe.war.contenders):
+        raise Refusal("", "That realm is not at war.")
+    name = scribe.name_of(realm)
+    scribe.log("", f"The organiser retired {name}" if dismissed else f"{name} resigned", heading=True)
+    scribe.change_realm(realm, resigned=True)
+    if clash := scribe.war.clash_of(realm):
+        if clash.stage in (Stage.CHALLENGED, Stage.STAKING):
+            scribe.drop_clash(clash.id)
+        elif not clash.has_result:
+            conclude(scribe, clash.id, Tidings(clash.foe_of(realm), "It was forfeited."))
+    scribe.change(latest=None)
+    left = scribe.war.contenders
+    ends = not left or (len(left) == 1 and bool(scribe.war.fought))
+    for clash in scribe.war.open_clashes:
+        if clash.stage is Stage.SPOILS and (ends or clash.winner == realm):
+            conquest.share_by_default(scribe, clash)
+    if ends and not scribe.war.over:
+        _end(scribe, "", left[0].id if left else None)

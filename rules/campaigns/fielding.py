@@ -1,0 +1,231 @@
+"""From a war to one of its battles and back: what each realm may bring, and what came of it."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules import referee, rulebook
+from rules.armies.fitness import check_fit_to_field
+from rules.armies.legality import Fault
+from rules.armies.roster import Roster, RosterUnit
+from rules.campaigns import linked
+from rules.campaigns.course import Tidings
+from rules.campaigns.limits import WITHOUT_TERRITORY, Allowance, Elite, faults_under, realm_allowance
+from rules.campaigns.realms import Realm, RealmId, Renowned
+from rules.campaigns.renown import Exploit, rerolls_of
+from rules.campaigns.territories import Land
+from rules.campaigns.war import GENERATED, Clash, War
+from rules.events import Event
+from rules.honours.bestowing import Honour, with_honours
+from rules.honours.deeds import Deeds, deeds
+from rules.honours.levy import levy
+from rules.honours.spies import spy_was_caught, with_spy
+from rules.names import Side
+from rules.position import Position, Terms
+from rules.referee import Ruling, State
+from rules.refusal import Refusal
+from rules.scenarios.generated_terrain import BARE_TABLE
+from rules.scenarios.tables import tables
+
+# CAM-9: the piece of terrain that stands for each kind of stake.
+LANDMARKS = {
+    Land.TOWER: "tower",
+    Land.GROVE: "copse",
+    Land.SHRINE: "stone-house",
+    Land.TEMPLE: "stone-house",
+    Land.VILLAGE: "three-houses",
+    Land.TOWN: "four-houses",
+    Land.TRADE_ROUTE: "two-houses",
+    Land.SILVER_MINE: "crag",
+    Land.GOLD_MINE: "crag",
+    Land.HOARD: "knoll",
+    Land.ROAD: "field",
+    Land.BRIDGE: "bridged-river",
+    Land.PASS: "steep-hill",
+    Land.MOUNTAINS: "crag",
+    Land.FOREST: "wood",
+    Land.RUINS: "ruins",
+}
+
+Links = dict[int, str]  # the line that each elite regiment or veteran is fielded as; the rest stay at home
+
+
+class Host(Struct, frozen=True):
+    """What a realm brings to one battle."""
+
+    roster: Roster
+    links: Links = {}
+    sends_spy: bool = False
+
+
+def terms_of(war: War, clash: Clash) -> Terms:
+    terrain_by = linked.terrain_by(war, clash) if war.is_linked else None
+    stakes = {realm: war.territories[ids[0]] for realm, ids in clash.stakes.items() if ids}
+    landmarks = {clash.side_of(realm): LANDMARKS[stake.land] for realm, stake in stakes.items()}
+    return Terms(
+        max(_in_full(war, clash, realm).points for realm in clash.realms),
+        scenario=clash.scenario,
+        attacker=clash.side_of(clash.attacker) if clash.attacker else None,
+        terrain_by=clash.side_of(terrain_by) if terrain_by else None,
+        landmarks=landmarks if clash.table == GENERATED else {},
+    )
+
+
+def allowance_of(war: War, clash: Clash, realm: RealmId) -> Allowance:
+    """CAM-9: each has its own total, of which an uneven scenario gives the smaller side a share."""
+    full = _in_full(war, clash, realm)
+    terms = replace(terms_of(war, clash), points=full.points)
+    return replace(full, points=rulebook.points_for(terms, clash.side_of(realm)))
+
+
+def _in_full(war: War, clash: Clash, realm_id: RealmId) -> Allowance:
+    realm, charter = war.realms[realm_id], war.charter
+    elites = tuple(
+        Elite(each.name, each.entry, each.most_models) for each in realm.renowned if not each.is_character
+    )
+    if war.is_linked:
+        most, why = linked.most_machines(war, clash, realm_id)
+        points = charter.points + linked.extra_points(war, clash, realm_id)
+        return Allowance(points, most_machines=most, why_machines=why, race=realm.army, elites=elites)
+    return realm_allowance(
+        charter.points, [realm.benefit], race=realm.army, free_machines=charter.free_machines, elites=elites
+    )
+
+
+def lines_for(renowned: Renowned, roster: Roster) -> list[RosterUnit]:
+    """Those that it could be fielded as (CAM-15, CAM-18)."""
+    return [
+        line
+        for line in roster.units
+        if line.entry == renowned.entry
+        and ("champion" in line.options or not renowned.is_champion)
+        and (renowned.is_character or line.models <= renowned.most_models)
+    ]
+
+
+def usual_links(realm: Realm, roster: Roster) -> Links:
+    """Each takes the line that bears its name, or else the largest that it can."""
+    pairs = [(each, line) for each in realm.renowned for line in lines_for(each, roster)]
+    pairs.sort(key=lambda pair: (pair[1].name.casefold() != pair[0].name.casefold(), -pair[1].models))
+    taken: dict[tuple[str, bool], int] = {}
+    for each, line in pairs:
+        if each.id not in taken.values():
+            taken.setdefault((line.id, each.is_champion), each.id)
+    return {renowned: line for (line, _), renowned in taken.items()}
+
+
+def levied(war: War, clash: Clash, realm_id: RealmId) -> Roster:
+    """A legal army for this battle, for a player who would sooner not choose one."""
+    realm = war.realms[realm_id]
+    veterans = [
+        (each.entry, each.name) for each in realm.renowned if each.is_character and not each.is_champion
+    ]
+    allowance = allowance_of(war, clash, realm_id)
+    roster = levy(realm.army, allowance, veterans)
+    if rulebook.faults_under(terms_of(war, clash), roster):  # the barest army is within any scenario's limits
+        barest = replace(allowance, held=replace(WITHOUT_TERRITORY, monsters=0), free_machines=False)
+        roster = levy(realm.army, barest, veterans)
+    return replace(roster, name=realm.name)
+
+
+def faults_of(war: War, clash: Clash, realm: RealmId, host: Host) -> list[Fault]:
+    """For the host's own player alone, since they may name its secrets."""
+    if wrong := list(_wrong_links(war.realms[realm], host)):
+        return wrong
+    roster = _as_fielded(war, clash, realm, host)
+    found = faults_under(roster, allowance_of(war, clash, realm))
+    found += [
+        Fault("OWN-1", f"{line.title} is home-made, and a campaign is fought from the army lists.", line.id)
+        for line in roster.units
+        if line.home_made
+    ]
+    if host.sends_spy and not war.realms[realm].benefit.spies:
+        found.append(Fault("CAM-11", "Your realm has no spy network."))
+    return found or rulebook.faults_under(terms_of(war, clash), roster)
+
+
+def check(war: War, clash: Clash, realm: RealmId, host: Host) -> None:
+    if found := faults_of(war, clash, realm, host):
+        raise Refusal(found[0].rule, f"{host.roster.name} cannot fight this battle. {found[0].text}")
+    check_fit_to_field(host.roster)
+
+
+def _wrong_links(realm: Realm, host: Host) -> Iterator[Fault]:
+    known = {each.id: each for each in realm.renowned}
+    taken = set()
+    for key, line in host.links.items():
+        if key not in known:
+            yield Fault("CAM-15", "Your realm has no such regiment or character.")
+        elif host.roster.line(line) not in lines_for(known[key], host.roster):
+            yield Fault("CAM-18", f"{known[key].name} cannot be fielded as that unit.")
+        elif (line, known[key].is_champion) in taken:
+            yield Fault("CAM-15", f"{known[key].name} and another cannot both be the same unit.")
+        else:
+            taken.add((line, known[key].is_champion))
+
+
+def _linked(realm: Realm, host: Host) -> list[tuple[Renowned, str]]:
+    return [(each, host.links[each.id]) for each in realm.renowned if each.id in host.links]
+
+
+def _as_fielded(war: War, clash: Clash, realm: RealmId, host: Host) -> Roster:
+    """The famous go by their own names."""
+    names = {line: each.name for each, line in _linked(war.realms[realm], host) if not each.is_champion}
+    lines = tuple(replace(line, name=names.get(line.id, line.name)) for line in host.roster.units)
+    return replace(host.roster, units=lines, points=allowance_of(war, clash, realm).points)
+
+
+def opening(war: War, clash: Clash, hosts: Mapping[RealmId, Host]) -> Position:
+    rosters = {clash.side_of(realm): _as_fielded(war, clash, realm, hosts[realm]) for realm in clash.realms}
+    table = BARE_TABLE if clash.table == GENERATED else tables()[clash.table]
+    position = rulebook.battle_of(rosters, table, terms_of(war, clash))
+    for realm in clash.realms:
+        honours = [_honour(each, line) for each, line in _linked(war.realms[realm], hosts[realm])]
+        position = with_honours(position, clash.side_of(realm), honours)
+        if hosts[realm].sends_spy:
+            position = with_spy(position, clash.side_of(realm))
+    return position
+
+
+def _honour(renowned: Renowned, line: str) -> Honour:
+    if renowned.is_character:
+        return Honour(line, renowned.name, feats=renowned.honours, champion=renowned.is_champion)
+    return Honour(line, renowned.name, rerolls=rerolls_of(renowned))
+
+
+def tidings_of(war: War, clash: Clash, hosts: Mapping[RealmId, Host], final: Position) -> Tidings:
+    assert final.result, "the battle is over"
+    exploits = {}
+    for realm in clash.realms:
+        known = {(line, each.is_champion): each.id for each, line in _linked(war.realms[realm], hosts[realm])}
+        done = deeds(final, clash.side_of(realm))
+        exploits[realm] = tuple(_exploit(each, known.get((each.line, each.champion))) for each in done)
+    return Tidings(
+        clash.realm_on(final.result.winner) if final.result.winner else None,
+        final.result.verdict,
+        exploits,
+        tuple(realm for realm in clash.realms if spy_was_caught(final, clash.side_of(realm))),
+    )
+
+
+def cut_short(state: State, winner: Side | None) -> Ruling:
+    """Ends on the table a battle that the campaign has settled. All is shown, as after a concession."""
+    conceded = referee.concede(state, winner.enemy if winner else Side.SOUTH)
+    position = conceded.state.position
+    assert position.result
+    outcome = f"a victory for {position.armies[winner].name}" if winner else "neither side wins"
+    verdict = f"The battle is left unfinished, and the campaign has settled it: {outcome}."
+    ended = replace(position, result=replace(position.result, winner=winner, verdict=verdict))
+    return Ruling(State(ended), (Event("BAT-11", verdict, winner, heading=True), *conceded.events[1:]))
+
+
+def _exploit(done: Deeds, renowned: int | None) -> Exploit:
+    if done.is_character:
+        gains, fate = done.feats, done.epitaph
+    else:
+        gains = tuple(f"Captured {standard}." for standard in done.standards)
+        fate = done.epitaph if done.wiped_out or done.broken else ""
+    return Exploit(
+        done.entry, done.name, done.is_character, done.champion, renowned, done.fielded, gains, fate
+    )

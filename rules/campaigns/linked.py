@@ -1,0 +1,91 @@
+"""The campaign for two: four battles, each set up from the results before it (CAM-1, CAM-2)."""
+
+from typing import NamedTuple
+
+from rules.campaigns.places import battlefield_name
+from rules.campaigns.realms import RealmId
+from rules.campaigns.scribe import Scribe
+from rules.campaigns.war import Clash, Stage, War
+from rules.position import Scenario
+
+POINTS_FOR_A_WIN = 250
+
+
+class Chapter(NamedTuple):
+    title: str
+    scenario: Scenario
+    summary: str
+
+
+CHAPTERS = SCOUTING, RAID, AMBUSH, BIG_BATTLE = (
+    Chapter("Scouting", Scenario.MEETING_ENGAGEMENT, "The vanguards meet, with no war machines or chariots."),
+    Chapter("Raid", Scenario.LAST_STAND, "The loser of the scouting defends, with half the points."),
+    Chapter("Ambush", Scenario.AMBUSH, "The loser of the raid lies in wait, with two thirds of the points."),
+    Chapter(
+        "Battle",
+        Scenario.PITCHED_BATTLE,
+        f"For the campaign. Each earlier win is worth {POINTS_FOR_A_WIN} points.",
+    ),
+)
+
+
+def carry_on(scribe: Scribe) -> None:
+    """Sets up the next battle, if none is open."""
+    war = scribe.war
+    if len(war.realms) < 2 or war.open_clashes:
+        return
+    chapter = CHAPTERS[len(war.fought)]
+    name = f"The {chapter.title} of {battlefield_name(war.charter.region, len(war.fought))}"
+    south, north = war.realms
+    clash = scribe.open_clash(
+        name, south, north, Stage.MUSTERING, scenario=chapter.scenario, final=chapter is BIG_BATTLE
+    )
+    scribe.log("CAM-1", name, heading=True)
+    scribe.log("CAM-1", chapter.summary)
+    if chapter is RAID:
+        raider = war.fought[-1].winner or scribe.roll_off("CAM-2", "to raid", [south, north])
+        scribe.change_clash(clash.id, attacker=raider)
+        scribe.log(
+            "CAM-1", f"{scribe.name_of(clash.foe_of(raider))} must hold out against {scribe.name_of(raider)}."
+        )
+    elif chapter is AMBUSH:
+        ambusher = war.fought[-1].loser or scribe.roll_off("CAM-2", "to ambush", [south, north])
+        scribe.change_clash(clash.id, attacker=ambusher)
+        scribe.log(
+            "CAM-1", f"{scribe.name_of(ambusher)} will fall upon {scribe.name_of(clash.foe_of(ambusher))}."
+        )
+    elif chapter is BIG_BATTLE:
+        if scout := terrain_by(war, clash):
+            scribe.log("CAM-1", f"For winning the scouting, {scribe.name_of(scout)} will place the terrain.")
+        if waylaid := war.fought[-1].loser:
+            scribe.log(
+                "CAM-1", f"For losing the ambush, {scribe.name_of(waylaid)} may have only one war machine."
+            )
+
+
+def champion_after(war: War, big_battle: Clash) -> RealmId | None:
+    first, second = war.standings
+    return big_battle.winner or (first.id if first.won > second.won else None)
+
+
+def extra_points(war: War, clash: Clash, realm: RealmId) -> int:
+    wins = sum(earlier.winner == realm for earlier in _before(war, clash))
+    return POINTS_FOR_A_WIN * wins if clash.final else 0
+
+
+def terrain_by(war: War, clash: Clash) -> RealmId | None:
+    return _before(war, clash)[0].winner if clash.final else None
+
+
+def most_machines(war: War, clash: Clash, realm: RealmId) -> tuple[int | None, str]:
+    """With the reason for it."""
+    earlier = _before(war, clash)
+    if not earlier:
+        return 0, "Scouts take no war machines or chariots."
+    if clash.final and earlier[-1].loser == realm:
+        return 1, "The rest were lost in the ambush."
+    return None, ""
+
+
+def _before(war: War, clash: Clash) -> list[Clash]:
+    return [earlier for earlier in war.fought if earlier.id < clash.id]

@@ -1,0 +1,141 @@
+"""Elite regiments and veteran characters between battles (CAM-15 to CAM-22)."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.armies.catalogue import army_lists
+from rules.campaigns.realms import Realm, RealmId, Renowned
+from rules.campaigns.scribe import Scribe
+from rules.campaigns.war import Clash, War
+from rules.honours.bestowing import MOST_REROLLS, bonuses
+from rules.names import counted
+from rules.refusal import Refusal
+from rules.units import Category
+
+LONGEST_NAME = 60
+
+
+class Exploit(Struct, frozen=True, omit_defaults=True):
+    """What one regiment or character won and lost in a battle."""
+
+    entry: str
+    name: str
+    is_character: bool
+    is_champion: bool = False
+    renowned: int | None = None  # its id, if it had a name already
+    models: int = 0  # as it was fielded
+    gains: tuple[str, ...] = ()  # a sentence for each standard that it holds, or each feat
+    fate: str = ""  # such as "was run down by Clanrats"
+
+
+def powers_of(renowned: Renowned) -> list[str]:
+    if renowned.is_character:
+        return bonuses(renowned.honours)
+    return [counted(rerolls_of(renowned), "re-roll"), f"at most {renowned.most_models} models"]
+
+
+def rerolls_of(regiment: Renowned) -> int:
+    """CAM-17."""
+    return min(regiment.honours, MOST_REROLLS)
+
+
+def may_win_renown(army: str) -> list[Exploit]:
+    """One for each regiment, champion and character of a list, with nothing gained yet."""
+    found = []
+    for slug, entry in army_lists()[army].entries.items():
+        key = f"{army}/{slug}"
+        if entry.category is Category.CHARACTER:
+            found.append(Exploit(key, entry.name, is_character=True))
+        elif entry.category is Category.REGIMENT:
+            found.append(Exploit(key, entry.name, is_character=False))
+            if "champion" in entry.command:
+                found.append(Exploit(key, f"{entry.name} Champion", is_character=True, is_champion=True))
+    return found
+
+
+def record(scribe: Scribe, clash: Clash, realm: RealmId, exploits: Iterable[Exploit]) -> None:
+    for exploit in exploits:
+        known = next((each for each in scribe.realm(realm).renowned if each.id == exploit.renowned), None)
+        if known and exploit.fate and not known.is_character:
+            # CAM-19: it loses all at once, and starts afresh if it rallies and takes a standard.
+            _fall(scribe, clash, realm, known, exploit.fate)
+            known = None
+        if exploit.gains:
+            known = _honour(
+                scribe, clash, realm, known or _newcomer(scribe.war, clash, realm, exploit), exploit
+            )
+        if known and exploit.fate and known.is_character:
+            _fall(scribe, clash, realm, known, exploit.fate)
+
+
+def give_name(scribe: Scribe, realm: RealmId, renowned_id: int, name: str) -> None:
+    """CAM-15, CAM-20."""
+    name = " ".join(name.split())
+    known = next((each for each in scribe.realm(realm).renowned if each.id == renowned_id), None)
+    if not known:
+        raise Refusal("", "Your realm has no such regiment or character.")
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise Refusal(_rule_of(known), f"A name has from 1 to {LONGEST_NAME} letters.")
+    if name.casefold() in _names_in(scribe.realm(realm)) - {known.name.casefold()}:
+        raise Refusal(_rule_of(known), f"Your realm has a {name} already.")
+    _keep(scribe, realm, replace(known, name=name, named=True))
+    if name != known.name:
+        scribe.log(_rule_of(known), f"{known.name} shall be known as {name}.")
+
+
+def _newcomer(war: War, clash: Clash, realm: RealmId, exploit: Exploit) -> Renowned:
+    known = (each.id for held in war.realms.values() for each in (*held.renowned, *held.fallen))
+    field = clash.name.rpartition(" ")[2]
+    name = f"{exploit.name[: LONGEST_NAME // 2]} of {field}"
+    names = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return Renowned(
+        max(known, default=0) + 1,
+        exploit.entry,
+        next(name for name in names if name.casefold() not in _names_in(war.realms[realm])),
+        exploit.is_character,
+        honours=0,
+        most_models=0 if exploit.is_character else exploit.models,
+        is_champion=exploit.is_champion,
+    )
+
+
+def _honour(scribe: Scribe, clash: Clash, realm: RealmId, before: Renowned, exploit: Exploit) -> Renowned:
+    deeds = tuple(f"{gain.rstrip('.')}, at {clash.in_a_sentence}." for gain in exploit.gains)
+    after = replace(before, honours=before.honours + len(deeds), deeds=before.deeds + deeds)
+    _keep(scribe, realm, after)
+    rank = "a veteran" if after.is_character else "elite"
+    rule = "CAM-17" if before.honours and not after.is_character else _rule_of(after)
+    change = "won fresh honour" if before.honours else f"became {rank}"
+    scribe.log(rule, f"{after.name} ({scribe.name_of(realm)}) {change}.", reasons=exploit.gains)
+    return after
+
+
+def _fall(scribe: Scribe, clash: Clash, realm: RealmId, fallen: Renowned, fate: str) -> None:
+    held = scribe.realm(realm)
+    scribe.change_realm(
+        realm,
+        renowned=tuple(each for each in held.renowned if each.id != fallen.id),
+        fallen=_by_id(*held.fallen, replace(fallen, fate=f"{fate} at {clash.in_a_sentence}")),
+    )
+    rule, loss = ("CAM-22", "is gone for good") if fallen.is_character else ("CAM-19", "is elite no more")
+    scribe.log(rule, f"{fallen.name} ({held.name}) {fate}, and {loss}.")
+
+
+def _keep(scribe: Scribe, realm: RealmId, renowned: Renowned) -> None:
+    others = (each for each in scribe.realm(realm).renowned if each.id != renowned.id)
+    scribe.change_realm(realm, renowned=_by_id(*others, renowned))
+
+
+def _by_id(*renowned: Renowned) -> tuple[Renowned, ...]:
+    return tuple(sorted(renowned, key=lambda each: each.id))
+
+
+def _names_in(realm: Realm) -> set[str]:
+    return {each.name.casefold() for each in realm.renowned}
+
+
+def _rule_of(renowned: Renowned) -> str:
+    return "CAM-20" if renowned.is_character else "CAM-15"
