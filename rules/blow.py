@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rules.names import UnitId
+from rules.names import ModelId, UnitId
 from rules.units import Model
 from rules.weapons import Weapon
 
@@ -19,6 +19,7 @@ class Blow(Struct, frozen=True):
     automatic: bool = False  # it wounds without a roll
     one_model: bool = False  # the whole batch falls on one model, and any surplus is lost
     striker: Model | None = None  # in close combat, one of those who struck it
+    dealer: ModelId = ""  # a character who shot or cast it
     author: UnitId = ""  # a wizard or an engine that dealt it from within the source
 
     @property

@@ -15,6 +15,9 @@ Stand = tuple[Model, ...]
 Cell = tuple[int, int]  # rank and file, from the front left
 
 SKIRMISH_SPREAD = 2  # SKI-1: the most that may part a model from its nearest comrade
+HANGS_BACK = (
+    "hangs-back"  # SKV-25: a counter on troopers, whose standard and characters keep out of the front
+)
 _CREW_ABREAST = 3
 # Inches between stands in open order. A long stand needs more to turn on the spot.
 _ROOM_TO_TURN, _ROOM_TO_TURN_LONG, _BETWEEN_ROWS = 0.9, 1.3, 0.4
@@ -85,6 +88,10 @@ def cell_of(unit: Unit, model: Model) -> Cell:
 
 def in_front_rank(model: Model) -> bool:
     return not model.lapping and model.y + model.depth / 2 > -TOUCH
+
+
+def hangs_back(unit: Unit) -> bool:
+    return any(model.counter(HANGS_BACK) for model in unit.models if model.counters)
 
 
 def rank_count(unit: Unit) -> int:
@@ -208,9 +215,10 @@ def _assign_cells(unit: Unit, spans: Mapping[ModelId, tuple[int, int]], width: i
         if model.post and _can_keep_post(unit, model, spans, width):
             take(model, *model.post)
     notables = [m for m in leads if m.id not in cells and (not m.is_trooper or m.duty in _PRECEDENCE)]
+    shy = len(leads) - len(notables) >= width and hangs_back(unit)
     for model in sorted(notables, key=lambda model: -1 if model.is_body else _PRECEDENCE.get(model.duty, 1)):
         centre_out = sorted(range(width), key=lambda file: abs(file + (spans[model.id][0] - width) / 2))
-        rank = 0
+        rank = int(shy and model.duty in (Duty.NONE, Duty.STANDARD) and spans[model.id] == (1, 1))
         while not any(take(model, rank, file) for file in centre_out):
             rank += 1
     rest, rank = sorted((m for m in leads if m.id not in cells), key=lambda model: model.lapping), 0

@@ -1,6 +1,6 @@
 """The one path that all harm takes once it has hit: wound, save, multiply, remove, react."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import dist
 
 from msgspec import Struct
@@ -12,9 +12,10 @@ from rules.dice import Die
 from rules.events import Reckoning
 from rules.formation import with_models
 from rules.hooks import SpecialRule, hooks, hooks_named, hooks_of
-from rules.items import Moment
-from rules.magic.items.revealing import revealing
-from rules.names import UnitId, counted
+from rules.items import Moment, Roll
+from rules.magic.items.luck import is_not_one, lucky, with_luck
+from rules.magic.items.revealing import as_they_are, revealing
+from rules.names import ModelId, UnitId, counted
 from rules.parts import NO_SAVE, Part, Role
 from rules.position import Position
 from rules.units import Duty, Fate, Model, Unit
@@ -79,9 +80,10 @@ def harm(
     total = Harm()
     wounded: list[tuple[Part, int]] = []
     absorbed: list[tuple[SpecialRule, list[Model]]] = []
-    moments = (Moment.HIT, Moment.BURNED) if blow.weapon.fire else (Moment.HIT,)
     for pool in _by_pool(struck):
-        victims = revealing(battle, pool, *moments)
+        victims = (
+            revealing(battle, pool, Moment.BURNED) if blow.weapon.fire else as_they_are(battle.position, pool)
+        )
         part, own = victims[0].part, hooks_of(battle.unit(unit_id), victims[0])
         if absorber := next((rule for rule in (*rules, *own) if rule.absorbs(part, blow)), None):
             absorbed.append((absorber, victims))
@@ -89,7 +91,7 @@ def harm(
         if victims[0].is_character:
             for rule in own:
                 rule.braces(battle, unit_id, victims[0], len(victims), blow)
-            victims = revealing(battle, victims)
+            victims = as_they_are(battle.position, victims)
         victims = _unsaved(battle, unit_id, _roll_to_wound(battle, unit_id, victims, blow), blow)
         done = _suffer(battle, unit_id, victims, _roll_wounds(battle, unit_id, victims, blow), blow, aimed)
         total += done
@@ -111,13 +113,21 @@ def harm(
 
 def slay(
     battle: Battle, unit_id: UnitId, victims: Sequence[Model], *, final: bool = False, by: UnitId = ""
-) -> None:
-    """Death with no roll against it. Not even a card saves a wizard if it is `final`."""
+) -> list[Model]:
+    """Death with no roll against it, and who met it. Not even a card saves a wizard if it is `final`."""
     rules = hooks(battle.unit(unit_id))
-    victims = [model for model in victims if final or not _cheats_death(battle, unit_id, model)]
-    remove(battle, unit_id, victims, Fate.SLAIN, by)
+    fallen = [model for model in victims if final or not _cheats_death(battle, unit_id, model)]
+    remove(battle, unit_id, fallen, Fate.SLAIN, by)
     for rule in rules:
-        rule.after_casualties(battle, unit_id, victims)
+        rule.after_casualties(battle, unit_id, fallen)
+    return fallen
+
+
+def strike_down(
+    battle: Battle, unit_id: UnitId, victims: Sequence[Model], *, final: bool = False, by: UnitId = ""
+) -> None:
+    """Slay them, in a way that counts toward panic (PSY-9)."""
+    count_shot_down(battle, unit_id, slay(battle, unit_id, victims, final=final, by=by))
 
 
 def wound_outright(battle: Battle, unit_id: UnitId, victim: Model, wounds: int) -> None:
@@ -146,6 +156,7 @@ def _by_pool(models: Sequence[Model]) -> list[list[Model]]:
 def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: Blow) -> list[Model]:
     if blow.automatic or blow.weapon.always_wounds:
         return struck
+    struck = revealing(battle, struck, Moment.TOUGHNESS, lambda part: _score(need_to_wound(part, blow)))
     part = struck[0].part
     whom = _called(battle.unit(unit_id), struck[0])
     side = battle.unit(blow.source).side
@@ -154,23 +165,38 @@ def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: B
         return []
     need = score.value
     dice = battle.roll("wound", unit_id, len(struck))
+    dice = with_luck(battle, _dealer(blow), Roll.WOUND, dice, lambda die: die >= need)
     wounded = [model for model, die in zip(struck, dice, strict=True) if die >= need]
     text = f"To wound {whom}: {len(wounded)} of {counted(len(struck), 'hit')}."
     battle.log("SHO-11", text, unit_id, side=side, dice=dice, need=need, reasons=score.reasons)
     return wounded
 
 
+def _score(need: Reckoning | None) -> int | None:
+    return need.value if need else None
+
+
+def _dealer(blow: Blow) -> ModelId:
+    return blow.dealer or lucky(blow.striker)
+
+
+def in_armour(battle: Battle, models: Sequence[Model], save: Callable[[Part], Reckoning]) -> list[Model]:
+    """With any magic armour that changes this save."""
+    return revealing(battle, models, Moment.ARMOUR_SAVE, lambda part: max(1, min(save(part).value, NO_SAVE)))
+
+
 def _unsaved(battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
     """MAG-61: armour first, and then any special saves."""
     if not blow.weapon.no_save:
-        wounded = _roll_saves(battle, unit_id, revealing(battle, wounded, Moment.ARMOUR_SAVE), blow)
+        wounded = in_armour(battle, wounded, lambda part: save_against(part, blow))
+        wounded = _roll_saves(battle, unit_id, wounded, blow)
     wounded = revealing(battle, wounded, Moment.WOUNDED)
     if not wounded:
         return []
     for rule in hooks_of(battle.unit(unit_id), wounded[0]):
         if wounded:
             wounded = rule.special_save(battle, unit_id, wounded, blow)
-    return wounded
+    return revealing(battle, wounded, Moment.HURT)
 
 
 def _roll_saves(battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
@@ -186,20 +212,23 @@ def _roll_saves(battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blo
     unsaved = [model for model, die in zip(wounded, dice, strict=True) if die < save.value]
     text = f"Armour saves {len(wounded) - len(unsaved)} of {len(wounded)}."
     battle.log("SHO-12", text, unit_id, dice=dice, need=save.value, reasons=save.reasons)
-    return [model for model in unsaved if not tries_again(battle, unit_id, model, save.value, save=True)]
+    failed = [die for die in dice if die < save.value]
+    return [
+        m
+        for m, die in zip(unsaved, failed, strict=True)
+        if not _saves_again(battle, unit_id, m, die, save.value)
+    ]
 
 
-def tries_again(battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool) -> bool:
-    """Whether a character makes good a failed roll. STA-4: he gets one re-roll at most."""
+def _saves_again(battle: Battle, unit_id: UnitId, model: Model, failed: int, need: int) -> bool:
+    """STA-4: one re-roll at most. What costs nothing comes first, so that luck is not spent without need."""
     if not model.is_character:
         return False
-    # What costs nothing comes first, so that luck is neither shown nor spent without need.
-    for moment in (Moment.FAILED_SAVE, Moment.FAILED_ROLL) if save else (Moment.FAILED_ROLL,):
-        (model,) = revealing(battle, [model], moment)
-        for rule in hooks_of(battle.unit(unit_id), model):
-            if (outcome := rule.second_chance(battle, unit_id, model, need, save=save)) is not None:
-                return outcome
-    return False
+    (model,) = revealing(battle, [model], Moment.FAILED_SAVE)
+    for rule in hooks_of(battle.unit(unit_id), model):
+        if (outcome := rule.second_chance(battle, unit_id, model, need)) is not None:
+            return outcome
+    return with_luck(battle, model.id, Roll.SAVE, (failed,), lambda die: die >= need)[0] >= need
 
 
 def _cheats_death(battle: Battle, unit_id: UnitId, model: Model) -> bool:
@@ -212,6 +241,7 @@ def _roll_wounds(battle: Battle, unit_id: UnitId, victims: list[Model], blow: Bl
     if not victims or die is None or (victims[0].part.profile.w == 1 and not blow.overkill):
         return [blow.weapon.fixed_wounds] * len(victims)
     dice = battle.roll("wounds", unit_id, len(victims), die)
+    dice = with_luck(battle, _dealer(blow), Roll.WOUND, dice, is_not_one, die)
     text = f"The {blow.weapon.name} deals {die.upper()} wounds a hit."
     battle.log("SHO-16", text, unit_id, side=battle.unit(blow.source).side, dice=dice, die=die)
     return dice

@@ -220,10 +220,8 @@ class SpecialRule:
     def braces(self, battle: Battle, unit_id: UnitId, model: Model, hits: int, blow: Blow) -> None:
         """A character has been hit, and the roll to wound is next."""
 
-    def second_chance(
-        self, battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool
-    ) -> bool | None:
-        """It has failed a roll of one die. Whether a re-roll succeeds, or None if it has none."""
+    def second_chance(self, battle: Battle, unit_id: UnitId, model: Model, need: int) -> bool | None:
+        """It has failed an armour save. Whether a re-roll succeeds, or None if it has none."""
         return None
 
     def saves_on(self, blow: Blow) -> int | None:

@@ -27,12 +27,12 @@ class Moment(StrEnum):
     BATTLE_BEGINS = "battle-begins"
     FIGHTING = "fighting"  # he touches an enemy as a round begins
     SHOT_AT = "shot-at"
-    HIT = "hit"  # or his Toughness is tried in some other way
+    TOUGHNESS = "toughness"  # it is tried, by a hit or in some other way
     BURNED = "burned"
     ARMOUR_SAVE = "armour-save"  # he is wounded by something that allows one
     FAILED_SAVE = "failed-save"
-    FAILED_ROLL = "failed-roll"  # and nothing else has it rolled again
     WOUNDED = "wounded"  # and armour has not saved him
+    HURT = "hurt"  # and nothing else has saved him
     LEADERSHIP = "leadership"
     FEAR = "fear"  # it matters whether his unit causes it
     FAILED_BREAK_TEST = "failed-break-test"
@@ -56,6 +56,19 @@ class Power(StrEnum):
     DESTROY = "destroy"
     PAY = "pay"
     FITFUL = "fitful"  # its spell may exhaust it
+
+
+class Roll(StrEnum):
+    """What a re-roll may be kept for (ITM-27). Each follows "kept for"."""
+
+    HIT = "hitting"
+    WOUND = "wounding"
+    SAVE = "saves"
+    TEST = "tests"  # the warp, Initiative, Toughness, and a warning to look out
+    LEADERSHIP = "leadership"
+    MISHAP = "mishaps"  # of his own items, and of Drain Magic
+    CONTEST = "contests"  # between wizards
+    RUNNING = "running"
 
 
 class Protection(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -97,3 +110,9 @@ class Item(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     spell: str = ""
     power: Power | None = None
     uses: int = 0  # in a battle; 0 for no limit
+    kept_for: Roll | None = None  # of a re-roll; with none, the first die that fails
+
+    @property
+    def luck(self) -> str:
+        """Its rule that gives one re-roll, if it has any."""
+        return next((rule for rule in self.rules if rule.startswith("lucky:")), "")

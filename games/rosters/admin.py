@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.http import HttpRequest
 
@@ -9,6 +11,10 @@ def _ships_with_misfire(army: Army | None) -> bool:
     return army is not None and army.is_ready_made
 
 
+def _is_a_players(army: Army | None) -> bool:
+    return army is not None and army.owner_id is not None
+
+
 class RosterUnitInline(admin.TabularInline[RosterUnit, Army]):
     model = RosterUnit
     extra = 0
@@ -16,7 +22,10 @@ class RosterUnitInline(admin.TabularInline[RosterUnit, Army]):
 
 @admin.register(Army)
 class ArmyAdmin(admin.ModelAdmin[Army]):
-    """An army with no owner is offered to every player. Those that ship are restocked at each start."""
+    """An army with no owner is offered to every player. Those that ship are restocked at each start.
+
+    A player's army can be found and deleted here, but not read: an administrator may be his next opponent.
+    """
 
     list_display = ("name", "owner", "army_list", "points", "legal")
     list_filter = ("army_list", "points")
@@ -29,8 +38,32 @@ class ArmyAdmin(admin.ModelAdmin[Army]):
     def legal(self, army: Army) -> bool:
         return not faults(army.as_roster())
 
+    def get_fields(self, request: HttpRequest, obj: Army | None = None) -> Any:
+        return (
+            ("name", "owner", "army_list", "points")
+            if _is_a_players(obj)
+            else super().get_fields(request, obj)
+        )
+
+    def get_inlines(self, request: HttpRequest, obj: Army | None) -> Any:
+        return () if _is_a_players(obj) else self.inlines
+
+    def view_on_site(self, army: Army) -> str | None:  # type: ignore[override]
+        return None if _is_a_players(army) else army.get_absolute_url()
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django would filter by any column named in the address, and so spell out the key of a link."""
+        return lookup.removesuffix("__exact") in self.list_filter
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Without their units, or even the number of those."""
+        _, _, forbidden, protected = super().get_deleted_objects(objs, request)
+        return [str(army) for army in objs], {}, forbidden, protected
+
     def has_change_permission(self, request: HttpRequest, obj: Army | None = None) -> bool:
-        return super().has_change_permission(request, obj) and not _ships_with_misfire(obj)
+        return super().has_change_permission(request, obj) and not (
+            _ships_with_misfire(obj) or _is_a_players(obj)
+        )
 
     def has_delete_permission(self, request: HttpRequest, obj: Army | None = None) -> bool:
         return super().has_delete_permission(request, obj) and not _ships_with_misfire(obj)

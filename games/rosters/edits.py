@@ -14,9 +14,11 @@ from rules.armies.editing import Removal
 from rules.armies.legality import most_of, nonsense_in
 from rules.armies.muster import MOST_MODELS
 from rules.armies.roster import Roster, RosterUnit
+from rules.items import Roll
 from rules.refusal import Refusal
 
 _MOST_ITEMS = 10  # for one bearer: far more than any may have
+_SOME = "some-"  # and then an option that is taken model by model
 
 
 class Draft(NamedTuple):
@@ -43,6 +45,9 @@ def edited(draft: Draft, data: QueryDict) -> Draft:
             return _OF_THE_ARMY[name](draft, line, str(value))
         if name in _OF_THE_LINE:
             return draft._replace(roster=editing.changed(draft.roster, _OF_THE_LINE[name](line, str(value))))
+        if name.startswith(_SOME):
+            line = editing.with_some(line, name.removeprefix(_SOME), _number(str(value)))
+            return draft._replace(roster=editing.changed(draft.roster, line))
     raise Refusal("", "No change was asked for.")
 
 
@@ -97,6 +102,11 @@ def _with_item(carried: tuple[str, ...], slug: str) -> tuple[str, ...]:
     return editing.with_item(carried, slug)
 
 
+def _keep_luck(line: RosterUnit, text: str) -> RosterUnit:
+    roll = _cleaned(forms.ChoiceField(choices=[(roll.value, roll) for roll in Roll], required=False), text)
+    return replace(line, luck=Roll(roll) if roll else None)
+
+
 def _number(text: str, least: int = 0) -> int:
     return int(_cleaned(forms.IntegerField(min_value=least, max_value=MOST_MODELS), text or "0"))
 
@@ -118,6 +128,7 @@ _OF_THE_ARMY: dict[str, Callable[[Draft, RosterUnit, str], Draft]] = {
 _OF_THE_LINE: dict[str, Callable[[RosterUnit, str], RosterUnit]] = {
     "name": _rename,
     "take": _take,
+    "luck": _keep_luck,
     "drop": _drop,
     "models": lambda line, text: editing.resized(line, _number(text)),
     "grow": lambda line, text: editing.resized(line, line.models + _number(text, -MOST_MODELS)),

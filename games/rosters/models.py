@@ -9,6 +9,7 @@ from games.accounts.models import Player, Visitor
 from rules.armies import catalogue, roster
 from rules.armies.home_made import HomeMade
 from rules.armies.ready_made import ready_made
+from rules.items import Roll
 
 MOST_POINTS = 100_000
 LONGEST_NAME = 80
@@ -94,6 +95,8 @@ class RosterUnit(models.Model):
     items = models.TextField(blank=True, help_text="With spaces between: dawnstone rune:fury+fury.")
     champion_items = models.TextField(blank=True)
     packmasters = models.PositiveSmallIntegerField(default=0, help_text="Among its size; 0 for the fewest.")
+    mixed = models.JSONField(default=list, blank=True, editable=False)  # pairs of an option and a number
+    luck = models.CharField(max_length=20, blank=True, choices=[(roll.value, roll.value) for roll in Roll])
     home_made = models.JSONField(null=True, blank=True, editable=False)
 
     class Meta:
@@ -118,6 +121,8 @@ class RosterUnit(models.Model):
             items=" ".join(line.items),
             champion_items=" ".join(line.champion_items),
             packmasters=line.packmasters,
+            mixed=line.mixed,
+            luck=line.luck or "",
             home_made=msgspec.to_builtins(line.home_made),
         )
 
@@ -134,4 +139,6 @@ class RosterUnit(models.Model):
             tuple(self.champion_items.split()),
             self.packmasters,
             msgspec.convert(self.home_made, HomeMade) if self.home_made else None,
+            tuple((option, number) for option, number in self.mixed),
+            Roll(self.luck) if self.luck else None,
         )

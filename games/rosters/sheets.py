@@ -96,7 +96,8 @@ class Line(NamedTuple):
     def summary(self) -> str:
         """What was chosen for it, in a line."""
         items = (item.name for item in (*self.about.items, *self.about.champion_items))
-        chosen = ", ".join((*map(option_name, self.source.options), *items))
+        odd = (f"{number} with {option_name(option)}" for option, number in self.source.mixed)
+        chosen = ", ".join((*map(option_name, self.source.options), *odd, *items))
         sentences = (
             "Home-made." if self.source.home_made else "",
             f"{self.source.listed.name}." if self.source.name else "",

@@ -12,7 +12,7 @@ from rules.armies.offers import ItemOffer, OptionOffer
 from rules.armies.reading.vocabulary import option_name
 from rules.armies.roster import Roster, RosterUnit, packmasters_in
 from rules.armies.writing import HEADINGS
-from rules.items import Item, Kind
+from rules.items import Item, Kind, Roll
 from rules.magic.items.hoard import RUNIC, item_named
 from rules.units import Formation
 
@@ -72,6 +72,18 @@ class Choices(NamedTuple):
     followers: list[RosterUnit]
     mounts: list[RosterUnit]
     shops: list[Shop]
+
+    @property
+    def sorts(self) -> list[tuple[str, str, int]]:
+        """Each option that some of its models may have instead, with its name and how many do."""
+        unit = self.line.source
+        others = (option for option in unit.listed.by_model if option not in unit.options)
+        return [(option, option_name(option), dict(unit.mixed).get(option, 0)) for option in others]
+
+    @property
+    def rolls(self) -> list[Roll]:
+        """What its re-roll may be kept for, if it has one."""
+        return list(Roll) if any(item.luck for shop in self.shops for _, item in shop.carried) else []
 
     @property
     def packmasters(self) -> int:

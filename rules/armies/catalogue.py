@@ -128,6 +128,7 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     own_options_only: bool = False  # a character who does not
     swaps: dict[str, Swap] = {}
     exclusive: tuple[tuple[str, ...], ...] = ()
+    by_model: tuple[str, ...] = ()  # options, of which each model may have a different one
     protections: tuple[Protection, ...] = ()
     command: tuple[Command, ...] = ()
     rules: tuple[str, ...] = ()

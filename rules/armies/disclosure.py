@@ -15,7 +15,9 @@ _SECRET_FAULT = Fault("", "Something that the army keeps secret, such as a magic
 
 def without_secrets(roster: Roster) -> Roster:
     """The same, whatever its magic items and its assassins. Its description may speak of them, so goes too."""
-    lines = (replace(line, items=(), champion_items=()) for line in roster.units if not _is_hidden(line))
+    lines = (
+        replace(line, items=(), champion_items=(), luck=None) for line in roster.units if not _is_hidden(line)
+    )
     return replace(roster, units=tuple(lines), description="")
 
 

@@ -148,7 +148,22 @@ def _check(line: RosterUnit) -> None:
 
 
 def resized(line: RosterUnit, models: int) -> RosterUnit:
-    return replace(line, models=models, packmasters=min(line.packmasters, max(models, 0)))
+    return _with_room(replace(line, models=models, packmasters=min(line.packmasters, max(models, 0))))
+
+
+def with_some(line: RosterUnit, option: str, number: int) -> RosterUnit:
+    """So many of its troopers have this option in place of the unit's own."""
+    sorts = dict(line.mixed) | {option: number}
+    return replace(line, mixed=tuple(sort for sort in sorts.items() if sort[1]))
+
+
+def _with_room(line: RosterUnit) -> RosterUnit:
+    """With no more odd men than it has troopers, and none who are armed as the rest are."""
+    room = max(line.models - len(line.command), 0)
+    for option, number in line.mixed:
+        kept = 0 if option in line.options else min(number, room)
+        line, room = with_some(line, option, kept), room - kept
+    return line
 
 
 def with_option(line: RosterUnit, option: str, times: int = 1) -> RosterUnit:
@@ -156,7 +171,7 @@ def with_option(line: RosterUnit, option: str, times: int = 1) -> RosterUnit:
     groups = (*line.listed.exclusive, (Armour.LIGHT, Armour.HEAVY))
     rivals = {rival for group in groups if times and option in group for rival in group}
     kept = [other for other in line.options if other != option and other not in rivals]
-    line = replace(line, options=(*kept, *[option] * times))
+    line = _with_room(replace(line, options=(*kept, *[option] * times)))
     if line.packmasters:
         line = replace(line, packmasters=max(packmasters_in(line), len(line.command)))
     return line if times else _without_orphans(line)

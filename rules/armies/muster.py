@@ -10,7 +10,7 @@ from rules.armies.outfitting import places
 from rules.armies.roster import Roster, RosterUnit, cost, has_steed, options_for, packmasters_in
 from rules.characters.joining import joined
 from rules.formation import arranged
-from rules.items import Item
+from rules.items import Item, Roll
 from rules.magic.items.hoard import item_named
 from rules.names import ModelId, Side
 from rules.parts import Armour, HitChart, Trait
@@ -61,7 +61,13 @@ def items_borne(line: RosterUnit, unit: Unit) -> Iterator[tuple[ModelId, tuple[I
         if slugs and not bearers:
             raise Refusal(rule, f"{line.title} {text}.")
         if slugs:
-            yield bearers[0].id, tuple(map(item_named, slugs))
+            yield bearers[0].id, tuple(_kept_for(item_named(slug), line.luck) for slug in slugs)
+
+
+def _kept_for(item: Item, roll: Roll | None) -> Item:
+    if not (roll and item.luck):
+        return item
+    return replace(item, kept_for=roll, text=f"{item.text} It is kept for {roll}.")
 
 
 def _fielded(roster: Roster, side: Side, *, hidden: bool) -> list[RosterUnit]:
@@ -161,6 +167,21 @@ def _check(line: RosterUnit) -> None:
     if entry.pack and not least <= packmasters_in(line) <= line.models:
         allowed = f"{least} to {line.models} Packmasters"
         raise Refusal(entry.pack.rule, f"This pack has room for {allowed}, not {line.packmasters}.")
+    _check_mixture(line)
+
+
+def _check_mixture(line: RosterUnit) -> None:
+    entry, sorts = line.listed, dict(line.mixed)
+    for option, number in line.mixed:
+        if (
+            option not in entry.by_model
+            or option in line.options
+            or len(sorts) < len(line.mixed)
+            or number < 1
+        ):
+            raise Refusal("", f"{entry.name} cannot have {option!r} for {number} of their models.")
+    if sum(sorts.values()) > (most := line.models - len(line.command)):
+        raise Refusal("", f"At most {most} of these {entry.name} can be armed differently from the rest.")
 
 
 def _formation(line: RosterUnit, unit: Unit) -> Formation:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.armies.catalogue import Body, Catalogue, Entry, Machine, armoury
-from rules.armies.roster import RosterUnit, kit_of, packmasters_in, steed_among
+from rules.armies.roster import RosterUnit, kit_of, odd_men, packmasters_in, steed_among
 from rules.geometry.points import MM
 from rules.parts import Armour, HitChart, Part, Profile, Role, Size
 from rules.units import Category, Duty
@@ -53,6 +53,11 @@ def _troops(line: RosterUnit, catalogue: Catalogue, entry: Entry, number: int) -
         champion = _part(catalogue, catalogue.entries["champion"], Role.CHARACTER, kit, *entry.rules)
         champion = replace(champion, name=f"{trooper.name} Champion", protections=entry.protections)
         command.insert(0, Place(champion))
+    for (option, _), odd in zip(line.mixed, odd_men(line), strict=True):
+        name = f"{trooper.name} with {option.replace('-', ' ')}"
+        command += [
+            Place(replace(_part(catalogue, entry, Role.TROOPERS, kit_of(odd)), name=name))
+        ] * odd.models
     return command + [Place(trooper)] * (number - len(command))
 
 

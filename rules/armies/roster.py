@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rules.armies.catalogue import HOME_MADE, Catalogue, Entry, armoury, look_up
 from rules.armies.home_made import HomeMade
 from rules.armies.listing import listing
+from rules.items import Roll
 from rules.magic.items.hoard import item_named
 from rules.parts import Steed
 from rules.units import Category
@@ -27,6 +28,8 @@ class RosterUnit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     champion_items: tuple[str, ...] = ()
     packmasters: int = 0  # among its models; with none, as few as a pack can have
     home_made: HomeMade | None = None  # see `home_made_line`
+    mixed: tuple[tuple[str, int], ...] = ()  # how many troopers have each option in place of the unit's own
+    luck: Roll | None = None  # what the re-roll of its bearer's item is kept for
 
     @property
     def slug(self) -> str:
@@ -103,6 +106,12 @@ def kit_of(unit: RosterUnit, *, champion: bool = False) -> tuple[str, ...]:
     return tuple(kit)
 
 
+def odd_men(unit: RosterUnit) -> list[RosterUnit]:
+    """DWF-2, EMP-10: those who are armed differently from the rest, each sort as if it were a unit."""
+    shared = [o for o in unit.options if o not in (*unit.listed.by_model, *unit.listed.command)]
+    return [replace(unit, models=n, options=(*shared, option), mixed=()) for option, n in unit.mixed]
+
+
 def has_steed(unit: RosterUnit) -> bool:
     return steed_among(unit.catalogue, kit_of(unit)) is not None
 
@@ -138,6 +147,7 @@ def cost(unit: RosterUnit, army: Sequence[RosterUnit] = ()) -> float:
     each = (entry.pack or entry).points + sum(prices.get(option, 0) for option in unit.options)
     doubled = ("standard-bearer" in unit.options) + ("musician" in unit.options)
     troops = each * (equipped + doubled - ("champion" in unit.options))
+    troops += sum(cost(replace(odd, items=())) - each * odd.models for odd in odd_men(unit))
     beasts = entry.points * (unit.models - equipped)
     return troops + beasts + champion_cost(unit) + _worth(unit.items) - _discount(unit, army)
 

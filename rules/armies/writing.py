@@ -70,7 +70,10 @@ def _options(unit: RosterUnit) -> Iterator[str]:
     for option in unit.options:
         has_items = option == "champion" and unit.champion_items
         yield f"champion ({', '.join(map(_item, unit.champion_items))})" if has_items else option_name(option)
+    yield from (f"{number} {option_name(option)}" for option, number in unit.mixed)
     yield from map(_item, unit.items)
+    if unit.luck:
+        yield f"luck kept for {unit.luck}"
     if unit.files:
         yield f"{unit.files} wide"
 

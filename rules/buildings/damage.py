@@ -13,9 +13,11 @@ from rules.events import Drawing, Mark
 from rules.formation import about_centre
 from rules.geometry.points import along
 from rules.geometry.shapes import Shape, overlaps
-from rules.harm import count_shot_down, destroy, slay, to_wound
+from rules.harm import destroy, in_armour, strike_down, to_wound
+from rules.items import Roll
+from rules.magic.items.luck import lucky, with_luck
 from rules.names import UnitId, counted
-from rules.parts import NO_SAVE
+from rules.parts import NO_SAVE, Part
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import has_room
@@ -111,15 +113,17 @@ def _changed(battle: Battle, old: Feature, new: Feature | None) -> Feature:
 def _bury(battle: Battle, unit: Unit) -> None:
     """BLD-6: each occupant makes his unmodified save or dies."""
     buried = []
+    in_armour(battle, unit.models, Part.save)
+    unit = battle.unit(unit.id)
     for part in unit.parts:
         models, save = [model for model in unit.models if model.part.name == part.name], part.save()
         dice = battle.roll("save", unit.id, len(models) if save.value < NO_SAVE else 0)
+        dice = with_luck(battle, lucky(models[0]), Roll.SAVE, dice, range(save.value, 7).__contains__)
         lost = len(models) - sum(die >= save.value for die in dice)
         buried += models[len(models) - lost :]
         text = f"{part.name}: {lost} of {len(models)} buried in the ruins."
         battle.log("BLD-6", text, unit.id, dice=dice, need=save.value if dice else 0, reasons=save.reasons)
-    count_shot_down(battle, unit.id, buried)
-    slay(battle, unit.id, buried)
+    strike_down(battle, unit.id, buried)
     if battle.unit(unit.id).models:
         _scramble_out(battle, unit.id)
 

@@ -18,7 +18,9 @@ from rules.events import Reckoning
 from rules.harm import Harm, harm, pool_of, to_wound
 from rules.hitting import roller_of, with_second_thoughts
 from rules.hooks import character_hooks, hooks_named, hooks_of
+from rules.items import Roll
 from rules.locating import locate
+from rules.magic.items.luck import lucky, with_luck
 from rules.names import ModelId, Side, UnitId, counted
 from rules.parts import Trait
 from rules.position import Engagement, Position
@@ -303,6 +305,9 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, nu
         battle.log(rule, f"{opening}, with no roll to hit against WS 0.", unit_id, units=units)
         return Throw(number)
     dice = battle.roll("hit", unit_id, number)
+    if not rerolls_misses(position, unit_id, attacks, foe):  # STA-4
+        striker = lucky(_striker(position, unit_id, attacks))
+        dice = with_luck(battle, striker, Roll.HIT, dice, lambda die: die >= need.value)
     hits = sum(die >= need.value for die in dice)
     text, reasons = f"{opening}, {counted(hits, 'hit')}.", (*need.reasons, *attacks.remarks)
     battle.log("COM-7", text, unit_id, units=units, dice=dice, need=need.value, reasons=reasons)

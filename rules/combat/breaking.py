@@ -62,7 +62,7 @@ def _holds(battle: Battle, unit_id: UnitId, margin: int) -> bool:
 
 
 def _stands(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> bool:
-    reveal_leadership(battle, unit_id)
+    reveal_leadership(battle, unit_id, to_break=True)
     reveal_dread(battle, battle.unit(unit_id), *foes)
     position, unit, foes = battle.position, battle.unit(unit_id), [battle.unit(foe.id) for foe in foes]
     if sum(foe.strength for foe in foes if felt(position, unit, foe.parts)) > unit.strength:
@@ -75,12 +75,14 @@ def _stands(battle: Battle, unit_id: UnitId, margin: int, foes: list[Unit]) -> b
         "COM-18",
         steeled(battle, unit_id, "Break test", shaken, to_break=True),
     )
-    if leadership_test(battle, unit_id, rule, "Break test", limit):
+    if leadership_test(
+        battle, unit_id, rule, "Break test", limit, try_to_come=bool(second_try(position, unit))
+    ):
         return True
     if Trait.REROLLS not in unit.rules and not second_try(position, unit):
         reveal(battle, unit.models, Moment.FAILED_BREAK_TEST)
     cause = second_try(battle.position, battle.unit(unit_id))
-    return bool(cause and leadership_test(battle, unit_id, *cause, limit))
+    return bool(cause and leadership_test(battle, unit_id, *cause, limit, second_try=True))
 
 
 def unshaken(unit: Unit, foes: list[Unit]) -> tuple[str, Reckoning] | None:

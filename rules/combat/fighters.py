@@ -7,13 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.combat.arms import Attacks, attacks_of, choose_weapon, steed_attacks
+from rules.combat.arms import Attacks, attacks_of, choose_weapon, steed_attacks, weapon_choices
 from rules.combat.contact import Contacts, Foe, contacts, foes_in_front, machines_at_hand
 from rules.formation import in_front_rank
 from rules.harm import pool_of
 from rules.hooks import hooks_of
 from rules.items import Moment
-from rules.magic.items.revealing import reveal
+from rules.magic.items.revealing import reveal, revealing
 from rules.names import ModelId, Side, UnitId
 from rules.parts import Role, Trait
 from rules.position import Position
@@ -61,7 +61,9 @@ def muster_fighters(
         touching = (
             targets_of(battle.position, unit, retired) if battle.position.secrets_of(unit.owner).items else {}
         )
-        reveal(battle, [model for model in unit.models if model.id in touching], Moment.FIGHTING)
+        in_contact = [model for model in unit.models if model.id in touching]
+        reveal(battle, in_contact, Moment.FIGHTING)
+        revealing(battle, in_contact, Moment.ARMOUR_SAVE, weapon_choices)  # a shield worth freeing a hand for
     fighters: list[Fighter] = []
     wielded: Wielded = {}
     for key in unit_ids:

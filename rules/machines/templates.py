@@ -14,7 +14,9 @@ from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, centred_box, hull, overlaps, shared_area
 from rules.harm import Harm, harm
 from rules.hooks import hooks
+from rules.items import Roll
 from rules.locating import CROWD
+from rules.magic.items.luck import roll_for
 from rules.names import UnitId
 from rules.position import Position
 from rules.shooting.targets import stands_out
@@ -134,7 +136,7 @@ def after_warnings(battle: Battle, struck: list[Struck]) -> list[Model]:
     for place, character in enumerate(list(victims)):
         troopers = [model for model in unit.models if model.is_trooper and model not in victims]
         if troopers and may_be_warned(unit, character):
-            (die,) = dice = battle.roll("look out", character.id)
+            die = roll_for(battle, character, Roll.TEST, "look out", lambda die: die <= WARNED_IN_TIME)
             if die <= WARNED_IN_TIME:
                 victims[place] = min(troopers, key=lambda m: dist((m.x, m.y), (character.x, character.y)))
             outcome = (
@@ -144,7 +146,7 @@ def after_warnings(battle: Battle, struck: list[Struck]) -> list[Model]:
                 "CHR-12",
                 f"Look out, Sir! {outcome} {character.part.name}.",
                 unit.id,
-                dice=dice,
+                dice=(die,),
                 limit=WARNED_IN_TIME,
             )
     return victims

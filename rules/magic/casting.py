@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.events import Drawing, Mark
-from rules.harm import tries_again
 from rules.hooks import hooks
-from rules.items import Moment, Power
+from rules.items import Moment, Power, Roll
 from rules.magic.countering import counter
 from rules.magic.items.bearing import exhaust, is_exhausted
+from rules.magic.items.luck import roll_for
 from rules.magic.items.revealing import reveal
 from rules.magic.paying import Payment, pay, payment_named
 from rules.magic.protections import is_warded
@@ -97,11 +97,11 @@ def _declare(battle: Battle, casting: Casting, payment: Payment) -> None:
 
 
 def _passes_warp_test(battle: Battle, caster: Caster, eaten: int) -> bool:
-    (die,) = dice = battle.roll("warp test", caster.model.id)
+    die = roll_for(battle, caster.model, Roll.TEST, "warp test", lambda die: die > eaten)
     outcome = "passed" if die > eaten else "failed"
     text = f"Warp test, after {counted(eaten, 'piece')} of warpstone: {outcome}."
-    battle.log("MAG-46", text, caster.unit.id, dice=dice, need=eaten + 1)
-    return die > eaten or tries_again(battle, caster.unit.id, caster.model, eaten + 1, save=False)
+    battle.log("MAG-46", text, caster.unit.id, dice=(die,), need=eaten + 1)
+    return die > eaten
 
 
 def _is_hampered(battle: Battle, caster: Caster) -> bool:

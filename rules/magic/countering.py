@@ -8,10 +8,11 @@ from rules.battle import Battle
 from rules.blow import Blow
 from rules.events import Reckoning
 from rules.harm import harm
-from rules.items import Item, Power
+from rules.items import Item, Power, Roll
 from rules.magic.cards import cards_held, hand_of, play_cards, set_hand
 from rules.magic.dispelling import chance_of, dispel_score, roll_to_dispel
 from rules.magic.items.bearing import exhaust, usable, use_up
+from rules.magic.items.luck import roll_for, with_luck
 from rules.magic.lasting import end_spell
 from rules.magic.targets import Casting, casters
 from rules.magic.wizards import Caster, able_wizards, lose_level, lose_spell, mightiest
@@ -176,7 +177,11 @@ def _mental_duel(battle: Battle, caster: Caster, wizard: Caster) -> None:
 
 
 def _contest(battle: Battle, caster: Caster, wizard: Caster, rule: str) -> Caster | None:
-    dice = battle.roll("contest", caster.model.id, 2)
+    his, theirs = battle.roll("contest", caster.model.id, 2)
+    lead = caster.level - wizard.level
+    (his,) = with_luck(battle, caster.model.id, Roll.CONTEST, (his,), lambda die: die + lead >= theirs)
+    (theirs,) = with_luck(battle, wizard.model.id, Roll.CONTEST, (theirs,), lambda die: die >= his + lead)
+    dice = his, theirs
     first, second = dice[0] + caster.level, dice[1] + wizard.level
     text = f"A D6 plus his level: {caster.name} {first}, {wizard.name} {second}."
     battle.log(rule, text, wizard.unit.id, dice=dice)
@@ -192,8 +197,8 @@ def _drain_magic(battle: Battle, side: Side, wizard: Caster | None) -> None:
         set_hand(battle, holder, ())
     battle.update_magic(drained=True)
     if wizard:
-        (die,) = dice = battle.roll("drain", wizard.model.id)
+        die = roll_for(battle, wizard.model, Roll.MISHAP, "drain", lambda die: die < _DRAINED_ON)
         outcome = "drained too" if die >= _DRAINED_ON else "unharmed"
-        battle.log("MAG-32", f"{wizard.name} is {outcome}.", wizard.unit.id, dice=dice)
+        battle.log("MAG-32", f"{wizard.name} is {outcome}.", wizard.unit.id, dice=(die,))
         if die >= _DRAINED_ON:
             lose_level(battle, wizard.model)

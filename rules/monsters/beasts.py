@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules.battle import Battle
+from rules.blow import Blow
 from rules.characters.turncoats import change_sides
 from rules.hooks import Reactions, SpecialRule
 from rules.machines.chariots import Carrier, lose_its_mind
@@ -12,10 +13,13 @@ from rules.monsters.instincts import (
     INSTINCTS,
     LEAVES,
     act_on_instinct,
+    forget_provocations,
     instinct_of,
+    provoke,
     shoot_on_instinct,
 )
 from rules.names import Phase, UnitId
+from rules.parts import Part
 from rules.position import Position, Reaction
 from rules.refusal import Reason, Refusal
 from rules.shooting.methods import weapon_of
@@ -40,8 +44,15 @@ class Monster(Carrier, slug="monster"):
 
     def phase_begins(self, battle: Battle, unit_id: UnitId, phase: Phase) -> None:
         unit = battle.unit(unit_id)
-        if phase is Phase.SHOOTING and unit.side is battle.position.active and instinct_of(unit):
-            battle.then(shoot_on_instinct, unit_id)
+        if phase is Phase.SHOOTING and unit.side is battle.position.active:
+            if instinct_of(unit):
+                battle.then(shoot_on_instinct, unit_id)
+            battle.then(forget_provocations, unit_id)
+
+    def after_wounds(self, battle: Battle, unit_id: UnitId, part: Part, wounds: int, blow: Blow) -> None:
+        super().after_wounds(battle, unit_id, part, wounds, blow)
+        if blow.missile:
+            provoke(battle, unit_id, blow.source)
 
     def phase_ends(self, battle: Battle, unit_id: UnitId, model: Model) -> None:
         unit = battle.unit(unit_id)

@@ -79,7 +79,7 @@ def _lose_the_parted(battle: Battle, before: Unit) -> None:
 
 
 def _test_in_the_air(battle: Battle, loser_id: UnitId, winner_id: UnitId, margin: int) -> None:
-    reveal_leadership(battle, loser_id)
+    reveal_leadership(battle, loser_id, to_break=True)
     loser = battle.unit(loser_id)
     limit = leadership(battle.position, loser)
     if Trait.BREAKS_ON_TEN not in loser.rules:  # ITM-22

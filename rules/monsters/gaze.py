@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from rules.battle import Battle, step
 from rules.geometry.shapes import gap
-from rules.harm import as_casualties, count_shot_down, slay
+from rules.harm import as_casualties, strike_down
 from rules.hooks import SpecialRule
+from rules.items import Roll
+from rules.magic.items.luck import roll_for
 from rules.magic.targets import models_of
 from rules.monsters.bonds import is_out_of_control
 from rules.monsters.instincts import LEAVES, instinct_of
@@ -77,11 +79,11 @@ def _choose(battle: Battle, unit: Unit, victims: list[_Victim]) -> _Victim | Non
 
 
 def _petrify(battle: Battle, unit: Unit, victim: _Victim) -> None:
-    (die,) = dice = battle.roll("gaze", victim.model.id)
-    safe = die < min(victim.model.part.profile.i, _ALWAYS_FAILS)
+    limit = min(victim.model.part.profile.i, _ALWAYS_FAILS)
+    die = roll_for(battle, victim.model, Roll.TEST, "gaze", lambda die: die < limit)
+    safe = die < limit
     outcome = "looks away in time" if safe else "turns to stone"
-    battle.log("MON-10", f"{unit.name} gazes at {victim.name}, who {outcome}.", unit.id, dice=dice)
+    battle.log("MON-10", f"{unit.name} gazes at {victim.name}, who {outcome}.", unit.id, dice=(die,))
     if not safe:
         fallen = as_casualties(victim.unit, [victim.model])
-        count_shot_down(battle, victim.unit.id, fallen)
-        slay(battle, victim.unit.id, fallen, by=unit.id)
+        strike_down(battle, victim.unit.id, fallen, by=unit.id)

@@ -1,5 +1,7 @@
 """What a monster does once nobody controls it (MON-6, MON-7)."""
 
+from msgspec.structs import replace
+
 from rules.battle import Battle, step
 from rules.characters.turncoats import change_sides
 from rules.dice import Die
@@ -21,7 +23,7 @@ from rules.refusal import Refusal
 from rules.shooting.methods import check_ready, note_shots, shooters, weapon_of
 from rules.sight import Sight
 from rules.surroundings import has_room
-from rules.units import Fate, Unit
+from rules.units import Category, Fate, Unit
 
 INSTINCT = "instinct"  # a counter: the row of the chart that it lives by
 
@@ -33,6 +35,7 @@ LURKS = ChartRow(5, 5, "It stays, but charges any enemy that comes within reach.
 GUARDS = ChartRow(6, 6, "It stands guard over the body.")
 INSTINCTS = Chart("Monster reaction", (LEAVES, RAMPAGES, HUNTS, WANDERS, LURKS, GUARDS))
 
+_PROVOKED_BY = "provoked-by/"  # and a unit's id: a counter
 _THAT_WAY = 45  # degrees either side of a wanderer's course
 
 
@@ -65,10 +68,28 @@ def shoot_on_instinct(battle: Battle, unit_id: UnitId) -> None:
     if not weapon or not unit.on_table:
         return
     near = [other for other in _prey_in_sight(battle.position, unit) if unit.is_within(weapon.range, other)]
-    if near and instinct_of(unit) is not LEAVES:
+    if unit.body and instinct_of(unit) is LEAVES:
+        near = [other for other in near if unit.body.counter(_PROVOKED_BY + other.id)]
+    if near:
         _shoot_if_able(battle, unit, near[0])
     # Whether or not it has breathed, its old master cannot order it to.
     note_shots(battle, unit_id, shooters(battle.unit(unit_id)))
+
+
+def provoke(battle: Battle, unit_id: UnitId, shooter_id: UnitId) -> None:
+    """A monster remembers who has shot at it since its last turn, in case it has to return fire."""
+    if unit_id not in battle.position.units:  # a building
+        return
+    unit = battle.position.host_of(unit_id) or battle.unit(unit_id)
+    if unit.body and unit.category is Category.MONSTER and (instinct_of(unit) or unit.rider):
+        battle.change_model(unit.body.id, lambda body: body.counting(_PROVOKED_BY + shooter_id, 1))
+
+
+@step
+def forget_provocations(battle: Battle, unit_id: UnitId) -> None:
+    if body := battle.unit(unit_id).body:
+        kept = tuple(pair for pair in body.counters if not pair[0].startswith(_PROVOKED_BY))
+        battle.change_model(body.id, lambda monster: replace(monster, counters=kept))
 
 
 def _shoot_if_able(battle: Battle, unit: Unit, prey: Unit) -> None:

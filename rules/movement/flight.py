@@ -10,6 +10,8 @@ from rules.formation import faced, regrouped
 from rules.geometry.points import Point, bearing_to, heading
 from rules.harm import destroy
 from rules.hooks import hooks
+from rules.items import Roll
+from rules.magic.items.luck import is_not_one, lucky, with_luck
 from rules.movement.going import gait_of, go
 from rules.movement.jolts import jolt
 from rules.movement.rates import running_dice
@@ -88,6 +90,8 @@ def running_roll(battle: Battle, unit_id: UnitId, rule: str, verb: str) -> int:
     """COM-24, COM-29."""
     unit = battle.unit(unit_id)
     dice = battle.roll(verb, unit_id, running_dice(unit))
+    if len(unit.standing) == 1:
+        dice = with_luck(battle, lucky(unit.standing[0]), Roll.RUNNING, dice, is_not_one)
     bonuses = [hook for hook in hooks(unit) if hook.running_bonus]
     total = sum(dice) + sum(hook.running_bonus for hook in bonuses)
     reasons = tuple(f"{hook.running_bonus:+} for {hook.title.lower()}" for hook in bonuses)

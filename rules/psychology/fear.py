@@ -38,9 +38,12 @@ def reveal_dread(battle: Battle, unit: Unit, *enemies: Unit) -> None:
     """MAG-62: any standard that would frighten this unit, and then any of its own that would steady it."""
     if is_heedless(battle.position, unit):
         return
-    reveal(battle, (model for enemy in enemies for model in enemy.models), Moment.FEAR)
-    if any(felt(battle.position, unit, battle.unit(enemy.id).parts) for enemy in enemies):
-        reveal(battle, unit.models, Moment.FEAR)
+
+    def feelings(at: Position) -> list[Dread]:
+        return [felt(at, at.units[unit.id], at.units[enemy.id].parts) for enemy in enemies]
+
+    reveal(battle, (model for enemy in enemies for model in enemy.models), Moment.FEAR, effect=feelings)
+    reveal(battle, unit.models, Moment.FEAR, effect=feelings)
 
 
 def passes_terror_test(battle: Battle, unit_id: UnitId, enemy: Unit) -> bool:

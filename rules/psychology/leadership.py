@@ -4,7 +4,8 @@ from rules.battle import Battle
 from rules.events import Reckoning
 from rules.geometry.shapes import within
 from rules.hooks import character_hooks, hooks
-from rules.items import Moment
+from rules.items import Moment, Roll
+from rules.magic.items.luck import lucky, with_luck
 from rules.magic.items.revealing import reveal
 from rules.names import UnitId
 from rules.parts import Trait
@@ -52,13 +53,18 @@ def inspiring(position: Position, unit: Unit, trait: Trait) -> Model | None:
     return None
 
 
-def reveal_leadership(battle: Battle, unit_id: UnitId) -> None:
-    """Any item that may steady it: in the unit itself, or on its general."""
+def reveal_leadership(battle: Battle, unit_id: UnitId, *, to_break: bool = False) -> None:
+    """Any item that would steady it: in the unit itself, or on its general."""
     position = battle.position
+
+    def nerve(at: Position) -> tuple[int, bool]:
+        tested = at.units[unit_id]
+        return leadership(at, tested).value, to_break and Trait.BREAKS_ON_TEN in tested.rules
+
     if position.secrets:
         unit = position.regiment_of(position.units[unit_id])
         general = None if unit.skirmishing else inspiring(position, unit, Trait.GENERAL)
-        reveal(battle, (*unit.models, *filter(None, [general])), Moment.LEADERSHIP)
+        reveal(battle, (*unit.models, *filter(None, [general])), Moment.LEADERSHIP, effect=nerve)
 
 
 def steeled(
@@ -79,18 +85,31 @@ def leadership_test(
     *,
     failure: str = "",
     second_try: bool = False,
+    try_to_come: bool = False,
 ) -> bool:
     """`test` names it for the log, and `failure` says what follows. A Break test gives its own limit."""
     if not limit:
         reveal_leadership(battle, unit_id)
         limit = steeled(battle, unit_id, test, leadership(battle.position, battle.unit(unit_id)))
     dice = battle.roll(rule, unit_id, 2)
-    passed = sum(dice) <= limit.value
     unit = battle.unit(unit_id)
     another_try = Trait.REROLLS in unit.rules and not second_try
+    if not (second_try or another_try or try_to_come):  # STA-4
+        dice = _with_luck(battle, unit, dice, limit.value)
+    passed = sum(dice) <= limit.value
     text = f"{unit.name}: {test} {'passed' if passed else 'failed'}, {sum(dice)} against {limit.value}."
     text += f" {failure}" if failure and not passed and not another_try else ""
     battle.log(rule, text, unit_id, dice=dice, limit=limit.value, reasons=limit.reasons)
     if not passed and another_try:
         return leadership_test(battle, unit_id, rule, "re-roll", limit, failure=failure, second_try=True)
     return passed
+
+
+def _with_luck(battle: Battle, unit: Unit, dice: tuple[int, ...], limit: int) -> tuple[int, ...]:
+    """ITM-27: a character may have the higher die of his unit's test rolled again."""
+    low, high = sorted(dice)
+    for model in unit.models if low + high > limit else ():
+        (again,) = with_luck(battle, lucky(model), Roll.LEADERSHIP, (high,), lambda die: low + die <= limit)
+        if again != high:
+            return low, again
+    return dice

@@ -12,7 +12,7 @@ from rules.hooks import army_hooks
 from rules.items import Moment
 from rules.machines.batteries import form_batteries
 from rules.magic.dealing import deal_spells
-from rules.magic.items.powers import drink_brews
+from rules.magic.items.brewing import drink_brews
 from rules.magic.items.revealing import reveal
 from rules.names import Phase, Side
 from rules.position import Army, Position, Result, Step, Terms

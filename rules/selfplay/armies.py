@@ -131,6 +131,9 @@ class _Recruiter:
             options=options,
             attached_to=host.id if host else None,
             packmasters=random.randint(0, models // 2) if entry.pack else 0,
+            mixed=tuple(
+                (sort, 1) for sort in entry.by_model if sort not in options and random.random() < 0.5
+            ),
         )
 
     def _host(self, entry: Entry) -> RosterUnit | None:

@@ -4,6 +4,7 @@ from rules.battle import Battle, step
 from rules.hooks import dares, hooks
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
+from rules.monsters.instincts import provoke
 from rules.names import UnitId
 from rules.orders import Done, Fire, Shoot, kind_of
 from rules.plans import Plan, plans
@@ -44,6 +45,8 @@ def order_a_shot(battle: Battle, *ready: UnitId) -> None:
         return
     if dares(battle, order.unit, "shoot"):
         reveal(battle, battle.unit(order.unit).models, Moment.FIRING)
+        if isinstance(order, Shoot):
+            provoke(battle, order.target, order.unit)
         check_ready(position, position.units[order.unit]).shoot(battle, order)
     battle.then(shooting)
 

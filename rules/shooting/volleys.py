@@ -12,9 +12,10 @@ from rules.events import Drawing, Mark, Reckoning
 from rules.geometry.shapes import TOUCH
 from rules.hitting import roller_of, with_second_thoughts
 from rules.hooks import hooks, hooks_of
-from rules.items import Moment
+from rules.items import Moment, Roll
+from rules.magic.items.luck import lucky, with_luck
 from rules.magic.items.revealing import reveal
-from rules.names import UnitId, counted, inches
+from rules.names import ModelId, UnitId, counted, inches
 from rules.orders import Fire, Shoot
 from rules.parts import Size, Trait
 from rules.plans import Plan
@@ -41,6 +42,7 @@ class Shots(Struct, frozen=True):
     strength: int
     need: Reckoning
     roller: str = ""  # whose they are, if they may be thrown again
+    character: ModelId = ""  # his are rolled apart, as he may have luck of his own
 
 
 class Volley(Struct, frozen=True):
@@ -113,7 +115,7 @@ class Volleys(Method, slug="volley"):
             model = next((m for m in volley.shooters if roller and roller_of(unit, m) == roller), None)
             throws = with_second_thoughts(battle, unit_id, model, throw) if model else throw()
             for shots, thrown in zip(together, throws, strict=True):
-                blow = Blow(shots.strength, unit_id, shots.weapon)
+                blow = Blow(shots.strength, unit_id, shots.weapon, dealer=shots.character)
                 hits[blow] = hits.get(blow, 0) + thrown.hits
         for blow, number in hits.items():
             if number and battle.unit(target.unit.id).models:
@@ -148,7 +150,9 @@ def _with_repeats(battle: Battle, unit_id: UnitId, shots: Shots, number: int) ->
     expected = number * sum(chance**nth for nth in range(1, rounds + 1))
     hits, dice = 0, list[int]()
     for _ in range(rounds):
-        number, rolled = _roll_to_hit(battle, unit_id, number, shots.need) if number else (0, ())
+        number, rolled = (
+            _roll_to_hit(battle, unit_id, number, shots.need, shots.character) if number else (0, ())
+        )
         hits += number
         dice += rolled
     return Throw(hits, tuple(dice), scores[0], expected)
@@ -187,7 +191,11 @@ def aim(
         for rule in hooks_of(target.unit, target.aimed_at):
             need = rule.to_be_hit(target.unit, target.aimed_at, need, in_combat=False)
         key = Shots(
-            weapon, weapon.strength or min(profile.s + weapon.bonus, 10), need, roller_of(unit, model)
+            weapon,
+            weapon.strength or min(profile.s + weapon.bonus, 10),
+            need,
+            roller_of(unit, model),
+            lucky(model),
         )
         twice = weapon.two_shots == "when-near-and-still" and not moved and distance <= _SLING_RANGE
         shots[key] = shots.get(key, 0) + (2 if twice else 1)
@@ -251,7 +259,9 @@ def scores_to_hit(need: Reckoning) -> tuple[int, ...]:
     return (max(2, need.value),) if need.value <= 6 else (6, need.value - 3)
 
 
-def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -> tuple[int, tuple[int, ...]]:
+def _roll_to_hit(
+    battle: Battle, unit_id: UnitId, shots: int, need: Reckoning, character: ModelId
+) -> tuple[int, tuple[int, ...]]:
     """The hits, and the first die of each shot."""
     if need.value >= _BEYOND_HOPE:
         battle.log(
@@ -262,7 +272,8 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, shots: int, need: Reckoning) -
         )
         return 0, ()
     score, *follow_up = scores_to_hit(need)
-    first = dice = battle.roll("hit", unit_id, shots)
+    dice = battle.roll("hit", unit_id, shots)
+    first = dice = with_luck(battle, character, Roll.HIT, dice, lambda die: die >= score)
     hits = sum(die >= score for die in dice)
     scored = counted(hits, "six", "sixes") if need.value > 6 else counted(hits, "hit")
     text = f"{counted(shots, 'shot')}: {scored}."

@@ -11,8 +11,9 @@ from rules.armies.catalogue import HOME_MADE
 from rules.armies.home_made import kinds
 from rules.armies.reading.lists import read
 from rules.armies.ready_made import ready_made
-from rules.armies.roster import Roster, home_made_line, packmasters_in
+from rules.armies.roster import Roster, RosterUnit, home_made_line, packmasters_in
 from rules.armies.writing import as_json, as_text
+from rules.items import Roll
 from rules.selfplay.armies import random_roster
 from rules.selfplay.designs import random_design
 
@@ -85,3 +86,17 @@ def test_the_text_reads_as_a_forum_list():
     lines = as_text(ready_made()["skaven-2000"]).splitlines()
     assert lines[0] == '"The Host of the Thirteenth Toll": Skaven, 2000 points'
     assert "1 Warpfire Thrower (attached to Clanrats #2) - 70 pts" in lines
+
+
+def test_mixed_weapons_and_what_luck_is_kept_for_survive():
+    units = (
+        RosterUnit("a", "dwarfs/hero", items=("rune:luck",), luck=Roll.SAVE),
+        RosterUnit(
+            "b",
+            "dwarfs/slayers",
+            models=9,
+            mixed=(("double-handed-weapon", 1), ("additional-hand-weapon", 4)),
+        ),
+    )
+    after = read(as_text(Roster("Oath", "dwarfs", 1000, units))).roster
+    assert [(unit.luck, unit.mixed) for unit in after.units] == [(unit.luck, unit.mixed) for unit in units]

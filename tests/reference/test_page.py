@@ -35,7 +35,7 @@ def test_a_search_shows_only_what_it_finds(client):
 
 
 def test_a_rule_that_is_not_built_says_so(client):
-    assert "Partly enforced</span> It is dealt Skaven spells" in page(client, q="SKV-7")
+    assert "Partly enforced</span> A building is one target" in page(client, q="BLD-4")
 
 
 def test_a_spell_is_printed_from_its_data(client):
@@ -44,7 +44,7 @@ def test_a_spell_is_printed_from_its_data(client):
 
 def test_the_page_ends_with_all_that_is_not_enforced(client):
     listed = re.findall(r'href="/rules/#([^"]+)"', page(client).partition('id="not-enforced"')[2])
-    assert {"SKV-7", "SKV-25"} <= set(listed)
+    assert {"BLD-4", "PSY-24"} <= set(listed)
     assert "DOOM-20" not in listed
 
 

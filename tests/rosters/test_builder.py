@@ -210,3 +210,24 @@ def test_the_number_of_queries_does_not_grow_with_the_army(bench_of, sent):
         assert bench.roster.units != units
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_slayers_are_armed_model_by_model(bench_of):
+    bench = bench_of(Roster("Oath", "dwarfs", 1000, ()))
+    slayers = bench.add("slayers")
+    bench.send(slayers, some__double__handed__weapon=7)
+    assert "7 with double-handed weapon" in bench.page
+    bench.send(slayers, some__additional__hand__weapon=7)
+    assert "can be armed differently" in bench.page
+    bench.send(slayers, models=5)
+    assert bench.roster.units[0].mixed == (("double-handed-weapon", 5),)
+
+
+def test_a_charm_is_kept_for_a_kind_of_roll(bench):
+    chief = bench.add("chieftain")
+    assert "Keep the re-roll for" not in bench.page
+    bench.send(chief, buy__items="warpstone-charm")
+    assert "Keep the re-roll for" in bench.page
+    bench.send(chief, luck="saves")
+    bench.send(chief, luck="everything")
+    assert bench.roster.units[0].luck == "saves"

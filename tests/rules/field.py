@@ -49,10 +49,24 @@ def north(unit_id, entry, at=None, facing=180, **details):
 
 
 def _unit(
-    side, unit_id, entry, at, facing, *, models=1, files=0, options=(), part=None, profile=None, **state
+    side,
+    unit_id,
+    entry,
+    at,
+    facing,
+    *,
+    models=1,
+    files=0,
+    options=(),
+    mixed=(),
+    part=None,
+    profile=None,
+    **state,
 ):
     """`part` and `profile` change every model's, as in `part={"rules": ("terror",)}`; `state` changes the unit's."""
-    unit = muster(RosterUnit(unit_id, entry, models=models, files=files, options=tuple(options)), side)
+    unit = muster(
+        RosterUnit(unit_id, entry, models=models, files=files, options=tuple(options), mixed=mixed), side
+    )
     if part or profile:
         changed = (
             replace(m, part=replace(m.part, profile=replace(m.part.profile, **profile or {}), **part or {}))

@@ -5,6 +5,8 @@ from django.urls import reverse
 from games.battles.admin import BattleAdmin
 from games.battles.models import Battle, BattleUnit, Challenge, LogEntry, MachinePart
 from games.rosters.models import Army
+from games.rosters.store import save_new
+from rules.armies.ready_made import ready_made
 from tests.site.playing import SEED, answer
 
 OURS = [model for model in admin.site._registry if model.__module__.startswith("games.")]
@@ -64,3 +66,13 @@ def test_a_battle_can_be_deleted_whole_but_not_piecemeal(admin_client, battle):
 def test_the_admin_has_no_login_form_of_its_own(client, browser_of, stranger):
     assert client.get("/admin/", follow=True).request["PATH_INFO"] == "/accounts/login/"
     assert browser_of(stranger).get("/admin/", follow=True).status_code == 403
+
+
+def test_mag_62_staff_cannot_read_a_players_army(admin_client, south):
+    army = save_new(south, ready_made()["skaven-2000"])
+    for view in ("change", "delete"):
+        text = admin_client.get(page(Army, view, army.pk)).text
+        assert army.name in text
+        assert not [word for word in ("warpstone-charm", "assassin", army.slug) if word in text]
+    assert admin_client.post(page(Army, "change", army.pk), {"owner": ""}).status_code == 403
+    assert admin_client.get(page(Army, "changelist") + "?full_key__startswith=a").status_code == 400

@@ -13,7 +13,7 @@ from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit
 from rules.dice import SeededDice
 from rules.names import Side
-from rules.orders import Cast, Charge, Choose
+from rules.orders import Cast, Charge
 from rules.sorcery import Hidden, Secrets
 from rules.units import Whereabouts
 from tests.table.positions import (
@@ -32,7 +32,6 @@ from tests.table.scenes import Game
 def test_a_spell_that_cannot_be_cast_says_why():
     game = Game(wizards_duel("SKS-1", "SKS-6", "SKS-10"))
     game.give(Cast("seer", "SKS-1", "halberdiers"))
-    game.give(Choose("0"))
     game.give(game.state.question.default)
     advice = advise(game.scene(Side.SOUTH).view, "seer")
     assert {spell.name: spell.refusal for spell in advice.spells} == {
@@ -46,7 +45,6 @@ def test_a_spell_that_cannot_be_cast_says_why():
 def test_a_card_marks_what_the_enemy_does_not_know():
     game = Game(wizards_duel("SKS-1", "SKS-10"))
     game.give(Cast("seer", "SKS-1", "halberdiers"))
-    game.give(Choose("0"))
     own, enemys = (card(game.scene(side).view, "seer") for side in Side)
     assert [(lore.name, lore.secret) for lore in own.magic] == [
         ("Warp Lightning (power 1)", False),
@@ -58,13 +56,13 @@ def test_a_card_marks_what_the_enemy_does_not_know():
 
 
 def conjuring_rats():
-    return wizards_duel("SKS-13"), [Cast("seer", "SKS-13", "halberdiers"), Choose("0")], "Cursed Halberdiers"
+    return wizards_duel("SKS-13"), [Cast("seer", "SKS-13", "halberdiers")], "Cursed Halberdiers"
 
 
 def eating_warpstone():
     position = wizards_duel("SKS-13")
     position = with_secrets(position, replace(position.secrets[Side.SOUTH], items={}), Secrets())
-    return position, [Cast("seer", "SKS-13", "halberdiers"), Choose("3")], "Chaos Spawn"
+    return position, [Cast("seer", "SKS-13", "halberdiers", pay="warpstone-3")], "Chaos Spawn"
 
 
 def hiding_an_assassin():

@@ -13,7 +13,7 @@ from rules import referee
 from rules.advice.offers import preview
 from rules.armies.ready_made import ready_made
 from rules.dice import SeededDice
-from rules.items import Kind
+from rules.items import Kind, Moment
 from rules.magic.items.hoard import items
 from rules.names import Side
 from rules.position import Terms
@@ -135,7 +135,15 @@ def compare(seed, item):
         passed.append(poor.state.question.kind)
         rich.give(order)
         poor.give(order)
+    if item.name in str(shown := [e.text for e in rich.events if "revealed" in e.text]) and is_exact(item):
+        rest = [event for event in heard(rich.events, OTHER) if event.text not in shown]
+        assert rest != heard(poor.events, OTHER), f"{item.name} was shown, and changed nothing"
     return passed
+
+
+def is_exact(item):
+    """A weapon is shown as he comes to blows, though he may fall before he strikes."""
+    return Moment.FIGHTING not in item.revealed
 
 
 @settings(max_examples=8, deadline=None, derandomize=True)

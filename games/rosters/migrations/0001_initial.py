@@ -113,6 +113,24 @@ class Migration(migrations.Migration):
                         default=0, help_text="Among its size; 0 for the fewest."
                     ),
                 ),
+                ("mixed", models.JSONField(blank=True, default=list, editable=False)),
+                (
+                    "luck",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("hitting", "hitting"),
+                            ("wounding", "wounding"),
+                            ("saves", "saves"),
+                            ("tests", "tests"),
+                            ("leadership", "leadership"),
+                            ("mishaps", "mishaps"),
+                            ("contests", "contests"),
+                            ("running", "running"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
                 ("home_made", models.JSONField(blank=True, editable=False, null=True)),
                 (
                     "army",

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from rules.armies.catalogue import Entry, armoury, army_lists
+from rules.armies.editing import with_option, with_some
 from rules.armies.home_made import HomeMade
 from rules.armies.legality import nonsense_in
 from rules.armies.reading.aliases import common_aliases
 from rules.armies.reading.vocabulary import Gear, option_name
 from rules.armies.roster import RosterUnit, home_made_line, options_for, packmasters_in
-from rules.items import Kind
+from rules.items import Kind, Roll
 from rules.magic.items.hoard import RUNIC, item_named, items, runes
 from rules.units import Category
 
@@ -30,6 +31,8 @@ class Draft:
     design: HomeMade | None = None
     options: list[str] = field(default_factory=list)
     items: list[str] = field(default_factory=list)  # with each rune by itself
+    mixed: dict[str, int] = field(default_factory=dict)
+    luck: Roll | None = None
 
     @property
     def entry(self) -> Entry:
@@ -107,7 +110,10 @@ class Draft:
             files=self.files,
             items=_inscribed([slug for slug in self.items if slug not in champions]),
             champion_items=_inscribed(champions),
+            luck=self.luck,
         )
+        for option, number in self.mixed.items():
+            unit = with_option(unit, option) if number >= unit.models else with_some(unit, option, number)
         return self._with_packmasters(unit) if self.entry.pack else unit
 
     def _bare(self, line_id: str) -> RosterUnit:

@@ -8,6 +8,7 @@ from rules.armies.reading.drafts import Draft
 from rules.armies.reading.findings import AS_NAME, LEAVE_OUT, Answers, Line, Question
 from rules.armies.reading.vocabulary import Gear, Naming, Vocabulary, is_gear_word, option_name
 from rules.armies.reading.words import Word, key_of, spelt, words_in
+from rules.items import Roll
 from rules.magic.items.hoard import RUNIC, item_named
 from rules.parts import Trait
 from rules.units import Category
@@ -19,6 +20,7 @@ _FILLERS |= {"inc", "incl", "include", "including"}
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3}
 _MISSPELT = 0.83  # how like an option a single word must be to be taken for it
 _NEAR = 0.6
+_KEPT_FOR = {key_of(f"luck kept for {roll}"): roll for roll in Roll}
 
 
 @dataclass
@@ -41,6 +43,9 @@ class Outfitter:
                 self._ask(words_in(name), f"does not fit. {reason}", draft)
 
     def _take_clause(self, words: Clause) -> None:
+        if roll := _KEPT_FOR.get(key_of(words)):
+            self._draft.luck = roll
+            return
         if len(words) == 2 and (times := _number_after(words)) and times > 1:
             self.line.notes.append(f"“x{times}” is left out. Put it next to the name of what it counts.")
         number: int | None = None
@@ -67,7 +72,9 @@ class Outfitter:
             return naming.length if self._take_entry(slug, number) else 0
         if not gear or self._is_part_of_a_longer_name(words, length):
             return 0
-        if reason := self._draft.add(gear, number or _number_after(words[length:]) or 1):
+        if number and (sorts := [option for option in gear.options if option in self._draft.entry.by_model]):
+            self._draft.mixed[sorts[0]] = number
+        elif reason := self._draft.add(gear, number or _number_after(words[length:]) or 1):
             self._ask(words[:length], reason)
         self._after_rune = gear.item.startswith(RUNIC)
         return length

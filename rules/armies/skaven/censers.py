@@ -8,9 +8,11 @@ from rules.events import Reckoning
 from rules.geometry.shapes import within
 from rules.harm import harm
 from rules.hooks import SpecialRule
-from rules.items import Moment
+from rules.items import Moment, Roll
+from rules.magic.items.luck import lucky, with_luck
 from rules.magic.items.revealing import revealing
 from rules.names import Phase, UnitId
+from rules.parts import Part
 from rules.plans import Plan
 from rules.position import Position
 from rules.units import Effect, Model, Unit
@@ -78,14 +80,22 @@ def _in_the_fumes(unit: Unit, swinging: list[Unit]) -> list[Model]:
 
 
 def _choke(battle: Battle, unit: Unit, models: list[Model], source: UnitId) -> None:
-    models = revealing(battle, models, Moment.HIT)
-    dice = battle.roll("fumes", unit.id, len(models))
-    overcome = [model for model, die in zip(models, dice, strict=True) if die > _resistance(model)]
+    rolled = battle.roll("fumes", unit.id, len(models))
+    tested = [_breathe(battle, model, die) for model, die in zip(models, rolled, strict=True)]
+    dice = tuple(die for _, die in tested)
+    overcome = [model for model, die in tested if die > _resistance(model.part)]
     text = f"{unit.name}: {len(overcome)} of {len(models)} overcome by the fumes."
     reason = "a roll above Toughness wounds; a bearer only on a 6"
     battle.log("SKV-17", text, unit.id, dice=dice, reasons=(reason,))
     harm(battle, unit.id, overcome, Blow(0, source, _FUMES, missile=False), aimed=True)
 
 
-def _resistance(model: Model) -> int:
-    return _INURED if "censer-bearers" in model.part.rules else model.part.profile.t
+def _breathe(battle: Battle, model: Model, die: int) -> tuple[Model, int]:
+    """The model and his die, once his items have had their say."""
+    (model,) = revealing(battle, [model], Moment.TOUGHNESS, lambda part: die <= _resistance(part))
+    limit = _resistance(model.part)
+    return model, with_luck(battle, lucky(model), Roll.TEST, (die,), lambda face: face <= limit)[0]
+
+
+def _resistance(part: Part) -> int:
+    return _INURED if "censer-bearers" in part.rules else part.profile.t

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.formation import HANGS_BACK, hangs_back, with_models
 from rules.hooks import SpecialRule
 from rules.movement.rates import pace_of
-from rules.names import UnitId
+from rules.names import Phase, UnitId
 from rules.parts import Trait
-from rules.units import Model, Unit
+from rules.plans import Plan
+from rules.position import Position
+from rules.units import Duty, Model, Unit
 
 _LEFT_BEHIND = 10  # SKV-23: the longest charge that the Packmasters can keep up with
 
@@ -24,6 +27,19 @@ class Packmaster(SpecialRule, slug="packmaster"):
 
     def fights(self, unit: Unit, model: Model) -> bool:
         return unit.this_turn.charge_length <= _LEFT_BEHIND
+
+    def powers(self, position: Position, unit: Unit) -> dict[str, Plan]:
+        """SKV-25."""
+        has_someone = any(model.is_character or model.duty is Duty.STANDARD for model in unit.models)
+        is_free = unit.ranked and not unit.fleeing and not position.is_engaged(unit.id)
+        if not (has_someone and is_free and position.phase is Phase.MOVEMENT):
+            return {}
+        back = not hangs_back(unit)
+        after = with_models(unit, (m.counting(HANGS_BACK, back and m.is_trooper) for m in unit.models))
+        deed = "hang back" if back else "come to the front"
+        text = f"{unit.name}: their standard and characters {deed}."
+        plan = Plan("SKV-25", text, (after,), brief=f"Standard and characters {deed}")
+        return {"places": plan} if after.tray == unit.tray else {}
 
 
 class Dim(SpecialRule, slug="stupid-without-packmaster"):

@@ -3,7 +3,8 @@
 from collections.abc import Container, Iterator
 
 from rules.battle import Battle
-from rules.items import Item
+from rules.items import Item, Roll
+from rules.magic.items.luck import roll_for
 from rules.magic.items.revealing import reveal_item, secret_items
 from rules.names import UnitId
 from rules.position import Position
@@ -45,7 +46,7 @@ def is_exhausted(
     battle: Battle, unit_id: UnitId, bearer: Model, rule: str, name: str, faces: Container[int]
 ) -> bool:
     """The roll for an item that may wear out."""
-    (die,) = dice = battle.roll("exhaustion", bearer.id)
+    die = roll_for(battle, bearer, Roll.MISHAP, "exhaustion", lambda die: die not in faces)
     outcome = "is exhausted" if die in faces else "keeps its power"
-    battle.log(rule, f"The {name} {outcome}.", unit_id, dice=dice)
+    battle.log(rule, f"The {name} {outcome}.", unit_id, dice=(die,))
     return die in faces

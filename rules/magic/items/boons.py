@@ -5,9 +5,10 @@ from rules.blow import Blow
 from rules.events import Reckoning
 from rules.harm import harm, wound_outright
 from rules.hooks import SpecialRule
-from rules.items import HIGHEST
+from rules.items import HIGHEST, Roll
 from rules.locating import locate
 from rules.magic.cards import hand_of, set_hand
+from rules.magic.items.luck import roll_for
 from rules.names import UnitId, counted
 from rules.position import Position
 from rules.sorcery import Card
@@ -59,13 +60,13 @@ class Fellblade(SpecialRule, slug="fellblade"):
 
     def turn_ends(self, battle: Battle, unit_id: UnitId) -> None:
         for bearer in (model for model in battle.unit(unit_id).models if "fellblade" in model.part.confers):
-            (die,) = dice = battle.roll("fellblade", bearer.id)
+            die = roll_for(battle, bearer, Roll.MISHAP, "fellblade", lambda die: die != _MISHAP)
             if die == _MISHAP:
                 deed = "slays" if bearer.wounds_left == 1 else "wounds"
-                battle.log(self.rule, f"The Fellblade {deed} {bearer.part.name}.", unit_id, dice=dice)
+                battle.log(self.rule, f"The Fellblade {deed} {bearer.part.name}.", unit_id, dice=(die,))
                 wound_outright(battle, unit_id, bearer, 1)
             else:
-                battle.log(self.rule, f"The Fellblade spares {bearer.part.name}.", unit_id, dice=dice)
+                battle.log(self.rule, f"The Fellblade spares {bearer.part.name}.", unit_id, dice=(die,))
 
 
 class BurningOut(SpecialRule, slug="burning-out"):

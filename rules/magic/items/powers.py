@@ -1,43 +1,22 @@
-"""Items that are used by an order, and the brew that is drunk before the battle."""
+"""What a `Use` order may name: an item, a spell to end, or some power of a unit's own."""
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from rules.battle import Battle, step
-from rules.blow import Blow
-from rules.events import Chart, ChartRow
-from rules.harm import harm
 from rules.hooks import hooks
 from rules.items import Item, Power
-from rules.magic.cards import draw_card
 from rules.magic.items.bearing import usable, use_up
+from rules.magic.items.draughts import drink_from_chalice, heal
 from rules.magic.items.revealing import reveal_item, secret_items
 from rules.magic.lasting import described
 from rules.magic.spells.book import spell_named
 from rules.magic.wizards import is_able, level_of
-from rules.names import ModelId, Phase, counted
+from rules.names import ModelId, Phase
 from rules.orders import Use
-from rules.parts import Trait
 from rules.plans import Plan, plans
 from rules.position import Position, Step
 from rules.refusal import Refusal
-from rules.units import Effect, Model, Unit
-from rules.weapons import Weapon
-
-_BREWS = {
-    ChartRow(1, 1, "It does nothing."): (),
-    ChartRow(2, 3, "They hate everyone but Skaven."): (f"{Trait.HATES_ALL_BUT}:skaven",),
-    ChartRow(4, 5, "They are frenzied."): (Trait.FRENZY,),
-    ChartRow(6, 6, "Double Movement and Attacks, but it may kill them."): (
-        "double-pace",
-        Trait.DOUBLE_ATTACKS,
-        "burning-out",
-    ),
-}
-_BREW = Chart("Skavenbrew", tuple(_BREWS))
-_BACKLASH = Weapon("Chalice of Sorcery", "ITM-32", always_wounds=True, no_save=True, magical=True)
-_BURNS = 6  # ITM-32
+from rules.units import Model, Unit
 
 Opening = tuple[str, Use, Plan]  # a label, the order, and what it would do
 
@@ -110,44 +89,6 @@ def use_item(battle: Battle, bearer_id: ModelId, name: str, target_id: ModelId) 
         return
     use_up(battle, bearer, item)
     if item.power is Power.CHALICE:
-        _drink_from_chalice(battle, unit, bearer, item)
+        drink_from_chalice(battle, unit, bearer, item)
     else:
         heal(battle, target_id, bearer.wounds if item.power is Power.RESTORE else 1, item.rule)
-
-
-def heal(battle: Battle, model_id: ModelId, wounds: int, rule: str) -> None:
-    if found := battle.position.find(model_id):
-        unit, model = found
-        battle.put(unit.with_model(replace(model, wounds=model.wounds - wounds)))
-        battle.log(rule, f"{model.part.name} regains {counted(wounds, 'Wound')}.", unit.id, healing=True)
-
-
-def _drink_from_chalice(battle: Battle, unit: Unit, bearer: Model, item: Item) -> None:
-    battle.update_magic(cast=(*battle.position.magic.cast, (bearer.id, item.name)))
-    card = draw_card(battle, unit.side, "chalice card")
-    battle.log(item.rule, f"You draw: {card or 'nothing'}.", side=unit.side, secret_to=unit.side)
-    (die,) = dice = battle.roll("chalice", bearer.id)
-    deed = "is burned by" if die == _BURNS else "masters"
-    battle.log(item.rule, f"{bearer.part.name} draws a card, and {deed} its power.", unit.id, dice=dice)
-    if die == _BURNS:
-        harm(battle, unit.id, [bearer], Blow(0, unit.id, _BACKLASH, missile=False))
-
-
-@step
-def drink_brews(battle: Battle) -> None:
-    """ITM-26."""
-    for unit in battle.position.on_table:
-        for bearer in unit.models:
-            for item in usable(battle.position, bearer):
-                if item.power is Power.BREW:
-                    use_up(battle, bearer, item)
-                    _drink_brew(battle, battle.unit(unit.id), item)
-
-
-def _drink_brew(battle: Battle, unit: Unit, item: Item) -> None:
-    (die,) = dice = battle.roll("brew", unit.id)
-    row = _BREW.row(die)
-    battle.log(item.rule, f"{unit.name}: drink. {row.text}", unit.id, dice=dice, chart=_BREW)
-    if grants := _BREWS[row]:
-        effect = Effect(item.rule, f"Skavenbrew: {row.text}", grants, for_good=True)
-        battle.change(unit.id, effects=(*unit.effects, effect))

@@ -1,33 +1,66 @@
 """MAG-62: an item is a secret until it first has an effect. Then it becomes part of what its bearer is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from rules.battle import Battle
+from rules.battle import Battle, offstage
 from rules.items import HIGHEST, Item, Kind, Moment
 from rules.names import ModelId, Side
 from rules.parts import Part, Role
 from rules.position import Position
 from rules.units import Model, Unit
 
+Borne = tuple[Model, Item]
 
-def reveal(battle: Battle, models: Iterable[Model], *moments: Moment) -> None:
-    """Whatever these models carry that matters at such a moment."""
-    models = tuple(models)
+
+def reveal(
+    battle: Battle,
+    models: Iterable[Model],
+    *moments: Moment,
+    effect: Callable[[Position], object] | None = None,
+) -> None:
+    """Whatever these models carry for such a moment. With `effect`, only what makes a difference to that."""
+    models = list(models)
     battle.probed.update(battle.unit(home).owner for home in {model.home for model in models})
     if not any(secrets.items for secrets in battle.position.secrets.values()):
         return
-    for model in dict.fromkeys(models):
-        for item in secret_items(battle.position, model):
-            if any(moment in item.revealed for moment in moments):
-                reveal_item(battle, model, item)
+    carried = ((m, item) for m in dict.fromkeys(models) for item in secret_items(battle.position, m))
+    due = [(model, item) for model, item in carried if not set(moments).isdisjoint(item.revealed)]
+    for model, item in _telling(battle.position, due, effect) if due and effect else due:
+        reveal_item(battle, model, item)
 
 
-def revealing(battle: Battle, models: Sequence[Model], *moments: Moment) -> list[Model]:
+def _telling(position: Position, due: list[Borne], effect: Callable[[Position], object]) -> list[Borne]:
+    """As few of them as have the effect that all of them would."""
+
+    def effect_of(shown: list[Borne]) -> object:
+        trial = offstage(position)
+        for model, item in shown:
+            reveal_item(trial, model, item)
+        return effect(trial.position)
+
+    wanted, kept = effect_of(due), due
+    for borne in due:
+        fewer = [other for other in kept if other is not borne]
+        kept = fewer if effect_of(fewer) == wanted else kept
+    return kept
+
+
+def revealing(
+    battle: Battle, models: Sequence[Model], moment: Moment, effect: Callable[[Part], object] | None = None
+) -> list[Model]:
     """The same models, with whatever their items have made of them by now."""
-    reveal(battle, models, *moments)
-    return [model if model.is_trooper else _as_he_is(battle.position, model) for model in models]
+
+    def on_all(position: Position) -> object:
+        return effect and [effect(model.part) for model in as_they_are(position, models)]
+
+    reveal(battle, models, moment, effect=on_all if effect else None)
+    return as_they_are(battle.position, models)
+
+
+def as_they_are(position: Position, models: Sequence[Model]) -> list[Model]:
+    return [model if model.is_trooper else _as_he_is(position, model) for model in models]
 
 
 def _as_he_is(position: Position, model: Model) -> Model:

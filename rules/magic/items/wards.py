@@ -10,14 +10,15 @@ from rules.blow import Blow
 from rules.events import Reckoning
 from rules.harm import harm, pool_of
 from rules.hooks import SpecialRule
+from rules.items import Roll
 from rules.magic.items.bearing import is_exhausted
+from rules.magic.items.luck import lucky, with_luck
 from rules.magic.protections import dispels_on_four
 from rules.names import UnitId, counted
 from rules.parts import Part
 from rules.units import Effect, Model, Unit
 from rules.weapons import Weapon
 
-_CHARM = "ITM-27"  # it adds one to the die that it re-rolls
 _SAVES = "special-saves"  # a counter: how many it has made in this phase
 
 
@@ -34,6 +35,7 @@ class SpecialSave(SpecialRule, slug="special-save"):
         if (need := self.saves_on(blow)) is None:
             return wounded
         dice = battle.roll("special save", unit_id, len(wounded))
+        dice = with_luck(battle, lucky(wounded[0]), Roll.SAVE, dice, lambda die: die >= need)
         unsaved = [model for model, die in zip(wounded, dice, strict=True) if die < need]
         saves = len(wounded) - len(unsaved)
         battle.log(
@@ -116,39 +118,10 @@ class DaemonicSave(SpecialSave, slug="daemonic-save"):
 class Dawnstone(SpecialRule, slug="dawnstone"):
     title, rule = "Dawnstone", "ITM-21"
 
-    def second_chance(
-        self, battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool
-    ) -> bool | None:
-        if not save:
-            return None
+    def second_chance(self, battle: Battle, unit_id: UnitId, model: Model, need: int) -> bool:
         (die,) = dice = battle.roll("re-roll", model.id)
         text = f"The Dawnstone has the save rolled again: it {'holds' if die >= need else 'fails'}."
         battle.log(self.rule, text, unit_id, dice=dice, need=need)
-        return die >= need
-
-
-class Lucky(SpecialRule, slug="lucky"):
-    """Its argument is the rule to cite.
-
-    Ruling: it is spent on its bearer's first failed armour save or warp test, as asking would betray it.
-    """
-
-    title, rule = "One re-roll", "MAG-63"
-
-    def second_chance(self, battle: Battle, unit_id: UnitId, model: Model, need: int, *, save: bool) -> bool:
-        def spent(bearer: Model) -> Model:
-            rules = list(bearer.part.rules)
-            rules.remove(f"lucky:{self.argument}")
-            return replace(bearer, part=replace(bearer.part, rules=tuple(rules)))
-
-        battle.change_model(model.id, spent)
-        if self.argument == _CHARM:
-            need -= 1
-        (die,) = dice = battle.roll("re-roll", model.id)
-        outcome = "succeeds" if die >= need else "fails again"
-        battle.log(
-            self.argument, f"{model.part.name} trusts to luck, and {outcome}.", unit_id, dice=dice, need=need
-        )
         return die >= need
 
 

@@ -7,7 +7,8 @@ from rules.buildings.damage import damage, structures
 from rules.events import Drawing, Mark
 from rules.geometry.points import Point, Pose, bearing_to
 from rules.geometry.shapes import Shape, chord, disc, hull
-from rules.harm import as_casualties, count_shot_down, slay
+from rules.harm import as_casualties, strike_down
+from rules.items import Roll
 from rules.machines.templates import (
     LARGE_ROUND,
     Struck,
@@ -19,6 +20,7 @@ from rules.machines.templates import (
     strike,
     teardrop,
 )
+from rules.magic.items.luck import roll_for
 from rules.magic.lasting import change_spell, end_spell, put_in_play
 from rules.magic.protections import is_pushed, is_warded
 from rules.magic.spells.harms import blow_of
@@ -78,8 +80,7 @@ def cracks_call(battle: Battle, casting: Casting) -> None:
     for key in dict.fromkeys(hit.unit.id for hit in crossed):
         victims = after_warnings(battle, [hit for hit in crossed if hit.unit.id == key])
         if swallowed := [model for model in victims if _falls_in(battle, key, model)]:
-            count_shot_down(battle, key, swallowed)
-            slay(battle, key, as_casualties(battle.unit(key), swallowed), by=casting.caster.model.home)
+            strike_down(battle, key, as_casualties(battle.unit(key), swallowed), by=casting.caster.model.home)
     for _, feature in list(structures(battle.position.table)):
         if feature.storeys and chord(feature.shape, *line):
             (wounds,) = dice = battle.roll("wounds", feature.name)
@@ -93,14 +94,15 @@ def _crack(casting: Casting) -> tuple[Point, Point]:
 
 
 def _falls_in(battle: Battle, unit_id: UnitId, model: Model) -> bool:
-    (die,) = dice = battle.roll("crack", model.id)
     profile = model.part.profile
     if profile.ld:
-        safe, test = die <= profile.i and die != _ALWAYS_FAILS, f"Initiative {profile.i}"
+        faces, test = range(1, min(profile.i + 1, _ALWAYS_FAILS)), f"Initiative {profile.i}"
     else:
-        safe, test = die >= _MACHINE_SURVIVES_ON, f"it needs {_MACHINE_SURVIVES_ON}+"
+        faces, test = range(_MACHINE_SURVIVES_ON, 7), f"it needs {_MACHINE_SURVIVES_ON}+"
+    die = roll_for(battle, model, Roll.TEST, "crack", faces.__contains__)
+    safe = die in faces
     outcome = "escapes" if safe else "is swallowed up"
-    battle.log("SKS-7", f"{model.part.name} {outcome}.", unit_id, dice=dice, reasons=(test,))
+    battle.log("SKS-7", f"{model.part.name} {outcome}.", unit_id, dice=(die,), reasons=(test,))
     return not safe
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rules.battle import Battle
-from rules.magic.spells import areas, fires, harms, madness, wiles
+from rules.magic.spells import areas, curse, fires, harms, madness, wiles
 from rules.magic.targets import Casting
 from rules.sorcery import InPlay
 
@@ -13,7 +13,7 @@ EFFECTS: dict[str, Callable[[Battle, Casting], None]] = {
         *(areas.breath, areas.cloud, areas.cracks_call, areas.vermintide),
         *(harms.hits, harms.fireballs, harms.each_model, harms.warpscroll, harms.wither, harms.plague),
         *(wiles.grant, wiles.might, wiles.heal, wiles.fear, wiles.putrefy, wiles.magic_move),
-        *(fires.kindle, madness.madness, wiles.horned_curse),
+        *(fires.kindle, madness.madness, curse.horned_curse),
     )
 }
 

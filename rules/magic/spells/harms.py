@@ -7,9 +7,10 @@ from rules.blow import Blow
 from rules.combat.contact import contacts
 from rules.geometry.shapes import Shape, within
 from rules.harm import harm, pool_of
-from rules.items import Moment
+from rules.items import Moment, Roll
 from rules.locating import locate
 from rules.machines.templates import Struck, hit_on
+from rules.magic.items.luck import is_not_one, with_luck
 from rules.magic.items.revealing import revealing
 from rules.magic.protections import is_pushed, is_warded
 from rules.magic.spells.book import Aimed
@@ -31,6 +32,7 @@ def blow_of(casting: Casting) -> Blow:
         casting.caster.unit.id,
         weapon,
         one_model=casting.spell.one_model,
+        dealer=casting.caster.model.id,
         author=casting.caster.model.home,
     )
 
@@ -51,6 +53,7 @@ def roll_hits(battle: Battle, casting: Casting) -> int:
     assert casting.spell.hits
     count, die = casting.spell.hits
     dice = battle.roll("hits", casting.key, count, die)
+    dice = with_luck(battle, casting.caster.model.id, Roll.HIT, dice, is_not_one, die)
     text = f"{casting.spell.title}: {counted(sum(dice), 'hit')}."
     battle.log(casting.spell.rule, text, casting.caster.unit.id, dice=dice, die=die)
     return sum(dice)
@@ -138,12 +141,13 @@ def plague(battle: Battle, casting: Casting) -> None:
 
 
 def _dies_of_plague(battle: Battle, casting: Casting, unit: Unit, model: Model) -> bool:
-    (model,) = revealing(battle, [model], Moment.HIT)
-    name, toughness = model.part.name, model.part.profile.t
+    name = model.part.name
     if Trait.DAEMON in model.part.rules:
         battle.log("SKS-10", f"No plague can touch {name}.", unit.id)
         return False
     dice = battle.roll("plague", model.id, 2)
+    (model,) = revealing(battle, [model], Moment.TOUGHNESS, lambda part: max(sum(dice) - part.profile.t, 0))
+    toughness = model.part.profile.t
     wounds = max(sum(dice) - toughness, 0)
     text = f"Plague on {name}: {sum(dice)} less Toughness {toughness} is {counted(wounds, 'wound')}."
     battle.log("SKS-10", text, casting.caster.unit.id, dice=dice)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.magic.items.powers import drink_brews
+from rules.magic.items.brewing import drink_brews
 from rules.movement.rates import pace
 from rules.orders import Use
 from rules.position import Step

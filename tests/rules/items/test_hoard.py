@@ -62,7 +62,7 @@ def test_the_prices_are_the_books():
 
 @pytest.mark.parametrize("item", EVERYTHING.values(), ids=EVERYTHING)
 def test_mag_62_each_can_come_to_light_and_its_rules_exist(item):
-    assert item.revealed or item.spell or item.power
+    assert item.revealed or item.spell or item.power or item.luck
     assert [r for r in (*item.rules, *item.confers) if not special_rule(r) and r not in list(Trait)] == []
 
 

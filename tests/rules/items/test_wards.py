@@ -50,7 +50,7 @@ def test_mag_60_with_a_mount_it_is_one_at_best_and_is_modified_like_any_save():
 
 
 def test_itm_16_its_bearer_may_put_down_a_halberd_to_use_it():
-    played = struck("enchanted-shield", options=["halberd"], then=[])
+    played = duel("enchanted-shield", hero={"options": ["halberd"]}, villain={"a": 1, "s": 3})
     played.play(COMBAT, dice=[6, 6, 5], answers={"weapon": "hand weapon"})
     assert needed(played, "SHO-12") == [5]
 

@@ -7,7 +7,7 @@ from rules.orders import Charge, Move
 from rules.refusal import Refusal
 from rules.sorcery import Card
 from tests.rules.combat.melee import blows, red, red_hero
-from tests.rules.field import COMBAT, MOVEMENT, NORTH, SHOOTING, SOUTH, START, Field
+from tests.rules.field import COMBAT, MAGIC, MOVEMENT, NORTH, SHOOTING, SOUTH, START, Field
 from tests.rules.magic.coven import mage, rival
 from tests.rules.monsters.menagerie import ALOFT, beast, enemy_beast, ridden
 
@@ -51,3 +51,8 @@ def test_a_wrong_answer_does_not_save_him_from_the_breath_of_a_masterless_monste
     field.play(START, dice=[6]).turn_of(SOUTH).holds(NORTH, Card.POWER)
     with pytest.raises(Refusal, match="Choose one of: Let him fall"):
         field.play(SHOOTING, dice=SLAIN, answers={"escape": Card.ESCAPE})
+
+
+def test_mag_33_one_who_escapes_a_gaze_is_no_casualty_to_panic_at():
+    field = Field(beast("cockatrice"), rival(at=(36, 28))).holds(NORTH, Card.ESCAPE)
+    assert "PSY-9" not in field.play(MAGIC, dice=[6, 1, 1]).rules

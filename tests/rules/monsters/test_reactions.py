@@ -78,6 +78,14 @@ def test_mon_6_and_charges_whatever_lies_that_way():
     assert [foe.id for foe in field.play(MOVEMENT, dice=[180]).position.foes_of("beast")] == ["behind"]
 
 
+def test_mon_6_one_that_is_leaving_breathes_only_to_return_fire():
+    field = reacted(beast("hydra"), 1, north("bow", "empire/archers", (36, 28), models=1, files=1))
+    assert field.play(SHOOTING).status("bow") == "ready"
+    field.turn_of(NORTH).play(SHOOTING, Shoot("bow", "beast"), dice=[1])
+    assert "looses" in field.turn_of(SOUTH).play(SHOOTING, dice=[1]).log
+    assert "looses" not in field.play(SHOOTING).log
+
+
 def test_mon_6_a_guard_turns_to_breathe_on_the_nearest_enemy():
     field = reacted(beast("hydra"), 6, red(at=(36, 16), facing=0, models=1, files=1))
     played = field.play((MOVEMENT, SHOOTING), dice=[4, 6])

@@ -1,7 +1,9 @@
 """Slayers, Iron Breakers and the Gyrocopter (DWF-8 to DWF-11, DWF-15)."""
 
 import pytest
+from msgspec.structs import replace
 
+from rules.armies.roster import RosterUnit, cost
 from rules.orders import Charge, Join, Move, Shoot
 from rules.refusal import Refusal
 from rules.scenarios.victory import tally
@@ -113,3 +115,19 @@ def test_dwf_15_beaten_in_combat_it_is_driven_off():
     gyro = gyrocopter()
     played = fight(red(options=[STANDARD]), gyro).play(COMBAT, dice=[1, *PASS, 2, 2, 2])
     assert shift(played, gyro) == (0, -6)
+
+
+AXES = (("double-handed-weapon", 1), ("additional-hand-weapon", 1))
+
+
+def test_dwf_2_slayers_pay_for_their_axes_model_by_model():
+    line = RosterUnit("slayers", "dwarfs/slayers", models=5, options=("musician",), mixed=AXES)
+    assert cost(line) == 6 * 11 + 2 + 1
+    assert cost(replace(line, options=("additional-hand-weapon",), mixed=AXES[:1])) == 4 * 12 + 13
+
+
+def test_dwf_2_and_each_fights_with_his_own():
+    slayers = south("slayers", "dwarfs/slayers", MIDDLE, models=3, files=3, mixed=AXES)
+    played = fight(slayers, red(models=3, files=3)).play(COMBAT, dice=misses(4))
+    assert sorted(len(event.dice) for event in played.logged("COM-7")) == [1, 1, 2]
+    assert "with double-handed" in played.logged("COM-7")[-1].text

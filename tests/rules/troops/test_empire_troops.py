@@ -112,3 +112,9 @@ def test_emp_10_only_the_pistol_may_move_and_fire(options, may):
 def test_emp_10_the_pistol_strikes_at_strength_4_in_combat():
     played = fight(outriders(options=["repeater-pistol"]), red()).play(COMBAT, dice=[1, 6, 1])
     assert needed(played, "SHO-11") == [3]
+
+
+@pytest.mark.parametrize(("away", "shots"), [(8, [1, 2]), (12, [2])])
+def test_emp_10_repeaters_may_be_mixed(away, shots):
+    played = volley(outriders(3, mixed=(("repeater-pistol", 1),)), misses(sum(shots)), away)
+    assert sorted(len(event.dice) for event in played.logged("SHO-7")) == shots

@@ -6,9 +6,11 @@ import pytest
 
 from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit, cost
+from rules.formation import in_front_rank
 from rules.movement.rates import pace
-from rules.orders import Charge, Shoot
+from rules.orders import Charge, Shoot, Use
 from rules.scenarios.placing import standing
+from rules.units import Duty
 from tests.rules.combat.melee import (
     ESCAPE,
     FAIL,
@@ -140,3 +142,13 @@ def test_skv_29_only_bases_in_contact_fight_with_all_5_attacks_however_wounded_a
     assert (blows(played), ld_tests(played), played.status("swarm")) == ([("swarm", 5)], [], "engaged")
     whole = fight(blue(options=[STANDARD]), swarm).play(COMBAT, dice=misses(5))
     assert blows(whole) == [("swarm", 5)]
+
+
+def test_skv_25_its_standard_and_characters_may_hang_back_and_come_forward_again():
+    rats = south("pack", "skaven/giant-rats", MIDDLE, models=12, files=4, options=[STANDARD])
+    field = Field(rats, south("boss", "skaven/chieftain")).join("boss", "pack")
+    for in_front in (False, True):
+        models = field.play(MOVEMENT, Use("pack", "places"))["pack"].models
+        notables = [model for model in models if model.is_character or model.duty is Duty.STANDARD]
+        assert [in_front_rank(model) for model in notables] == [in_front] * 2
+        assert sum(map(in_front_rank, models)) == 4

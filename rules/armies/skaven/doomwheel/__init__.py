@@ -8,7 +8,9 @@ from rules.armies.skaven.doomwheel.rolling import roll_doomwheel
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.geometry.shapes import within
+from rules.items import Roll
 from rules.machines.chariots import Wheeled, lose_its_mind
+from rules.magic.items.luck import roll_for
 from rules.magic.protections import dispels_on_four
 from rules.magic.wizards import level_of
 from rules.names import Phase, UnitId, counted
@@ -87,10 +89,10 @@ class Doomwheel(Wheeled, slug="doomwheel"):
         if not within(battle.unit(unit_id).block, caster.bases[wizard.id], _FIELD):
             return False
         level = level_of(wizard)
-        (die,) = dice = battle.roll("lightning field", wizard.id)
+        die = roll_for(battle, wizard, Roll.TEST, "lightning field", lambda die: die <= level)
         outcome = "casts in spite of" if die <= level else "loses his spell to"
         text = f"{wizard.part.name} {outcome} the lightning field: he needed {level} or less."
-        battle.log("DOOM-22", text, caster.id, dice=dice, limit=level)
+        battle.log("DOOM-22", text, caster.id, dice=(die,), limit=level)
         return die > level
 
     def is_lost(self, position: Position, unit: Unit) -> bool:
