@@ -1,5 +1,6 @@
 """Positions and units as plain JSON data, and back. A part is written once, however many models share it."""
 
+from collections.abc import Container
 from typing import Any
 
 import msgspec
@@ -16,19 +17,20 @@ from rules.units import Model, Unit
 
 Data = dict[str, Any]
 
-_MODEL_DEFAULTS = {f.name: f.default for f in msgspec.structs.fields(Model) if not f.required}
+_POSITION_DEFAULTS = {f.name: f.default for f in msgspec.structs.fields(Position)}
+_BULKY = ("table", "secrets")
 
 
 def unit_to_data(unit: Unit) -> Data:
     parts: dict[Part, int] = {}
 
-    def written(model: Model) -> Data:
-        fields = {name: value for name, value in asdict(model).items() if value != _MODEL_DEFAULTS.get(name)}
-        return fields | {"part": parts.setdefault(model.part, len(parts))}
+    def written(model: Model) -> Model:
+        place: Any = parts.setdefault(model.part, len(parts))
+        return replace(model, part=place)
 
-    models = {"models": [written(m) for m in unit.models], "lost": [written(m) for m in unit.lost]}
-    data: Data = msgspec.to_builtins(replace(unit, models=(), lost=()))
-    return data | dict(msgspec.to_builtins(models | {"parts": list(parts)}))
+    numbered = replace(unit, models=tuple(map(written, unit.models)), lost=tuple(map(written, unit.lost)))
+    data: Data = msgspec.to_builtins(numbered)
+    return data | {"parts": msgspec.to_builtins(list(parts))}
 
 
 def unit_from_data(data: Data) -> Unit:
@@ -40,7 +42,7 @@ def unit_from_data(data: Data) -> Unit:
         )
 
     bare = msgspec.convert(data | {"models": (), "lost": ()}, Unit)
-    return replace(bare, models=read(data["models"]), lost=read(data["lost"]))
+    return replace(bare, models=read(data["models"]), lost=read(data.get("lost", [])))
 
 
 def units_to_data(position: Position, like: Position | None = None) -> list[tuple[UnitId, Data | None]]:
@@ -52,15 +54,27 @@ def units_to_data(position: Position, like: Position | None = None) -> list[tupl
     ]
 
 
+def fields_of(position: Position, but: Container[str]) -> Data:
+    """As they are, for an encoder. Those that have their default are left out."""
+    return {
+        name: value
+        for name, value in asdict(position).items()
+        if name not in but and value != _POSITION_DEFAULTS[name]
+    }
+
+
 def position_to_data(position: Position, like: Position | None = None) -> Data:
-    data: Data = msgspec.to_builtins(replace(position, units={}))
-    return data | {"units": units_to_data(position, like)}
+    """What is bulky and seldom changes is left out, if it is just as it is in `like`."""
+    shared = [name for name in _BULKY if like and getattr(like, name) == getattr(position, name)]
+    data: Data = msgspec.to_builtins(fields_of(position, but=("units", *shared)))
+    return data | {"units": units_to_data(position, like)} | ({"shared": shared} if shared else {})
 
 
 def position_from_data(data: Data, like: Position | None = None) -> Position:
     known = like.units if like else {}
     units = {unit_id: unit_from_data(unit) if unit else known[unit_id] for unit_id, unit in data["units"]}
-    return replace(msgspec.convert(data | {"units": {}}, Position), units=units)
+    shared = {name: getattr(like, name) for name in _BULKY if like and name in data.get("shared", ())}
+    return replace(msgspec.convert(data | shared | {"units": {}}, Position), units=units)
 
 
 class _SavedStep(Struct):
@@ -71,8 +85,11 @@ class _SavedStep(Struct):
 
 def open_step_to_data(open_step: OpenStep, position: Position) -> Data:
     """`position` is the one at the question, which is stored beside it."""
-    start = position_to_data(open_step.start, like=position)
-    return dict(msgspec.to_builtins(_SavedStep(start, open_step.records, open_step.published)))
+    return {
+        "start": position_to_data(open_step.start, like=position),
+        "records": msgspec.to_builtins(open_step.records),
+        "published": open_step.published,
+    }
 
 
 def open_step_from_data(data: Data, position: Position) -> OpenStep:

@@ -39,7 +39,9 @@ def read(battle: Battle) -> State:
 
 
 def state_from(snapshot: Snapshot, ground: str, units: Iterable[Unit]) -> State:
-    bare = saving.position_from_data(json.decode(snapshot.position) | {"table": json.decode(ground)})
+    bare = saving.position_from_data(
+        json.decode(snapshot.position) | {"table": json.decode(ground), "units": []}
+    )
     position = bare.with_units(*units)
     if (question := json.decode(snapshot.question)) is None:
         return State(position)
@@ -62,10 +64,9 @@ def _unit_from(row: BattleUnit, parts: list[MachinePart]) -> Unit:
 def columns(state: State) -> dict[str, Any]:
     """What the battle's own row holds of a state."""
     position, result = state.position, state.position.result
-    bare = saving.position_to_data(replace(position, units={}))
     return {
-        "ground": as_text(bare.pop("table")),
-        "position": as_text(bare),
+        "ground": as_text(position.table),
+        "position": as_text(saving.fields_of(position, but=("table", "units"))),
         "question": as_text(state.question),
         "open_step": as_text(state.open_step and saving.open_step_to_data(state.open_step, position)),
         "south_army": position.armies[Side.SOUTH].name,

@@ -1,5 +1,6 @@
 """Writing a ruling down: the battle's rows, its log entry, and word to all who follow it."""
 
+from copy import copy
 from datetime import datetime
 
 from django.utils import timezone
@@ -53,9 +54,9 @@ def record(
 
     whole = history.is_whole(battle.version)
     snapshot = {field.name: getattr(battle, field.name) for field in Snapshot._meta.fields}
-    LogEntry.objects.create(
+    entry = LogEntry.objects.create(
         **snapshot | {"ground": battle.ground if whole or "ground" in changed else ""},
-        battle=battle,
+        battle=copy(battle),  # which stays at this version, for the relay
         version=battle.version,
         given=now,
         side=side or "",
@@ -66,7 +67,7 @@ def record(
         units=mapping.as_text(saving.units_to_data(state.position, like=None if whole else was)),
         restores=restores,
     )
-    states.remember(battle, state)
+    states.remember(battle, state, entry)
     news.announce(battle)
     battle_moved.send(Battle, battle=battle, state=state)
     if battle.over:

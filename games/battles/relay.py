@@ -7,18 +7,14 @@ channel layer, renders each update once for each audience, and hands the same te
 import asyncio
 import logging
 from itertools import count
-from typing import NamedTuple, Protocol
-
-from django.db.models import F
+from typing import Protocol
 
 from games.battles import audience, news
 from games.battles.asides import ASIDES
-from games.battles.models import Battle, LogEntry, Seats, Visibility
-from games.battles.scenes import Scene, lines_of, log_for, scene_of
-from games.battles.states import state_of
+from games.battles.editions import Edition
+from games.battles.models import Battle, Seats, Visibility
+from games.battles.scenes import Scene
 from games.battles.workers import in_worker
-from games.table import render
-from rules.referee import State
 
 START_AFRESH = 4500  # a close code on which the page connects again
 SHUT_OUT = 4403  # one on which it does not
@@ -36,44 +32,11 @@ class Viewer(Protocol):
     async def close(self, code: int) -> None: ...
 
 
-class _Moment(NamedTuple):
-    """A battle at one version."""
-
-    battle: Battle
-    state: State
-    entry: LogEntry  # the latest when it was read, which is behind if `state_of` then found a newer version
-
-    @classmethod
-    def latest(cls, key: str) -> "_Moment":
-        entries = LogEntry.objects.select_related("battle__south", "battle__north")
-        entry = entries.get(battle__key=key, version=F("battle__version"))
-        return cls(entry.battle, state_of(entry.battle), entry)
-
-    def scene(self, seats: Seats) -> Scene:
-        return scene_of(self.battle, self.state, seats)
-
-    def whole(self, seats: Seats) -> str:
-        scene = self.scene(seats)
-        asides = "".join(aside(self.battle, seats) for aside in ASIDES.values())
-        return "".join((render.whole(scene, log_for(self.battle, scene.view.audience)), asides))
-
-    def since(self, before: "_Moment", seats: Seats) -> str:
-        if not self.battle.version == self.entry.version == before.battle.version + 1:
-            return self.whole(seats)
-        was, scene = before.scene(seats), self.scene(seats)
-        seat = scene.view.audience
-        logged = lines_of(self.entry, seat)
-        if was.view.audience == seat:
-            return render.changes(was, scene, logged)
-        earlier = log_for(self.battle, seat, before=logged[0].number if logged else None)
-        return render.changes(was, scene, logged, earlier)
-
-
 _relays: dict[str, "Relay"] = {}
 
 
 class Relay:
-    _shown: _Moment  # what every viewer has been sent; there from the first viewer on
+    _shown: Edition  # what every viewer has been sent; there from the first viewer on
 
     def __init__(self, key: str) -> None:
         self._key = key
@@ -112,8 +75,8 @@ class Relay:
             await viewer.show(self._wholes[viewer.seats])
             self._viewers.add(viewer)
 
-    async def _catch_up(self) -> None:
-        now, changes = await in_worker(self._prepare, {viewer.seats for viewer in self._viewers})
+    async def _catch_up(self, announced: int = 0) -> None:
+        now, changes = await in_worker(self._prepare, {viewer.seats for viewer in self._viewers}, announced)
         if now.battle.visibility == Visibility.PRIVATE:
             await self._shut_out_spectators()
         if changes is not None:
@@ -126,8 +89,7 @@ class Relay:
             return battle, {seats: ASIDES[name](battle, seats) for seats in audiences}
 
         battle, fragments = await in_worker(prepare, {viewer.seats for viewer in self._viewers})
-        if battle.version == self._shown.battle.version:
-            self._shown = self._shown._replace(battle=battle)
+        self._shown.reread(battle)
         await self._show_all(fragments)
 
     async def _show_all(self, fragments: dict[Seats, str]) -> None:
@@ -136,8 +98,8 @@ class Relay:
             if fragments[viewer.seats]:
                 await viewer.show(fragments[viewer.seats])
 
-    def _prepare(self, audiences: set[Seats]) -> tuple[_Moment, dict[Seats, str] | None]:
-        now = _Moment.latest(self._key)
+    def _prepare(self, audiences: set[Seats], announced: int) -> tuple[Edition, dict[Seats, str] | None]:
+        now = self._shown.next(announced) if announced else Edition.latest(self._key)
         if audiences and now.battle.version == self._shown.battle.version:
             return now, None
         return now, {seats: now.since(self._shown, seats) for seats in audiences}
@@ -179,7 +141,7 @@ class Relay:
                     await self._show_aside(notice["aside"])
                 # A notice of the version that is shown may be news of who may watch.
                 elif notice["version"] >= self._shown.battle.version:
-                    await self._catch_up()
+                    await self._catch_up(notice["version"])
 
     async def _count_spectators(self) -> None:
         reported = 0

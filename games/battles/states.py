@@ -1,15 +1,23 @@
 """A battle's `State`, from memory if this process has seen that version. The database is always the truth."""
 
 from threading import Lock
+from typing import NamedTuple
 
 from cachetools import LRUCache
 from django.db import transaction
 
 from games.battles import mapping
-from games.battles.models import Battle
+from games.battles.models import Battle, LogEntry
 from rules.referee import State
 
-_latest: LRUCache[str, tuple[int, State]] = LRUCache(maxsize=500)
+
+class _Known(NamedTuple):
+    version: int
+    state: State
+    entry: LogEntry | None  # if this process wrote it
+
+
+_latest: LRUCache[str, _Known] = LRUCache(maxsize=500)
 _lock = Lock()
 
 
@@ -17,8 +25,8 @@ def state_of(battle: Battle) -> State:
     """If its rows must be read, `battle` is first brought up to date, so that the two always agree."""
     with _lock:
         known = _latest.get(battle.key)
-    if known and known[0] == battle.version:
-        return known[1]
+    if known and known.version == battle.version:
+        return known.state
     with transaction.atomic():  # no order may land between one row and the next
         battle.refresh_from_db(from_queryset=Battle.objects.select_for_update())
         state = mapping.read(battle)
@@ -26,13 +34,19 @@ def state_of(battle: Battle) -> State:
     return state
 
 
-def remember(battle: Battle, state: State) -> None:
+def just_written(key: str) -> tuple[LogEntry, State] | None:
+    with _lock:
+        known = _latest.get(key)
+    return (known.entry, known.state) if known and known.entry else None
+
+
+def remember(battle: Battle, state: State, entry: LogEntry | None = None) -> None:
     """Once the transaction commits: a version that is rolled back may come again, and be different."""
     key, version = battle.key, battle.version
 
     def keep() -> None:
         with _lock:
-            _latest[key] = version, state
+            _latest[key] = _Known(version, state, entry)
 
     transaction.on_commit(keep)
 

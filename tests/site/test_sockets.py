@@ -11,6 +11,7 @@ from channels.testing import WebsocketCommunicator
 
 from config.asgi import application
 from games.battles import news, relay, services
+from games.battles.asides import ASIDES
 from games.battles.consumers import BattleConsumer
 from games.battles.messages import LONGEST_MESSAGE
 from games.battles.models import Battle, Visibility
@@ -75,7 +76,8 @@ def visit(knock):
 def whole(battle, seats):
     battle = Battle.objects.get(pk=battle.pk)
     scene = scene_for(battle, seats)
-    return render.whole(scene, log_for(battle, scene.view.audience))
+    asides = "".join(aside(battle, seats) for aside in ASIDES.values())
+    return render.whole(scene, log_for(battle, scene.view.audience)) + asides
 
 
 @call

@@ -16,6 +16,7 @@ from rules.parts import Role
 from rules.secrets import heard, see
 from rules.selfplay.battles import random_battle
 from rules.selfplay.player import RandomPlayer
+from rules.standing import StandingOrders
 from rules.units import Fate
 from tests.site.playing import TERMS, answer, rosters, table
 
@@ -63,6 +64,8 @@ def test_a_battle_reloaded_at_every_question_ends_as_one_played_straight_through
     straight = referee.play(opening, dice, answering)
 
     battle = services.start_from(opening, {Side.SOUTH: south, Side.NORTH: north}, seed=bytes([seed]))
+    for side in Side:
+        services.set_standing_orders(battle.key, side, StandingOrders(army={}))
     for position, question, order in asked:
         states.forget_all()
         stored = mapping.read(battle)

@@ -1,0 +1,59 @@
+"""A battle at one version, and what a page must be sent to show it."""
+
+from django.db.models import F
+
+from games.battles import states
+from games.battles.asides import ASIDES
+from games.battles.models import Battle, LogEntry, Seats
+from games.battles.scenes import Scene, lines_of, log_for, scene_of
+from games.table import render
+from rules.referee import State
+
+
+class Edition:
+    def __init__(self, entry: LogEntry, state: State) -> None:
+        self.battle = entry.battle  # ahead of the entry, if reading the state found a newer version
+        self._entry = entry
+        self._state = state
+        self._scenes: dict[Seats, Scene] = {}
+
+    @classmethod
+    def latest(cls, key: str) -> "Edition":
+        entries = LogEntry.objects.select_related("battle__south", "battle__north")
+        entry = entries.get(battle__key=key, version=F("battle__version"))
+        return cls(entry, states.state_of(entry.battle))
+
+    def next(self, version: int) -> "Edition":
+        """The database is not read for an order that this process has just written."""
+        written = states.just_written(self.battle.key)
+        if not written or not written[0].version == version == self.battle.version + 1:
+            return self.latest(self.battle.key)
+        entry, state = written
+        entry.battle.south, entry.battle.north = self.battle.south, self.battle.north
+        return Edition(entry, state)
+
+    def reread(self, battle: Battle) -> None:
+        """What may change without an order, such as the deadline or the standing orders."""
+        if battle.version == self.battle.version:
+            self.battle, self._scenes = battle, {}
+
+    def scene(self, seats: Seats) -> Scene:
+        if seats not in self._scenes:
+            self._scenes[seats] = scene_of(self.battle, self._state, seats)
+        return self._scenes[seats]
+
+    def whole(self, seats: Seats) -> str:
+        scene = self.scene(seats)
+        asides = "".join(aside(self.battle, seats) for aside in ASIDES.values())
+        return "".join((render.whole(scene, log_for(self.battle, scene.view.audience)), asides))
+
+    def since(self, before: "Edition", seats: Seats) -> str:
+        if not self.battle.version == self._entry.version == before.battle.version + 1:
+            return self.whole(seats)
+        was, scene = before.scene(seats), self.scene(seats)
+        seat = scene.view.audience
+        logged = lines_of(self._entry, seat)
+        if was.view.audience == seat:
+            return render.changes(was, scene, logged)
+        earlier = log_for(self.battle, seat, before=logged[0].number if logged else None)
+        return render.changes(was, scene, logged, earlier)
