@@ -18,6 +18,7 @@ urlpatterns = [
     path("battles/", include("games.agreements.urls")),
     path("battles/", include("games.audit.urls")),
     path("", include("games.reminders.urls")),
+    path("campaigns/", include("games.campaigns.urls")),
     path("import/", include("games.imports.urls")),
     path("rules/", include("games.reference.urls")),
     path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),

@@ -1,8 +1,5 @@
 """A challenge's own page, on which each player accepts the other's army."""
 
-from urllib.parse import urlsplit
-
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
@@ -14,6 +11,7 @@ from games.accounts.models import Visitor
 from games.battles import challenges
 from games.battles.access import seats_of
 from games.battles.forms import AcceptForm
+from games.battles.links import invitation_to
 from games.battles.models import Battle, Challenge, Reply
 from games.battles.views import refusals_on
 from games.rosters.access import player_of
@@ -32,16 +30,12 @@ def show_challenge(request: HttpRequest, key: str) -> HttpResponse:
     replies = _waiting(challenge, request.user)
     context = {"challenge": challenge, "replies": replies, "seen": _stamp(replies)}
     if challenge.challenger == request.user:
-        return render(request, "battles/waiting.html", context | _invitation(request, challenge))
+        return render(
+            request, "battles/waiting.html", context | invitation_to(request, challenge.get_absolute_url())
+        )
     if replies and request.method != "POST":
         return render(request, "battles/replied.html", context)
     return _accept(request, challenge)
-
-
-def _invitation(request: HttpRequest, challenge: Challenge) -> dict[str, object]:
-    path = challenge.get_absolute_url()
-    link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-    return {"link": link, "local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")}
 
 
 def _accept(request: HttpRequest, challenge: Challenge) -> HttpResponse:

@@ -272,6 +272,14 @@ class CampaignPage:
         ]
         return fields + [Field(f"The {chapter.title}") for chapter in linked.CHAPTERS[len(fields) :]]
 
+    @cached_property
+    def _latest_conquests(self) -> set[int]:
+        latest = next((clash for clash in reversed(self.war.fought) if clash.prize), None)
+        if not (latest and latest.winner and latest.loser):
+            return set()
+        held = {territory.id for territory in self.war.realms[latest.winner].territories}
+        return held & {latest.prize, *latest.stakes[latest.loser]}
+
     def _provinces(self) -> list[Province]:
         owners = {each.id: realm.id for realm in self.war.contenders for each in realm.territories}
         staked = {key for clash in self.war.open_clashes for stake in clash.stakes.values() for key in stake}
@@ -282,7 +290,7 @@ class CampaignPage:
                 owner=owners.get(key, 0) - 1,
                 founder=territory.founder - 1,
                 staked=key in staked,
-                conquered=owners.get(key, territory.founder) != territory.founder,
+                conquered=key in self._latest_conquests,
                 note=", ".join(territory.benefit.in_words),
             )
             for key, territory in self.war.territories.items()
