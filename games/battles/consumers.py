@@ -21,6 +21,7 @@ from games.battles.messages import (
     Select,
     Survey,
     Sync,
+    Undo,
     read_message,
 )
 from games.battles.models import Seats
@@ -72,7 +73,7 @@ class BattleConsumer(AsyncWebsocketConsumer):
 
     async def _act_on(self, message: Message) -> None:
         match message:
-            case Give() | Delegate() | Concede():
+            case Give() | Delegate() | Undo() | Concede():
                 await in_worker(self._command, message)
             case Preview():
                 await self.show(await in_worker(render.preview, self._relay.scene(self.seats), message.order))
@@ -85,13 +86,15 @@ class BattleConsumer(AsyncWebsocketConsumer):
             case Sync():
                 await self._relay.show_whole(self)
 
-    def _command(self, message: Give | Delegate | Concede) -> None:
+    def _command(self, message: Give | Delegate | Undo | Concede) -> None:
         if self.seats and not self._still_logged_in():
             raise Refusal("", "You have been logged out. Log in again to give orders.")
         if isinstance(message, Give):
             services.give_order(self._key, self.seats, message.version, message.order)
         elif isinstance(message, Delegate):
             services.delegate(self._key, self.seats, message.version, message.policy)
+        elif isinstance(message, Undo):
+            services.undo(self._key, self.seats, message.version)
         else:
             services.concede(self._key, self.seats, message.side)
 

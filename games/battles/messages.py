@@ -48,11 +48,15 @@ class Concede(_Message, frozen=True, tag="concede"):
     side: Side
 
 
+class Undo(_Message, frozen=True, tag="undo"):
+    version: int
+
+
 class Sync(_Message, frozen=True, tag="sync"):
     pass
 
 
-Message = Give | Preview | Select | Survey | Delegate | Concede | Sync
+Message = Give | Preview | Select | Survey | Delegate | Concede | Undo | Sync
 
 
 def read_message(text: str | None) -> Message:

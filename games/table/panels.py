@@ -159,7 +159,21 @@ def score(scene: Scene) -> Context:
 
 
 def dice(scene: Scene) -> Context:
-    return {"fingerprint": scene.fingerprint, "seed": scene.seed}
+    return {"key": scene.key, "fingerprint": scene.fingerprint, "seed": scene.seed}
+
+
+def fair_play(scene: Scene) -> Context:
+    """Undo, and the clock."""
+    view = scene.view
+    if not (scene.due and view.waiting):
+        return {"may_undo": scene.may_undo}
+    return {
+        "may_undo": scene.may_undo,
+        "key": scene.key,
+        "due": scene.due,
+        "awaited_player": scene.players[view.waiting.side],
+        "may_claim": view.audience is view.waiting.side.enemy,
+    }
 
 
 def _answer(option: Option, odds: str) -> Answer:
@@ -183,4 +197,5 @@ PANELS: dict[str, Callable[[Scene], Context]] = {
     "result": result,
     "score": score,
     "dice": dice,
+    "fair_play": fair_play,
 }

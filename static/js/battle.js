@@ -8,3 +8,6 @@ import "./effects.js";
 import "./labels.js";
 import "./laying.js";
 import "./line.js";
+import "./referee.js";
+import "./remedies.js";
+import "./reminders.js";

@@ -1,9 +1,11 @@
 // Undo, the clock, and proposals.
 
 import { all, battle, find, on } from "./page.js";
-import { onUpdate, undo } from "./socket.js";
+import { command, onUpdate } from "./socket.js";
 
 // --- Undo
+
+const undo = () => command({ action: "undo" });
 
 on("click", "#undo", undo);
 
@@ -17,7 +19,7 @@ addEventListener("keydown", (event) => {
 // --- The clock. It keeps the server's time, which is the one that counts.
 
 const SHORT = 60; // seconds
-const ahead = Date.now() / 1000 - find("#fair-play").dataset.now;
+const ahead = Date.now() / 1000 - find("#fair_play").dataset.now;
 
 function spelled(seconds) {
   const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
