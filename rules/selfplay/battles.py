@@ -1,6 +1,6 @@
 """Playing whole battles from a seed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
 from random import Random
@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from rules import referee
 from rules.armies.ready_made import ready_made
+from rules.computer import player as computer
 from rules.dice import SeededDice
 from rules.names import Side
 from rules.orders import Order
@@ -19,7 +20,7 @@ from rules.referee import Ruling, State
 from rules.rulebook import battle_of
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.tables import tables
-from rules.secrets import see
+from rules.secrets import View, see
 from rules.selfplay.armies import random_roster
 from rules.selfplay.invariants import breaches
 from rules.selfplay.player import RandomPlayer
@@ -58,14 +59,20 @@ def random_battle(seed: str) -> Position:
     return battle_of(rosters, table, Terms(points))
 
 
+def _player_of(seed: str) -> Callable[[View], Order]:
+    """The computer plays every sixth battle of a run. The random player finds its way into far more rules."""
+    number = seed.partition("/")[2]
+    return computer.answer if number.isdecimal() and int(number) % 6 == 5 else RandomPlayer(seed).answer
+
+
 def exchanges(seed: str, opening: Position | None = None) -> Iterator[Exchange]:
     """A whole battle, by the same door that the site uses."""
-    dice, player = SeededDice(sha256(seed.encode()).digest()), RandomPlayer(seed)
+    dice, answer = SeededDice(sha256(seed.encode()).digest()), _player_of(seed)
     state = referee.begin(opening or random_battle(seed), dice).state
     for _ in range(MOST_ORDERS):
         if not (question := state.question):
             return
-        order = player.answer(see(state.position, question, question.side))
+        order = answer(see(state.position, question, question.side))
         started = process_time()
         ruling = referee.answer(state, question.side, order, dice)
         yield Exchange(state, order, ruling, process_time() - started)

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from math import dist
 from random import Random
 
+from msgspec.structs import replace
+
 from rules.advice.offers import Advice, Gesture, advise, preview
 from rules.geometry.points import along, bearing_to
 from rules.magic.moving import MAGIC_MOVE
 from rules.orders import (
     Allot,
+    Cast,
     ChangeFormation,
     Choose,
     Demolish,
@@ -85,7 +88,13 @@ class RandomPlayer:
                 yield from offers[: self._chance(0.15) or not advice.gesture or not unit.on_table]
                 yield from self._moves(view, unit, advice)
             else:
+                yield from self._odd_castings(offers, advice)
                 yield from offers
+
+    def _odd_castings(self, offers: list[Order], advice: Advice) -> Iterator[Order]:
+        """Now and then it does not pay for a spell in the safest way."""
+        if (ways := [way.value for spell in advice.spells for way in spell.payments]) and self._chance(0.25):
+            yield from (replace(o, pay=self._random.choice(ways)) for o in offers if isinstance(o, Cast))
 
     def _deployment(self, unit: Unit, advice: Advice) -> Order:
         xs, ys = zip(*advice.marks[0].points, strict=True)
