@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_POST
 from msgspec import json
 
-from games.rosters import store, workbench
+from games.rosters import occasions, store, workbench
 from games.rosters.access import own_army
 from games.rosters.designs import DesignForm
 from games.rosters.edits import Draft, edited
@@ -15,6 +15,7 @@ from games.rosters.forms import DetailsForm
 from games.rosters.models import Army
 from games.rosters.sheets import sheet_of
 from rules.armies.editing import Removal
+from rules.campaigns.limits import tallies
 from rules.refusal import Refusal
 
 
@@ -74,13 +75,15 @@ def _saved(army: Army, draft: Draft) -> Draft:
 
 
 def _show(request: HttpRequest, army: Army, draft: Draft, **extras: object) -> HttpResponse:
-    sheet = sheet_of(draft.roster)
+    occasion = occasions.occasion_of(request)
+    sheet = occasion.sheet_of(draft.roster) if occasion else sheet_of(draft.roster)
     faults = workbench.faults_by_unit(sheet)
     chosen = sheet.priced.line(draft.chosen)
+    choices = workbench.choices_for(sheet.priced, chosen) if chosen else None
     context = {
         "army": army,
         "sheet": sheet,
-        "total": workbench.Allowance("Total", sheet.points, 0, army.points),
+        "total": workbench.Allowance("Total", sheet.points, 0, sheet.roster.points),
         "allowances": workbench.allowances(sheet),
         "army_faults": faults.get(None),
         "sections": [
@@ -88,10 +91,17 @@ def _show(request: HttpRequest, army: Army, draft: Draft, **extras: object) -> H
             for section in sheet.sections
         ],
         "removal": draft.removal,
-        "choices": chosen and workbench.choices_for(sheet.priced, chosen),
+        "choices": choices,
         "unit_faults": faults.get(draft.chosen),
         **extras,
     }
+    if occasion:
+        context |= {
+            "occasion": occasion,
+            "occasion_key": occasions.key_in(request),
+            "tallies": tallies(sheet.priced, occasion.allowance),
+            "barred": occasion.barred(draft._replace(roster=sheet.priced), choices),
+        }
     if "details" in request.GET:
         context.setdefault("details", DetailsForm(instance=army))
     if "HX-Request" in request.headers:

@@ -1,5 +1,6 @@
 """What a realm may field in one battle, beyond what its army list says (CAM-1, CAM-4 to CAM-6, CAM-18)."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -114,6 +115,21 @@ def tallies(roster: Roster, allowance: Allowance) -> list[Tally]:
     ]
 
 
+def why_barred(roster: Roster, changed: Roster, allowance: Allowance) -> str:
+    """Why a change would take an army past a limit, or further past one; or nothing, if it would not."""
+    before, after = _sensible(roster), _sensible(changed)
+    for old, new in zip(_limits(before, allowance), _limits(after, allowance), strict=True):
+        if len(_unmatched(new)) > len(_unmatched(old)):
+            size = max(want.size for want in Counter(new.wants) - Counter(old.wants))
+            return f"{new.label} allowed: {_allowed(new)}. {new.more(size)}".strip()
+    faults_before, faults_after = (list(_elite_faults(lines, allowance.elites)) for lines in (before, after))
+    return faults_after[-1].text if len(faults_after) > len(faults_before) else ""
+
+
+def _allowed(limit: _Limit) -> str:
+    return limit.detail or _number(len(limit.allowances or ()))
+
+
 def _sensible(roster: Roster) -> list[RosterUnit]:
     return [line for line in roster.units if not nonsense_in(line)]
 
@@ -216,9 +232,8 @@ def _unmatched(limit: _Limit) -> list[_Want]:
 
 
 def _excesses(limit: _Limit) -> Iterator[Fault]:
-    allowed = limit.detail or _number(len(limit.allowances or ()))
     for want in _unmatched(limit):
-        text = f"{want.name} is beyond the allowance of {limit.label.lower()} ({allowed})."
+        text = f"{want.name} is beyond the allowance of {limit.label.lower()} ({_allowed(limit)})."
         yield Fault(limit.rule, f"{text} {limit.more(want.size)}".strip(), want.line)
 
 

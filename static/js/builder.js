@@ -22,8 +22,22 @@ builder.addEventListener("focusin", ({ target }) => target.type === "number" && 
 // A shelf that the player has opened stays open as the page is redrawn.
 htmx.config.morphIgnore.push("open");
 
+// In a campaign the server lists the controls that would pass a limit, the picker's too, which is never redrawn.
+function showBarred() {
+  const barred = JSON.parse(document.getElementById("barred")?.textContent ?? "{}");
+  for (const button of builder.querySelectorAll("button[name]")) {
+    const reason = barred[`${button.name}=${button.value}`] ?? "";
+    if (reason || button.dataset.barred) {
+      button.disabled = Boolean(reason);
+      button.dataset.barred = button.title = reason;
+    }
+  }
+}
+showBarred();
+
 let shown = null;
 document.addEventListener("htmx:after:settle", () => {
+  showBarred();
   const editor = document.getElementById("editor");
   if (shown !== editor.firstElementChild.id) editor.scrollTop = 0;
   shown = editor.firstElementChild.id;
