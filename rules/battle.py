@@ -89,6 +89,9 @@ class Battle:
     def update_magic(self, **changes: Any) -> None:
         self.update(magic=replace(self.position.magic, **changes))
 
+    def update_situation(self, **changes: Any) -> None:
+        self.update(situation=replace(self.position.situation, **changes))
+
     def update_secrets(self, side: Side, **changes: Any) -> None:
         self.update(
             secrets=self.position.secrets | {side: replace(self.position.secrets_of(side), **changes)}

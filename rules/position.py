@@ -144,6 +144,18 @@ class ThisPhase(Struct, frozen=True, omit_defaults=True):
 class Deployment(Struct, frozen=True, omit_defaults=True):
     automatic: tuple[Side, ...] = ()
     finished: tuple[Side, ...] = ()  # in the order in which they did
+    unseen: bool = False  # a view has only its own side's units (BAT-18)
+
+
+class Situation(Struct, frozen=True, omit_defaults=True):
+    """What a scenario keeps track of in the open."""
+
+    bearing: float | None = None  # the way that a column faces (BAT-22), or that flankers come on (BAT-21)
+    through: tuple[UnitId, ...] = ()  # the units that count toward breaking through (BAT-24)
+    finder: Side | None = None  # of the treasure (BAT-25)
+    lead: int = 0  # the finder's, in marching speed
+    holder: UnitId | None = None
+    dropped_at: Point | None = None
 
 
 class Award(Struct, frozen=True):
@@ -173,6 +185,7 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
     phase: Phase = Phase.DEPLOYMENT
     agenda: tuple[Step, ...] = ()
     deployment: Deployment = Deployment()
+    situation: Situation = Situation()
     charges: tuple[Charge, ...] = ()
     engagements: tuple[Engagement, ...] = ()
     combats: tuple[Combat, ...] = ()

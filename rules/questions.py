@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from rules.geometry.points import Point
 from rules.names import Side, UnitId
 from rules.orders import Allot, Choose, DeployAll, Done, Order, kind_of
 from rules.refusal import Reason, Refusal
@@ -83,11 +84,23 @@ class Orders(_Question, frozen=True, kw_only=True, omit_defaults=True):
             raise Refusal(self.rule, f"That order cannot be given now: it is time to {self.about}.")
 
 
+class ClearGround(Struct, frozen=True, omit_defaults=True):
+    """Ground that a scenario keeps free of terrain."""
+
+    rule: str
+    reason: str
+    outline: tuple[Point, ...]
+    island: tuple[Point, ...] = ()  # within it, where a piece may lie after all, in either half
+    but_rivers: bool = False
+
+
 class Laying(Orders, frozen=True, kw_only=True, omit_defaults=True):
     """Place one of `pieces` of terrain, or pass. By default the referee places it."""
 
     pieces: tuple[Option, ...]
     may_run_long: bool = True  # the opponent has not yet refused a long river (BAT-6)
+    anywhere: bool = False  # and not only in his own half
+    clear: tuple[ClearGround, ...] = ()
 
 
 Question = Choice | Allotment | Orders | Laying

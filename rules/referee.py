@@ -149,6 +149,7 @@ def _run(
         battle = Battle(replace(position, agenda=position.agenda[1:]), dice, player, records)
         try:
             STEPS[step.name](battle, *step.ids)
+            rulebook.after_step(battle, position)
         except Suspended as suspended:
             open_step = OpenStep(position, battle.records, len(battle.events))
             state = State(battle.position, suspended.question, open_step)

@@ -32,6 +32,8 @@ class View(Struct, frozen=True):
 def see(position: Position, question: Question | None, audience: Audience) -> View:
     own_secrets = {side: secrets for side, secrets in position.secrets.items() if side is audience}
     position = replace(position, secrets=own_secrets, agenda=())
+    if position.deployment.unseen:
+        position = _in_the_dark(position, audience)
     if question is None:
         return View(audience, position, None, None)
     own = question if question.side is audience else None
@@ -41,6 +43,12 @@ def see(position: Position, question: Question | None, audience: Audience) -> Vi
 def see_all(position: Position, question: Question | None) -> View:
     """For a battle that has since ended, in which nothing is a secret any more."""
     return replace(see(position, question, None), position=replace(position, agenda=()))
+
+
+def _in_the_dark(position: Position, audience: Audience) -> Position:
+    """BAT-18. Even to know that the referee had placed an army would be to know where it stands."""
+    units = {key: unit for key, unit in position.units.items() if unit.side is audience}
+    return replace(position, units=units, deployment=replace(position.deployment, automatic=()))
 
 
 def heard(events: Iterable[Event], audience: Audience) -> list[Event]:

@@ -44,6 +44,9 @@ class Secrets(Struct, frozen=True, omit_defaults=True):
     spells: dict[ModelId, tuple[str, ...]] = {}
     items: dict[ModelId, tuple[Item, ...]] = {}
     hidden: tuple[Hidden, ...] = ()
+    march: tuple[str, ...] = ()  # the order in which its choices deploy (BAT-19)
+    flankers: tuple[UnitId, ...] = ()  # BAT-21
+    speed: int = 0  # BAT-25
     learned: dict[ModelId, Dossier] = {}
 
 

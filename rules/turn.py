@@ -36,6 +36,7 @@ from rules.psychology.panic import (
     panic_test,
 )
 from rules.psychology.stupidity import stupidity_test
+from rules.scenarios.register import scenario_of
 from rules.shooting.phase import shooting
 from rules.units import ThisTurn
 
@@ -69,6 +70,11 @@ def end_turn(battle: Battle) -> None:
     release_minds(battle)
 
 
+@step
+def reinforcements(battle: Battle) -> None:
+    scenario_of(battle.position.terms).reinforce(battle)
+
+
 SEQUENCE: dict[Phase, tuple[Callable[[Battle], None], ...]] = {
     Phase.START: (burn_on, tend_fires, start_of_turn_tests, seize_minds),
     Phase.MOVEMENT: (
@@ -81,6 +87,7 @@ SEQUENCE: dict[Phase, tuple[Callable[[Battle], None], ...]] = {
         face_pursuers,
         panic_at_friends_run_down,
         pursuers_return,
+        reinforcements,
         remaining_moves,
     ),
     Phase.SHOOTING: (shooting,),
@@ -113,6 +120,7 @@ def begin_turn(battle: Battle) -> None:
             unit = replace(unit, effects=lasting)
         if unit is not position.units[unit.id] or unit.this_turn != fresh:
             battle.put(unit.now(fresh))
+    scenario_of(position.terms).turn_begins(battle)
 
 
 @step

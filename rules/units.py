@@ -126,6 +126,7 @@ class Whereabouts(StrEnum):
     TABLE = "table"
     ALOFT = "aloft"  # flying high (FLY-5)
     PURSUING = "pursuing"  # off the table, and coming back (COM-33)
+    AWAY = "away"  # out of the battle for good, but not lost (BAT-24, BAT-25)
 
 
 class Trophy(Struct, frozen=True):

@@ -4,12 +4,11 @@ from rules.advice.offering import offer_of, possible
 from rules.advice.terms import Advice, Gesture
 from rules.characters.joining import can_host
 from rules.events import Drawing, Mark
-from rules.orders import (
-    Deploy,
-)
+from rules.orders import Deploy
 from rules.parts import Trait
 from rules.questions import Orders
-from rules.scenarios.placing import zone
+from rules.scenarios.deploy_orders import infiltrates
+from rules.scenarios.register import zone_of
 from rules.secrets import View
 from rules.units import Category, Unit
 
@@ -22,11 +21,13 @@ def advise_deployment(view: View, question: Orders, unit: Unit) -> Advice:
         host for host in position.troops(unit.side) if unit.category is Category.CHARACTER and can_host(host)
     ]
     otherwise = ", or on a unit to join it" if hosts else ""
-    marks = [Mark(Drawing.ZONE, tuple(zone(position.table, unit.side).points))]
-    if Trait.INFILTRATES in unit.rules:
+    zone = zone_of(position, unit.side)
+    marks = [Mark(Drawing.ZONE, tuple(zone.area.points))]
+    if infiltrates(position, unit):
         otherwise = ", or anywhere outside the enemy's where he cannot see it"
-        barred = tuple(zone(position.table, unit.side.enemy).points)
-        marks.append(Mark(Drawing.ARC, barred, label="The enemy's zone"))
+        theirs = zone_of(position, unit.side.enemy).fronts
+        marks += [Mark(Drawing.ARC, tuple(front.ground.points), label="The enemy's zone") for front in theirs]
+    files = len(unit.stands) if unit.ranked or unit.skirmishing else 0
     return Advice(
         f"Place it in your zone{otherwise}.",
         Gesture.DEPLOY,
@@ -36,6 +37,6 @@ def advise_deployment(view: View, question: Orders, unit: Unit) -> Advice:
             )
         ),
         marks=tuple(marks),
-        most_files=len(unit.stands) if unit.ranked or unit.skirmishing else 0,
+        most_files=min(files, zone.most_files or files),
         may_skirmish=Trait.SKIRMISH in unit.rules,
     )

@@ -16,7 +16,7 @@ from rules.names import inches
 from rules.orders import FlyHigh, Move
 from rules.parts import Trait
 from rules.plans import Plan, plans
-from rules.position import Position
+from rules.position import Limit, Position
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
 from rules.units import Unit, Whereabouts
@@ -61,6 +61,8 @@ def plan_flight(position: Position, unit: Unit, order: Move) -> Plan | None:
 
 @plans(FlyHigh)
 def plan_flying_high(position: Position, unit: Unit, order: FlyHigh) -> Plan:
+    if Limit.NO_FLYING_HIGH in position.terms.limits:
+        raise Refusal("BAT-27", "The players have agreed that nobody flies high in this battle.")
     check_free(position, unit)
     if not flies(unit) or unit.this_turn.moved:
         raise Refusal("FLY-5", "Flying high is the whole move of a flyer that is not in a wood.")

@@ -10,6 +10,7 @@ from rules.magic.items.revealing import reveal
 from rules.names import UnitId
 from rules.parts import Trait
 from rules.position import Position
+from rules.scenarios.register import scenario_of
 from rules.units import Model, Unit
 
 COMMAND_RANGE = 12  # GEN-2, GEN-3
@@ -34,7 +35,7 @@ def leadership(position: Position, unit: Unit) -> Reckoning:
     reckoning = Reckoning(value, (f"Leadership {value} {source}",))
     for rule in hooks(unit):
         reckoning = rule.leadership(position, unit, reckoning)
-    return reckoning
+    return scenario_of(position.terms).leadership(position, unit, reckoning)
 
 
 def inspiring(position: Position, unit: Unit, trait: Trait) -> Model | None:

@@ -17,11 +17,13 @@ from rules.magic.items.revealing import reveal
 from rules.names import Phase, Side
 from rules.position import Army, Position, Result, Step, Terms
 from rules.questions import Choice, Option
-from rules.scenarios.deployment import choices, deploy_choice, infiltrate
-from rules.scenarios.generated_terrain import generate_terrain
+from rules.scenarios.deployment import infiltrate
+from rules.scenarios.generated_terrain import clear_the_ground
+from rules.scenarios.register import scenario_of
 from rules.scenarios.roll_offs import roll_off
+from rules.scenarios.scenario import ScenarioRules
 from rules.scenarios.unveiling import show_everything
-from rules.scenarios.victory import result_of, tally
+from rules.scenarios.victory import is_wiped_out, tally
 from rules.terrain import Table
 from rules.turn import SEQUENCE, begin_turn, play_phase
 
@@ -38,20 +40,33 @@ def battle_of(rosters: Mapping[Side, Roster], table: Table, terms: Terms) -> Pos
     }
     units = {unit.id: unit for side in Side for unit in muster_army(rosters[side], side)}
     secrets = {side: secrets_of(rosters[side], side) for side in Side}
+    scenario = scenario_of(terms)
+    terms = replace(terms, turns=scenario.turns or terms.turns, attacker=_attacker(rosters, terms))
+    table = replace(table, name=scenario.name, features=(), generated=True) if scenario.own_terrain else table
     return Position(table, armies, units, terms, secrets=secrets, agenda=(Step(open_battle.__name__),))
+
+
+def _attacker(rosters: Mapping[Side, Roster], terms: Terms) -> Side | None:
+    """If the roles are open and uneven, the larger army has the larger one."""
+    scenario, (smaller, larger) = scenario_of(terms), sorted(Side, key=lambda side: rosters[side].points)
+    if terms.attacker or not scenario.is_uneven or rosters[smaller].points == rosters[larger].points:
+        return terms.attacker if scenario.roles else None
+    return larger if scenario.roles[0].share == 1 else smaller
 
 
 @step
 def open_battle(battle: Battle) -> None:
-    battle.log("BAT-7", "Deployment", heading=True)
+    scenario = scenario_of(battle.position.terms)
+    battle.log(scenario.rule, scenario.name, heading=True)
+    battle.log(scenario.rule, f"{scenario.briefing} {scenario.victory}")
+    if scenario.roles:
+        _settle_roles(battle, scenario)
     if not battle.position.terms.turns:
         (die,) = dice = battle.roll("length", "")
-        battle.update(terms=replace(battle.position.terms, turns=4 + (die - 1) // 2))
+        battle.update(terms=replace(battle.position.terms, turns=scenario.lengths[die - 1]))
         battle.log("BAT-11", f"The battle will last {battle.position.terms.turns} turns.", dice=dice)
-    if battle.position.table.generated:
-        battle.then(generate_terrain)
-    elif battle.position.table.features:
-        _pick_edges(battle)
+    scenario.set_terrain(battle)
+    battle.then(clear_the_ground)
     battle.then(deal_spells)
     for side, rule in army_hooks(battle.position):
         rule.before_deployment(battle, side)
@@ -60,33 +75,31 @@ def open_battle(battle: Battle) -> None:
 
 @step
 def open_deployment(battle: Battle) -> None:
-    counts = {side: len(choices(battle.position, side)) for side in Side}
-    if counts[Side.SOUTH] == counts[Side.NORTH]:
-        starter = roll_off(battle, "BAT-8", "to start deploying")
-    else:
-        starter = max(Side, key=counts.__getitem__)
-        battle.log("BAT-8", f"{battle.name_of(starter)} start deploying, having more to place.", side=starter)
-    battle.then(deploy_choice, starter)
+    battle.log("BAT-7", "Deployment", heading=True)
+    scenario_of(battle.position.terms).deploy(battle)
     battle.then(infiltrate)
     battle.then(form_batteries)
     battle.then(take_the_field)
     battle.then(decide_first_turn)
 
 
-def _pick_edges(battle: Battle) -> None:
-    """BAT-3. Seats keep their names, so changing ends turns the table round instead."""
-    side = roll_off(battle, "BAT-3", "for the choice of table edge")
-    question = Choice(
-        side=side,
-        kind="table-edge",
-        rule="BAT-3",
-        prompt="You have the choice of table edge.",
-        about="choose a table edge",
-        options=(Option("keep", "Keep this edge"), Option("change", "Take the far edge")),
-    )
-    if battle.choose(question) == "change":
-        battle.update(table=battle.position.table.turned_round())
-        battle.log("BAT-3", f"{battle.name_of(side)} take the far edge.", side=side)
+def _settle_roles(battle: Battle, scenario: ScenarioRules) -> None:
+    """BAT-2."""
+    if not battle.position.terms.attacker:
+        side = roll_off(battle, "BAT-2", "for the choice of role")
+        attacker, defender = scenario.roles
+        question = Choice(
+            side=side,
+            kind="role",
+            rule=scenario.rule,
+            prompt="Which role will you take?",
+            about="choose a role",
+            options=(Option(side, attacker.name), Option(side.enemy, defender.name)),
+        )
+        battle.update(terms=replace(battle.position.terms, attacker=Side(battle.choose(question))))
+    for side in Side:
+        if role := scenario.role_of(battle.position.terms, side):
+            battle.log(scenario.rule, f"{role.name}: {battle.name_of(side)}.", side=side)
 
 
 @step
@@ -102,19 +115,9 @@ def take_the_field(battle: Battle) -> None:
 
 @step
 def decide_first_turn(battle: Battle) -> None:
-    """BAT-10."""
-    side = roll_off(
-        battle, "BAT-10", "for the choice of first turn", favoured=battle.position.deployment.finished[0]
-    )
-    question = Choice(
-        side=side,
-        kind="first-turn",
-        rule="BAT-10",
-        prompt="Will you take the first turn?",
-        about="choose who goes first",
-        options=(Option("first", "Go first"), Option("second", "Go second")),
-    )
-    first = side if battle.choose(question) == "first" else side.enemy
+    scenario = scenario_of(battle.position.terms)
+    scenario.after_deployment(battle)
+    first = scenario.first_turn(battle)
     battle.update(first=first)
     battle.then(play_turn, first)
 
@@ -140,16 +143,23 @@ def play_turn(battle: Battle, side_name: str) -> None:
 @step
 def finish_if_wiped_out(battle: Battle) -> None:
     """BAT-11."""
-    if any(
-        all(not unit.living for unit in battle.position.units.values() if unit.owner is side) for side in Side
-    ):
+    if any(is_wiped_out(battle.position, side) for side in Side):
         _finish(battle)
+
+
+def after_step(battle: Battle, before: Position) -> None:
+    """Objectives can be won and lost by almost any rule, so the scenario looks on after each."""
+    if before.turn and not battle.position.result:
+        scenario = scenario_of(before.terms)
+        scenario.after_step(battle, before)
+        if scenario.is_decided(battle.position):
+            _finish(battle)
 
 
 def _finish(battle: Battle) -> None:
     battle.log("BAT-12", "The battle is over", heading=True)
     show_everything(battle)
-    result = result_of(battle.position)
+    result = scenario_of(battle.position.terms).result(battle.position)
     for award in result.awards:
         battle.log(
             award.rule, f"{award.reason}: {award.points:g} to {battle.name_of(award.side)}.", side=award.side
@@ -166,4 +176,5 @@ def concede(battle: Battle, side: Side) -> None:
 
 
 def _ended(position: Position, result: Result) -> Position:
+    position = replace(position, deployment=replace(position.deployment, unseen=False))
     return replace(position, result=result, phase=Phase.OVER, agenda=(), charges=(), combats=())

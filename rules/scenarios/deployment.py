@@ -1,69 +1,91 @@
-"""Deploying the armies, a choice at a time (BAT-7, BAT-8)."""
-
-from math import hypot
+"""Deploying the armies, a choice at a time (BAT-8, BAT-9)."""
 
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
-from rules.characters.joining import can_host, joined
-from rules.formation import arranged
-from rules.geometry.shapes import overlaps
 from rules.harm import destroy
-from rules.hooks import tether_rule
-from rules.movement.going import ground_under
-from rules.movement.reforming import can_form_ranks
-from rules.movement.roaming import TETHER
 from rules.names import Side, UnitId
 from rules.orders import Deploy, DeployAll, kind_of
-from rules.parts import Trait
-from rules.plans import Plan, plans
+from rules.plans import Plan
 from rules.position import Position
 from rules.questions import Orders
-from rules.refusal import Refusal
-from rules.scenarios.placing import best_place, is_inside, standing, way_into, zone
+from rules.scenarios.deploy_orders import infiltrates, plan_automatically
+from rules.scenarios.placing import follows
+from rules.scenarios.register import scenario_of
 from rules.scenarios.roll_offs import roll_off
-from rules.sight import Sight
-from rules.surroundings import Surroundings, has_room
-from rules.terrain import Ground
-from rules.units import Category, Fate, Formation, Unit, Whereabouts
+from rules.units import Category, Fate, Unit, Whereabouts
 
-_NUDGE = 3  # a unit put down this little outside its zone is slid in
+MACHINES, MONSTERS, CHARACTERS = "all machines", "all monsters", "all characters"
+
+Choices = dict[str, list[Unit]]  # by the id of a regiment, or one of the three names above
 
 
-def choices(position: Position, side: Side) -> list[list[Unit]]:
-    """What a side has still to place: each regiment with its team, all the machines, and last all the characters."""
-    waiting = [
+def in_reserve(position: Position, side: Side) -> list[Unit]:
+    return [
         unit
         for unit in position.units.values()
-        if unit.side is side
-        and unit.whereabouts is Whereabouts.RESERVE
-        and unit.models
-        and Trait.INFILTRATES not in unit.rules
+        if unit.side is side and unit.whereabouts is Whereabouts.RESERVE and unit.models
     ]
-    groups: dict[str, list[Unit]] = {}
-    for unit in sorted(
-        waiting, key=lambda unit: (unit.category is Category.CHARACTER, bool(unit.attached_to))
-    ):
-        if unit.category is Category.CHARACTER:
-            key = "all characters"
-        else:
-            key = unit.attached_to or ("all machines" if unit.category is Category.MACHINE else unit.id)
-        groups.setdefault(key, []).append(unit)
-    return list(groups.values())
+
+
+def choices(position: Position, side: Side) -> Choices:
+    """What a side has still to place: each regiment with its team, the machines, the monsters and the characters."""
+    late = scenario_of(position.terms).held_back(position, side)
+    waiting = [u for u in in_reserve(position, side) if u.id not in late and not infiltrates(position, u)]
+    groups: Choices = {}
+    for unit in sorted(waiting, key=lambda unit: (_choice_of(unit) == CHARACTERS, bool(unit.attached_to))):
+        groups.setdefault(_choice_of(unit), []).append(unit)
+    return groups
+
+
+def _choice_of(unit: Unit) -> str:
+    if unit.category is Category.CHARACTER or (unit.category is Category.MONSTER and unit.rider):
+        return CHARACTERS
+    if unit.category is Category.MONSTER and unit.body:
+        return MONSTERS
+    return unit.attached_to or (MACHINES if unit.category is Category.MACHINE else unit.id)
+
+
+@step
+def deploy_in_turns(battle: Battle) -> None:
+    counts = {side: len(choices(battle.position, side)) for side in Side}
+    if counts[Side.SOUTH] == counts[Side.NORTH]:
+        starter = roll_off(battle, "BAT-8", "to start deploying")
+    else:
+        starter = max(Side, key=counts.__getitem__)
+        battle.log("BAT-8", f"{battle.name_of(starter)} start deploying, having more to place.", side=starter)
+    battle.then(deploy_choice, starter)
 
 
 @step
 def deploy_choice(battle: Battle, side_name: str) -> None:
     """One player's turn to place something. It passes to the other until both have finished."""
     side, position = Side(side_name), battle.position
-    if groups := choices(position, side):
-        battle.update(active=side)
-        troops = [group for group in groups if group[0].category is not Category.CHARACTER] or groups
-        placed = _place_one(battle, side, [unit for group in troops for unit in group if not _follows(unit)])
-        rest = next(group for group in groups if any(unit.id == placed for unit in group))
-        battle.then(finish_choice, *(unit.id for unit in rest))
-    if groups or choices(position, side.enemy):
+    enemy_has_more = bool(choices(position, side.enemy))
+    if _begin_choice(battle, side):
         battle.then(deploy_choice, side.enemy)
+    elif enemy_has_more:
+        scenario_of(position.terms).instead_of_deploying(battle, side)
+        battle.then(deploy_choice, side.enemy)
+
+
+@step
+def deploy_army(battle: Battle, side_name: str) -> None:
+    """All of one side's choices, one after another."""
+    if _begin_choice(battle, Side(side_name)):
+        battle.then(deploy_army, side_name)
+
+
+def _begin_choice(battle: Battle, side: Side) -> bool:
+    position = battle.position
+    if not (groups := choices(position, side)):
+        return False
+    battle.update(active=side)
+    due = scenario_of(position.terms).due(position, side, groups)
+    placed = _place_one(battle, side, [unit for key in due for unit in groups[key] if not follows(unit)])
+    rest = next(group for group in groups.values() if any(unit.id == placed for unit in group))
+    battle.then(finish_choice, *(unit.id for unit in rest))
+    return True
 
 
 @step
@@ -82,11 +104,8 @@ def finish_choice(battle: Battle, *unit_ids: UnitId) -> None:
 @step
 def infiltrate(battle: Battle) -> None:
     """BAT-9, SKV-9."""
-    waiting = [
-        unit
-        for unit in battle.position.units.values()
-        if unit.whereabouts is Whereabouts.RESERVE and unit.models
-    ]
+    position = battle.position
+    waiting = [unit for side in Side for unit in in_reserve(position, side) if infiltrates(position, unit)]
     if len({unit.side for unit in waiting}) > 1:
         first = roll_off(battle, "BAT-9", "to infiltrate first")
         waiting.sort(key=lambda unit: unit.side is not first)
@@ -94,129 +113,44 @@ def infiltrate(battle: Battle) -> None:
         battle.then(finish_choice, unit.id)
 
 
-def _follows(unit: Unit) -> bool:
-    return bool(unit.attached_to) and unit.category is not Category.CHARACTER
+def ask_to_place(battle: Battle, side: Side, units: list[Unit], rule: str, prompt: str) -> Plan | None:
+    """None if the player leaves the rest to the referee."""
+    order, plan = battle.take_order(
+        Orders(
+            side=side,
+            kind="deployment",
+            rule=rule,
+            prompt=prompt,
+            about="deploy",
+            units=tuple(unit.id for unit in units),
+            accepts=(kind_of(Deploy), kind_of(DeployAll)),
+            finish="Deploy the rest for me",
+        )
+    )
+    return plan if isinstance(order, Deploy) else None
 
 
-def _prompt(units: list[Unit]) -> str:
+def _prompt(position: Position, units: list[Unit]) -> str:
     if len(units) > 1:
         return "Place a unit in your zone."
-    where = "wherever the enemy cannot see" if Trait.INFILTRATES in units[0].rules else "in your zone"
+    where = "wherever the enemy cannot see" if infiltrates(position, units[0]) else "in your zone"
     return f"Place {units[0].name} {where}."
 
 
 def _place_one(battle: Battle, side: Side, units: list[Unit]) -> UnitId:
-    deployment = battle.position.deployment
+    position, deployment, unit = battle.position, battle.position.deployment, units[0]
+    plan, logged = None, len(battle.events)
     if side not in deployment.automatic:
-        order, plan = battle.take_order(
-            Orders(
-                side=side,
-                kind="deployment",
-                rule="BAT-8",
-                prompt=_prompt(units),
-                about="deploy",
-                units=tuple(unit.id for unit in units),
-                accepts=(kind_of(Deploy), kind_of(DeployAll)),
-                finish="Deploy the rest for me",
-            )
-        )
-        if isinstance(order, Deploy):
-            battle.carry_out(plan)
-            return order.unit
-        battle.update(deployment=replace(deployment, automatic=(*deployment.automatic, side)))
-    unit = units[0]
-    if automatic := plan_automatically(battle.position, unit):
-        battle.carry_out(automatic)
+        plan = ask_to_place(battle, side, units, "BAT-8", _prompt(position, units))
+        if not plan:
+            battle.update(deployment=replace(deployment, automatic=(*deployment.automatic, side)))
+    if plan := plan or plan_automatically(position, unit):
+        battle.carry_out(plan)
+        unit = next(waiting for waiting in units if any(placed.id == waiting.id for placed in plan.units))
     else:
         battle.change(unit.id, whereabouts=Whereabouts.TABLE)
         battle.log("BAT-7", f"There is no room left for {unit.name}, which misses the battle.", unit.id)
         destroy(battle, unit.id, Fate.FLED)
+    if deployment.unseen:
+        battle.events[logged:] = [replace(event, secret_to=side) for event in battle.events[logged:]]
     return unit.id
-
-
-def plan_automatically(position: Position, unit: Unit) -> Plan | None:
-    if unit.category is Category.CHARACTER:
-        mounted = bool(unit.models[0].part.steed)
-        hosts = [
-            host
-            for host in position.troops(unit.side)
-            if host.ranked and can_host(host) and bool(host.members[0].part.steed) == mounted
-        ]
-        for host in sorted(
-            hosts, key=lambda host: (host.id != unit.attached_to, len(host.guests), -host.cost)
-        ):
-            if plan := _joining(position, unit, host):
-                return plan
-    placed = best_place(position, unit)
-    return _placing(placed) if placed else None
-
-
-@plans(Deploy)
-def plan_deployment(position: Position, unit: Unit, order: Deploy) -> Plan:
-    area = zone(position.table, unit.side)
-    if unit.category is Category.CHARACTER:
-        host = next(
-            (h for h in position.troops(unit.side) if can_host(h) and h.outline.contains(order.to)), None
-        )
-        if host:
-            if plan := _joining(position, unit, host):
-                return plan
-            raise Refusal("CHR-3", f"There is no room for {host.name} to take in {unit.name}.")
-    placed = standing(
-        _formed(unit, order), order.to, unit.side.forward if order.facing is None else order.facing
-    )
-    east, north = way_into(area, placed)
-    if Trait.INFILTRATES in unit.rules and hypot(east, north) > _NUDGE:
-        _check_unseen(position, placed)
-    else:
-        placed = standing(placed, (order.to[0] + east, order.to[1] + north), placed.pose.facing)
-        if hypot(east, north) > _NUDGE or not is_inside(area, placed):
-            raise Refusal("BAT-7", f"{unit.name} must stand wholly inside your deployment zone.")
-    if solid := Surroundings(position, placed, 0).obstruction(placed.footprint):
-        raise Refusal("BAT-7", f"{unit.name} cannot stand there: {solid} is in the way.")
-    for feature in ground_under(position.table, placed.outline):
-        if feature.ground is Ground.OBSTACLE and not placed.loose:
-            raise Refusal("MOV-14", f"{unit.name} cannot be deployed astride the {feature.name}.")
-    if _follows(unit) and not placed.is_within(TETHER, regiment := position.regiment_of(unit)):
-        raise Refusal(tether_rule(unit), f'{unit.name} must stand within {TETHER}" of {regiment.name}.')
-    return _placing(placed)
-
-
-def _check_unseen(position: Position, unit: Unit) -> None:
-    if any(overlaps(shape, zone(position.table, unit.side.enemy)) for shape in unit.footprint):
-        raise Refusal("SKV-9", f"{unit.name} may not infiltrate into the enemy's deployment zone.")
-    position = position.with_units(unit)
-    for enemy in position.troops(unit.side.enemy):
-        if Sight(position, enemy, unit).exists():
-            raise Refusal(
-                "SKV-9", f"{unit.name} must infiltrate unseen, and {enemy.name} could see them there."
-            )
-
-
-def _formed(unit: Unit, order: Deploy) -> Unit:
-    skirmish = unit.skirmishing if order.skirmish is None else order.skirmish
-    if skirmish != unit.skirmishing and not (
-        Trait.SKIRMISH in unit.rules if skirmish else can_form_ranks(unit)
-    ):
-        raise Refusal("SKI-1", f"{unit.name} {'may not skirmish' if skirmish else 'always skirmishes'}.")
-    if not (unit.ranked or unit.skirmishing):
-        return unit
-    if order.files and order.files > len(unit.stands):
-        raise Refusal("UNI-3", f"{unit.name} can be at most {len(unit.stands)} wide.")
-    return arranged(unit, Formation.SKIRMISH if skirmish else Formation.RANKED, order.files or 0)
-
-
-def _placing(unit: Unit) -> Plan:
-    unit = unit if _follows(unit) else replace(unit, attached_to=None)
-    return Plan(
-        "BAT-8",
-        f"{unit.name}: deploy{f', {unit.files} files wide' if unit.ranked and unit.files > 1 else ''}.",
-        (unit,),
-    )
-
-
-def _joining(position: Position, character: Unit, host: Unit) -> Plan | None:
-    grown, emptied = joined(host, character)
-    if not has_room(position, grown) or not is_inside(zone(position.table, host.side), grown):
-        return None
-    return Plan("BAT-8", f"{character.name} takes his place with {host.name}.", (grown, emptied))

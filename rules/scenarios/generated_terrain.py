@@ -6,16 +6,17 @@ from random import Random
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
-from rules.geometry.points import Pose
-from rules.geometry.shapes import overlaps
+from rules.geometry.shapes import overlaps, touches
 from rules.names import Side
 from rules.orders import Done, Pass, PlaceTerrain, kind_of
+from rules.position import Position
 from rules.questions import Choice, Laying, Option
 from rules.refusal import Refusal
-from rules.scenarios.placing import zone
+from rules.scenarios.register import scenario_of, zone_of
 from rules.scenarios.roll_offs import roll_off
 from rules.scenarios.terrain_chart import CHART, PIECES, ROWS, River
-from rules.scenarios.terrain_pieces import lay, runs_long
+from rules.scenarios.terrain_pieces import RIVER, half_of, lay, runs_long, trespasses
+from rules.scenarios.zones import edge_of
 from rules.terrain import Feature, Table, Terrain
 
 BARE_TABLE = Table("Generated terrain", generated=True)
@@ -31,7 +32,69 @@ _AFRESH = Option("afresh", "Ask to start again", "If your opponent agrees, the t
 
 @step
 def generate_terrain(battle: Battle) -> None:
-    battle.then(terrain_turn, roll_off(battle, "BAT-4", "to start the terrain"))
+    if layer := battle.position.terms.terrain_by:
+        battle.log("BAT-3", f"{battle.name_of(layer)} lay out all the terrain.", side=layer)
+        for side in battle.position.terms.landmarks:
+            battle.then(place_landmark, side)
+        battle.then(lay_it_all, layer, "0")
+        battle.then(pick_edges, layer.enemy)
+    else:
+        battle.then(terrain_turn, roll_off(battle, "BAT-4", "to start the terrain"))
+
+
+@step
+def place_landmark(battle: Battle, side_name: str) -> None:
+    _place_landmark(battle, Side(side_name))
+
+
+@step
+def lay_it_all(battle: Battle, side_name: str, rolls: str) -> None:
+    """BAT-3: one player has the rolls of both, and the whole table."""
+    side, number, most = Side(side_name), int(rolls) + 1, 2 * MOST_ROLLS
+    battle.update(active=side)
+    prompt = f"Will you add to the terrain? This is roll {number} of your {most}."
+    enough = Option("halt", "That is enough", "Your opponent then picks a table edge.")
+    options = (_ROLL, enough) if number <= MOST_ROLLS else (enough, _ROLL)
+    if _ask(battle, side, "terrain-roll", prompt, *options, rule="BAT-3") == _ROLL.value:
+        _roll_and_place(battle, side)
+        if number < most:
+            battle.then(lay_it_all, side, str(number))
+
+
+@step
+def pick_edges(battle: Battle, side_name: str = "") -> None:
+    """BAT-3. Seats keep their names, so changing ends turns the table round instead."""
+    side = Side(side_name) if side_name else roll_off(battle, "BAT-3", "for the choice of table edge")
+    question = Choice(
+        side=side,
+        kind="table-edge",
+        rule="BAT-3",
+        prompt="You have the choice of table edge.",
+        about="choose a table edge",
+        options=(Option("keep", "Keep this edge"), Option("change", "Take the far edge")),
+    )
+    if battle.choose(question) == "change":
+        battle.update(table=battle.position.table.turned_round())
+        battle.log("BAT-3", f"{battle.name_of(side)} take the far edge.", side=side)
+
+
+@step
+def clear_the_ground(battle: Battle) -> None:
+    """A table that was not laid for this scenario loses whatever stands where nothing may."""
+    position = battle.position
+    for ground in scenario_of(position.terms).clear_ground(position, None):
+        table = battle.position.table
+        if gone := [feature for feature in table.features if trespasses(feature, ground)]:
+            kept = tuple(f for f in table.features if not any(_goes_with(f, other) for other in gone))
+            battle.update(table=replace(table, features=kept))
+            names = ", ".join(dict.fromkeys(feature.name for feature in gone))
+            battle.log(ground.rule, f"{ground.reason} Cleared away: {names}.")
+
+
+def _goes_with(feature: Feature, other: Feature) -> bool:
+    """A river goes as a whole, and a cliff with its hill."""
+    is_its_cliff = feature.kind is Terrain.CLIFF and other.is_hill and touches(feature.shape, other.shape)
+    return feature is other or is_its_cliff or (feature.kind in RIVER and other.kind in RIVER)
 
 
 @step
@@ -39,6 +102,9 @@ def terrain_turn(battle: Battle, side_name: str, *rolls: str) -> None:
     """`rolls` says what became of each earlier roll. They alternate between the players."""
     side = Side(side_name)
     battle.update(active=side)
+    if len(rolls) < 2 and side in battle.position.terms.landmarks:
+        battle.then(terrain_turn, side.enemy, *rolls, _place_landmark(battle, side))
+        return
     may_halt = _PLACED in rolls[::2] and _PLACED in rolls[1::2]
     options = (_ROLL, _HALT) if may_halt else (_ROLL,)
     prompt = f"Will you add to the terrain? This is roll {len(rolls) // 2 + 1} of your {MOST_ROLLS}."
@@ -85,7 +151,38 @@ def _agrees_to_start_again(battle: Battle, side: Side) -> bool:
 
 
 def _roll_and_place(battle: Battle, side: Side) -> str:
-    question = _roll(battle, side)
+    return place_piece(battle, _roll(battle, side))
+
+
+def _place_landmark(battle: Battle, side: Side) -> str:
+    """In place of a roll. The player may pass, as for any other piece."""
+    slug = battle.position.terms.landmarks[side]
+    battle.update(active=side)
+    return place_piece(
+        battle, laying(battle.position, side, "BAT-4", f"{PIECES[slug].name}, for your stake", slug)
+    )
+
+
+def laying(
+    position: Position, side: Side, rule: str, what: str, *slugs: str, may_pass: bool = True
+) -> Laying:
+    anywhere = position.terms.terrain_by is side
+    return Laying(
+        side=side,
+        kind="terrain",
+        rule=rule,
+        prompt=f"{what}: point to a spot{'' if anywhere else ' in your half'}{', or pass' * may_pass}.",
+        about="place terrain",
+        accepts=(kind_of(PlaceTerrain), *(kind_of(Pass),) * may_pass, kind_of(Done)),
+        finish="Place it for me",
+        pieces=tuple(Option(slug, PIECES[slug].name) for slug in slugs),
+        anywhere=anywhere,
+        clear=scenario_of(position.terms).clear_ground(position, side),
+    )
+
+
+def place_piece(battle: Battle, question: Laying) -> str:
+    side = question.side
     while True:
         order, _ = battle.take_order(question)
         placing = _referees_choice(battle, question) if isinstance(order, Done) else order
@@ -109,22 +206,8 @@ def _roll(battle: Battle, side: Side) -> Laying:
         dice = battle.roll("terrain", side, 2)
         row = CHART.row(sum(dice))
         battle.log("BAT-5", f"{battle.name_of(side)} roll for terrain.", side=side, dice=dice, chart=CHART)
-        pieces = tuple(
-            Option(slug, piece.name)
-            for slug, piece in ROWS[row].items()
-            if not (watered and isinstance(piece, River))
-        )
-        if pieces:
-            return Laying(
-                side=side,
-                kind="terrain",
-                rule="BAT-4",
-                prompt=f"{row.text}: point to a spot in your half, or pass.",
-                about="place terrain",
-                accepts=(kind_of(PlaceTerrain), kind_of(Pass), kind_of(Done)),
-                finish="Place it for me",
-                pieces=pieces,
-            )
+        if slugs := [slug for slug, piece in ROWS[row].items() if not (watered and isinstance(piece, River))]:
+            return laying(battle.position, side, "BAT-4", row.text, *slugs)
         battle.log("BAT-4", "The table has its river or stream already, so that is rolled again.", side=side)
 
 
@@ -162,12 +245,17 @@ def _with_consent(battle: Battle, side: Side, river: tuple[Feature, ...]) -> tup
 def _referees_choice(battle: Battle, question: Laying) -> PlaceTerrain | None:
     """At random, but if it can with a plain hill in the deployment zone, and all but rivers out of it."""
     table, side, slug = battle.position.table, question.side, question.pieces[0].value
-    edge = Pose(table.width / 2, 0 if side is Side.SOUTH else table.depth, side.forward)
+    # One who lays it all does not know which edge will be his, so he fills the barer half.
+    crowded = sum(half_of(table, side).contains(f.shape.centre) for f in table.features) * 2 > len(
+        table.features
+    )
+    half = side.enemy if question.anywhere and crowded else side
+    edge, zone = edge_of(table, half), zone_of(battle.position, half).area
     is_river = isinstance(PIECES[slug], River)
     facings = (-50, 50) if is_river else (-12, 9)
     reach = int(table.width / 2) - 3
     spots = product(range(-reach, reach + 1, 3), range(6, int(table.depth / 2) - 2, 3), facings)
-    orders = [PlaceTerrain(slug, edge.to_table(x, y), side.forward + facing) for x, y, facing in spots]
+    orders = [PlaceTerrain(slug, edge.to_table(x, y), half.forward + facing) for x, y, facing in spots]
     Random(battle.pick("terrain spot", side, range(len(orders)))).shuffle(orders)
     possible = None
     for order in orders:
@@ -177,7 +265,7 @@ def _referees_choice(battle: Battle, question: Laying) -> PlaceTerrain | None:
             continue
         if not _needs_consent(table, order, features):
             possible = possible or order
-            in_zone = any(overlaps(feature.shape, zone(table, side)) for feature in features)
+            in_zone = any(overlaps(feature.shape, zone) for feature in features)
             if is_river or in_zone == (features[0].kind is Terrain.HILL):
                 return order
     return possible

@@ -1,4 +1,4 @@
-"""Where units may be deployed (BAT-7), and where the referee puts them when it is asked to."""
+"""Where the referee puts units when it is asked to deploy them."""
 
 from collections.abc import Iterator
 from itertools import islice, product
@@ -10,60 +10,44 @@ from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, box, overlaps
 from rules.movement.going import ground_under
 from rules.movement.roaming import TETHER
-from rules.names import Side
 from rules.position import Position
+from rules.scenarios.zones import Front, Zone
 from rules.shooting.methods import weapon_of
 from rules.surroundings import Surroundings
-from rules.terrain import Ground, Table
+from rules.terrain import Ground
 from rules.units import Category, Unit, Whereabouts
 
-_FROM_CENTRE_LINE = 12
 _ELBOW_ROOM = (1.2, 0.05)  # between friends: enough to wheel in, or failing that, any at all
 _TEAM_ROOM = 0.8  # round a team, so that it is plain whose it is
 _SPOTS_WEIGHED = 14
 _LANE = 14  # how far ahead it cares what lies
-
-
-def zone(table: Table, side: Side) -> Shape:
-    margin = 12 if table.width > 48 else 6
-    edge = Pose(table.width / 2, 0 if side is Side.SOUTH else table.depth, side.forward)
-    return box(
-        edge, margin - table.width / 2, table.width / 2 - margin, 0, table.depth / 2 - _FROM_CENTRE_LINE
-    )
+_CROWDING = 8  # for each friend that a front has already, where there are several
 
 
 def standing(unit: Unit, at: Point, facing: float) -> Unit:
     return replace(unit, whereabouts=Whereabouts.TABLE, pose=Pose(*at, facing % 360))
 
 
-def way_into(area: Shape, unit: Unit) -> Point:
-    """The least shift, east and north, that brings a unit wholly inside a zone."""
-    shape = unit.outline
-    east = max(area.west - shape.west, 0) + min(area.east - shape.east, 0)
-    north = max(area.south - shape.south, 0) + min(area.north - shape.north, 0)
-    return east, north
+def follows(unit: Unit) -> bool:
+    """Whether it is a team, or the like, that is placed with its regiment."""
+    return bool(unit.attached_to) and unit.category is not Category.CHARACTER
 
 
-def is_inside(area: Shape, unit: Unit) -> bool:
-    return all(area.contains(point, 0.01) for point in unit.outline.points)
-
-
-def best_place(position: Position, unit: Unit) -> Unit | None:
+def best_place(position: Position, unit: Unit, zone: Zone) -> Unit | None:
     """A sensible place in the battle line: foot in the centre, missiles beside them, horse and guns wide."""
-    area = zone(position.table, unit.side)
-    if (
-        unit.attached_to
-        and unit.category is not Category.CHARACTER
-        and (team := beside_regiment(position, unit, area))
-    ):
+    if follows(unit) and (team := beside_regiment(position, unit, zone)):
         return team
-    spots = sorted(_spots(position, unit, area))
-    around = Surroundings(position, standing(unit, area.centre, unit.side.forward))
     model = standing(unit, (0, 0), 0).outline
+    spots = sorted(
+        (cost, at, front.pose.facing)
+        for front in zone.fronts
+        for cost, at in _spots(position, unit, zone, front, -model.south)
+    )
+    around = Surroundings(position, standing(unit, zone.area.centre, unit.side.forward))
     for elbow_room in _ELBOW_ROOM:
-        poses = ((cost, Pose(*at, unit.side.forward)) for cost, at in spots)
+        poses = ((cost, Pose(*at, facing)) for cost, at, facing in spots)
         free = (
-            (cost, pose) for cost, pose in poses if _is_free(position, model, pose, area, around, elbow_room)
+            (cost, pose) for cost, pose in poses if _is_free(position, model, pose, zone, around, elbow_room)
         )
         best: tuple[float, Pose] | None = None
         for cost, pose in islice(free, _SPOTS_WEIGHED):
@@ -76,7 +60,17 @@ def best_place(position: Position, unit: Unit) -> Unit | None:
     return None
 
 
-def beside_regiment(position: Position, team: Unit, area: Shape | None = None) -> Unit | None:
+def places_on_the_edge(position: Position, unit: Unit, zone: Zone) -> Iterator[Unit]:
+    """Wherever it has room with its back to a zone's rear edge, however near that is to what the zone shuns."""
+    front, model = zone.fronts[0], standing(unit, (0, 0), 0).outline
+    around = Surroundings(position, standing(unit, zone.area.centre, front.pose.facing))
+    for across in range(-int(front.half), int(front.half) + 1):
+        placed = zone.backed(standing(unit, front.pose.to_table(across, 0), front.pose.facing))
+        if _is_free(position, model, placed.pose, replace(zone, shuns=()), around, 0):
+            yield placed
+
+
+def beside_regiment(position: Position, team: Unit, zone: Zone | None = None) -> Unit | None:
     """Level with its front rank if there is room, and otherwise as near as may be."""
     regiment = position.regiment_of(team)
     left, right, _ = regiment.tray
@@ -84,40 +78,45 @@ def beside_regiment(position: Position, team: Unit, area: Shape | None = None) -
     for elbow_room, back, out in product((_TEAM_ROOM, 0), range(TETHER + 1), (1, 2, 3, 4)):
         for x in (right + out + team.frontage / 2, left - out - team.frontage / 2):
             placed = standing(team, regiment.pose.to_table(x, -back), regiment.pose.facing)
-            if (area and not is_inside(area, placed)) or around.obstruction(placed.footprint):
+            if zone and zone.backs_to_edge:
+                placed = zone.backed(placed)
+            if zone and (not zone.holds(placed) or zone.is_too_near(placed.outline)):
+                continue
+            if around.obstruction(placed.footprint):
                 continue
             if not elbow_room or not any(placed.is_within(elbow_room, f) for f in position.friends_of(team)):
                 return placed
     return None
 
 
-def _spots(position: Position, unit: Unit, area: Shape) -> Iterator[tuple[float, Point]]:
+def _spots(
+    position: Position, unit: Unit, zone: Zone, front: Front, length: float
+) -> Iterator[tuple[float, Point]]:
     """Places for the middle of its front, each with how far it is from what the unit would like."""
-    front = Pose(area.centre[0], area.north if unit.side is Side.SOUTH else area.south, unit.side.forward)
-    half, depth = int((area.east - area.west) / 2), int(area.north - area.south)
+    half = int(front.half)
     shoots, rides = weapon_of(unit), any(part.steed for part in unit.parts)
     wide = half * (0.8 if rides else 0.6 if unit.machine else 0.45 if shoots else 0)
     crests = [hill.crest or hill.shape.centre for hill in position.table.hills if unit.machine]
-    for back in range(0, depth, 3):
+    facing_so = sum(friend.pose.facing == front.pose.facing for friend in position.troops(unit.side))
+    crowding = _CROWDING * facing_so * (len(zone.fronts) > 1)
+    for back in [front.depth - length] if zone.backs_to_edge else range(0, int(front.depth), 3):
         for across in range(-half, half + 1):
-            at = front.to_table(across, -back)
-            cost = abs(abs(across) - wide) + 4 * back
+            at = front.pose.to_table(across, -back)
+            cost = abs(abs(across) - wide) + 4 * back + crowding
             for crest in crests:
                 cost = min(cost, 2 * dist(at, crest) - 6) if dist(at, crest) < 4 else cost
             yield cost, at
 
 
 def _is_free(
-    position: Position, shape: Shape, pose: Pose, area: Shape, around: Surroundings, elbow_room: float
+    position: Position, shape: Shape, pose: Pose, zone: Zone, around: Surroundings, elbow_room: float
 ) -> bool:
     """`shape` is the unit's outline in its own frame."""
-    ground = box(pose, shape.west, shape.east, shape.south, shape.north)
-    if (
-        ground.west < area.west
-        or ground.east > area.east
-        or ground.south < area.south - 0.01
-        or ground.north > area.north + 0.01
-    ):
+    ground, area = box(pose, shape.west, shape.east, shape.south, shape.north), zone.area
+    outside = max(
+        area.west - ground.west, ground.east - area.east, area.south - ground.south, ground.north - area.north
+    )
+    if outside > 0.01 or zone.is_too_near(ground):
         return False
     if around.obstruction(
         [box(pose, shape.west - elbow_room, shape.east + elbow_room, shape.south, shape.north)]

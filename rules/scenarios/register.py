@@ -3,16 +3,21 @@
 from typing import TYPE_CHECKING
 
 from rules.names import Side
-from rules.position import Scenario, Terms
+from rules.position import Position, Scenario, Terms
 
 if TYPE_CHECKING:
     from rules.scenarios.scenario import ScenarioRules
+    from rules.scenarios.zones import Zone
 
 SCENARIOS: dict[Scenario, "ScenarioRules"] = {}
 
 
 def scenario_of(terms: Terms) -> "ScenarioRules":
     return SCENARIOS[terms.scenario]
+
+
+def zone_of(position: Position, side: Side) -> "Zone":
+    return scenario_of(position.terms).zone(position, side)
 
 
 def points_for(terms: Terms, side: Side) -> int:

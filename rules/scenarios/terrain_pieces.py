@@ -8,10 +8,12 @@ from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, box, overlaps, shared_area
 from rules.names import Side
 from rules.orders import PlaceTerrain
-from rules.questions import Laying
+from rules.questions import ClearGround, Laying
 from rules.refusal import Refusal
 from rules.scenarios.terrain_chart import PIECES, Piece, River
 from rules.terrain import Feature, Table, Terrain
+
+RIVER = (Terrain.DEEP_RIVER, Terrain.SHALLOW_RIVER, Terrain.STREAM, Terrain.BRIDGE, Terrain.FORD)
 
 _MAY_STAND_ON_A_HILL = (Terrain.WOOD, Terrain.WALL, Terrain.BUILDING)
 _REACH = 5  # a river is a chain of reaches, each as long as a crossing is wide
@@ -23,12 +25,18 @@ def lay(table: Table, question: Laying, order: PlaceTerrain) -> tuple[str, tuple
     """The piece's name and its features, or a `Refusal`."""
     features = features_of(table, question, order)
     piece, far_half = PIECES[order.piece], half_of(table, question.side.enemy)
-    if not half_of(table, question.side).contains(order.at):
+    anywhere = question.anywhere or any(_is_on_island(ground, features) for ground in question.clear)
+    if not anywhere and not half_of(table, question.side).contains(order.at):
         raise Refusal("BAT-4", "Place it in your own half of the table.")
-    if isinstance(piece, Piece) and not all(table.holds(feature.shape) for feature in features):
+    on_table = isinstance(piece, River) or all(table.holds(feature.shape) for feature in features)
+    if not (features and on_table):
         raise Refusal("BAT-4", "It must lie wholly on the table.")
-    if any(f.kind is not Terrain.HILL and shared_area(f.shape, far_half) > _SLIVER for f in features):
+    straddles = any(f.kind is not Terrain.HILL and shared_area(f.shape, far_half) > _SLIVER for f in features)
+    if straddles and not anywhere:
         raise Refusal("BAT-4", "Only a plain hill may reach into the other half of the table.")
+    for ground in question.clear:
+        if any(trespasses(feature, ground) for feature in features):
+            raise Refusal(ground.rule, ground.reason)
     if isinstance(piece, River) and piece.crossing:
         if not any(feature.kind is piece.crossing and table.holds(feature.shape) for feature in features):
             raise Refusal("BAT-6", f"The {piece.crossing} must lie wholly on the table.")
@@ -40,6 +48,17 @@ def lay(table: Table, question: Laying, order: PlaceTerrain) -> tuple[str, tuple
                 "BAT-5", f"The {old.name} is in the way. Only woods, walls and buildings may stand on a hill."
             )
     return piece.name, features
+
+
+def trespasses(feature: Feature, ground: ClearGround) -> bool:
+    if (ground.but_rivers and feature.kind in RIVER) or _is_on_island(ground, [feature]):
+        return False
+    return overlaps(feature.shape, Shape(ground.outline))
+
+
+def _is_on_island(ground: ClearGround, features: Sequence[Feature]) -> bool:
+    corners = (point for feature in features for point in feature.outline)
+    return bool(ground.island) and all(map(Shape(ground.island).contains, corners))
 
 
 def features_of(table: Table, question: Laying, order: PlaceTerrain) -> tuple[Feature, ...]:

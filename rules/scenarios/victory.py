@@ -4,9 +4,9 @@ from rules.hooks import hooks_named
 from rules.names import Side, UnitId
 from rules.parts import Trait
 from rules.position import Award, Position, Result, Scoring
-from rules.units import Category, Fate, Model, Unit
+from rules.units import Category, Fate, Model, Unit, Whereabouts
 
-_REGIMENT = 5  # BAT-17: models enough to hold ground
+FORCE = 5  # BAT-17: models enough to hold ground
 _MARGINAL, _CRUSHING = 5, 20  # BAT-12: leads, for armies of 3,000 points
 
 
@@ -59,6 +59,22 @@ def is_lost(position: Position, unit_id: UnitId) -> bool:
     return standing_in.fleeing or not any(model.home == unit_id for model in standing_in.models)
 
 
+def is_wiped_out(position: Position, side: Side) -> bool:
+    """BAT-11: it has no model on the table, flying high or yet to arrive."""
+    units = (unit for unit in position.units.values() if unit.owner is side)
+    return not any(unit.living and unit.whereabouts is not Whereabouts.AWAY for unit in units)
+
+
+def is_a_force(unit: Unit) -> bool:
+    """BAT-17: a regiment that is fit to hold ground."""
+    return unit.category is Category.REGIMENT and unit.strength >= FORCE and not unit.fleeing
+
+
+def won_by(position: Position, winner: Side, how: str) -> Result:
+    """A victory on a scenario's own terms. The points are counted all the same."""
+    return Result(winner, f"A victory for {position.armies[winner].name}: {how}.", tally(position))
+
+
 def result_of(position: Position) -> Result:
     awards = tally(position)
     south, north = (Result(None, "", awards).points(side) for side in Side)
@@ -89,7 +105,7 @@ def _how_lost(position: Position, unit: Unit) -> str:
 def _quarters(position: Position) -> list[tuple[str, Side]]:
     present: dict[str, list[Side]] = {}
     for unit in position.on_table:
-        if unit.category is Category.REGIMENT and unit.strength >= _REGIMENT and not unit.fleeing:
+        if is_a_force(unit):
             x, y = unit.centre
             half = "north" if y > position.table.depth / 2 else "south"
             quarter = f"{half}-{'east' if x > position.table.width / 2 else 'west'}"

@@ -1,7 +1,19 @@
 """Break Through (BAT-24)."""
 
-from rules.position import Scenario
-from rules.scenarios.scenario import Role, ScenarioRules
+from rules.battle import Battle
+from rules.names import Side
+from rules.parts import Trait
+from rules.position import Position, Result, Scenario
+from rules.scenarios.deployment import (
+    deploy_army,
+)
+from rules.scenarios.scenario import Emblem, Objective, Role, ScenarioRules, attacker_in, choose_first_turn
+from rules.scenarios.victory import FORCE, is_wiped_out, won_by
+from rules.scenarios.zones import edge_of
+from rules.units import Unit, Whereabouts
+
+NEEDED = 3
+_TOUCHING = 0.25  # inches from the edge, since a move that is dragged there stops a little short
 
 
 class BreakThrough(ScenarioRules):
@@ -13,3 +25,73 @@ class BreakThrough(ScenarioRules):
         "The blocker deploys everything first."
     )
     roles = Role("Attacker"), Role("Blocker")
+    victory = (
+        "The attacker wins as soon as three units, each of five or more models and not flyers, "
+        "have moved or pursued to the blocker's edge. Otherwise the blocker wins."
+    )
+    lengths = (5, 5, 5, 6, 6, 6)
+    counts_points = False
+
+    def deploy(self, battle: Battle) -> None:
+        battle.then(deploy_army, attacker_in(battle.position).enemy)
+        battle.then(deploy_army, attacker_in(battle.position))
+
+    def allows_infiltration(self, position: Position, unit: Unit) -> bool:
+        return unit.side is not position.terms.attacker
+
+    def first_turn(self, battle: Battle) -> Side:
+        return choose_first_turn(battle, self.rule)
+
+    def after_step(self, battle: Battle, before: Position) -> None:
+        position = battle.position
+        for unit in position.units.values():
+            if unit.side is position.terms.attacker and _is_leaving(position, unit):
+                _leave(battle, unit)
+
+    def is_decided(self, position: Position) -> bool:
+        return len(position.situation.through) >= NEEDED
+
+    def result(self, position: Position) -> Result:
+        attacker = attacker_in(position)
+        if self.is_decided(position):
+            return won_by(position, attacker, "three units have broken through")
+        if is_wiped_out(position, attacker.enemy):
+            return won_by(position, attacker, "nobody is left to bar the way")
+        return won_by(position, attacker.enemy, "the line has held")
+
+    def progress(self, position: Position) -> str:
+        names = [position.units[key].name for key in position.situation.through]
+        return f"{len(names)} of {NEEDED} units through{': ' * bool(names)}{', '.join(names)}."
+
+    def objectives(self, position: Position) -> tuple[Objective, ...]:
+        if not position.terms.attacker:
+            return ()
+        edge, half = edge_of(position.table, position.terms.attacker.enemy), position.table.width / 2
+        label = f"{len(position.situation.through)} of {NEEDED} through"
+        return (Objective(Emblem.EDGE, (edge.to_table(-half, 0), edge.to_table(half, 0)), label),)
+
+
+def _is_leaving(position: Position, unit: Unit) -> bool:
+    in_play = unit.whereabouts in (Whereabouts.TABLE, Whereabouts.PURSUING) and unit.living
+    if (
+        not (in_play and unit.this_turn.moved)
+        or unit.fleeing
+        or unit.turncoat
+        or position.is_engaged(unit.id)
+    ):
+        return False
+    edge = edge_of(position.table, unit.side.enemy)
+    return any(edge.to_local(point)[1] <= _TOUCHING for point in unit.outline.points)
+
+
+def _leave(battle: Battle, unit: Unit) -> None:
+    battle.change(unit.id, whereabouts=Whereabouts.AWAY)
+    if unit.strength >= FORCE and Trait.FLIES not in unit.rules:
+        through = (*battle.position.situation.through, unit.id)
+        battle.update_situation(through=through)
+        text = f"{unit.name_has} broken through: that is {len(through)} of {NEEDED}."
+    else:
+        text = (
+            f"{unit.name_has} left the table, but only five or more who do not fly count as breaking through."
+        )
+    battle.log("BAT-24", text, unit.id)

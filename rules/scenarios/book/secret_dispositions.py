@@ -1,7 +1,14 @@
 """Secret Dispositions (BAT-18)."""
 
+from msgspec.structs import replace
+
+from rules.battle import Battle, step
+from rules.names import Side
 from rules.position import Scenario
-from rules.scenarios.scenario import ScenarioRules
+from rules.scenarios.deployment import (
+    deploy_army,
+)
+from rules.scenarios.scenario import ScenarioRules, choose_first_turn
 
 
 class SecretDispositions(ScenarioRules):
@@ -12,3 +19,18 @@ class SecretDispositions(ScenarioRules):
         "The armies form up under cover of darkness. "
         "Each player deploys unseen, and dawn shows both lines at once."
     )
+
+    def deploy(self, battle: Battle) -> None:
+        battle.update(deployment=replace(battle.position.deployment, unseen=True))
+        for side in Side:
+            battle.then(deploy_army, side)
+        battle.then(dawn)
+
+    def first_turn(self, battle: Battle) -> Side:
+        return choose_first_turn(battle, self.rule)
+
+
+@step
+def dawn(battle: Battle) -> None:
+    battle.update(deployment=replace(battle.position.deployment, unseen=False))
+    battle.log("BAT-18", "Dawn breaks, and both armies are revealed.")

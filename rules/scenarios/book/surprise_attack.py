@@ -1,7 +1,15 @@
 """Surprise Attack (BAT-20)."""
 
-from rules.position import Scenario
+from rules.battle import Battle
+from rules.names import Side
+from rules.position import Position, Scenario
+from rules.scenarios.advancing import ask_who_creeps, creep, creeping
+from rules.scenarios.deployment import (
+    deploy_choice,
+)
+from rules.scenarios.roll_offs import roll_off
 from rules.scenarios.scenario import ScenarioRules
+from rules.units import Unit
 
 
 class SurpriseAttack(ScenarioRules):
@@ -12,3 +20,19 @@ class SurpriseAttack(ScenarioRules):
         "Whoever is ready first attacks. "
         "That player creeps forward while the other is still deploying, and takes the first turn."
     )
+
+    def deploy(self, battle: Battle) -> None:
+        battle.then(deploy_choice, roll_off(battle, self.rule, "to start deploying"))
+
+    def allows_infiltration(self, position: Position, unit: Unit) -> bool:
+        return False
+
+    def instead_of_deploying(self, battle: Battle, side: Side) -> None:
+        prompt = "The enemy is still deploying. Which unit will you advance?"
+        if key := ask_who_creeps(battle, side, self.rule, prompt, creeping(battle.position, side)):
+            creep(battle, key, self.rule)
+
+    def first_turn(self, battle: Battle) -> Side:
+        side = battle.position.deployment.finished[0]
+        battle.log(self.rule, f"{battle.name_of(side)} were ready first, and take the first turn.", side=side)
+        return side

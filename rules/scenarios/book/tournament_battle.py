@@ -1,15 +1,35 @@
 """Tournament Battle (BAT-26)."""
 
+from rules.battle import Battle, step
+from rules.names import Side
 from rules.position import Limit, Scenario
-from rules.scenarios.scenario import ScenarioRules
+from rules.scenarios.book.meeting_engagement import MeetingEngagement
+from rules.scenarios.generated_terrain import laying, place_piece
+from rules.scenarios.roll_offs import roll_off
+
+_PIECES = {"A hill": ("hill", "knoll"), "A wood, or two buildings": ("wood", "copse", "two-houses")}
 
 
-class TournamentBattle(ScenarioRules):
+class TournamentBattle(MeetingEngagement):
     scenario = Scenario.TOURNAMENT_BATTLE
     name = "Tournament Battle"
     rule = "BAT-26"
     briefing = (
-        "A four-turn Meeting Engagement under tournament limits, usually at 2,000 points. "
+        "A four-turn Meeting Engagement of 2,000 points, under tournament limits. "
         "Each player places a hill, and a wood or two buildings."
     )
     limits = Limit.RIDDEN_MONSTERS, Limit.FEW_MACHINES, Limit.LESSER_WIZARDS, Limit.LESSER_ITEMS
+    points, turns, own_terrain = 2000, 4, True
+
+    def set_terrain(self, battle: Battle) -> None:
+        starter = roll_off(battle, self.rule, "to start the terrain")
+        for what in _PIECES:
+            for side in (starter, starter.enemy):
+                battle.then(place_tournament_terrain, side, what)
+
+
+@step
+def place_tournament_terrain(battle: Battle, side_name: str, what: str) -> None:
+    side = Side(side_name)
+    battle.update(active=side)
+    place_piece(battle, laying(battle.position, side, "BAT-26", what, *_PIECES[what], may_pass=False))

@@ -44,7 +44,7 @@ TABLE = Chart("The Screaming Bell", tuple(_TABLE))
 @step
 def toll(battle: Battle, bell_id: UnitId) -> None:
     """BELL-18."""
-    if not (unit := _standing_in(battle.position, bell_id)):
+    if not (unit := _standing_in(battle.position, bell_id)) or unit.this_turn.silenced:
         return
     assert unit.body
     last = unit.body.counter(DICE)

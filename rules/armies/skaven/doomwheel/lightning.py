@@ -35,7 +35,7 @@ def bolts_left(unit: Unit) -> int:
 @step
 def warp_lightning(battle: Battle, unit_id: UnitId) -> None:
     unit = battle.unit(unit_id)
-    if not unit.on_table or unit.fleeing or not (bolts := bolts_left(unit)):
+    if not unit.on_table or unit.fleeing or unit.this_turn.silenced or not (bolts := bolts_left(unit)):
         return
     if battle.choose(lightning_question(battle.position, unit_id)) == "withhold":
         battle.log("DOOM-6", f"{unit.name} withholds its lightning.", unit_id)

@@ -34,6 +34,7 @@ def roll_doomwheel(battle: Battle, unit_id: UnitId) -> None:
     battle.change_turn(unit_id, halted=("DOOM-1", "it moves only as its dice say"))
     if (
         unit.fleeing
+        or unit.this_turn.halted
         or battle.position.is_engaged(unit_id)
         or Trait.HELD in unit.rules
         or not movement_dice(unit)
