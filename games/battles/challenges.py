@@ -4,23 +4,25 @@ from django.db import transaction
 
 from games.accounts.models import Player
 from games.battles.mapping import as_text
-from games.battles.models import Battle, Challenge, Contingent, Reply, Scenario
+from games.battles.models import SIEGE, Battle, Challenge, Contingent, Reply
 from games.battles.services import start_from
 from games.rosters.models import Army
 from rules.armies.disclosure import needs_consent
 from rules.armies.fitness import check_fit_to_field
 from rules.armies.roster import Roster
 from rules.names import Side
-from rules.position import Position, Scoring, Terms
+from rules.position import Position
 from rules.refusal import Refusal
-from rules.rulebook import battle_of
+from rules.rulebook import battle_of, faults_under, points_for
+from rules.scenarios.cutting_down import cut_down
+from rules.scenarios.limits import limits_of
 from rules.scenarios.siege import layout, siege_of_the_guns
 
 MOST_OPEN = 20  # for one player
 
 
 def issue(challenge: Challenge) -> None:
-    challenge.roster_copy = as_text(_fielded(challenge.army, challenge))
+    challenge.roster_copy = as_text(_fielded(challenge.army, challenge, Side.SOUTH))
     if challenge.challenger.challenges.filter(battle=None).count() >= MOST_OPEN:
         raise Refusal("", f"You have {MOST_OPEN} challenges waiting already. Withdraw one first.")
     challenge.save()
@@ -32,7 +34,7 @@ def accept(challenge: Challenge, opponent: Player, army: Army, *, consents: bool
     _hold_open(challenge)
     if not consents and needs_consent(challenge.roster):
         raise Refusal("OWN-1", f"Tick the box to accept {challenge.roster.name} as it is shown.")
-    roster = _fielded(army, challenge)
+    roster = _fielded(army, challenge, Side.NORTH)
     reply = Reply(challenge=challenge, player=opponent, army=army, roster_copy=as_text(roster))
     if not needs_consent(roster):
         return _close(challenge, reply)
@@ -64,17 +66,24 @@ def take_back_reply(challenge: Challenge, player: Player) -> None:
 @transaction.atomic
 def fight_at_once(challenge: Challenge, enemy: Army, opponent: Player) -> Battle:
     """Against himself or the computer, whose consent is not needed. The challenge is never issued."""
-    challenge.roster_copy = as_text(_fielded(challenge.army, challenge))
-    copy = as_text(_fielded(enemy, challenge))
+    challenge.roster_copy = as_text(_fielded(challenge.army, challenge, Side.SOUTH))
+    copy = as_text(_fielded(enemy, challenge, Side.NORTH))
     return _fight(challenge, Reply(player=opponent, army=enemy, roster_copy=copy))
 
 
-def _fielded(army: Army, challenge: Challenge) -> Roster:
-    if army.points != challenge.points:
-        sizes = f"an army of {army.points} points, and this battle is of {challenge.points}"
-        raise Refusal("BAT-7", f"{army} is {sizes}.")
-    roster = army.as_roster()
+def _fielded(army: Army, challenge: Challenge, side: Side) -> Roster:
+    """A player's own army is never changed for him, but a ready-made one is cut down to fit."""
+    terms, roster = challenge.terms, army.as_roster()
+    limit = points_for(terms, side)
     check_fit_to_field(roster)
+    if army.is_ready_made:
+        return cut_down(roster, limit, tuple(limits_of(terms)))
+    if army.points > limit:
+        raise Refusal("BAT-7", f"{army} is an army of {army.points} points, and its limit here is {limit}.")
+    if faults := faults_under(terms, roster):
+        raise Refusal(
+            faults[0].rule, f"{army} breaks this battle's limits. {' '.join(f.text for f in faults)}"
+        )
     return roster
 
 
@@ -93,7 +102,9 @@ def _close(challenge: Challenge, reply: Reply) -> Battle:
 
 def _fight(challenge: Challenge, reply: Reply) -> Battle:
     players = {Side.SOUTH: challenge.challenger, Side.NORTH: reply.player}
-    battle = start_from(_opening(challenge, reply), players, challenge.visibility)
+    battle = start_from(
+        _opening(challenge, reply), players, challenge.visibility, deadline=challenge.deadline
+    )
     Contingent.objects.bulk_create(
         Contingent(battle=battle, side=side, army=army, colour=army.colour)
         for side, army in ((Side.SOUTH, challenge.army), (Side.NORTH, reply.army))
@@ -102,18 +113,18 @@ def _fight(challenge: Challenge, reply: Reply) -> Battle:
 
 
 def _opening(challenge: Challenge, reply: Reply) -> Position:
-    scoring = Scoring(challenge.scoring)
     if challenge.is_siege:
-        return siege_of_the_guns(challenge.besiegers, scoring)
-    rosters = {Side.SOUTH: challenge.roster, Side.NORTH: reply.roster}
-    return battle_of(rosters, challenge.ground, Terms(challenge.points, challenge.turns, scoring))
+        return siege_of_the_guns(challenge.besiegers, challenge.terms.scoring)
+    return battle_of(
+        {Side.SOUTH: challenge.roster, Side.NORTH: reply.roster}, challenge.ground, challenge.terms
+    )
 
 
 def siege_offered_by(challenger: Player) -> Challenge:
     """Not yet saved. The challenger has the besiegers, unless he chooses otherwise."""
     army = Army.objects.get(slug=layout().besiegers.army)
     return Challenge(
-        challenger=challenger, scenario=Scenario.SIEGE, army=army, points=army.points, turns=layout().turns
+        challenger=challenger, scenario=SIEGE, army=army, points=army.points, turns=layout().turns
     )
 
 

@@ -7,9 +7,14 @@ from django.http import QueryDict
 from games.accounts.models import Visitor
 from games.battles.models import Challenge
 from games.rosters.models import Army
+from rules.names import Side
+from rules.rulebook import points_for
+from rules.scenarios.limits import WORDING
 
 
 class ArmyField(forms.ModelChoiceField[Army]):
+    limit = 0  # in points
+
     def __init__(self, label: str) -> None:
         super().__init__(Army.objects.none(), label=label, to_field_name="slug", widget=forms.RadioSelect)
 
@@ -24,36 +29,80 @@ class ListedField(forms.TypedChoiceField):
         )
 
 
-def _offer(form: forms.BaseForm, name: str, armies: QuerySet[Army], points: int, usual: Army) -> None:
+def _offer(form: forms.BaseForm, name: str, challenge: Challenge, side: Side, armies: QuerySet[Army]) -> None:
     field = cast(ArmyField, form.fields[name])
-    field.queryset = armies
-    field.error_messages["invalid_choice"] = f"Select a valid choice: this battle is of {points} points."
-    form.initial = {**form.initial, name: armies.filter(pk=usual.pk).first() or armies.first()}
+    field.queryset, field.limit = armies, points_for(challenge.terms, side)
+    field.error_messages["invalid_choice"] = f"Select a valid choice: the limit is {field.limit} points."
+
+
+def _most_like(usual: Army, armies: QuerySet[Army]) -> Army | None:
+    """A player's own army as it is; for a ready-made one, the largest on offer from its list."""
+    alike = (
+        armies.filter(pk=usual.pk) if usual.owner_id else armies.filter(owner=None, army_list=usual.army_list)
+    )
+    return alike.first() or armies.first()
+
+
+def _usual_foe(challenge: Challenge, armies: QuerySet[Army]) -> Army | None:
+    ready = armies.filter(owner=None).exclude(army_list=challenge.army.army_list)
+    return ready.order_by("points", "slug").last() or armies.first()
 
 
 class TermsForm(forms.ModelForm[Challenge]):
-    """What the challenger decides. Every choice starts ticked, so that one click is enough."""
+    """What the challenger decides, once he has a scenario, size and role. Every choice starts ticked."""
 
     army = ArmyField("Your army")
+    limits = forms.MultipleChoiceField(
+        label="Limits on both armies",
+        choices=[(limit.value, words) for limit, words in WORDING.items()],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
 
     class Meta:
         model = Challenge
-        fields: tuple[str, ...] = ("army", "table", "turns", "scoring", "visibility")
-        widgets = dict.fromkeys(fields, forms.RadioSelect)
+        fields: tuple[str, ...] = (
+            *("army", "table", "turns", "visibility"),
+            *("scoring", "measuring", "terrain_by", "limits"),
+        )
+        widgets = dict.fromkeys((*fields, "deadline"), forms.RadioSelect)
 
     def __init__(self, data: QueryDict | None, instance: Challenge) -> None:
         super().__init__(data, instance=instance)
+        self._leave_to(instance)
         armies = instance.armies_allowed(instance.challenger)
-        _offer(self, "army", armies, instance.points, instance.army)
+        _offer(self, "army", instance, Side.SOUTH, armies)
+        self.initial = {**self.initial, "army": _most_like(instance.army, armies)}
         if "enemy" in self.fields:
-            _offer(self, "enemy", armies, instance.points, instance.army.likely_foe())
+            foes = instance.armies_to_answer_with(instance.challenger)
+            _offer(self, "enemy", instance, Side.NORTH, foes)
+            self.initial = {**self.initial, "enemy": _usual_foe(instance, foes)}
+
+    def _leave_to(self, challenge: Challenge) -> None:
+        """Do not ask what the scenario settles."""
+        scenario = challenge.rules
+        settled = {
+            "table": scenario.own_terrain,
+            "terrain_by": scenario.own_terrain,
+            "turns": scenario.turns,
+            "limits": challenge.is_siege,
+        }
+        for name in filter(settled.__getitem__, settled):
+            self.fields.pop(name, None)
+        if isinstance(limits := self.fields.get("limits"), forms.MultipleChoiceField):
+            limits.choices = [(k.value, words) for k, words in WORDING.items() if k not in scenario.limits]
+        if measuring := self.fields.get("measuring"):
+            measuring.required = False
+
+    def clean_measuring(self) -> bool:
+        return self.cleaned_data["measuring"] is not False
 
 
 class ChallengeForm(TermsForm):
     listed = ListedField()
 
     class Meta(TermsForm.Meta):
-        fields = (*TermsForm.Meta.fields, "listed")
+        fields = (*TermsForm.Meta.fields, "listed", "deadline")
 
 
 class BothSeatsForm(TermsForm):
@@ -74,5 +123,6 @@ class AcceptForm(forms.Form):
     def __init__(self, data: QueryDict | None, challenge: Challenge, visitor: Visitor) -> None:
         super().__init__(data)
         armies = challenge.armies_to_answer_with(visitor)
-        usual = armies.exclude(owner=None).first() or challenge.army.likely_foe()
-        _offer(self, "army", armies, challenge.points, usual)
+        _offer(self, "army", challenge, Side.NORTH, armies)
+        own = armies.exclude(owner=None).filter(points=points_for(challenge.terms, Side.NORTH)).first()
+        self.initial = {"army": own or _usual_foe(challenge, armies)}

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Page, Paginator
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,10 +15,9 @@ from games.battles import challenges, lobby
 from games.battles.access import battle_for
 from games.battles.forms import BothSeatsForm, ChallengeForm, SiegeForm
 from games.battles.liveries import style_sheet, worn_in
-from games.battles.models import Challenge
 from games.battles.states import state_of
+from games.battles.wishes import sizes_for, wished_for
 from games.rosters.access import player_of
-from games.rosters.models import Army
 from rules.refusal import Refusal
 
 PAGE = 10
@@ -79,21 +78,6 @@ def siege(request: HttpRequest) -> HttpResponse:
             challenges.issue(challenge)
             return redirect(challenge)
     return render(request, "battles/siege.html", {"form": form})
-
-
-def wished_for(request: HttpRequest) -> Challenge:
-    """A link may name an army or a size. Otherwise the battle is of the smallest ready-made size."""
-    armies = Army.objects.open_to(request.user).order_by(F("owner").asc(nulls_last=True), "slug")
-    named = (
-        a for a in armies if a.slug == request.GET.get("army") or str(a.points) == request.GET.get("points")
-    )
-    army = next(named, None) or Army.objects.public()[0]
-    return Challenge(challenger=player_of(request), army=army, points=army.points)
-
-
-def sizes_for(request: HttpRequest) -> list[int]:
-    armies = Army.objects.open_to(request.user).order_by("points")
-    return list(armies.values_list("points", flat=True).distinct())
 
 
 @require_safe

@@ -6,7 +6,8 @@ from django.views.decorators.http import require_POST
 from games.battles import challenges
 from games.battles.forms import BothSeatsForm
 from games.battles.models import Challenge
-from games.battles.views import refusals_on, sign_up_first, sizes_for, wished_for
+from games.battles.views import refusals_on, sign_up_first
+from games.battles.wishes import sizes_for, wished_for
 from games.computer import tutorial
 from games.computer.account import computer
 from games.rosters.access import player_of

@@ -1,3 +1,5 @@
+import datetime
+
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -192,18 +194,44 @@ class Migration(migrations.Migration):
                 (
                     "scenario",
                     models.CharField(
-                        choices=[("pitched", "Pitched Battle"), ("siege", "Siege of the guns")],
-                        default="pitched",
-                        max_length=12,
+                        choices=games.battles.models.challenges.scenario_names,
+                        default="pitched-battle",
+                        max_length=20,
                     ),
                 ),
-                ("points", models.PositiveIntegerField(default=1000, help_text="The size of each army.")),
+                (
+                    "attacker",
+                    models.CharField(
+                        blank=True,
+                        choices=[("south", "The challenger"), ("north", "The opponent")],
+                        help_text="Where there are roles. With none, a roll-off decides.",
+                        max_length=5,
+                    ),
+                ),
+                (
+                    "points",
+                    models.PositiveIntegerField(default=1000, help_text="The size of the larger army."),
+                ),
+                ("limits", models.JSONField(blank=True, default=list)),
                 (
                     "table",
                     models.SlugField(
                         choices=games.battles.models.challenges.table_names,
                         db_index=False,
                         default=games.battles.models.challenges.first_table,
+                    ),
+                ),
+                (
+                    "terrain_by",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "Both in turn"),
+                            ("south", "The challenger"),
+                            ("north", "The opponent"),
+                        ],
+                        max_length=5,
+                        verbose_name="generated terrain is laid by",
                     ),
                 ),
                 (
@@ -221,6 +249,22 @@ class Migration(migrations.Migration):
                         default="battle-book",
                         max_length=12,
                         verbose_name="victory points",
+                    ),
+                ),
+                ("measuring", models.BooleanField(choices=[(True, "Free"), (False, "By eye")], default=True)),
+                (
+                    "deadline",
+                    models.DurationField(
+                        blank=True,
+                        choices=[
+                            (None, "None"),
+                            (datetime.timedelta(seconds=3600), "1 hour"),
+                            (datetime.timedelta(days=1), "1 day"),
+                            (datetime.timedelta(days=3), "3 days"),
+                            (datetime.timedelta(days=7), "7 days"),
+                        ],
+                        null=True,
+                        verbose_name="deadline for each move",
                     ),
                 ),
                 (

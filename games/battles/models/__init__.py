@@ -10,12 +10,13 @@ from games.battles.models.battles import (
     Visibility,
     new_key,
 )
-from games.battles.models.challenges import Challenge, Reply, Scenario, tables_on_offer
+from games.battles.models.challenges import SIEGE, Challenge, Reply, tables_on_offer
 from games.battles.models.records import Contingent, Outcome, Service
 
 __all__ = [
     "MACHINE_ROLES",
     "SIDES",
+    "SIEGE",
     "Battle",
     "BattleUnit",
     "Challenge",
@@ -24,7 +25,6 @@ __all__ = [
     "MachinePart",
     "Outcome",
     "Reply",
-    "Scenario",
     "Seats",
     "Service",
     "Snapshot",

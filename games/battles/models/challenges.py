@@ -1,5 +1,7 @@
 """Offers of battle, and the replies to them."""
 
+from datetime import timedelta
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -8,13 +10,29 @@ from msgspec import json
 from games.accounts.models import Player, Visitor
 from games.battles.models.battles import Battle, Visibility, new_key
 from games.rosters.models import Army
+from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster
 from rules.names import Side
-from rules.position import Scoring
+from rules.position import Limit, Scenario, Scoring, Terms
+from rules.rulebook import SCENARIOS, points_for, scenario_of
+from rules.scenarios.cutting_down import LEAST_POINTS
 from rules.scenarios.generated_terrain import BARE_TABLE
+from rules.scenarios.scenario import ScenarioRules
 from rules.scenarios.siege import layout
 from rules.scenarios.tables import tables
 from rules.terrain import Table
+
+SIEGE = "siege"  # in place of a scenario: a demonstration, with its own table and armies
+CHALLENGER = Side.SOUTH
+
+_SEATS = [(CHALLENGER.value, "The challenger"), (CHALLENGER.enemy.value, "The opponent")]
+_DEADLINES = [
+    (None, "None"),
+    (timedelta(hours=1), "1 hour"),
+    (timedelta(days=1), "1 day"),
+    (timedelta(days=3), "3 days"),
+    (timedelta(days=7), "7 days"),
+]
 
 
 def tables_on_offer() -> dict[str, Table]:
@@ -29,9 +47,8 @@ def first_table() -> str:
     return next(iter(tables()))
 
 
-class Scenario(models.TextChoices):
-    PITCHED = "pitched", "Pitched Battle"
-    SIEGE = "siege", "Siege of the guns"
+def scenario_names() -> dict[str, str]:
+    return {scenario.value: SCENARIOS[scenario].name for scenario in Scenario} | {SIEGE: "Siege of the guns"}
 
 
 class Entrant(models.Model):
@@ -54,9 +71,19 @@ class Challenge(Entrant):
 
     key = models.SlugField(unique=True, default=new_key, editable=False)
     challenger = models.ForeignKey(Player, models.CASCADE, related_name="challenges")
-    scenario = models.CharField(max_length=12, choices=Scenario, default=Scenario.PITCHED)
-    points = models.PositiveIntegerField(default=1000, help_text="The size of each army.")
+    scenario = models.CharField(max_length=20, choices=scenario_names, default=Scenario.PITCHED_BATTLE.value)
+    attacker = models.CharField(
+        max_length=5,
+        blank=True,
+        choices=_SEATS,
+        help_text="Where there are roles. With none, a roll-off decides.",
+    )
+    points = models.PositiveIntegerField(default=1000, help_text="The size of the larger army.")
+    limits = models.JSONField(default=list, blank=True)
     table = models.SlugField(choices=table_names, default=first_table, db_index=False)
+    terrain_by = models.CharField(
+        "generated terrain is laid by", max_length=5, blank=True, choices=[("", "Both in turn"), *_SEATS]
+    )
     turns = models.PositiveSmallIntegerField(
         "length", default=0, choices=[(0, "Roll for it"), (4, "4 turns"), (5, "5 turns"), (6, "6 turns")]
     )
@@ -66,6 +93,8 @@ class Challenge(Entrant):
         default=Scoring.BATTLE_BOOK.value,
         choices=[(Scoring.BATTLE_BOOK.value, "Battle Book"), (Scoring.VP100.value, "Tournament (VP100)")],
     )
+    measuring = models.BooleanField(default=True, choices=[(True, "Free"), (False, "By eye")])
+    deadline = models.DurationField("deadline for each move", null=True, blank=True, choices=_DEADLINES)
     visibility = models.CharField(
         "who may watch", max_length=10, choices=Visibility, default=Visibility.PUBLIC
     )
@@ -88,28 +117,50 @@ class Challenge(Entrant):
 
     @property
     def is_siege(self) -> bool:
-        return self.scenario == Scenario.SIEGE
+        return self.scenario == SIEGE
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(
+            points=self.points,
+            turns=self.turns,
+            scoring=Scoring(self.scoring),
+            measuring=self.measuring,
+            scenario=Scenario.PITCHED_BATTLE if self.is_siege else Scenario(self.scenario),
+            attacker=Side(self.attacker) if self.attacker else None,
+            limits=tuple(map(Limit, self.limits)),
+            terrain_by=Side(self.terrain_by) if self.terrain_by and self.table == "generated" else None,
+        )
+
+    @property
+    def rules(self) -> ScenarioRules:
+        return scenario_of(self.terms)
 
     @property
     def ground(self) -> Table:
         """As the challenger will see it. A siege has a table of its own."""
         if not self.is_siege:
-            return tables_on_offer()[self.table]
+            return BARE_TABLE if self.rules.own_terrain else tables_on_offer()[self.table]
         return layout().table if self.besiegers is Side.SOUTH else layout().table.turned_round()
 
     @property
     def besiegers(self) -> Side:
         return Side.SOUTH if self.army.slug == layout().besiegers.army else Side.NORTH
 
-    def armies_allowed(self, player: Visitor) -> models.QuerySet[Army]:
-        """His own come first."""
+    def armies_allowed(self, player: Visitor, side: Side = CHALLENGER) -> models.QuerySet[Army]:
+        """His own come first, and then the larger. If no ready-made army is of the size, the next up are cut down."""
         if self.is_siege:
             return Army.objects.filter(slug__in=(layout().besiegers.army, layout().defenders.army))
-        armies = Army.objects.open_to(player).filter(points=self.points)
-        return armies.order_by(models.F("owner").asc(nulls_last=True), "slug")
+        limit = points_for(self.terms, side)
+        size = min((roster.points for roster in ready_made().values() if roster.points >= limit), default=0)
+        spare = [
+            slug for slug, roster in ready_made().items() if roster.points == size and limit >= LEAST_POINTS
+        ]
+        armies = Army.objects.open_to(player).filter(models.Q(points__lte=limit) | models.Q(slug__in=spare))
+        return armies.order_by(models.F("owner").asc(nulls_last=True), "-points", "slug")
 
     def armies_to_answer_with(self, player: Visitor) -> models.QuerySet[Army]:
-        allowed = self.armies_allowed(player)
+        allowed = self.armies_allowed(player, CHALLENGER.enemy)
         return allowed.exclude(pk=self.army_id) if self.is_siege else allowed
 
 

@@ -1,0 +1,59 @@
+from dataclasses import dataclass
+
+from django import template
+from django.utils.safestring import SafeString
+from msgspec.structs import replace
+
+from games.battles.models import Challenge
+from games.table.drawing import objectives
+from rules.names import Side
+from rules.position import Scenario, Terms
+from rules.rulebook import SCENARIOS, points_for
+from rules.scenarios.limits import WORDING, limits_of
+from rules.scenarios.scenario import ScenarioRules
+
+register = template.Library()
+
+
+@dataclass(frozen=True)
+class Casting:
+    """One way to share out the roles, as the challenger sees it."""
+
+    attacker: str
+    label: str
+    note: str
+
+
+@register.simple_tag
+def all_scenarios() -> list[ScenarioRules]:
+    return [SCENARIOS[scenario] for scenario in Scenario]
+
+
+@register.filter
+def diagram(scenario: ScenarioRules) -> SafeString:
+    return objectives.diagram(Terms(scenario=scenario.scenario))
+
+
+@register.filter
+def castings(challenge: Challenge) -> list[Casting]:
+    scenario, ways = challenge.rules, []
+    for attacker, role in zip(Side, scenario.roles, strict=False):
+        mine, theirs = (points_for(replace(challenge.terms, attacker=attacker), side) for side in Side)
+        ways.append(Casting(attacker, role.name, f"{mine} points against {theirs}" * scenario.is_uneven))
+    return [Casting("", "Roll off for it", ""), *ways] if ways and not scenario.is_uneven else ways
+
+
+@register.filter
+def forces(challenge: Challenge) -> list[str]:
+    """Each player's role and points, where they differ."""
+    terms, names = challenge.terms, (challenge.challenger, "The opponent")
+    return [
+        f"{name}: {role.name.lower()}, {points_for(terms, side)} points"
+        for side, name in zip(Side, names, strict=True)
+        if (role := challenge.rules.role_of(terms, side))
+    ]
+
+
+@register.filter
+def limits(challenge: Challenge) -> list[str]:
+    return [WORDING[limit] for limit in limits_of(challenge.terms)]

@@ -1,0 +1,43 @@
+"""The scenario, size and role of a new battle. They are in the page's address, since the armies on offer depend on them."""
+
+from django.db.models import F
+from django.http import HttpRequest
+
+from games.battles.models import Challenge
+from games.rosters.access import player_of
+from games.rosters.models import Army
+from rules.names import Side
+from rules.position import Scenario
+from rules.rulebook import SCENARIOS
+
+_USUAL_SIZES = (1000, 1500, 2000)
+
+
+def wished_for(request: HttpRequest) -> Challenge:
+    """Not yet saved. Whatever the address leaves out, or gets wrong, is as for a newcomer's first battle."""
+    wish = request.GET
+    armies = Army.objects.open_to(request.user).order_by(F("owner").asc(nulls_last=True), "slug")
+    army = next((a for a in armies if a.slug == wish.get("army")), None)
+    army = (
+        army
+        or next((a for a in armies if str(a.points) == wish.get("points")), None)
+        or Army.objects.public()[0]
+    )
+    points = next((size for size in sizes_for(request) if str(size) == wish.get("points")), army.points)
+    scenario = next((s for s in SCENARIOS.values() if s.scenario == wish.get("scenario")), None)
+    scenario = scenario or SCENARIOS[Scenario.PITCHED_BATTLE]
+    # Uneven roles are settled before the armies are chosen (BAT-2), so they cannot wait for a roll-off.
+    usual = Side.SOUTH.value if scenario.is_uneven else ""
+    attacker = next((side.value for side in Side if scenario.roles and side == wish.get("attacker")), usual)
+    return Challenge(
+        challenger=player_of(request),
+        army=army,
+        scenario=scenario.scenario.value,
+        attacker=attacker,
+        points=scenario.points or points,
+        turns=scenario.turns,
+    )
+
+
+def sizes_for(request: HttpRequest) -> list[int]:
+    return sorted({*_USUAL_SIZES, *Army.objects.open_to(request.user).values_list("points", flat=True)})

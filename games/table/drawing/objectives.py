@@ -1,0 +1,104 @@
+"""What a scenario marks on the table: where the armies may deploy, and what they fight for."""
+
+from collections.abc import Iterator
+
+from django.utils.safestring import SafeString
+from msgspec.structs import replace
+
+from games.table.drawing.marks import pin
+from games.table.drawing.scenery import GRASS
+from games.table.drawing.svg import joined, line, moved_to, polygon, tag
+from rules.geometry.points import along, bearing_to, middle
+from rules.names import Phase, Side
+from rules.position import Position, Scenario, Terms
+from rules.rulebook import scenario_of
+from rules.scenarios.scenario import Emblem, Objective
+from rules.scenarios.zones import Zone
+from rules.surroundings import ENEMY_MARGIN
+from rules.terrain import Table
+
+_INSET = 3.5  # inches from an edge to its label
+_CHEST = {
+    "glow": "M0 0h0",
+    "chest": "M-.9 .65V-.2Q-.9-.75-.4-.75H.4Q.9-.75.9-.2V.65Z",
+    "bands": "M-.9-.1H.9M-.5-.72V.65M.5-.72V.65M0-.2V.2",
+}
+# What tells one diagram from another where the zones do not, in SVG's frame.
+_FLOURISHES = {
+    Scenario.SECRET_DISPOSITIONS: "M39-31a7.5 7.5 0 1 0 4 11a6.5 6.5 0 0 1-4-11",
+    Scenario.MEETING_ENGAGEMENT: "M26-4v-11m-3 3l3-3l3 3M46-44v11m-3-3l3 3l3-3",
+    Scenario.SURPRISE_ATTACK: "M24-14v-9m-3 3l3-3l3 3M36-14v-13m-3 3l3-3l3 3M48-14v-9m-3 3l3-3l3 3",
+    Scenario.FLANK_ATTACK: "M3-24h12m-3-3l3 3l-3 3M69-24h-12m3-3l-3 3l3 3",
+    Scenario.AMBUSH: "M22-42h28m-3-3l3 3l-3 3M28-12v-18m-3 3l3-3l3 3M44-12v-18m-3 3l3-3l3 3",
+    Scenario.BREAK_THROUGH: "M36-10v-34m-4 4l4-4l4 4",
+    Scenario.TREASURE_HUNT: "M29-19v-7q0-4 4-4h6q4 0 4 4v7zM29-25h14M36-26v3",
+    Scenario.TOURNAMENT_BATTLE: "M32-29h8v3a4 4 0 0 1-8 0zM36-22v3m-3 0h6",
+}
+
+
+def ground_marks(position: Position) -> SafeString:
+    """These lie under the troops."""
+    scenario = scenario_of(position.terms)
+    deploying = position.phase is Phase.DEPLOYMENT and (position.terms.attacker or not scenario.roles)
+    zones = [_zone(scenario.zone(position, side), side, f"zone-{side}") for side in Side if deploying]
+    return joined([*zones, *map(_outline, scenario.objectives(position))])
+
+
+def objective_signs(position: Position) -> SafeString:
+    """These lie over them."""
+    return joined(_signs(position))
+
+
+def diagram(terms: Terms) -> SafeString:
+    """A scenario on an empty table, with the south at the bottom."""
+    table, scenario = Table(), scenario_of(terms)
+    position = Position(table, {}, {}, replace(terms, attacker=terms.attacker or Side.SOUTH))
+    objectives = scenario.objectives(position)
+    return tag(
+        "svg",
+        tag("rect", y=-table.depth, width=table.width, height=table.depth, fill=GRASS),
+        *(_zone(scenario.zone(position, side), side, f"{terms.scenario}-{side}") for side in Side),
+        *map(_outline, objectives),
+        tag("path", class_="flourish", d=_FLOURISHES.get(terms.scenario, "")),
+        class_="thumbnail diagram",
+        viewBox=f"0 {-table.depth:g} {table.width:g} {table.depth:g}",
+        aria_hidden="true",
+    )
+
+
+def _zone(zone: Zone, side: Side, name: str) -> SafeString:
+    """The ground that it shuns is masked out, by a stroke as wide as twice the distance."""
+    area = polygon(zone.area.points)
+    if zone.distance <= ENEMY_MARGIN or not zone.shuns:
+        return tag("path", class_=f"deployment-zone {side}", d=area)
+    shunned = tag(
+        "path",
+        d="".join(polygon(shape.points) for shape in zone.shuns),
+        stroke="black",
+        stroke_width=2 * zone.distance,
+        stroke_linejoin="round",
+    )
+    mask = tag("mask", tag("path", d=area, fill="white", stroke="white"), shunned, id=name)
+    return joined([mask, tag("path", class_=f"deployment-zone {side}", d=area, mask=f"url(#{name})")])
+
+
+def _outline(objective: Objective) -> SafeString:
+    if objective.emblem is Emblem.TREASURE:
+        return SafeString()
+    draw = polygon if objective.emblem is Emblem.GROUND else line
+    return tag("path", class_=f"objective {objective.emblem}", d=draw(objective.points))
+
+
+def _signs(position: Position) -> Iterator[SafeString]:
+    centre = position.table.width / 2, position.table.depth / 2
+    for objective in scenario_of(position.terms).objectives(position):
+        spot = middle(objective.points)
+        if objective.emblem is Emblem.TREASURE:
+            chest = (tag("path", d=d, class_=part) for part, d in _CHEST.items())
+            yield tag("g", tag("title", objective.label), *chest, class_="treasure", transform=moved_to(spot))
+            continue
+        if objective.emblem is Emblem.EDGE:
+            spot = along(spot, bearing_to(spot, centre), _INSET)
+        else:
+            spot = spot[0], max(y for _, y in objective.points)
+        yield pin(spot, tag("text", objective.label, class_="objective-label"))
