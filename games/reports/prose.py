@@ -10,6 +10,7 @@ from random import Random
 from string import Formatter
 from typing import NamedTuple
 
+from rules.armies.catalogue import catalogues
 from rules.names import Side, counted
 from rules.position import Position
 from rules.story.deeds import Act, Deed
@@ -33,8 +34,15 @@ _NUMBERS = (
 )
 _PEOPLES = {"men": "Imperial", "dwarfs": "Dwarf", "skaven": "Skaven"}
 _QUARTERS = {Side.SOUTH: "southern", Side.NORTH: "northern"}
-_NEEDS_NO_ARTICLE = re.compile(r"(?i)^the |^\S+['\u2019]s? ")
+_OWNED_OR_NUMBERED = re.compile(r"^\S+['\u2019]s? | \d+$")
 _HEAVY = 5
+_DONE_TO_OTHERS = (Act.WIN, Act.SHOOT, Act.KILL, Act.MISHAP, Act.DEADLY_SPELL)
+_AGREEING = {  # for many, a character, and a thing
+    "was": ("were", "was", "was"),
+    "they": ("they", "he", "it"),
+    "them": ("them", "him", "it"),
+    "their": ("their", "his", "its"),
+}
 
 
 class Run(NamedTuple):
@@ -75,13 +83,18 @@ class Narrator:
     def __init__(self, deployed: Position, seed: str) -> None:
         self._deployed, self._random = deployed, Random(seed)
         self._decks: dict[tuple[str, str], list[str]] = {}
+        self._spoken_of: set[str] = set()
         self._namesakes = Counter(unit.name for unit in deployed.units.values())
 
     def tell(self, deed: Deed) -> Passage:
-        shade = next(shade for shade in _shades(deed) if shade in phrasebook()[deed.act])
-        return self._about(deed, shade)
+        """Deeds are to be told in order, since a pronoun may stand for those of the sentence before."""
+        is_again = {unit.id for unit in deed.who} == self._spoken_of
+        self._spoken_of = {unit.id for unit in (deed.whom if deed.act in _DONE_TO_OTHERS else deed.who)}
+        shades = ("again",) * is_again + tuple(_shades(deed))
+        return self._about(deed, next(shade for shade in shades if shade in phrasebook()[deed.act]))
 
     def title(self, deed: Deed) -> str:
+        self._spoken_of = set()
         return plain(self._about(deed, "title"))
 
     def say(
@@ -98,11 +111,13 @@ class Narrator:
         for literal, slot, form, _ in Formatter().parse(phrase):
             runs.append(Run(literal))
             if slot in ("who", "whom"):
-                runs += self._units(who if slot == "who" else whom, form or "", crew=f"{slot}:crew" in phrase)
+                units = who if slot == "who" else whom
+                as_crew = any(f"{slot}:{each}" in phrase for each in ("crew", "they", "them"))
+                runs += _agreeing(units, form, as_crew) if form in _AGREEING else self._names(units, form)
             elif slot in ("army", "enemy"):
                 runs += self._army(side if slot == "army" else side.enemy)
             elif slot == "toll":
-                runs += [Run(f"{_in_words(facts['number'])} of "), *self._units(whom, "crew", crew=True)]
+                runs += [Run(f"{_in_words(facts['number'])} of "), *self._names(whom, "members")]
             elif slot:
                 runs.append(Run(_in_words(facts[slot])))
         first, *rest = (run for run in runs if run.text)
@@ -123,30 +138,21 @@ class Narrator:
         name = self._deployed.armies[side].name
         return [Run("the "), Run(name[4:], side)] if name.startswith("The ") else [Run(name, side)]
 
-    def _units(self, units: Sequence[Unit], form: str, *, crew: bool) -> Passage:
-        is_plural = len(units) > 1 or _is_plural(units[0], crew=crew)
-        if form == "was":
-            return [Run("were" if is_plural else "was")]
-        if form == "their":
-            return [
-                Run("their" if is_plural else "his" if units[0].category is Category.CHARACTER else "its")
-            ]
+    def _names(self, units: Sequence[Unit], form: str | None) -> Passage:
         runs = []
         for place, unit in enumerate(units):
             if place:
                 runs.append(Run(" and " if place == len(units) - 1 else ", "))
-            runs += self._name(unit, crew=form == "crew")
+            runs += self._name(unit, form)
         return runs
 
-    def _name(self, unit: Unit, *, crew: bool) -> Passage:
-        """ "The Clanrats", "the Dwarf General" or "the Mortar crew", but "Grimbold" and "Orla's Guard"."""
+    def _name(self, unit: Unit, form: str | None) -> Passage:
+        """As in: the Clanrats, the Dwarf General and the Mortar crew; but Grimbold, and Orla's Guard."""
         first = self._deployed.units.get(unit.id, unit)
-        name = first.name + (" crew" if crew and first.machine else "")
-        kinds = [model.part.name for model in (*first.models, *first.lost)]
-        is_personal = first.category is Category.CHARACTER and not first.name.startswith(tuple(kinds))
+        name = first.name + " crew" * _means_crew(first, unit, form)
         if name.startswith("The "):
             return [Run("the "), Run(name[4:], unit.owner)]
-        if is_personal or _NEEDS_NO_ARTICLE.match(name):
+        if _is_proper(first):
             return [Run(name, unit.owner)]
         if self._namesakes[first.name] > 1:
             name = f"{self._people(unit.owner)} {name}"
@@ -161,6 +167,8 @@ def _shades(deed: Deed) -> Iterator[str]:
     """The closest first."""
     if deed.act is Act.WIN and not (deed.number and deed.cost):
         yield "clean" if deed.number else "bloodless"
+    if deed.act is Act.WIN and deed.number <= deed.cost:
+        yield "costly"
     if deed.number >= _HEAVY:
         yield "heavy"
     if deed.number == 1:
@@ -170,8 +178,29 @@ def _shades(deed: Deed) -> Iterator[str]:
     yield "plain"
 
 
-def _is_plural(unit: Unit, *, crew: bool) -> bool:
-    return unit.verb("run") == "run" or (crew and unit.category is Category.MACHINE and not unit.body)
+def _agreeing(units: Sequence[Unit], word: str, as_crew: bool) -> Passage:
+    many, character, thing = _AGREEING[word]
+    unit = units[0]
+    if len(units) > 1 or unit.verb("run") == "run" or (as_crew and unit.machine):
+        return [Run(many)]
+    return [Run(character if unit.category is Category.CHARACTER else thing)]
+
+
+def _means_crew(deployed: Unit, now: Unit, form: str | None) -> bool:
+    if deployed.machine:
+        return bool(form) or not now.machine
+    return form == "members" and deployed.category is Category.MACHINE and not deployed.name.endswith("s")
+
+
+def _is_proper(unit: Unit) -> bool:
+    """A name that takes no article: one with an owner or a number, or one that a player gave to a character."""
+    is_person = unit.category is Category.CHARACTER or (unit.category is Category.MONSTER and unit.body)
+    return bool(_OWNED_OR_NUMBERED.search(unit.name) or (is_person and not unit.name.endswith(_titles())))
+
+
+@cache
+def _titles() -> tuple[str, ...]:
+    return tuple(entry.name for catalogue in catalogues().values() for entry in catalogue.entries.values())
 
 
 def _in_words(fact: int | str) -> str:

@@ -14,11 +14,14 @@ from games.reports import maps
 from games.reports.prose import Narrator, Passage, Run, citation, paragraph, plain
 from rules.names import Side
 from rules.position import Award
+from rules.rulebook import scenario_of
 from rules.secrets import see
 from rules.story.chronicle import story_of
 from rules.story.deeds import Act, Beat, Deed, Story, Turn
 from rules.story.reckoning import Roll, honours, rolls
 from rules.story.score import running_score
+
+_LONG = 4  # sentences in a paragraph
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,6 @@ class Mention:
 class Report:
     title: str
     particulars: str
-    verdict: str
     armies: list[Army]
     chapters: list[Chapter]
     ending: Passage
@@ -82,11 +84,10 @@ def report_of(battle: Battle) -> Report:
         )
         for side in Side
     ]
-    day = battle.last_order
+    day, terms = battle.last_order, story.final.terms
     return Report(
         title=str(battle),
-        particulars=f"{battle.table_name} · {story.final.terms.points:,} points · {day.day} {day:%B %Y}",
-        verdict=result.verdict,
+        particulars=f"{battle.table_name} · {scenario_of(terms).name} · {terms.points:,} points · {day.day} {day:%B %Y}",
         armies=armies,
         chapters=[
             _opening(story, armies, narrator, worn),
@@ -114,7 +115,7 @@ def _opening(story: Story, armies: list[Army], narrator: Narrator, worn: dict[Si
     for army in (army for army in armies if army.rolls):
         pride = max(army.rolls, key=lambda roll: roll.unit.cost).unit
         mustered = sum(roll.mustered for roll in army.rolls)
-        sentences.append(narrator.say("muster", army.side, who=[pride], number=mustered))
+        sentences.append(narrator.say("muster", army.side, who=[pride], number=mustered, detail=army.side))
     if story.turns:
         sentences.append(narrator.say("first-turn", story.turns[0].side))
     version = story.turns[0].version if story.turns else 1
@@ -145,10 +146,10 @@ def _episodes(turn: Turn) -> Iterator[list[Deed]]:
 
 
 def _evened(episodes: list[list[Passage]]) -> list[Passage]:
-    """A paragraph for each, except that a lone sentence runs on into the next."""
+    """A paragraph for each, except that a lone sentence joins its neighbour."""
     paragraphs: list[list[Passage]] = []
     for sentences in episodes:
-        if paragraphs and len(paragraphs[-1]) == 1:
+        if paragraphs and 1 in (len(paragraphs[-1]), len(sentences)) and len(paragraphs[-1]) < _LONG:
             paragraphs[-1] += sentences
         else:
             paragraphs.append(sentences)

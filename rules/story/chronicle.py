@@ -37,10 +37,12 @@ class _Draft:
             if mark.drawing is Drawing.PATH and event.units and mark.points:
                 self.last_step[event.units[0]] = mark.points[-1]
         if event.dispelled:
-            self._dispel()
+            self._dispel(event)
 
-    def _dispel(self) -> None:
-        if self.deeds and self.deeds[-1].act is Act.SPELL:
+    def _dispel(self, event: Event) -> None:
+        """A roll against a spell that was already in play names that one instead."""
+        last = self.deeds[-1] if self.deeds else None
+        if last and last.act is Act.SPELL and (event.units or last.detail in event.text):
             self.deeds[-1] = replace(self.deeds[-1], act=Act.DISPELLED)
 
     def finish(self, number: int, end: Position) -> Turn:
@@ -51,8 +53,8 @@ class _Draft:
         return Turn(number, self.side, self.version, self.start, end, deeds, journeys, shots, graves)
 
     def _journeys(self, end: Position) -> Iterator[Journey]:
-        gaits = {deed.who[0].id: Gait.CHARGE for deed in self.deeds if deed.act in _CHARGES}
-        gaits |= {deed.who[0].id: Gait.FLIGHT for deed in self.deeds if deed.act in _FLIGHTS}
+        gaits = {deed.who[0].id: Gait.FLIGHT for deed in self.deeds if deed.act in _FLIGHTS}
+        gaits |= {deed.who[0].id: Gait.CHARGE for deed in self.deeds if deed.act in _CHARGES}
         for unit in self.start.on_table:
             now = end.units.get(unit.id, unit)
             if now.on_table:
@@ -62,7 +64,8 @@ class _Draft:
             else:
                 reached = self.last_step.get(unit.id, unit.centre)
             if dist(unit.centre, reached) >= _SHUFFLE:
-                yield Journey(unit, reached, gaits.get(unit.id, Gait.FLIGHT if now.fleeing else Gait.MOVE))
+                is_running = now.on_table and now.fleeing
+                yield Journey(unit, reached, Gait.FLIGHT if is_running else gaits.get(unit.id, Gait.MOVE))
 
     def _advance(self, journeys: list[Journey]) -> Iterator[Deed]:
         """Led by whichever unit gained the most ground on the enemy."""
@@ -72,7 +75,9 @@ class _Draft:
             was, now = (min(dist(at, e) for e in enemies) for at in (journey.unit.centre, journey.end))
             return was - now
 
+        told = {deed.who[0].id for deed in self.deeds if deed.phase is Phase.MOVEMENT}
         moves = [j for j in journeys if enemies and j.gait is Gait.MOVE and j.unit.side is self.side]
+        moves = [journey for journey in moves if journey.unit.id not in told]
         if closing := [journey for journey in moves if gain(journey) >= _SHUFFLE]:
             leader = max(closing, key=gain).unit
             yield Deed(Act.ADVANCE, Phase.MOVEMENT, self.version, (leader,), number=len(closing), weight=1)

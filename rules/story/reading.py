@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
+from math import dist
 from typing import Any
 
 from rules.events import Drawing, Event
@@ -15,7 +16,7 @@ from rules.units import Category, Fate, Model, Unit
 
 TURN_BEGINS = "TRN-1"
 _OPENS = {TURN_BEGINS: Phase.MOVEMENT, "COM-2": Phase.COMBAT, "FLY-8": Phase.COMBAT, "MAG-8": Phase.MAGIC}
-_PLAIN = {"FLY-5": Act.SOAR, "MOV-26": Act.FAILED_CHARGE, "COM-21": Act.BREAK, "BELL-18": Act.BELL}
+_PLAIN = {"FLY-5": Act.SOAR, "MOV-26": Act.FAILED_CHARGE, "COM-21": Act.BREAK}
 _PASSED = {"MOV-28": Act.RALLY, "COM-18": Act.HOLD}
 _DREADED = {"PSY-11", "PSY-12", "PSY-14", "BMS-5"}
 _MISSILES = {Drawing.SHOT, Drawing.FLAME, Drawing.LIGHTNING}
@@ -57,7 +58,7 @@ class Reading:
         """The last event that names it, or if there is one the last under one of these rules."""
         events, ids = self.beat.events, {unit_id, self._standing(unit_id).id}
         naming = [at for at, event in enumerate(events) if ids.intersection(event.units)]
-        return max([at for at in naming if events[at].rule in rules] or naming, default=0)
+        return max([at for at in naming if events[at].rule in rules] or naming, default=len(events) - 1)
 
     # --- Events
 
@@ -70,19 +71,29 @@ class Reading:
         if event.misfire:
             self._note(at, Act.MISFIRE, who, weight=10)
         elif Drawing.SPELL in drawings and event.rule in spells():
-            self._note(at, Act.SPELL, who, *whom, detail=spells()[event.rule].name, weight=5)
+            self._note(
+                at, Act.SPELL, self._caster(who, event), *whom, detail=spells()[event.rule].name, weight=5
+            )
         elif drawings & _MISSILES:
             self._note(at, Act.MISS, who)
         elif event.rule == "MOV-24" and whom:
             self._charge(at, who, whom[0])
         elif event.rule == "COM-11":
             self._verdict(at, event, [who, *whom])
+        elif event.rule == "BELL-19" and event.chart and who.body:
+            self._note(at, Act.BELL, self._unit(who.body.home), weight=5)
         elif event.rule == "SKV-11" and not self.beat.position.result:
             self._note(at, Act.UNMASK, who, weight=30)
         elif event.rule in _PLAIN:
             self._note(at, _PLAIN[event.rule], who, weight=who.cost / 2 if event.rule == "COM-21" else 5)
         elif event.rule in _PASSED and has_passed(event):
             self._note(at, _PASSED[event.rule], who, weight=8)
+
+    def _caster(self, unit: Unit, event: Event) -> Unit:
+        """The event names the regiment that he stands in, but its line starts from him."""
+        start = event.marks[0].points[0]
+        nearest = min(unit.models, key=lambda m: dist(unit.bases[m.id].centre, start), default=None)
+        return self._unit(nearest.home) if nearest else unit
 
     def _charge(self, at: int, charger: Unit, target: Unit) -> None:
         struck = (e.face for e in self.beat.position.engagements if e.attacker == charger.id)
@@ -93,7 +104,8 @@ class Reading:
 
     def _verdict(self, at: int, event: Event, fighters: list[Unit]) -> None:
         """The scores come first, under the same rule."""
-        if any(e.rule == event.rule and e.units == event.units for e in self.beat.events[at + 1 : at + 2]):
+        rest_of_it = takewhile(lambda later: not later.heading, self.beat.events[at + 1 :])
+        if any(later.rule == event.rule for later in rest_of_it):
             return
         side = event.side or self.before.active
         ours = tuple(unit for unit in fighters if unit.side is side)
@@ -110,21 +122,18 @@ class Reading:
         if was is None:
             return
         for trophy in unit.trophies[len(was.trophies) :]:
-            self._note(self._last_heard_of(unit.id, "CMD-3"), Act.CAPTURE, was, detail=trophy.name, weight=60)
+            losers = [u for u in self.before.troops(trophy.side) if trophy.name.endswith(f" of {u.name}")]
+            at = self._last_heard_of(unit.id, "CMD-3")
+            self._note(at, Act.CAPTURE, was, *losers[:1], detail=trophy.name, weight=60)
         if fallen := [model for model in unit.lost[len(was.lost) :] if is_counted(model)]:
             self._losses(was, fallen)
 
     def _flight(self, unit: Unit) -> None:
         """A unit that breaks has an event of its own."""
         about = [(at, event) for at, event in enumerate(self.beat.events) if unit.id in event.units[:1]]
-        if any(event.rule == "COM-21" for _, event in about):
-            return None
-        for at, event in about:
-            if event.limit and not has_passed(event) and event.rule not in _PASSED:
-                act = Act.DREAD if event.rule in _DREADED else Act.PANIC
-                return self._note(at, act, self._unit(unit.id), weight=unit.cost / 3)
-            if event.rule == "MOV-19":
-                return self._note(at, Act.EVADE, self._unit(unit.id), weight=10)
+        causes = [(at, act) for at, event in about if (act := _as_cause_of_flight(event))]
+        if causes and not any(event.rule == "COM-21" for _, event in about):
+            self._note(*causes[0], self._unit(unit.id), weight=unit.cost / 3)
 
     def _losses(self, home: Unit, fallen: list[Model]) -> None:
         for (fate, by), group in groupby(fallen, key=lambda model: (model.fate, model.slain_by)):
@@ -166,6 +175,12 @@ class Reading:
 def has_passed(event: Event) -> bool:
     """Of a Leadership test."""
     return bool(event.limit) and sum(event.dice) <= event.limit
+
+
+def _as_cause_of_flight(event: Event) -> Act | None:
+    if event.limit and not has_passed(event) and event.rule not in _PASSED:
+        return Act.DREAD if event.rule in _DREADED else Act.PANIC
+    return Act.EVADE if event.rule == "MOV-19" else None
 
 
 def _notable(home: Unit, models: list[Model]) -> Iterator[Model]:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from rules.names import Side, UnitId
 from rules.position import Position
+from rules.scenarios.victory import is_lost
 from rules.story.deeds import Act, Story, is_counted, own_models, worth
-from rules.units import Category, Fate, Unit
+from rules.units import Category, Fate, Model, Unit
 
 _KILLED = (Fate.SLAIN, Fate.RUN_DOWN)
 _STEADFAST = 2  # Leadership tests
@@ -53,15 +54,16 @@ def rolls(story: Story) -> dict[Side, list[Roll]]:
     kills: Counter[UnitId] = Counter()
     points: dict[UnitId, float] = {}
     for unit in final.units.values():
-        for model in filter(is_counted, unit.lost):
+        for model in unit.lost:
             killer = final.units.get(model.slain_by)
             if killer and killer.owner is not unit.owner and model.fate in _KILLED:
-                kills[killer.id] += 1
+                kills[killer.id] += _is_mortal(unit, model)
                 points[killer.id] = points.get(killer.id, 0) + worth(final, model)
     listed: dict[Side, list[Roll]] = {side: [] for side in Side}
     for unit in (unit for unit in final.units.values() if unit.cost):
-        lost, living = list(filter(is_counted, unit.lost)), own_models(final, unit.id)
-        left = len(living)
+        living = own_models(final, unit.id)
+        lost = [model for model in unit.lost if _is_mortal(unit, model)]
+        left = sum(_is_mortal(unit, model) for model in living)
         fled = sum(model.fate is Fate.FLED for model in lost)
         name = story.deployed.units.get(unit.id, unit).name
         listed[unit.owner].append(
@@ -72,8 +74,8 @@ def rolls(story: Story) -> dict[Side, list[Roll]]:
                 fled,
                 kills[unit.id],
                 points.get(unit.id, 0),
-                _fate(final, unit, left),
-                tuple(item.name for model in (*living, *lost) for item in model.part.items),
+                _fate(final, unit, survives=bool(living)),
+                tuple(item.name for model in (*living, *unit.lost) for item in model.part.items),
             )
         )
     return listed
@@ -85,7 +87,7 @@ def honours(story: Story) -> list[Honour]:
 
 
 def _honours(story: Story, everyone: list[Roll]) -> Iterator[Honour]:
-    killers = sorted((roll for roll in everyone if roll.kills), key=lambda roll: -roll.points_slain)
+    killers = sorted((roll for roll in everyone if roll.points_slain), key=lambda roll: -roll.points_slain)
     heroes = [roll for roll in killers[1:] if roll.unit.category is Category.CHARACTER][:1]
     others = [roll for roll in killers[1:] if roll not in heroes and roll.points_slain > roll.unit.cost]
     bargains = sorted(others, key=lambda roll: -roll.points_slain / roll.unit.cost)[:1]
@@ -99,7 +101,7 @@ def _honours(story: Story, everyone: list[Roll]) -> Iterator[Honour]:
         if deed.act is Act.MISHAP and deed.who[0].id != deed.whom[0].id:
             friends[deed.who[0].id] += deed.number
     yield from _most(Distinction.STEADFAST, everyone, story.tests_passed, _STEADFAST)
-    yield from _most(Distinction.ILL_STARRED, everyone, misfires, 1)
+    yield from _most(Distinction.ILL_STARRED, sorted(everyone, key=lambda roll: roll.left), misfires, 1)
     yield from _most(Distinction.MENACE, everyone, friends, 2)
 
 
@@ -111,10 +113,17 @@ def _most(
         yield Honour(distinction, best, counts[best.unit.id])
 
 
-def _fate(final: Position, unit: Unit, left: int) -> str:
-    if left:
-        status = final.status(unit.id)
-        return {"fleeing": "fleeing", "abandoned": "abandoned", "engaged": "still fighting"}.get(status, "")
+def _is_mortal(unit: Unit, model: Model) -> bool:
+    """A gun or a chariot is wrecked, and is not one of the dead."""
+    is_engine = model.is_machine or (model.is_body and unit.category is Category.MACHINE)
+    return is_counted(model) and not is_engine
+
+
+def _fate(final: Position, unit: Unit, *, survives: bool) -> str:
+    if survives or not unit.lost:
+        if (status := final.status(unit.id)) in ("fleeing", "abandoned"):
+            return status
+        return "destroyed" if is_lost(final, unit.id) else "still fighting" if status == "engaged" else ""
     if unit.lost[-1].fate is Fate.SLAIN and unit.category in (Category.CHARACTER, Category.MONSTER):
         return "slain"
     return {Fate.FLED: "fled", Fate.RUN_DOWN: "run down"}.get(unit.lost[-1].fate, "destroyed")

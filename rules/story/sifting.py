@@ -13,7 +13,7 @@ _ROUNDS = (Act.WIN, Act.DRAW)
 # Several units that do one of these are told of together.
 _SHARED = {
     *(Act.SOAR, Act.FAILED_CHARGE, Act.EVADE, Act.RALLY, Act.MISS, Act.MISFIRE, Act.PANIC, Act.DREAD),
-    *(Act.FLEE_THE_FIELD, Act.SCATTER, Act.RUN_DOWN, Act.BREAK, Act.HOLD, Act.CHARGE),
+    *(Act.FLEE_THE_FIELD, Act.SCATTER, Act.RUN_DOWN, Act.BREAK, Act.HOLD, Act.CHARGE, Act.BELL),
 }
 _MOST_VOLLEYS = 4  # the rest are too slight to tell
 
@@ -35,20 +35,14 @@ def _merged(deeds: list[Deed], key: Callable[[Deed], Hashable | None]) -> list[D
     """Those with the same key become one, in the place of the first."""
     merged: dict[Hashable, Deed] = {}
     for place, deed in enumerate(deeds):
-        if (first := merged.setdefault(key(deed) or place, deed)) is not deed:
-            merged[key(deed)] = replace(
-                first,
-                who=tuple(
-                    {unit.id: unit for unit in (*deed.who, *first.who)}[k] for k in _union(first, deed)
-                ),
-                number=first.number + deed.number,
-                weight=first.weight + deed.weight,
-            )
+        like = key(deed) or place
+        if first := merged.get(like):
+            others = (unit for unit in deed.who if unit.id not in _ids(first.who))
+            number, weight = first.number + deed.number, first.weight + deed.weight
+            merged[like] = replace(first, who=(*first.who, *others), number=number, weight=weight)
+        else:
+            merged[like] = deed
     return list(merged.values())
-
-
-def _union(first: Deed, second: Deed) -> Iterable[str]:
-    return dict.fromkeys(_ids((*first.who, *second.who)))
 
 
 def _summed(deeds: list[Deed]) -> list[Deed]:
@@ -87,12 +81,12 @@ def _by_combat(deeds: list[Deed]) -> list[list[Deed]]:
 
 
 def _spells(deeds: list[Deed]) -> list[Deed]:
-    """Those whom a spell's side slays next are the spell's."""
+    """Those whom a spell's side slays next are the spell's, even if one unit in its way has dispelled it."""
     told: list[Deed] = []
     for deed in deeds:
         last = told[-1] if told else deed
         is_its_toll = deed.act is Act.KILL and deed.who[0].owner is last.who[0].owner
-        if is_its_toll and last.act is Act.SPELL:
+        if is_its_toll and last.act in (Act.SPELL, Act.DISPELLED):
             told[-1] = replace(
                 last, act=Act.DEADLY_SPELL, whom=deed.whom, number=deed.number, weight=deed.weight
             )
