@@ -1,6 +1,6 @@
 """A campaign's map, drawn as SVG: the realms and their provinces, or the road of a linked campaign."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -184,7 +184,7 @@ def _drawn(
     frame: layout.Frame,
     holders: list[Holder],
     sites: list[Site],
-    context: dict[str, object],
+    context: Mapping[str, object],
 ) -> SafeString:
     scale = frame.width / _SHEET
     heading = (
@@ -192,8 +192,8 @@ def _drawn(
     )
     return render_to_string(
         "campaigns/map/map.html",
-        context
-        | {
+        {
+            **context,
             "title": title,
             "heading": heading,
             "ribbon": 40 + 15 * len(heading),

@@ -1,18 +1,16 @@
 """Bringing armies to a campaign's battle. It begins in the deed that brings the second."""
 
-from django.shortcuts import get_object_or_404
 from msgspec import json
 
-from games.accounts.models import Player, Visitor
+from games.accounts.models import Player
 from games.battles.mapping import as_text
 from games.battles.models import Battle, Contingent
 from games.battles.services import start_from
-from games.campaigns.books import Books, opened, read
-from games.campaigns.models import Clash, Muster, Realm
+from games.campaigns.books import Books, opened
+from games.campaigns.models import Clash, Muster
 from games.rosters.models import Army
 from rules.campaigns import course, fielding
 from rules.campaigns.fielding import Host
-from rules.campaigns.limits import Allowance
 from rules.campaigns.realms import RealmId
 from rules.campaigns.war import Stage
 
@@ -49,13 +47,3 @@ def _begin(books: Books, row: Clash, seed: bytes | None) -> Battle:
         if each.army
     )
     return row.battle
-
-
-def allowance_for(user: Visitor, clash_pk: int) -> tuple[Allowance, Clash]:
-    """For the builder. To all but its two players, there is no such battle."""
-    row = get_object_or_404(Clash.objects.select_related("campaign"), pk=clash_pk)
-    realm = get_object_or_404(
-        Realm, campaign=row.campaign, player__in=[user.pk], number__in=(row.south, row.north)
-    )
-    war = read(row.campaign).seen_by(realm.number)
-    return fielding.allowance_of(war, war.clashes[row.number], realm.number), row

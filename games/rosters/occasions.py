@@ -14,9 +14,10 @@ from games.rosters.models import Army
 from games.rosters.sheets import Sheet, sheet_of
 from games.rosters.workbench import Choices
 from rules.armies.catalogue import look_up
+from rules.armies.legality import Fault
 from rules.armies.offers import recruits
 from rules.armies.roster import Roster
-from rules.campaigns.limits import Allowance, Elite, faults_under, why_barred
+from rules.campaigns.limits import Allowance, Elite, why_barred
 from rules.refusal import Refusal
 
 _LONGEST_NUMBER = 18  # digits: it must fit a database's integer
@@ -26,6 +27,7 @@ class Occasion(NamedTuple):
     name: str
     allowance: Allowance
     address: str  # of the page at which the army is then fielded
+    judge: Callable[[Roster], list[Fault]]  # as that page will
 
     @property
     def elites(self) -> list[tuple[Elite, str]]:
@@ -34,7 +36,7 @@ class Occasion(NamedTuple):
     def sheet_of(self, roster: Roster) -> Sheet:
         """At this battle's points, whatever limit the army is stored with."""
         roster = replace(roster, points=self.allowance.points)
-        return sheet_of(roster)._replace(faults=faults_under(roster, self.allowance))
+        return sheet_of(roster)._replace(faults=self.judge(roster))
 
     def barred(self, draft: Draft, choices: Choices | None) -> dict[str, str]:
         """The reason against each control that would take the army past a limit, by its `name=value`."""

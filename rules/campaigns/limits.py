@@ -53,6 +53,10 @@ class Tally(NamedTuple):
     more: str = ""  # why it is no higher
     over: bool = False
 
+    @property
+    def is_full(self) -> bool:
+        return self.over or self.used == self.most
+
 
 class _Want(NamedTuple):
     """Something in an army that needs an allowance of at least this size."""

@@ -1,13 +1,18 @@
 """The builder, opened for a battle that has limits of its own (CAM-5)."""
 
+from functools import partial
+
 import pytest
 
+from games.campaigns import services
+from games.campaigns.models import Campaign
 from games.rosters import occasions
 from rules.armies.roster import Roster, RosterUnit
-from rules.campaigns.limits import Elite, realm_allowance
+from rules.campaigns.limits import Elite, faults_under, realm_allowance
 from rules.campaigns.territories import Benefit
 
 ALLOWANCE = realm_allowance(1000, [Benefit(points=50)], elites=[Elite("The Bold", "empire/spearmen", 30)])
+JUDGE = partial(faults_under, allowance=ALLOWANCE)
 LINES = (
     RosterUnit("general", "empire/general"),
     RosterUnit("bold", "empire/spearmen", "The Bold", 30),
@@ -18,7 +23,7 @@ LINES = (
 @pytest.fixture
 def bench(bench_of, monkeypatch):
     monkeypatch.setitem(
-        occasions._FINDERS, "trial", lambda *_: occasions.Occasion("A trial", ALLOWANCE, "/back/")
+        occasions._FINDERS, "trial", lambda *_: occasions.Occasion("A trial", ALLOWANCE, "/back/", JUDGE)
     )
     bench = bench_of(Roster("Test", "empire", 2000, LINES))
     bench.client.defaults["HTTP_X_OCCASION"] = "trial-1"
@@ -62,3 +67,20 @@ def test_a_unit_that_is_past_a_limit_is_kept_and_marked(bench):
 def test_a_key_that_names_no_battle_of_his_is_not_found_and_changes_nothing(bench, key):
     response = bench.client.post(occasions.builder_url(bench.army, key), {"add": "hero"})
     assert (response.status_code, bench.roster.units) == (404, LINES)
+
+
+def test_a_campaigns_battle_opens_for_its_own_players_alone(bench_of, south, north, stranger):
+    campaign = Campaign(name="War", organiser=north)
+    services.found(campaign, "Gnawspite", "skaven")
+    services.join(campaign.key, stranger, "Karak Dorn", "dwarfs")
+    services.join(campaign.key, south, "Aldenbruck", "empire")
+    bench = bench_of(Roster("Test", "empire", 2000, LINES))
+
+    def opened():
+        return bench.client.get(occasions.builder_url(bench.army, f"clash-{campaign.clashes.get().pk}"))
+
+    services.challenge(campaign.key, north, 2)
+    assert opened().status_code == 404
+    services.answer(campaign.key, stranger, campaign.clashes.get().number, accepts=False)
+    services.challenge(campaign.key, north, 3)
+    assert opened().context["occasion"].allowance.race == "empire"
