@@ -11,15 +11,17 @@ from msgspec import Struct
 
 from rules import referee
 from rules.armies.ready_made import ready_made
+from rules.armies.roster import Roster
 from rules.computer import player as computer
 from rules.dice import SeededDice
 from rules.names import Side
 from rules.orders import Order
-from rules.position import Position, Terms
+from rules.position import Position, Scenario, Terms
 from rules.referee import Ruling, State
-from rules.rulebook import battle_of
+from rules.rulebook import SCENARIOS, battle_of, points_for
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.tables import tables
+from rules.scenarios.terrain_chart import PIECES
 from rules.secrets import View, see
 from rules.selfplay.armies import random_roster
 from rules.selfplay.invariants import breaches
@@ -47,16 +49,29 @@ class Report:
     rules_seen: list[str] = field(default_factory=list)
 
 
-def random_battle(seed: str) -> Position:
+def random_battle(seed: str, scenario: Scenario | None = None, points: int = 0) -> Position:
     random = Random(seed)
-    points = random.choices((1000, 1500, 2000, 3000), weights=(4, 2, 2, 1))[0]
-    made = [roster for roster in ready_made().values() if roster.points == points]
-    rosters = {
-        side: random.choice(made) if made and random.random() < 0.5 else random_roster(random, points)
-        for side in Side
-    }
+    points = points or random.choices((1000, 1500, 2000, 3000), weights=(4, 2, 2, 1))[0]
+    terms = _random_terms(Random(f"terms/{seed}"), scenario, points)
+    rosters = {side: _random_army(random, points_for(terms, side)) for side in Side}
     table = BARE_TABLE if random.random() < 0.3 else random.choice(list(tables().values()))
-    return battle_of(rosters, table, Terms(points))
+    return battle_of(rosters, table, terms)
+
+
+def _random_terms(random: Random, scenario: Scenario | None, points: int) -> Terms:
+    scenario = scenario or random.choice(list(Scenario))
+    return Terms(
+        points,
+        scenario=scenario,
+        attacker=random.choice([*Side] if SCENARIOS[scenario].is_uneven else [*Side, None]),
+        terrain_by=random.choice([*Side, None, None, None, None]),
+        landmarks={side: random.choice(list(PIECES)) for side in Side if random.random() < 0.2},
+    )
+
+
+def _random_army(random: Random, points: int) -> Roster:
+    made = [roster for roster in ready_made().values() if roster.points == points]
+    return random.choice(made) if made and random.random() < 0.5 else random_roster(random, points)
 
 
 def _player_of(seed: str) -> Callable[[View], Order]:

@@ -99,6 +99,11 @@ def leaks(ruling: Ruling) -> Iterator[str]:
     view = see(ruling.state.position, ruling.state.question, None)
     if view.question:
         yield "the public can see a player's question"
+    if view.position.deployment.unseen and (
+        view.position.units
+        or any(event.units and event.rule == "BAT-8" for event in heard(ruling.events, None))
+    ):
+        yield "the public can see an army that is deploying unseen"
     shown = heard(ruling.events, None), view.waiting, view.position.secrets, list(view.position.units)
     told = json.encode(shown).decode()
     for name in _secret_names(ruling.state.position):

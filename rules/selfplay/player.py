@@ -102,6 +102,8 @@ class RandomPlayer:
         at = along(
             (self._random.uniform(min(xs), max(xs)), front), unit.side.forward, -self._random.expovariate(1)
         )
+        if self._chance(0.3):  # not every zone has its front toward the enemy's edge
+            at = at[0], self._random.uniform(min(ys), max(ys))
         files = (
             self._random.randint(1, advice.most_files) if advice.most_files and self._chance(0.2) else None
         )

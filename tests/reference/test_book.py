@@ -17,7 +17,7 @@ LAST_IDS = {
     "BLD": 7,
     "ART": 23,
     "FAQ": 4,
-    "BAT": 17,
+    "BAT": 27,
 }
 
 
