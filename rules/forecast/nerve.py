@@ -23,7 +23,7 @@ class Nerve(Struct, frozen=True):
     rerolls: bool = False
 
     def chance(self, margin: int = 0) -> float:
-        once = chance_between(2, 2, self.limit - margin * self.shaken)
+        once = min(chance_between(2, 2, self.limit - margin * self.shaken), 1)
         return with_reroll(once) if self.rerolls else once
 
 

@@ -22,7 +22,7 @@ from rules.names import Side
 from rules.referee import State
 from rules.secrets import see
 
-BATTLES = 6
+BATTLES = 3
 MOST_CLICKS, MOST_WAITS = 250, 2
 
 
@@ -103,6 +103,7 @@ async def _sit_down(browser: Browser, server: Server, key: str, cookie: str) -> 
     await context.add_init_script(COUNTERS)
     hands = Hands(await context.new_page())
     await hands.page.goto(f"{server.url}/battles/{key}/")
+    await hands.page.evaluate("document.body.style.opacity = 0")  # all is laid out, but need not be painted
     await hands.at_rest()
     return hands
 
