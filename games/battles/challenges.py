@@ -14,7 +14,7 @@ from rules.names import Side
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.rulebook import battle_of, faults_under, points_for
-from rules.scenarios.cutting_down import cut_down
+from rules.scenarios.cutting_down import cut_down, worth_cutting_down
 from rules.scenarios.limits import limits_of
 from rules.scenarios.siege import layout, siege_of_the_guns
 
@@ -76,10 +76,10 @@ def _fielded(army: Army, challenge: Challenge, side: Side) -> Roster:
     terms, roster = challenge.terms, army.as_roster()
     limit = points_for(terms, side)
     check_fit_to_field(roster)
+    if army.points > limit and army.slug not in worth_cutting_down(limit):
+        raise Refusal("BAT-7", f"{army} is an army of {army.points} points, and its limit here is {limit}.")
     if army.is_ready_made:
         return cut_down(roster, limit, tuple(limits_of(terms)))
-    if army.points > limit:
-        raise Refusal("BAT-7", f"{army} is an army of {army.points} points, and its limit here is {limit}.")
     if faults := faults_under(terms, roster):
         raise Refusal(
             faults[0].rule, f"{army} breaks this battle's limits. {' '.join(f.text for f in faults)}"

@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rules.armies.legality import breaches_of_points, faults, spending
+from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster, RosterUnit
 from rules.parts import Trait
 from rules.position import Limit, Terms
@@ -13,9 +14,15 @@ from rules.refusal import Refusal
 from rules.scenarios.limits import faults_under
 from rules.units import Category
 
-LEAST_POINTS = 500  # below this, a general leaves too little for an army
+_LEAST_POINTS = 500  # below this, a general leaves too little for an army
 _FAULT = 10_000  # as bad as so many points over a limit
 _FULL_REGIMENT = 40  # models, past which none are added
+
+
+def worth_cutting_down(points: int) -> list[str]:
+    """The slugs of the ready-made armies of the next size up, if none is of this size."""
+    size = min((roster.points for roster in ready_made().values() if roster.points >= points), default=0)
+    return [slug for slug, roster in ready_made().items() if roster.points == size > points >= _LEAST_POINTS]
 
 
 @lru_cache(maxsize=128)
@@ -58,7 +65,9 @@ def _without(roster: Roster, line: RosterUnit) -> Roster:
     """Characters who started with it stay, unless they were hidden in it. All else that was attached goes too."""
     army = replace(roster, units=tuple(other for other in roster.units if other is not line))
     for other in roster.lines_with(line):
-        stays = other.listed.category is Category.CHARACTER and not (other.listed.hidden or other.listed.attachment)
+        stays = other.listed.category is Category.CHARACTER and not (
+            other.listed.hidden or other.listed.attachment
+        )
         army = _with(army, replace(other, attached_to=None)) if stays else _without(army, other)
     return army
 

@@ -111,7 +111,7 @@ def test_an_army_that_makes_no_sense_cannot_be_fielded_by_any_road(browser_of, l
 
 def test_a_larger_army_cannot_answer_a_challenge(browser_of, link, north):
     Army.objects.filter(slug="skaven-1000").update(points=1100)
-    assert "this battle is of 1000" in browser_of(north).post(link, SKAVEN).text
+    assert "the limit is 1000" in browser_of(north).post(link, SKAVEN).text
     assert not Battle.objects.exists()
 
 
@@ -132,7 +132,8 @@ def test_both_seats_begins_at_once(browser_of, south):
 @pytest.mark.parametrize("page", ["/challenges/new/", "/both-seats/"])
 def test_every_choice_starts_ticked_and_a_newcomer_signs_up_first(browser_of, south, page):
     html = browser_of(south).get(page).text
-    assert html.count(" checked") == html.count("<fieldset") == 6
+    groups = [group for group in html.split("<fieldset")[1:] if 'type="radio"' in group]
+    assert [group.count(" checked") for group in groups] == [1] * (9 if "new" in page else 8)
     assert browser_of(None).get(page).url == f"/accounts/signup/?next={page}"
 
 
@@ -152,17 +153,17 @@ def offered(response, field="army"):
     return [army.slug for army in response.context["form"].fields[field].queryset]
 
 
-LARGE = ["dwarfs-2000", "empire-2000", "skaven-2000"]
+UP_TO_2000 = [f"{army}-{points}" for points in (2000, 1000) for army in ("dwarfs", "empire", "skaven")]
 
 
 @pytest.mark.parametrize("wish", ["points=2000", "army=empire-2000"])
-def test_a_challenge_has_a_size_and_both_players_are_offered_armies_of_it(browser_of, south, north, wish):
+def test_a_challenge_has_a_size_and_both_players_are_offered_armies_up_to_it(browser_of, south, north, wish):
     page = f"/challenges/new/?{wish}"
-    assert offered(browser_of(south).get(page)) == LARGE
+    assert offered(browser_of(south).get(page)) == UP_TO_2000
     link = browser_of(south).post(page, FORM | {"army": "empire-2000"}).url
-    assert offered(browser_of(north).get(link)) == LARGE
-    assert "this battle is of 2000" in browser_of(north).post(link, SKAVEN).text
-    browser_of(north).post(link, {"army": "skaven-2000"})
+    assert offered(browser_of(north).get(link)) == UP_TO_2000
+    assert browser_of(north).get(link).context["form"]["army"].value() == "skaven-2000"
+    browser_of(north).post(link, SKAVEN)
     assert state_of(Battle.objects.get()).position.terms.points == 2000
 
 
@@ -171,7 +172,7 @@ def test_a_size_that_no_army_has_gives_the_smallest(browser_of, south):
     assert offered(response) == offered(response, "enemy") == ["dwarfs-1000", "empire-1000", "skaven-1000"]
 
 
-def test_an_army_of_another_size_is_refused_though_no_form_has_checked_it(link, north):
+def test_a_larger_army_is_refused_though_no_form_has_checked_it(link, north):
     with pytest.raises(Refusal, match="is an army of 2000 points"):
         challenges.accept(Challenge.objects.get(), north, Army.objects.get(slug="skaven-2000"))
     assert not Battle.objects.exists()

@@ -10,12 +10,11 @@ from msgspec import json
 from games.accounts.models import Player, Visitor
 from games.battles.models.battles import Battle, Visibility, new_key
 from games.rosters.models import Army
-from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster
 from rules.names import Side
 from rules.position import Limit, Scenario, Scoring, Terms
 from rules.rulebook import SCENARIOS, points_for, scenario_of
-from rules.scenarios.cutting_down import LEAST_POINTS
+from rules.scenarios.cutting_down import worth_cutting_down
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.scenario import ScenarioRules
 from rules.scenarios.siege import layout
@@ -148,15 +147,12 @@ class Challenge(Entrant):
         return Side.SOUTH if self.army.slug == layout().besiegers.army else Side.NORTH
 
     def armies_allowed(self, player: Visitor, side: Side = CHALLENGER) -> models.QuerySet[Army]:
-        """His own come first, and then the larger. If no ready-made army is of the size, the next up are cut down."""
+        """His own come first, and then the larger."""
         if self.is_siege:
             return Army.objects.filter(slug__in=(layout().besiegers.army, layout().defenders.army))
         limit = points_for(self.terms, side)
-        size = min((roster.points for roster in ready_made().values() if roster.points >= limit), default=0)
-        spare = [
-            slug for slug, roster in ready_made().items() if roster.points == size and limit >= LEAST_POINTS
-        ]
-        armies = Army.objects.open_to(player).filter(models.Q(points__lte=limit) | models.Q(slug__in=spare))
+        fit = models.Q(points__lte=limit) | models.Q(slug__in=worth_cutting_down(limit))
+        armies = Army.objects.open_to(player).filter(fit)
         return armies.order_by(models.F("owner").asc(nulls_last=True), "-points", "slug")
 
     def armies_to_answer_with(self, player: Visitor) -> models.QuerySet[Army]:

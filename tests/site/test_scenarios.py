@@ -1,0 +1,84 @@
+from datetime import timedelta
+
+import pytest
+
+from games.battles.models import Battle, Challenge
+from games.battles.states import state_of
+from games.rosters.models import Army
+from rules.names import Side
+from rules.position import Limit, Scenario
+from rules.rulebook import SCENARIOS, points_for
+
+FORM = {"table": "open-downs", "turns": 4, "scoring": "battle-book", "visibility": "public", "listed": False}
+
+
+def position():
+    return state_of(Battle.objects.get()).position
+
+
+def worth(side):
+    return sum(unit.cost for unit in position().units.values() if unit.side is side)
+
+
+@pytest.mark.parametrize("scenario", Scenario)
+def test_every_scenario_starts_with_the_armies_that_are_ticked_and_gives_its_terms(
+    browser_of, south, scenario
+):
+    page, player = f"/both-seats/?scenario={scenario}", browser_of(south)
+    form = player.get(page).context["form"]
+    battle = player.post(page, FORM | {name: form[name].value() for name in ("army", "enemy")}, follow=True)
+    assert position().terms.scenario is scenario
+    assert SCENARIOS[scenario].victory[:40] in battle.text
+    for side in Side:
+        assert 0.7 < worth(side) / points_for(position().terms, side) <= 1
+
+
+def test_bat_23_the_challenger_takes_a_role_and_the_opponent_is_told_of_the_other(browser_of, south, north):
+    page = "/challenges/new/?scenario=last-stand&attacker=north&points=2000"
+    assert "the limit is 1000" in browser_of(south).post(page, FORM | {"army": "empire-2000"}).text
+    link = browser_of(south).post(page, FORM | {"army": "empire-1000"}).url
+    assert "The opponent: attacker, 2000 points" in browser_of(north).get(link).text
+    browser_of(north).post(link, {"army": "skaven-2000"})
+    assert position().terms.attacker is Side.NORTH
+
+
+def test_bat_2_even_roles_are_left_to_a_roll_off(browser_of, south):
+    browser_of(south).post(
+        "/both-seats/?scenario=flank-attack", FORM | {"army": "empire-1000", "enemy": "skaven-1000"}
+    )
+    assert state_of(Battle.objects.get()).question.kind == "role"
+
+
+@pytest.mark.parametrize("wish", ["scenario=siege", "scenario=%00", "attacker=north", "points=-5"])
+def test_a_wish_that_makes_no_sense_gives_the_usual_battle(browser_of, south, wish):
+    terms = browser_of(south).get(f"/challenges/new/?{wish}").context["form"].instance.terms
+    assert (terms.scenario, terms.attacker, terms.points) == (Scenario.PITCHED_BATTLE, None, 1000)
+
+
+def test_bat_27_the_rarer_terms_reach_the_invitation_and_the_battle(browser_of, south, north):
+    rare = {
+        "limits": ["no-flying-high"],
+        "measuring": False,
+        "deadline": timedelta(days=3),
+        "terrain_by": "north",
+    }
+    link = (
+        browser_of(south)
+        .post("/challenges/new/", FORM | rare | {"army": "empire-1000", "table": "generated"})
+        .url
+    )
+    invitation = browser_of(north).get(link).text
+    assert all(
+        words in invitation for words in ("No flying high", "By eye", "3 days", "laid by the opponent")
+    )
+    browser_of(north).post(link, {"army": "skaven-1000"})
+    terms = position().terms
+    assert (terms.limits, terms.measuring, terms.terrain_by) == ((Limit.NO_FLYING_HIGH,), False, Side.NORTH)
+    assert Battle.objects.get().deadline == timedelta(days=3)
+
+
+def test_bat_26_a_players_own_army_that_breaks_the_limits_is_refused_and_not_changed(browser_of, south):
+    Army.objects.filter(slug="skaven-2000").update(owner=south, slug="mine")
+    response = browser_of(south).post("/challenges/new/?scenario=tournament-battle", FORM | {"army": "mine"})
+    assert "Grey Seer is of level 4" in response.text
+    assert not Challenge.objects.exists()
