@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from games.battles.scenes import Scene
 from games.table.drawing.troops import portrait
 from games.table.magic import Pile, magic, pile
+from games.table.victory import victory
 from rules.advice import prospects
 from rules.advice.cards import headcount
 from rules.advice.idle import free_to_advance, left_idle, the_line
@@ -15,6 +16,7 @@ from rules.orders import Choose, Order
 from rules.policies import THE_REST
 from rules.position import Position
 from rules.questions import Choice, Option, Orders
+from rules.rulebook import scenario_of
 from rules.sorcery import Card
 from rules.standing import may_hurry, topic_of
 from rules.units import Unit, Whereabouts
@@ -32,7 +34,7 @@ class Chip:
     side: Side
     name: str
     strength: int
-    whereabouts: str  # reserve, gone, or nothing for a unit that is in the battle
+    whereabouts: str  # reserve, away, gone, or nothing for a unit that is in the battle
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,8 @@ def result(scene: Scene) -> Context:
 
 def score(scene: Scene) -> Context:
     armies = scene.view.position.armies
+    if not scenario_of(scene.view.position.terms).counts_points:
+        return {}
     points = zip(Side, scene.score, strict=True)
     return {"sides": [{"side": side, "army": armies[side].name, "points": won} for side, won in points]}
 
@@ -183,7 +187,7 @@ def _answer(option: Option, odds: str) -> Answer:
 
 def _chip(position: Position, unit: Unit) -> Chip:
     standing = position.host_of(unit.id) or unit
-    waiting = "reserve" if standing.whereabouts is Whereabouts.RESERVE else ""
+    waiting = standing.whereabouts if standing.whereabouts in (Whereabouts.RESERVE, Whereabouts.AWAY) else ""
     return Chip(unit.id, unit.side, unit.name, headcount(unit), waiting if standing.models else "gone")
 
 
@@ -196,6 +200,7 @@ PANELS: dict[str, Callable[[Scene], Context]] = {
     "sky": sky,
     "result": result,
     "score": score,
+    "victory": victory,
     "dice": dice,
     "fair_play": fair_play,
 }

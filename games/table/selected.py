@@ -13,8 +13,8 @@ from rules.formation import stand_pose
 from rules.geometry.points import Pose, middle
 from rules.names import UnitId
 from rules.orders import Deploy, Move, Steer, kind_of
-from rules.parts import Trait
 from rules.refusal import Refusal
+from rules.scenarios.deploy_orders import infiltrates
 from rules.secrets import View
 from rules.units import Unit
 
@@ -49,7 +49,7 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
             for spell in advice.spells
             if not spell.refusal
         ],
-        "infiltrating": Trait.INFILTRATES in unit.rules,
+        "infiltrating": infiltrates(view.position, unit),
         "targets": [view.position.units[offer.target] for offer in offers if offer.target],
         "refused": [offer for offer in advice.offers if offer.refusal],
         "pose": written(_starting_pose(unit, host, advice)),
