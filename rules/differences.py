@@ -61,4 +61,6 @@ def _moves(was: Unit, unit: Unit) -> list[str]:
         ]
     if (length := dist(was.pose.at, unit.pose.at)) > _NOTICEABLE:
         return [f"moved {inches(length)}"]
+    if was.files != unit.files or was.formation is not unit.formation:
+        return ["changed formation"]
     return ["turned"] if abs(was.pose.facing - unit.pose.facing) > _NOTICEABLE else []

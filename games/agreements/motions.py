@@ -76,7 +76,7 @@ def prospect(battle: Battle, motion: Motion) -> Prospect:
         case SetDeadline():
             return _timing(battle, timedelta(minutes=motion.minutes))
     corrections.check_moment(state)
-    position, (event, *sequels) = corrections.corrected(_public(state), motion)
+    position, (event, *sequels) = corrections.corrected(in_public(state), motion)
     return Prospect(event.text, tuple(sequel.text for sequel in sequels), position)
 
 
@@ -138,7 +138,7 @@ def _rewinding(battle: Battle, position: Position, version: int) -> Prospect:
     if battle.deadline:
         small_print.append("The clock starts again.")
     text = f"Rewind {counted(orders, 'order')}, to the start of “{name}”."
-    return Prospect(text, tuple(small_print), _public(history.state_at(battle, version)))
+    return Prospect(text, tuple(small_print), in_public(history.state_at(battle, version)))
 
 
 def _timing(battle: Battle, span: timedelta) -> Prospect:
@@ -155,5 +155,5 @@ def _timing(battle: Battle, span: timedelta) -> Prospect:
     return Prospect(f"A deadline of {spelled(span)} for each move.", small_print)
 
 
-def _public(state: State) -> Position:
+def in_public(state: State) -> Position:
     return see(state.position, None, None).position

@@ -17,7 +17,7 @@ from rules.refusal import Refusal
 
 def foreseen(battle: Battle, motion: Motion) -> Context:
     """Its words, and a ghost of each unit that it would change."""
-    prospect, now = motions.prospect(battle, motion), state_of(battle).position
+    prospect, now = motions.prospect(battle, motion), motions.in_public(state_of(battle))
     if (then := prospect.position) is None:
         return {"prospect": prospect}
     changed = [

@@ -16,7 +16,6 @@ from games.table.render import refusal as refusal_notice
 from rules import corrections
 from rules.names import Side
 from rules.refusal import Refusal
-from rules.secrets import see
 
 _DEADLINES = (2, 5, 15, 60, 24 * 60, 3 * 24 * 60, 7 * 24 * 60)  # minutes
 
@@ -36,7 +35,7 @@ def referee(request: HttpRequest, key: str) -> HttpResponse:
 
 def _choices(battle: Battle, side: Side) -> Context:
     state = state_of(battle)
-    position = see(state.position, None, None).position
+    position = motions.in_public(state)
     try:
         corrections.check_moment(state)
         not_now = ""

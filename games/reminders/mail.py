@@ -22,6 +22,7 @@ from games.agreements.motions import DEED
 from games.battles import mapping
 from games.battles.background import keeps_running
 from games.battles.models import Battle, LogEntry
+from games.computer import account as computer
 from games.reminders.models import Reminder
 from rules.names import Side
 
@@ -66,6 +67,7 @@ def _waits(side: Side) -> list[_Wait]:
     battles = (
         Battle.objects.filter(awaiting=side, last_order__lte=timezone.now() - QUIET, **wanted)
         .exclude(south=F("north"))
+        .exclude(**{f"{side.enemy}__username": computer.NAME})  # nobody is kept waiting
         .annotate(wait=Coalesce(Subquery(orders.values("version")[:1]), 0))
         .annotate(address=Subquery(confirmed.values("email")[:1]))
         .filter(address__isnull=False)

@@ -30,6 +30,10 @@ def report(
     before: State, answers: Sequence[Order], throws: Iterable[Throw], after: Position, seats: Collection[Side]
 ) -> Saved:
     """`answers` are the order, and then any that standing orders gave. `seats` are the reporter's."""
+    if after.deployment.unseen and len(seats) < len(Side):
+        raise Refusal(
+            "BAT-18", "A ruling on a secret deployment cannot be reported: its file would show both armies."
+        )
     try:
         first, dice = _as_known(before, after, seats), _RecordedDice(throws)
         given = tuple(_played(first, answers, dice))

@@ -98,6 +98,6 @@ addEventListener("keydown", ({ key, shiftKey, target }) => {
   const form = placing();
   const turn = form && !target.matches("input, select") && TURNS[key.toLowerCase()];
   if (!turn) return;
-  form.elements.facing.value = (form.elements.facing.valueAsNumber + turn * (shiftKey ? 1 : 15) + 360) % 360;
+  form.elements.facing.value = Math.round(form.elements.facing.valueAsNumber + turn * (shiftKey ? 1 : 15) + 360) % 360;
   foresee(form);
 });

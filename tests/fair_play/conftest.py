@@ -1,0 +1,12 @@
+import pytest
+
+from games.battles import services
+from rules.names import Side
+from tests.fair_play.field import meeting
+from tests.site.conftest import browser_of  # noqa: F401
+from tests.site.playing import SEED
+
+
+@pytest.fixture
+def battle(south, north):
+    return services.start_from(meeting(), {Side.SOUTH: south, Side.NORTH: north}, seed=SEED)
