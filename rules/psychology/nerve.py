@@ -10,7 +10,7 @@ from rules.combat.pursuit import rout
 from rules.geometry.points import Point
 from rules.movement.flight import flee, must_flee, threat_to
 from rules.names import Phase, UnitId
-from rules.units import Unit
+from rules.units import Model, Unit
 
 
 def lose_nerve(battle: Battle, unit_id: UnitId, threat: Point | None = None, *, wait: bool = False) -> None:
@@ -42,14 +42,26 @@ def characters_test_alone(
         host = battle.unit(host_id)
         if not host.model(guest.id) or host.fleeing or guest in host.members:
             continue
-        remainder, alone = parted(battle.position, host, guest)
-        if not binds(alone):
+        if not binds(parted(battle.position, host, guest)[1]) or _passes_alone(battle, host, guest, passes):
             continue
-        threat, together = threat_to(battle.position, host), (host, battle.unit(guest.home))
+        host = battle.unit(host_id)
+        threat = threat_to(battle.position, host)
+        remainder, alone = parted(battle.position, host, host.model(guest.id) or guest)
         battle.put(remainder, alone)
-        if passes(alone.id):
-            battle.put(together[0], replace(together[1], met_terror=battle.unit(alone.id).met_terror))
-        else:
-            battle.log("CHR-8", f"{alone.name} runs, leaving {host.name} behind.", alone.id)
-            must_flee(battle, alone.id, threat)
-            flee(battle, alone.id)
+        battle.log("CHR-8", f"{alone.name} runs, leaving {host.name} behind.", alone.id)
+        must_flee(battle, alone.id, threat)
+        flee(battle, alone.id)
+
+
+def _passes_alone(battle: Battle, host: Unit, guest: Model, passes: Callable[[UnitId], bool]) -> bool:
+    """The ranks keep his place, since he may be asked something; and he keeps what the test reveals or spends."""
+    home, others = battle.unit(guest.home), tuple(model for model in host.models if model.id != guest.id)
+    battle.put(replace(host, models=others), parted(battle.position, host, guest)[1])
+    passed = passes(home.id)
+    rest, alone = battle.unit(host.id), battle.unit(home.id)
+    back = replace(guest, part=alone.models[0].part, counters=alone.models[0].counters)
+    battle.put(
+        replace(rest, models=tuple(rest.model(model.id) or back for model in host.models)),
+        replace(home, met_terror=alone.met_terror, cost=alone.cost),
+    )
+    return passed

@@ -11,6 +11,7 @@ from rules.orders import Allot, Choose, Shoot
 from rules.psychology.panic import panic_test
 from rules.questions import Allotment
 from rules.secrets import see
+from rules.selfplay.invariants import overlapping_bases
 from tests.rules.field import COMBAT, NORTH, SHOOTING, SOUTH, Field, ScriptedDice, north, south
 
 
@@ -143,6 +144,23 @@ def test_he_can_be_told_to_keep_it_for_a_break_test_and_is_then_not_asked(answer
     for rule in ("PSY-4", "PSY-5"):
         panic_test(battle, "s-hero", rule, "a fright")
     assert len(asked) == times
+
+
+def test_one_who_tests_alone_in_a_fearless_regiment_keeps_his_place_and_spends_his_bonus():
+    zealots = south("s-zealots", "empire/flagellants", (36, 24), models=10, files=5)
+    field = Field(zealots, south("s-hero", "empire/hero", (30, 24))).join("s-hero", "s-zealots")
+    honoured(field, Honour("hero", "Kurt", feats=2))
+    overlaps = []
+
+    def answer(position, _):
+        overlaps.extend(overlapping_bases(field.position, position))
+        return Choose("leadership")
+
+    battle = Battle(field.position, ScriptedDice([4, 5]), answer)
+    panic_test(battle, "s-zealots", "PSY-4", "a fright")
+    assert (overlaps, battle.unit("s-zealots").centres) == ([], field["s-zealots"].centres)
+    field.position = battle.position
+    assert "Kurt, veteran of 2 feats: 2 re-rolls left" in state(field, "s-hero")
 
 
 def test_he_is_not_asked_when_the_test_is_on_another_mans_leadership():
