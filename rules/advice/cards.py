@@ -202,11 +202,10 @@ def _magic(position: Position, unit: Unit, models: list[Model]) -> Iterator[Lore
         spied = position.secrets_of(unit.owner.enemy).learned.get(model.id, Dossier())
         for key in dict.fromkeys((*secrets.spells.get(model.id, ()), *known, *spied.spells)):
             spell = spell_named(key)
-            yield Lore(
-                f"{spell.title} (power {spell.power})", spell.text, spell.rule, key not in known, bearer
-            )
-        unshown = (*secret_items(position, model), *(i for i in spied.items if i not in model.part.items))
-        for items, secret in ((model.part.items, False), (unshown, True)):
+            secret = key not in (*known, *spied.spells)
+            yield Lore(f"{spell.title} (power {spell.power})", spell.text, spell.rule, secret, bearer)
+        shown = (*model.part.items, *(item for item in spied.items if item not in model.part.items))
+        for items, secret in ((shown, False), (secret_items(position, model), True)):
             yield from (Lore(item.name, item.text, item.rule, secret, bearer) for item in items)
     for hidden in secrets.hidden:
         if hidden.host == unit.id:

@@ -12,6 +12,7 @@ from rules.names import Side
 from rules.parts import Trait
 from rules.position import Position
 from rules.questions import Choice, Option
+from rules.scenarios.advancing import creep_once_each
 from rules.sorcery import Dossier
 from rules.units import Fate, Model, Unit
 
@@ -50,6 +51,10 @@ class Spy(SpecialRule, slug=_SPY):
 
     def before_deployment(self, battle: Battle, side: Side) -> None:
         battle.then(send_spy, side)
+
+    def after_deployment(self, battle: Battle, side: Side) -> None:
+        if self.argument == str(_HEAD_START):
+            battle.then(creep_once_each, side, RULE)
 
     def turn_begins(self, battle: Battle, side: Side) -> None:
         position = battle.position

@@ -32,6 +32,7 @@ def at_fault(roster, allowance):
 
 
 def test_with_no_territory_an_army_has_a_general_a_wizard_an_item_a_machine_and_a_monster():
+    """CAM-5."""
     lines = [replace(GENERAL, items=("sword-of-might",)), RosterUnit("wizard", "empire/wizard"), CANNON]
     lines += [RosterUnit("griffon", "empire/griffon"), RosterUnit("rats", "empire/rat-swarm"), TROOPS]
     assert at_fault(army(*lines), realm(free_machines=False)) == []

@@ -1,5 +1,7 @@
 """CAM-11, in battles between ready-made armies."""
 
+import pytest
+
 from rules import referee
 from rules.advice.cards import card
 from rules.armies.ready_made import ready_made
@@ -46,6 +48,7 @@ def lore(state, audience, unit_id):
 
 
 def test_only_a_spy_who_is_used_can_be_caught():
+    """CAM-11."""
     assert spy_was_caught(spy_rolls(1)[0].position, SOUTH)
     assert not spy_was_caught(spy_rolls(1)[0].position, NORTH)
     assert not spy_was_caught(spy_rolls(5)[0].position, SOUTH)
@@ -64,6 +67,16 @@ def test_a_chosen_characters_items_and_spells_are_shown_to_the_spys_side_alone()
 
 def test_a_three_shows_the_generals():
     assert lore(spy_rolls(3)[0], SOUTH, "n-general") == ["Armour of Fortune"]
+
+
+def test_a_four_lets_each_of_his_units_advance_once_after_deployment():
+    deployed, _ = played(spy_rolls(4)[0], lambda state: state.question.kind == "creep")
+    ready, events = played(deployed, lambda state: state.question.kind != "creep")
+    moved = [event.units[0] for event in events if event.rule == "CAM-11"]
+    assert ready.position.turn == 0
+    assert len(set(moved)) == len(moved) > 3
+    before, after = (state.position.units[moved[0]] for state in (deployed, ready))
+    assert (before.side, after.pose.y - before.pose.y) == (SOUTH, pytest.approx(4))
 
 
 def test_rations_are_rolled_for_in_the_enemys_first_turn_and_poison_in_each_of_his():
