@@ -21,6 +21,7 @@ from rules.names import UnitId, counted, inches
 from rules.parts import NO_SAVE, Profile, Trait
 from rules.position import Position
 from rules.psychology.leadership import leadership
+from rules.scenarios.register import scenario_of
 from rules.secrets import View
 from rules.sorcery import Dossier
 from rules.units import Duty, Effect, Model, Unit, Whereabouts
@@ -261,6 +262,11 @@ def _state(position: Position, unit: Unit, *, may_measure: bool) -> Iterator[Not
         (len(position.battery_of(unit)) > 1, "Tests as one with its neighbours", "ART-7"),
         (done.extra, f"May move {inches(done.extra)} further", "BELL-19"),
         (unit.whereabouts is Whereabouts.PURSUING, "Off the table in pursuit", "COM-33"),
+        (
+            unit.whereabouts is Whereabouts.AWAY,
+            "Out of the battle, but not lost",
+            scenario_of(position.terms).rule,
+        ),
         (unit.disordered, "Taken in flank or rear: no rank bonus", "COM-13"),
         (unit.stupefied, "Overcome by stupidity", "PSY-26"),
         (unit.delay, f"Must miss {counted(unit.delay, 'shooting phase')}", "ART-5"),
