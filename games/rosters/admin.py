@@ -48,7 +48,7 @@ class ArmyAdmin(admin.ModelAdmin[Army]):
     def get_inlines(self, request: HttpRequest, obj: Army | None) -> Any:
         return () if _is_a_players(obj) else self.inlines
 
-    def view_on_site(self, army: Army) -> str | None:  # type: ignore[override]
+    def view_on_site(self, army: Army) -> str | None:
         return None if _is_a_players(army) else army.get_absolute_url()
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:

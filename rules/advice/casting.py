@@ -52,5 +52,5 @@ def advise_magic_move(view: View, question: Orders, unit: Unit) -> Advice:
 def advise_escape(view: View, question: Orders, unit: Unit) -> Advice:
     if unit.id not in question.units:
         return Advice()
-    strip = Mark(Drawing.ZONE, refuge(view.position.table, unit.side).points)
+    strip = Mark(Drawing.ZONE, tuple(refuge(view.position.table, unit.side).points))
     return Advice("Point where he should land.", Gesture.MOVE, marks=(strip,))

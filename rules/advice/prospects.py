@@ -11,6 +11,7 @@ from rules.forecast.flights import chance_to_get_away
 from rules.forecast.nerve import chance_to_pass, chance_to_stand
 from rules.forecast.shots import ShotOdds, is_rehearsed, shot_odds, volley_odds
 from rules.movement.reactions import charges_at
+from rules.names import Phase
 from rules.odds import per_cent
 from rules.orders import AdvanceLine, Charge, Fire, Manoeuvre, Order, Shoot
 from rules.plans import Plan
@@ -42,7 +43,7 @@ def must_rehearse(position: Position, order: Order) -> bool:
 
 def of_order(position: Position, order: Order, plan: Plan) -> list[Prospect]:
     """For one that is legal."""
-    if not position.terms.measuring:
+    if not position.terms.measuring or _is_by_magic(position, order):
         return []
     if isinstance(order, Charge):
         return list(_of_charge(charge_odds(position, order)))
@@ -55,13 +56,18 @@ def of_order(position: Position, order: Order, plan: Plan) -> list[Prospect]:
 
 def in_brief(position: Position, order: Order) -> str:
     """To go beside an order that is on offer."""
-    if not position.terms.measuring or must_rehearse(position, order):
+    if not position.terms.measuring or must_rehearse(position, order) or _is_by_magic(position, order):
         return ""
     if isinstance(order, Shoot | Fire):
         return _shot_in_brief(shot_odds(position, order))
     if isinstance(order, Charge) and (fight := charge_odds(position, order).fight):
         return f"Win {per_cent(fight.win)}, break them {per_cent(fight.breaks_them)}."
     return ""
+
+
+def _is_by_magic(position: Position, order: Order) -> bool:
+    """MAG-22: such a charge needs neither sight nor a path, so the odds of an ordinary one do not apply."""
+    return isinstance(order, Charge) and position.phase is Phase.MAGIC
 
 
 def of_combat(position: Position, unit: Unit) -> list[Prospect]:

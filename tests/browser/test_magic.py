@@ -40,6 +40,7 @@ async def test_a_spell_is_cast_and_dispelled_and_no_secret_reaches_anyone_else(g
     for viewer in (wizard, spectator):
         await viewer.select("seer")
 
+    await spectator.hold_animations()
     await seer.pick_spell("Warp Lightning")
     await expect(seer.page.locator("#troops .target")).to_have_count(2)
     await seer.click_unit("halberdiers")
@@ -49,7 +50,7 @@ async def test_a_spell_is_cast_and_dispelled_and_no_secret_reaches_anyone_else(g
     await expect(spectator.page.locator("#effects .mark.spell")).to_have_count(1)
 
     await expect(wizard.question).to_contain_text("Grey Seer casts Warp Lightning at Halberdiers")
-    await expect(wizard.question.get_by_role("button", name="Dispel")).to_contain_text("33%")
+    await expect(wizard.question.get_by_role("button", name="Dispel It works")).to_contain_text("33%")
     await wizard.press("Dispel")
     await wizard.press("3 Power cards")
     await all_catch_up_with(wizard)

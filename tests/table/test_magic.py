@@ -1,5 +1,7 @@
 """Magic as a page is told of it, and as it is stored."""
 
+from functools import partial
+
 import pytest
 from msgspec.structs import replace
 
@@ -15,6 +17,7 @@ from rules.dice import SeededDice
 from rules.names import Side
 from rules.orders import Cast, Charge
 from rules.sorcery import Hidden, Secrets
+from rules.standing import StandingOrders, answer_by
 from rules.units import Whereabouts
 from tests.table.positions import (
     SKAVEN,
@@ -82,7 +85,9 @@ def play_stored(position, orders, player, seed):
     state = referee.begin(position, dice).state
     while state.question:
         order = orders.pop(0) if orders else state.question.default
-        state = referee.answer(state, state.question.side, order, dice).state
+        state = referee.answer(
+            state, state.question.side, order, dice, partial(answer_by, StandingOrders())
+        ).state
         battle = services.give_order(battle.key, tuple(Side), battle.version, order)
         assert mapping.read(battle) == state
         yield battle, state.position
