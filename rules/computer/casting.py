@@ -18,7 +18,7 @@ from rules.questions import Orders
 from rules.secrets import View
 from rules.units import Unit
 
-_WORTH_CASTING = 5  # points
+_WORTH_CASTING = 1  # points
 _WOUNDS_A_HIT = 0.65
 # The share of a unit's models that each effect is likely to slay, and the most that it can reach.
 _SWEEPS = {

@@ -1,13 +1,15 @@
 """Which charges to declare, by the odds of the fights that they would start."""
 
 from collections.abc import Iterator
+from math import inf
 
-from rules.computer.ground import Prospects
+from rules.computer.ground import Prospects, caution, turns_to_come
 from rules.computer.matchups import clash
-from rules.computer.strategy import is_missile_unit, may_leave_its_post
+from rules.computer.missions import may_charge_at
+from rules.computer.strategy import is_missile_unit
 from rules.computer.trying import plan_of
 from rules.computer.worth import worth
-from rules.forecast.fights import FightOdds, charge_odds
+from rules.forecast.fights import charge_odds
 from rules.movement.charge_paths import faces_threatened
 from rules.movement.charges import may_charge
 from rules.movement.rates import charge_move
@@ -19,6 +21,9 @@ from rules.secrets import View
 from rules.units import Unit
 
 _WOUNDS_COUNT = 0.5  # only a whole unit scores, so wounds are worth less than they cost
+_LATER_ROUNDS = 0.35
+_PRE_EMPTS = 0.5
+_EXPOSURE = 0.6
 _A_VOLLEY = 25  # points that missile troops give up by charging
 
 
@@ -33,27 +38,35 @@ def _worth_making(view: View, unit: Unit) -> Iterator[tuple[float, Charge]]:
     if not may_charge(position, unit):
         return
     # One that will be charged if it waits had better get its blow in first.
-    waiting = min(Prospects(position, unit).at(unit.pose), 0) / 2 + _A_VOLLEY * is_missile_unit(unit)
+    waiting = _A_VOLLEY * is_missile_unit(unit) - _PRE_EMPTS * Prospects(position, unit).danger(unit.pose)
     for enemy in position.enemies_of(unit):
         order = Charge(unit.id, enemy.id)
-        if not unit.is_within(charge_move(unit), enemy) or not may_leave_its_post(position, unit, enemy):
+        if not unit.is_within(charge_move(unit), enemy) or not may_charge_at(position, unit, enemy):
             continue
-        if not (plan := plan_of(view, order)) or plan.warning:
-            continue
-        if enemy.fleeing or enemy.abandoned:
-            if all(charge.target != enemy.id for charge in position.charges):
-                yield worth(position, enemy) / 2, order
-        elif (odds := charge_odds(position, order)).fight:
-            fought = (1 - odds.scatters) * balance(position, unit, enemy, odds.fight)
-            gain = odds.goes_in * (fought + odds.scatters * worth(position, enemy) / 2)
-            if gain > waiting:
+        if (plan := plan_of(view, order)) and not plan.warning and plan.units:
+            exposure = Prospects(position, plan.units[0], besides=enemy).danger(plan.units[0].pose)
+            if (gain := _gain(position, order, exposure * _EXPOSURE)) > waiting:
                 yield gain, order
 
 
-def balance(position: Position, unit: Unit, enemy: Unit, fight: FightOdds) -> float:
-    """The points that a round of combat is expected to gain."""
-    routs = fight.breaks_them * worth(position, enemy) - fight.is_broken * worth(position, unit)
-    return routs + _WOUNDS_COUNT * (fight.points_dealt - fight.points_suffered)
+def _gain(position: Position, order: Charge, exposure: float) -> float:
+    """The points that a charge is expected to make, less its `exposure` to the rest of the enemy."""
+    unit, enemy = position.units[order.unit], position.units[order.target]
+    prize, stake = worth(position, enemy), worth(position, unit) * caution(position, unit)
+    joins_in = any(charge.target == enemy.id for charge in position.charges)
+    if enemy.fleeing or enemy.abandoned:
+        return -inf if joins_in else prize / 2 - exposure
+    odds = charge_odds(position, order)
+    if not (fight := odds.fight):
+        return -inf
+    gain = fight.breaks_them * prize - fight.is_broken * stake
+    gain += _WOUNDS_COUNT * (fight.points_dealt - fight.points_suffered)
+    if turns_to_come(position, enemy.side):
+        # Whoever has the better of the first round is likely to have the better of the rest.
+        drags_on = max(1 - fight.breaks_them - fight.is_broken, 0)
+        gain += drags_on * _LATER_ROUNDS * (fight.win * prize - fight.lose * stake)
+    gain += odds.scatters * (prize / 2 - gain)
+    return odds.goes_in * (gain - exposure * (1 - fight.breaks_them / 2))
 
 
 def pick_target(view: View, question: Choice) -> str | None:

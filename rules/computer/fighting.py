@@ -2,16 +2,21 @@
 
 from rules.combat.pursuit import HOLD_BACK
 from rules.combat.ranks import rank_bonus
-from rules.computer.matchups import prowess
-from rules.computer.strategy import keeps_its_post
-from rules.computer.worth import worth
+from rules.computer.matchups import frailty, prowess
+from rules.computer.missions import mission_of
+from rules.computer.worth import VICTORY_POINT, worth
 from rules.formation import rank_count
+from rules.harm import pool_of
 from rules.names import ModelId
+from rules.orders import Allot, Order
+from rules.parts import Trait
 from rules.position import Position
-from rules.questions import Choice
+from rules.questions import Allotment, Choice
 from rules.secrets import View
 
 _CLEARLY_BETTER = 1.5
+_WOUNDS_A_BLOW = 0.3
+_A_WOUND = 40  # points, for what it does toward winning the round
 
 
 def challenge(view: View, question: Choice) -> str | None:
@@ -35,10 +40,32 @@ def _mettle(position: Position, model_id: ModelId) -> float:
     return prowess(model.part) * model.wounds_left * model.part.profile.t
 
 
+def allot(view: View, question: Allotment) -> Order:
+    """Each row's blows all go at the target from which they can expect most."""
+    rows = []
+    for row in question.rows:
+        best = max(row.targets, key=lambda target: _worth_striking(view.position, target.value, row.attacks))
+        rows.append(tuple(row.attacks * (target is best) for target in row.targets))
+    return Allot(tuple(rows))
+
+
+def _worth_striking(position: Position, target: str, attacks: int) -> float:
+    unit_id, _, pool = target.partition("/")
+    unit = position.units.get(unit_id)
+    if not unit or not (models := [model for model in unit.models if pool_of(model) == pool]):
+        return 0
+    model = models[0]
+    wounds = attacks * frailty(model.part) * _WOUNDS_A_BLOW * (0.8 if model.part.profile.ws > 4 else 1)
+    scored = min(wounds, sum(each.wounds_left for each in models))
+    general = VICTORY_POINT * 2 * (Trait.GENERAL in model.part.rules)
+    prize = (max(position.units[model.home].cost, VICTORY_POINT) + general) * model.is_hero
+    return scored * (_A_WOUND + prize / (2 * model.wounds_left))
+
+
 def pursue(view: View, question: Choice) -> str:
     position = view.position
     unit, *quarries = (position.units[key] for key in question.units)
-    if keeps_its_post(position, unit) and HOLD_BACK not in question.barred:
+    if mission_of(position, unit).post and HOLD_BACK not in question.barred:
         return HOLD_BACK
     return max(quarries, key=lambda quarry: worth(position, quarry)).id
 

@@ -1,8 +1,10 @@
 """What a unit stands to gain and lose by ending its move in a place."""
 
+from collections.abc import Iterator
 from math import dist, radians
 
 from rules.computer.matchups import clash
+from rules.computer.missions import mission_of
 from rules.computer.worth import worth
 from rules.geometry.points import Pose, bearing_to, swing
 from rules.geometry.shapes import Shape, box, gap
@@ -10,16 +12,37 @@ from rules.movement.rates import FLIGHT, pace
 from rules.names import Face, Side
 from rules.parts import Trait
 from rules.position import Position
+from rules.scenarios.victory import tally
 from rules.units import Unit
 
 _ARC = 50  # degrees to each side, with a little for the unit's own width
 _STILL_THERE = 0.45  # a target has its own turn in which to get away
+_CAUTION = 1.2
+_CLING = 1.3
+_RECKLESS = 0.4
+_INITIATIVE = 0.1  # of its worth, that a unit gives up by letting the enemy choose
 _GETS_FREE = 0.25  # the chance that a unit now in combat can charge next turn
 
 
 def turns_to_come(position: Position, side: Side) -> int:
     """A side's turns after the one that is being played."""
     return position.terms.turns - position.turn + (position.active is position.first is not side)
+
+
+def lead_of(position: Position, side: Side) -> float:
+    """In victory points. It is kept on the position, which never changes."""
+    if "awards" not in vars(position):
+        vars(position)["awards"] = tally(position)
+    return sum(award.points * (1 if award.side is side else -1) for award in vars(position)["awards"])
+
+
+def caution(position: Position, unit: Unit) -> float:
+    """What a point lost is worth in points gained: more to one who leads, and less to one who must catch up."""
+    mission = mission_of(position, unit)
+    if mission.dash or mission.hunts:
+        return _RECKLESS  # keeping safe will not win
+    lead = lead_of(position, unit.side)
+    return _CAUTION * _CLING ** ((lead > 0) - (lead < 0))
 
 
 def reach(unit: Unit) -> float:
@@ -30,36 +53,50 @@ def reach(unit: Unit) -> float:
 class Prospects:
     """The charges that a unit may suffer and make in the next two turns."""
 
-    def __init__(self, position: Position, unit: Unit) -> None:
+    def __init__(self, position: Position, unit: Unit, besides: Unit | None = None) -> None:
         self._position, self._unit = position, unit
-        self._worth = worth(position, unit)
+        self._worth = worth(position, unit) * caution(position, unit)
         self._enemies = [
             (enemy, worth(position, enemy), position.is_engaged(enemy.id))
             for enemy in position.troops(unit.side.enemy)
-            if dist(enemy.centre, unit.centre) < reach(unit) + max(reach(unit), reach(enemy)) + 8
+            if enemy is not besides
+            and dist(enemy.centre, unit.centre) < reach(unit) + max(reach(unit), reach(enemy)) + 8
         ]
 
     def at(self, pose: Pose) -> float:
-        unit, position = self._unit, self._position
-        left, right, depth = unit.tray
-        block = box(pose, left, right, -depth, 0)
-        dangers, chances = [0.0], [0.0]
-        for enemy, prize, engaged in self._enemies:
-            if not block.near(enemy.outline, max(reach(unit), reach(enemy))):
-                continue
-            away = gap(block, enemy.outline)
-            if not (enemy.fleeing or enemy.machine or enemy.garrison):
-                comes = _can_charge(enemy, enemy.pose, block, away) * (_GETS_FREE if engaged else 1)
-                if comes:
-                    lost, won = clash(enemy, unit, _face_struck(Pose(*block.centre, pose.facing), enemy.pose))
-                    dangers.append(comes * (lost * self._worth - won * prize))
+        return self.hope(pose) - self.danger(pose)
+
+    def hope(self, pose: Pose) -> float:
+        """From the best charge that it could make."""
+        unit, best = self._unit, 0.0
+        for enemy, prize, engaged, away in self._near(pose, unit.side):
             if goes := _can_charge(unit, pose, enemy.outline, away):
                 won, lost = clash(unit, enemy, _face_struck(Pose(*enemy.centre, enemy.pose.facing), pose))
-                chances.append(goes * (won * prize - lost * self._worth) * (1 if engaged else _STILL_THERE))
-        danger = min(sum(max(each, 0) for each in dangers), self._worth)
-        return max(chances) * bool(turns_to_come(position, unit.side)) - danger * bool(
-            turns_to_come(position, unit.side.enemy)
-        )
+                best = max(best, goes * (won * prize - lost * self._worth) * (1 if engaged else _STILL_THERE))
+        return best
+
+    def danger(self, pose: Pose) -> float:
+        """From all that could charge it."""
+        unit, block, total = self._unit, block_at(self._unit, pose), 0.0
+        for enemy, prize, engaged, away in self._near(pose, unit.side.enemy):
+            stuck = enemy.fleeing or enemy.machine or enemy.garrison
+            if not stuck and (comes := _can_charge(enemy, enemy.pose, block, away)):
+                lost, won = clash(enemy, unit, _face_struck(Pose(*block.centre, pose.facing), enemy.pose))
+                loss = lost * self._worth * (1 + 2 * _INITIATIVE) - won * prize * (1 - 5 * _INITIATIVE)
+                total += comes * max(loss, 0) * (_GETS_FREE if engaged else 1)
+        return min(total, self._worth)
+
+    def _near(self, pose: Pose, charging: Side) -> Iterator[tuple[Unit, float, bool, float]]:
+        """The enemies that a charge could join it with, and how far off each is."""
+        block = block_at(self._unit, pose)
+        for enemy, prize, engaged in self._enemies if turns_to_come(self._position, charging) else ():
+            if block.near(enemy.outline, 0.4 + reach(enemy if enemy.side is charging else self._unit)):
+                yield enemy, prize, engaged, gap(block, enemy.outline)
+
+
+def block_at(unit: Unit, pose: Pose) -> Shape:
+    left, right, depth = unit.tray
+    return box(pose, left, right, -depth, 0)
 
 
 def _can_charge(charger: Unit, pose: Pose, target: Shape, away: float) -> float:

@@ -3,29 +3,41 @@
 from collections.abc import Iterator
 from math import dist, inf, radians
 
-from rules.computer.ground import Prospects, reach, turns_to_come
-from rules.computer.strategy import HURRYING, Goal, Quarters, is_missile_unit
+from rules.advice.offering import nearest_first
+from rules.computer.detours import Way
+from rules.computer.ground import Prospects, block_at, reach, turns_to_come
+from rules.computer.matchups import rating
+from rules.computer.missions import is_general
+from rules.computer.quarters import Quarters
+from rules.computer.strategy import HUNTING, Goal, is_missile_unit
 from rules.computer.trying import plan_of
+from rules.computer.worth import DECISIVE
 from rules.geometry.points import Point, Pose, along, bearing_to, swing
-from rules.geometry.shapes import Shape, chord
 from rules.movement.rates import flies, moves_left
 from rules.orders import Move, Order, Reform
 from rules.position import Position
+from rules.psychology.leadership import COMMAND_RANGE
 from rules.secrets import View
-from rules.terrain import Ground
+from rules.surroundings import Surroundings
 from rules.units import Unit
 
-_ROUTES_PLANNED = 4
+_ROUTES_PLANNED = 6
 _WORTH_MOVING = 3  # points
 _ASKEW = 0.35  # points for each degree that a block faces away from its goal
 _AHEAD_OF_THE_LINE = 4  # inches that cost nothing
-_ABOUT_FACE = 60  # degrees, beyond which a block may as well reform
+_IN_COMMAND = 20  # points, for having the general's Leadership
+_ABOUT_FACE = 40  # degrees, beyond which a block may as well reform
 
 
 def best_move(view: View, unit: Unit, goal: Goal) -> Order | None:
     """None if it is as well off where it is."""
     scales = _Scales(view.position, unit, goal)
-    ideas = [(scales.weigh(pose), order) for pose, order in _ideas(unit, goal, scales.waypoint)]
+    around = Surroundings(view.position, unit, max(moves_left(unit)), edges=False)
+    ideas = [
+        (scales.weigh(pose), order)
+        for pose, order in _ideas(view.position, unit, goal, scales.way.next_from(unit.centre))
+        if not around.obstruction([block_at(unit, pose)])
+    ]
     best, chosen = scales.weigh(unit.pose) + _WORTH_MOVING, None
     for hope, order in sorted(ideas, key=lambda idea: -idea[0])[:_ROUTES_PLANNED]:
         if hope <= best:
@@ -39,35 +51,62 @@ class _Scales:
     def __init__(self, position: Position, unit: Unit, goal: Goal) -> None:
         self._unit, self._goal = unit, goal
         self._prospects, self._quarters = Prospects(position, unit), Quarters(position, unit)
-        self._limit = inf if goal.urgency >= HURRYING or flies(unit) else _line_of_battle(position, unit)
-        self._has_future = goal.urgency >= HURRYING or turns_to_come(position, unit.side) > 0
-        self.waypoint = _way_round(position, unit, goal.at)
+        self._limit = inf if goal.urgency >= HUNTING or flies(unit) else _line_of_battle(position, unit)
+        self._has_future = goal.urgency >= HUNTING or turns_to_come(position, unit.side) > 0
+        self._general = _steadying_general(position, unit)
+        self.way = Way(position, unit, goal)
 
     def weigh(self, pose: Pose) -> float:
         unit, centre = self._unit, pose.to_table(0, -self._unit.tray[2] / 2)
         merit = self._prospects.at(pose) + self._quarters.at(centre)
+        if self._goal.post and not self._goal.post.contains(centre):
+            merit -= DECISIVE
+        if self._general and dist(centre, self._general.centre) < COMMAND_RANGE + unit.frontage / 2:
+            merit += _IN_COMMAND
         if self._has_future:
             too_far = max(_progress(unit, pose.at) - self._limit, 0)
-            merit -= self._goal.urgency * (dist(centre, self.waypoint) + 1.5 * too_far)
-            merit -= _ASKEW * unit.ranked * abs(swing(pose.facing, bearing_to(centre, self.waypoint)))
+            merit -= self._goal.urgency * (self.way.length_from(centre) + 1.5 * too_far)
+            merit -= (
+                _ASKEW * unit.ranked * abs(swing(pose.facing, bearing_to(centre, self.way.next_from(centre))))
+            )
         return merit
 
 
-def _ideas(unit: Unit, goal: Goal, waypoint: Point) -> Iterator[tuple[Pose, Order]]:
+def _steadying_general(position: Position, unit: Unit) -> Unit | None:
+    generals = (f for f in position.friends_of(unit) if unit.ranked and is_general(f) and not f.fleeing)
+    return next((g for g in generals if rating(g).leadership > rating(unit).leadership), None)
+
+
+def _ideas(position: Position, unit: Unit, goal: Goal, waypoint: Point) -> Iterator[tuple[Pose, Order]]:
     """Orders, each with where it would end on open ground."""
     here, facing = unit.pose.at, unit.pose.facing
     course, furthest = bearing_to(unit.centre, waypoint), max(moves_left(unit))
-    turn = swing(facing, course)
-    if unit.ranked and abs(turn) > _ABOUT_FACE:
-        turned = Pose(*unit.centre, course).advanced(unit.tray[2] / 2)
-        yield turned, Reform(unit.id, unit.files, round(course))
-    for bearing in dict.fromkeys((course, facing, course - 35, course + 35)):
+    threats = [
+        bearing_to(unit.centre, enemy.centre)
+        for enemy in nearest_first(position, unit)[:2]
+        if unit.is_within(reach(unit) + reach(enemy), enemy)
+    ]
+    for bearing in (course, *threats):
+        if unit.ranked and abs(swing(facing, bearing)) > _ABOUT_FACE:
+            turned = Pose(*unit.centre, bearing).advanced(unit.tray[2] / 2)
+            yield turned, Reform(unit.id, unit.files, round(bearing))
+    for bearing in dict.fromkeys(
+        (course, facing, *threats, course - 20, course + 20, course - 45, course + 45)
+    ):
         wheel = radians(abs(swing(facing, bearing))) * unit.frontage * unit.ranked
-        for share in (1, 0.75, 0.5, 0.25) if bearing in (course, facing) else (1,):
+        for share in (1, 0.75, 0.5, 0.25) if bearing in (course, facing, *threats) else (1, 0.5):
             if (inches := (furthest - wheel) * share) > 0:
-                to = along(here, bearing, min(inches + wheel / 2, dist(here, waypoint) + 1))
+                to = along(here, bearing, min(inches + wheel / 2, dist(here, goal.at) + 1))
                 yield Pose(*to, bearing), _move(unit, to)
-    if not unit.ranked:
+    if unit.ranked:  # a step aside, or back
+        aside = moves_left(unit)[0] / 2 - 0.1
+        for to in (
+            unit.pose.to_table(aside, 0),
+            unit.pose.to_table(-aside, 0),
+            unit.pose.to_table(0, -aside),
+        ):
+            yield Pose(*to, facing), _move(unit, to, facing)
+    else:
         for bearing in (course + 90, course - 90, course + 180):
             to = along(here, bearing, min(furthest, 8))
             yield Pose(*to, course), _move(unit, to, course)
@@ -97,37 +136,3 @@ def _line_of_battle(position: Position, unit: Unit) -> float:
         if friend.ranked and not friend.fleeing and not is_missile_unit(friend)
     )
     return max(fronts, default=inf) + _AHEAD_OF_THE_LINE
-
-
-def _way_round(position: Position, unit: Unit, goal: Point) -> Point:
-    """The goal; or, if bad ground or a friend who stays put lies before it, the nearer way past that."""
-    if flies(unit):
-        return goal
-    here, clearance = unit.centre, unit.frontage / 2 + 0.3
-    hindrances = [f.shape for f in position.table.features if f.ground not in (Ground.OPEN, Ground.OBSTACLE)]
-    hindrances += [
-        friend.outline
-        for friend in position.friends_of(unit)
-        if is_missile_unit(friend) and not friend.attached_to
-    ]
-    in_the_way = [
-        (met[0], shape)
-        for shape in hindrances
-        if not (shape.contains(here) or shape.contains(goal))
-        and (met := chord(shape, here, goal, -clearance))
-    ]
-    if not in_the_way:
-        return goal
-    return _past(position, min(in_the_way, key=lambda pair: pair[0])[1], here, goal, clearance + 0.7)
-
-
-def _past(position: Position, shape: Shape, here: Point, goal: Point, clearance: float) -> Point:
-    line = Pose(*here, bearing_to(here, goal))
-    corners = sorted(line.to_local(point) for point in shape.points)
-    sides = (
-        line.to_table(right + room, max(ahead, 2 * clearance))
-        for (right, ahead), room in ((corners[0], -clearance), (corners[-1], clearance))
-    )
-    table = position.table
-    ways = [(x, y) for x, y in sides if 0 < x < table.width and 0 < y < table.depth]
-    return min(ways, key=lambda way: dist(here, way) + dist(way, goal), default=goal)

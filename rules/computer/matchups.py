@@ -26,7 +26,8 @@ _COMMON = 3  # a common soldier's Weapon Skill and Toughness
 _TYPICAL_BLOW = Blow(4, "", HAND_WEAPON)
 _MOST_IN_CONTACT = 6
 _IMPACT_WOUNDS = 3
-_FIRST_BLOW = 0.75  # the share of its blows that a charged unit lives to strike
+_ROUNDS = 3
+_TIME_FOR_MORE = 0.75  # each later round may never come
 
 
 class Rating(Struct, frozen=True):
@@ -45,7 +46,7 @@ def rating(unit: Unit) -> Rating:
     return Rating(
         _punch(unit, charging=False),
         _punch(unit, charging=True) + _IMPACT_WOUNDS * bool(unit.body and unit.body.part.impact is not None),
-        _frailty(trooper),
+        frailty(trooper),
         rank_bonus(unit),
         any(model.duty is Duty.STANDARD for model in unit.models)
         + any(Trait.BATTLE_STANDARD in part.rules for part in unit.parts),
@@ -55,15 +56,24 @@ def rating(unit: Unit) -> Rating:
 
 
 def clash(charger: Unit, target: Unit, face: Face) -> tuple[float, float]:
-    """The rough chances that a charge undoes its target, and that it undoes the chargers."""
+    """The rough chances that a charge undoes its target, and that it undoes the chargers, over a few rounds."""
     ours, theirs = rating(charger), rating(target)
     outflanked = face is not Face.FRONT and target.ranked
-    dealt = min(ours.charging_punch * theirs.frailty, theirs.wounds)
-    suffered = theirs.punch * ours.frailty * _FIRST_BLOW * (1 - dealt / theirs.wounds) / (1 + outflanked)
     ranks_lost = outflanked and charger.strength >= 5
-    margin = dealt + ours.ranks + ours.standards + outflanked
-    margin -= suffered + theirs.ranks * (not ranks_lost) + theirs.standards
-    return max(_breaks(theirs, margin), _likely(dealt - theirs.wounds)), _breaks(ours, -margin)
+    edge = ours.ranks + ours.standards + outflanked - theirs.ranks * (not ranks_lost) - theirs.standards
+    won = lost = all_dealt = all_suffered = 0.0
+    for number in range(_ROUNDS):
+        dealt = (ours.punch if number else ours.charging_punch) * theirs.frailty
+        all_dealt += dealt
+        left = max(1 - all_dealt / theirs.wounds, 0)
+        suffered = theirs.punch * ours.frailty * min(2 * left, 1) / (1 + outflanked)
+        suffered *= 1 if number else max(1 - dealt / _MOST_IN_CONTACT, 0.2)  # the slain do not strike back
+        all_suffered += suffered
+        margin, going_on = edge + dealt - suffered, (1 - won - lost) * _TIME_FOR_MORE**number
+        wins = max(_breaks(theirs, margin), _likely(2 * (all_dealt - theirs.wounds)))
+        loses = max(_breaks(ours, -margin), _likely(2 * (all_suffered - ours.wounds))) * (1 - wins)
+        won, lost = won + going_on * wins, lost + going_on * loses
+    return won, lost
 
 
 def _breaks(loser: Rating, margin: float) -> float:
@@ -92,7 +102,7 @@ def prowess(part: Part, *, frenzied: bool = False, charging: bool = False) -> fl
     )
 
 
-def _frailty(part: Part) -> float:
+def frailty(part: Part) -> float:
     wounded = _chance(to_wound(_TYPICAL_BLOW.strength, part.profile.t)) / _chance(
         to_wound(_TYPICAL_BLOW.strength, _COMMON)
     )

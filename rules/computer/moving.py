@@ -6,7 +6,7 @@ from math import dist
 from rules.advice.offering import nearest_first
 from rules.characters.joining import can_host
 from rules.computer.marching import best_move
-from rules.computer.strategy import HURRYING, goal_of, is_missile_unit
+from rules.computer.strategy import HURRYING, PRESSING, goal_of, is_missile_unit
 from rules.computer.trying import first_legal
 from rules.geometry.points import bearing_to
 from rules.machines.crews import crew_of, wants_crew
@@ -45,7 +45,11 @@ def _order_for(view: View, unit: Unit) -> Order | None:
     if joining := first_legal(view, _joinings(position, unit)):
         return joining
     goal = goal_of(position, unit)
-    shoots = is_missile_unit(unit) and not (goal and goal.urgency >= HURRYING) and can_shoot(position, unit)
+    shoots = (
+        is_missile_unit(unit)
+        and not (goal and goal.urgency in (PRESSING, HURRYING))
+        and can_shoot(position, unit)
+    )
     regiment = position.regiment_of(unit)
     if regiment is not unit:
         in_range = shoots and unit.is_within(12, enemies[0])
@@ -58,10 +62,12 @@ def _order_for(view: View, unit: Unit) -> Order | None:
 def _joinings(position: Position, unit: Unit) -> Iterator[Order]:
     """A crew goes back to a gun, and a character who is alone takes shelter in a regiment."""
     alone = unit.category is Category.CHARACTER and Trait.FLIES not in unit.rules
-    for friend in position.on_table if alone or crew_of(unit) else ():
-        if friend.side is unit.side and friend.id != unit.id and unit.is_within(2 * pace(unit), friend):
-            if (friend.ranked and can_host(friend)) if alone else wants_crew(friend):
-                yield Join(unit.id, friend.id)
+    if not (alone or crew_of(unit)):
+        return
+    for friend in (other for other in position.on_table if other.side is unit.side and other is not unit):
+        welcome = (friend.ranked and can_host(friend)) if alone else wants_crew(friend)
+        if welcome and unit.is_within(2 * pace(unit), friend):
+            yield Join(unit.id, friend.id)
 
 
 def _beside(team: Unit, regiment: Unit) -> Iterator[Order]:

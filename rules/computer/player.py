@@ -4,14 +4,25 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rules.computer import casting, charging, countering, engines, fighting, moving, reacting, shooting
+from rules.computer import (
+    casting,
+    charging,
+    countering,
+    deploying,
+    engines,
+    fighting,
+    moving,
+    reacting,
+    shooting,
+)
 from rules.magic.moving import MAGIC_MOVE
 from rules.orders import Choose, Order
-from rules.questions import Choice, Orders
+from rules.questions import Allotment, Choice, Orders
 from rules.secrets import View
 
 # Each gives None where the question's own default will do, as it does for any kind that is not listed.
 _ORDERS: dict[str, tuple[Callable[[View, Orders], Order | None], ...]] = {
+    "deployment": (deploying.deploy,),
     "charges": (charging.declare,),
     "moves": (casting.use_an_item, moving.move),
     "steering": (engines.steer,),
@@ -48,6 +59,8 @@ def answer(view: View) -> Order:
     if isinstance(question, Orders):
         ideas = (decide(view, question) for decide in _ORDERS.get(question.kind, ()))
         return next(filter(None, ideas), question.default)
+    if isinstance(question, Allotment):
+        return fighting.allot(view, question)
     if isinstance(question, Choice) and question.kind in _CHOICES:
         wish = _CHOICES[question.kind](view, question)
         if wish and any(option.value == wish for option in question.options):

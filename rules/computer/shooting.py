@@ -17,7 +17,7 @@ from rules.shooting.methods import method_of, weapon_of
 from rules.units import Unit
 from rules.weapons import Weapon
 
-_TARGETS_WEIGHED = 3
+_TARGETS_WEIGHED = 4
 _UNDER_A_TEMPLATE = 8  # models
 _FLAME = 12  # inches: any further, and warpfire is likelier to burn its crew than the enemy
 _ROLL_ON = 8  # inches that a shot may go beyond its guess
@@ -74,4 +74,6 @@ def _expected_gain(position: Position, order: Shoot | Fire, enemy: Unit) -> floa
     odds = shot_odds(position, order)
     finishing = 1 + min(2 * odds.wounds / rating(enemy).wounds, 1)
     routs = odds.panic * (1 - chance_to_pass(position, enemy)) * worth(position, enemy)
-    return (odds.points * finishing + routs) / (3 if enemy.fleeing else 1) - odds.own_points
+    return ((odds.points + worth_of_wounds(position, enemy, odds.wounds)) / 2 * finishing + routs) / (
+        3 if enemy.fleeing else 1
+    ) - odds.own_points

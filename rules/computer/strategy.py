@@ -4,27 +4,32 @@ from math import dist
 
 from msgspec import Struct
 
-from rules.computer.ground import reach, turns_to_come
+from rules.computer.ground import lead_of, reach, turns_to_come
 from rules.computer.matchups import clash
+from rules.computer.missions import decides_the_battle, mission_of
+from rules.computer.quarters import Quarters
 from rules.computer.worth import VICTORY_POINT, worth
-from rules.geometry.points import Point
+from rules.geometry.points import Point, Pose, bearing_to, swing
+from rules.geometry.shapes import Shape
 from rules.names import Face, Side
-from rules.position import Position
+from rules.position import Position, Scenario
 from rules.shooting.methods import weapon_of
-from rules.units import Category, Unit
+from rules.units import Unit
 
+_INCLINE = 0.2  # inches sideways for each inch forward
 _LONG_RANGE = 18
+_TIME_TO_CLOSE = 2  # turns
 _OUTGUNS = 1.3  # times the enemy's firepower, with which it pays to let him come
-_HOLDS_GROUND = 5  # BAT-17: models
 
 # Points for each inch gained toward a goal.
-WAITING, ADVANCING, HURRYING = 0, 4, 40
+WAITING, ADVANCING, PRESSING, HUNTING, HURRYING = 0, 4, 6, 20, 80
 
 
 class Goal(Struct, frozen=True):
     at: Point
     urgency: float
     quarry: Unit | None = None
+    post: Shape | None = None  # which it should not leave
 
 
 def is_missile_unit(unit: Unit) -> bool:
@@ -33,60 +38,59 @@ def is_missile_unit(unit: Unit) -> bool:
     return bool(unit.machine or (weapon and weapon.range >= _LONG_RANGE and not unit.body))
 
 
+def stands_to_shoot(unit: Unit) -> bool:
+    """It reaches the enemy from where it is deployed."""
+    weapon = weapon_of(unit)
+    return is_missile_unit(unit) and bool(unit.machine or (weapon and weapon.range > _LONG_RANGE))
+
+
 def goal_of(position: Position, unit: Unit) -> Goal | None:
-    if not (enemies := position.troops(unit.side.enemy)):
+    mission, enemies = mission_of(position, unit), position.troops(unit.side.enemy)
+    if mission.dash:
+        return Goal(mission.dash, HURRYING)
+    if not enemies:
         return None
+    nearest = min(enemies, key=lambda enemy: dist(enemy.centre, unit.centre))
+    if mission.post:
+        return Goal(nearest.centre, WAITING, post=mission.post)
+    if not mission.hunts and (spot := Quarters(position, unit).last_chance()):
+        return Goal(spot, PRESSING)
     if is_missile_unit(unit):
-        quarry = min(enemies, key=lambda enemy: dist(enemy.centre, unit.centre))
-        return Goal(quarry.centre, ADVANCING, quarry)
-    quarry = max(enemies, key=lambda enemy: _appeal(position, unit, enemy))
+        return Goal(nearest.centre, ADVANCING, nearest)
+    quarries = [enemy for enemy in enemies if not mission.hunts or decides_the_battle(position, enemy)]
+    quarry = max(quarries, key=lambda enemy: _appeal(position, unit, enemy))
+    if mission.hunts:
+        bars_the_way = position.terms.scenario is Scenario.BREAK_THROUGH
+        return Goal(quarry.centre, ADVANCING if bars_the_way else HUNTING, quarry)
     waits = _lets_the_enemy_come(position, unit.side) and not unit.is_within(reach(unit) + 4, quarry)
-    return Goal(quarry.centre, WAITING if waits else ADVANCING, quarry)
+    return Goal(_in_line(unit, quarry), WAITING if waits else ADVANCING, quarry)
+
+
+def _in_line(unit: Unit, quarry: Unit) -> Point:
+    """Until it is near, a block only inclines toward its quarry, so that the line stays a line."""
+    forward = unit.side.forward
+    right, ahead = Pose(*unit.centre, forward).to_local(quarry.centre)
+    if not unit.ranked or ahead < reach(unit) + 4:
+        return quarry.centre
+    return Pose(*unit.centre, forward).to_table(min(max(right, -_INCLINE * ahead), _INCLINE * ahead), ahead)
 
 
 def _appeal(position: Position, unit: Unit, enemy: Unit) -> float:
     """The nearest enemy that it can beat, or one that a friend has pinned."""
     won, lost = clash(unit, enemy, Face.LEFT if position.is_engaged(enemy.id) else Face.FRONT)
     gain = won * worth(position, enemy) - lost * worth(position, unit)
-    turns_away = dist(unit.centre, enemy.centre) / max(reach(unit), 1)
-    outruns = enemy.fleeing or reach(enemy) > 1.5 * reach(unit)
+    wheel = abs(swing(unit.pose.facing, bearing_to(unit.centre, enemy.centre))) / 90 * unit.ranked
+    turns_away = dist(unit.centre, enemy.centre) / max(reach(unit), 1) + wheel
+    outruns = enemy.fleeing or (enemy.skirmishing and unit.ranked) or reach(enemy) > 1.5 * reach(unit)
     return gain / (3 if outruns else 1) - 1.5 * VICTORY_POINT * turns_away
 
 
 def _lets_the_enemy_come(position: Position, side: Side) -> bool:
-    early = position.turn <= 2
-    return early and _firepower(position, side) > _OUTGUNS * _firepower(position, side.enemy)
+    """While there is time, and standing still costs the enemy more than it does us."""
+    if position.turn > 1 and lead_of(position, side) <= 0 and turns_to_come(position, side) <= _TIME_TO_CLOSE:
+        return False
+    return _firepower(position, side) > _OUTGUNS * _firepower(position, side.enemy)
 
 
 def _firepower(position: Position, side: Side) -> float:
-    return sum(unit.cost for unit in position.troops(side) if is_missile_unit(unit) and weapon_of(unit))
-
-
-class Quarters:
-    """BAT-17: what a regiment adds to the score by standing in each quarter of the table."""
-
-    def __init__(self, position: Position, unit: Unit) -> None:
-        self._middle = position.table.width / 2, position.table.depth / 2
-        self._taken = {
-            self._quarter(friend.centre) for friend in position.friends_of(unit) if holds_ground(friend)
-        }
-        self._prize = holds_ground(unit) * VICTORY_POINT / (1 + 2 * turns_to_come(position, unit.side))
-
-    def at(self, point: Point) -> float:
-        """It gains a quarter, or denies the enemy one, unless a friend does so already."""
-        return 0 if self._quarter(point) in self._taken else self._prize
-
-    def _quarter(self, point: Point) -> tuple[bool, bool]:
-        return point[0] > self._middle[0], point[1] > self._middle[1]
-
-
-def holds_ground(unit: Unit) -> bool:
-    return unit.category is Category.REGIMENT and unit.strength >= _HOLDS_GROUND and not unit.fleeing
-
-
-def may_leave_its_post(position: Position, unit: Unit, enemy: Unit) -> bool:
-    return True
-
-
-def keeps_its_post(position: Position, unit: Unit) -> bool:
-    return False
+    return sum(unit.cost for unit in position.troops(side) if stands_to_shoot(unit))

@@ -1,17 +1,20 @@
 """What troops are worth to whoever destroys them. Every decision is weighed in these points."""
 
+from rules.computer.missions import decides_the_battle
 from rules.parts import Trait
 from rules.position import Position
 from rules.units import Duty, Unit
 
 VICTORY_POINT = 100  # BAT-13
+DECISIVE = 300  # more for a unit on which the scenario turns
 
 
 def worth(position: Position, unit: Unit) -> float:
     """With its characters and its standard. Even the cheapest unit gives a victory point."""
     homes = dict.fromkeys(model.home for model in unit.models)
     prizes = sum(m.duty is Duty.STANDARD or Trait.GENERAL in m.part.rules for m in unit.models)
-    return sum(max(position.units[home].cost, VICTORY_POINT) for home in homes) + VICTORY_POINT * prizes
+    points = sum(max(position.units[home].cost, VICTORY_POINT) for home in homes) + VICTORY_POINT * prizes
+    return points + DECISIVE * decides_the_battle(position, unit)
 
 
 def wounds_left(unit: Unit) -> int:

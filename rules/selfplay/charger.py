@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from rules.advice.offering import nearest_first
 from rules.advice.offers import advise
 from rules.computer.trying import first_legal
-from rules.orders import Cast, Choose, Move, Order
-from rules.position import Reaction
+from rules.orders import Choose, Move, Order
+from rules.position import Position, Reaction
 from rules.questions import Choice, Orders
 from rules.secrets import View
 from rules.shooting.phase import can_shoot
+from rules.units import Unit
 
 
 def answer(view: View) -> Order:
@@ -23,19 +24,16 @@ def answer(view: View) -> Order:
 
 
 def _ideas(view: View, question: Orders) -> Iterator[Order]:
+    """Advice lists the nearest enemy first, and doubts a charge that would fall short."""
     position = view.position
+    foes = [enemy.id for enemy in position.troops(question.side.enemy)]
     for unit in (position.units[key] for key in question.units):
         if question.kind in ("charges", "shooting", "casting"):
-            # Advice lists the nearest enemy first, and doubts a charge that would fall short.
             offers = (o for o in advise(view, unit.id).offers if not (o.refusal or o.doubtful))
-            foes = [enemy.id for enemy in position.troops(unit.side.enemy)]
-            yield from (
-                o.order
-                for o in offers
-                if question.kind != "casting" or (isinstance(o.order, Cast) and o.target in foes)
-            )
-        elif question.kind in ("moves", "steering") and not (unit.this_turn.moved or unit.machine):
-            if question.kind == "steering" or not can_shoot(position, unit):
-                yield from (
-                    Move(unit.id, e.centre, stop_short=True) for e in nearest_first(position, unit)[:1]
-                )
+            yield from (o.order for o in offers if question.kind != "casting" or o.target in foes)
+        elif question.kind == "steering" or (question.kind == "moves" and _advances(position, unit)):
+            yield from (Move(unit.id, e.centre, stop_short=True) for e in nearest_first(position, unit)[:1])
+
+
+def _advances(position: Position, unit: Unit) -> bool:
+    return not (unit.this_turn.moved or unit.machine or can_shoot(position, unit))

@@ -1,0 +1,60 @@
+"""A newcomer's first battle, against the computer in the real server."""
+
+from playwright.async_api import expect
+
+HINT = "#tutorial .lesson:visible h2"
+
+
+async def asked(player):
+    """Waits for the computer, and gives the kind of question that the player is then asked."""
+    await expect(player.question.locator(".asked")).to_be_visible()
+    await player.at_rest()
+    return await player.asked()
+
+
+async def play_on_until(player, kind):
+    while await asked(player) != kind:
+        await player.give_usual_answer()
+
+
+async def sign_up_and_begin(visit):
+    player = await visit("/")
+    page = player.page
+    await page.get_by_role("button", name="Play the computer").click()
+    await page.get_by_label("Username").fill("newcomer")
+    await page.get_by_label("Password").fill("powder and shot")
+    await page.get_by_role("main").get_by_role("button", name="Sign up").click()
+    await page.get_by_role("button", name="Quick battle").click()
+    await player.at_rest()
+    return player
+
+
+async def test_a_newcomer_is_led_to_his_first_cannon_shot_and_the_computer_outlives_a_restart(visit, server):
+    player = await sign_up_and_begin(visit)
+    page = player.page
+
+    await play_on_until(player, "deployment")
+    await expect(page.locator(HINT)).to_have_text("Deploy your army")
+    async with page.expect_response("**/hints/deployment/"):
+        await player.press("Got it")
+    await page.reload()
+    await asked(player)
+    await expect(page.locator(HINT)).to_have_count(0)
+
+    await player.press("Turn hints off")
+    await player.press("Turn hints on")
+    await expect(page.locator(HINT)).to_have_text("Deploy your army")
+
+    await play_on_until(player, "shooting")
+    await expect(page.locator(HINT)).to_have_text("Open fire")
+    gun = next(unit for unit in await player.units_that_can_act() if unit in ("s-thunder", "s-patience"))
+    await player.select(gun)
+    await player.press("Fire at")
+    await expect(player.log).to_contain_text("fires, with a guess")
+
+    while await player.asked():
+        await player.give_usual_answer()
+    server.restart()
+    await page.reload()
+    await play_on_until(player, "moves")
+    await expect(page.locator("#banner")).to_contain_text("Turn 2")
