@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import Any, cast
 
 from autobahn.exception import Disconnected
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.contrib import auth
-from django.http import Http404, HttpRequest
+from django.http import Http404
 
-from games.accounts.models import Visitor
+from games.accounts.models import Player, Visitor
+from games.accounts.sessions import still_logged_in
 from games.battles import services
 from games.battles.access import battle_for, seats_of
 from games.battles.messages import (
@@ -44,6 +45,10 @@ class BattleConsumer(AsyncWebsocketConsumer):
         finally:  # `disconnect` is not called after an error
             if hasattr(self, "_relay"):
                 self._relay.leave(self)
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Without the tidying of connections that Channels does first, on the one thread that all sockets share."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         self._key = self.scope["url_route"]["kwargs"]["key"]
@@ -87,7 +92,9 @@ class BattleConsumer(AsyncWebsocketConsumer):
                 await self._relay.show_whole(self)
 
     def _command(self, message: Give | Delegate | Undo | Concede) -> None:
-        if self.seats and not self._still_logged_in():
+        if isinstance(self._user, Player) and not still_logged_in(
+            self._user, self.scope["session"].session_key
+        ):
             raise Refusal("", "You have been logged out. Log in again to give orders.")
         if isinstance(message, Give):
             services.give_order(self._key, self.seats, message.version, message.order)
@@ -97,9 +104,3 @@ class BattleConsumer(AsyncWebsocketConsumer):
             services.undo(self._key, self.seats, message.version)
         else:
             services.concede(self._key, self.seats, message.side)
-
-    def _still_logged_in(self) -> bool:
-        """A socket outlives a logout, a new password or a ban, so the stored session is read afresh."""
-        session, request = self.scope["session"], HttpRequest()
-        request.session = session.__class__(session.session_key)
-        return bool(auth.get_user(request).pk == self._user.pk)

@@ -15,7 +15,7 @@ from rules.secrets import View, see
 LOG_PAGE = 100
 
 
-class Scene(Struct, frozen=True):
+class Scene(Struct, frozen=True, dict=True):
     key: str
     version: int
     view: View

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -19,6 +20,7 @@ from games.table.drawing.spells import standing_spells
 from games.table.drawing.svg import joined, line, placed, tag
 from games.table.log import entries
 from games.table.panels import PANELS, Context
+from games.table.sharing import as_last_time
 from rules.advice import offers, prospects
 from rules.advice.survey import sightings, threatened_by
 from rules.events import Drawing
@@ -46,12 +48,12 @@ def whole(scene: Scene, log: Sequence[Logged]) -> str:
 def changes(before: Scene, after: Scene, logged: Sequence[Logged], earlier: Sequence[Logged] = ()) -> str:
     """One who has changed seats is sent the log afresh, from the entries that came `earlier`."""
     swaps = [_into("version", str(after.version))]
-    if drawn := list(_table_changes(before.view.position, after.view.position)):
-        swaps.append(tag("svg", *drawn))
-    for name, panel in PANELS.items():
-        if (context := panel(after)) != panel(before):
-            swaps.append(_into(name, _template(name, context)))
-    fresh = _template("log", {"entries": entries(logged), "fresh": True}) if logged else ""
+    was, now = _showing(before), _showing(after)
+    swaps.append(_table_changes(was.table, now.table))
+    swaps += [
+        _PANEL_SWAPS[name](context) for name, context in now.panels.items() if context != was.panels[name]
+    ]
+    fresh = _fresh_entries(logged) if logged else ""
     if before.view.audience != after.view.audience:
         swaps += [_into("log", joined([log_page(earlier, after.key), fresh])), _no_selection()]
     elif fresh:
@@ -146,12 +148,51 @@ def _panels(scene: Scene, log: Sequence[Logged]) -> dict[str, SafeString]:
     return panels | {"log": log_page(log, scene.key), "version": SafeString(scene.version)}
 
 
-def _table_changes(before: Position, after: Position) -> Iterator[SafeString]:
-    if before.table != after.table:
-        yield _into("scenery", scenery(after.table), element="g")
-    if (spells := standing_spells(after)) != standing_spells(before):
-        yield _into("spells", spells, element="g")
-    old, new = troops.pieces(before), troops.pieces(after)
+class _Table(NamedTuple):
+    ground: Table
+    spells: SafeString
+    pieces: dict[UnitId, troops.Piece]
+
+
+class _Showing(NamedTuple):
+    table: _Table
+    panels: dict[str, Context]
+
+
+def _showing(scene: Scene) -> _Showing:
+    """Kept with the scene, which is the `after` of one update and the `before` of the next."""
+    kept: dict[str, _Showing] = vars(scene)
+    if "showing" not in kept:
+        position = scene.view.position
+        table = _Table(position.table, standing_spells(position), troops.pieces(position))
+        kept["showing"] = _Showing(table, {name: panel(scene) for name, panel in PANELS.items()})
+    return kept["showing"]
+
+
+def _panel_swap(name: str, context: Context) -> SafeString:
+    return _into(name, _template(name, context))
+
+
+_PANEL_SWAPS = {name: as_last_time(partial(_panel_swap, name)) for name in PANELS}
+
+
+@as_last_time
+def _fresh_entries(logged: Sequence[Logged]) -> SafeString:
+    return _template("log", {"entries": entries(logged), "fresh": True})
+
+
+@as_last_time
+def _table_changes(before: _Table, after: _Table) -> SafeString:
+    drawn = list(_redrawn(before, after))
+    return tag("svg", *drawn) if drawn else SafeString()
+
+
+def _redrawn(before: _Table, after: _Table) -> Iterator[SafeString]:
+    if before.ground != after.ground:
+        yield _into("scenery", scenery(after.ground), element="g")
+    if before.spells != after.spells:
+        yield _into("spells", after.spells, element="g")
+    old, new = before.pieces, after.pieces
     for unit in (unit for unit in old if unit not in new):
         yield from (tag("g", id=f"{kind}-{unit}", hx_swap_oob="delete") for kind in ("unit", "label"))
     for unit, piece in new.items():

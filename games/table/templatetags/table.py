@@ -1,4 +1,5 @@
 import re
+from functools import lru_cache
 
 import msgspec
 from django import template
@@ -14,6 +15,7 @@ _ODDS = re.compile(r"((?:under |over )?\d+%|\b\d+D6\b|\b[Oo]ne (?:time )?in \w+|
 
 
 @register.simple_tag
+@lru_cache(maxsize=1024)
 def rule_link(rule: str, text: str = "") -> str:
     """A link to a rule, which opens beside the battle rather than in its place."""
     if not rule:
