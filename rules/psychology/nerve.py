@@ -38,9 +38,10 @@ def characters_test_alone(
     battle: Battle, host_id: UnitId, binds: Callable[[Unit], bool], passes: Callable[[UnitId], bool]
 ) -> None:
     """CHR-8: characters take by themselves a test that does not bind the unit that they are with."""
-    for guest in battle.unit(host_id).guests:
+    for guest_id in [guest.id for guest in battle.unit(host_id).guests]:
         host = battle.unit(host_id)
-        if not host.model(guest.id) or host.fleeing or guest in host.members:
+        guest = host.model(guest_id)  # the ranks may have closed since another ran
+        if not guest or host.fleeing or guest in host.members:
             continue
         if not binds(parted(battle.position, host, guest)[1]) or _passes_alone(battle, host, guest, passes):
             continue
