@@ -72,7 +72,7 @@ def _challenges(*, issues: bool, accepts: bool) -> Answerer:
     return answer
 
 
-_COUNTERS = (Card.REBOUND, Card.DESTROY_SPELL, Card.DISPEL)  # those that risk nothing
+_COUNTERS = (Card.DESTROY_SPELL, Card.DISPEL, Card.REBOUND)  # those that risk nothing
 _MOST_BOOST = 3  # brings the hardest roll to the easiest
 
 

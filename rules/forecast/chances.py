@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from heapq import nlargest
+from operator import itemgetter
 from typing import TypeVar
 
 from msgspec import Struct
@@ -13,7 +15,7 @@ Odds = TypeVar("Odds", bound=Struct)
 Chances = dict[int, float]
 
 NOTHING: Chances = {0: 1}
-_NEGLIGIBLE = 1e-7  # dropping these keeps a great combat to a few hundred outcomes
+_NEGLIGIBLE = 1e-7
 
 
 def at_least(score: int) -> float:
@@ -48,6 +50,13 @@ def together(*each: Chances) -> Chances:
                 added[first + second] += weight * chance
         so_far = {total: chance for total, chance in added.items() if chance > _NEGLIGIBLE}
     return so_far
+
+
+def likeliest(chances: Chances, most: int) -> Chances:
+    """So many of them, made up to a whole again."""
+    kept = dict(nlargest(most, chances.items(), key=itemgetter(1)))
+    whole = sum(kept.values())
+    return {total: chance / whole for total, chance in kept.items()}
 
 
 def repeated(chances: Chances, times: int) -> Chances:

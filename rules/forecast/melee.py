@@ -17,6 +17,7 @@ from rules.forecast.chances import (
     Chances,
     at_least,
     either,
+    likeliest,
     perhaps,
     repeated,
     together,
@@ -27,6 +28,8 @@ from rules.harm import pool_of
 from rules.names import Side, UnitId
 from rules.units import Unit
 from rules.weapons import HAND_WEAPON
+
+_MOST_OUTCOMES = 400  # only a combat of many units has more, and this bounds its work
 
 
 class Melee:
@@ -69,7 +72,9 @@ class Melee:
             # COM-10: those at the edge of the fight are the first to lose their blows.
             fighters = sorted(alike, key=lambda fighter: (fighter.from_behind, len(fighter.foes)))
             pool = self.tally.pool(self.position.units[fighters[0].unit], fighters[0].model)
-            chances = either((way, 1) for way in self._strike(chances, fighters, pool))
+            chances = likeliest(
+                either((way, 1) for way in self._strike(chances, fighters, pool)), _MOST_OUTCOMES
+            )
         return chances
 
     def _strike(self, so_far: Chances, fighters: list[Fighter], pool: Pool) -> Iterator[Chances]:

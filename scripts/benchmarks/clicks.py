@@ -1,12 +1,18 @@
-"""The computer plays both sides of a stored battle, but must give every order through the page, in Chromium."""
+"""How much work a battle is for its players. The computer decides for both sides.
+
+For the clicks, it must give every order through the page, in Chromium. For the questions, it plays in memory.
+"""
 
 import asyncio
 import shutil
 from collections import Counter
 from dataclasses import dataclass, field
 from hashlib import sha256
+from math import dist
 
 from asgiref.sync import sync_to_async
+from msgspec import json
+from msgspec.structs import replace
 from playwright.async_api import Browser, async_playwright
 
 from benchmarks.figures import Run, print_table
@@ -14,86 +20,116 @@ from benchmarks.hands import COUNTERS, Hands
 from benchmarks.server import Server
 from benchmarks.staging import cookie_of, opening_of
 from games.accounts.models import Player
-from games.battles.models import Battle
+from games.battles.models import Battle, LogEntry
 from games.battles.services import start_from
 from games.battles.states import state_of
+from rules import referee
+from rules.advice.offers import preview
 from rules.computer.player import answer
+from rules.dice import SeededDice
+from rules.geometry.points import swing
 from rules.names import Side
+from rules.orders import Cast, Fire, Move, Order, read_order
 from rules.referee import State
-from rules.secrets import see
+from rules.secrets import View, see
+from rules.standing import BY_POST, TAKEN_AS_READ, StandingOrders, answer_by
 
-BATTLES = 3
+ON_THE_PAGE, IN_MEMORY = 3, 20  # battles
 MOST_CLICKS, MOST_WAITS = 250, 2
+NEAR_ENOUGH, STRAIGHT_ENOUGH = 0.25, 3  # inches and degrees, since a hand is only as fine as a pixel
 
 
 @dataclass
-class Count:
-    armies: dict[Side, str]
+class Work:
+    armies: str
+    orders: Counter[Side] = field(default_factory=Counter)
     clicks: dict[Side, int] = field(default_factory=dict)
     keys: dict[Side, int] = field(default_factory=dict)
-    orders: Counter[Side] = field(default_factory=Counter)
-    turns: set[tuple[int, Side]] = field(default_factory=set)
-    waits: int = 0  # questions to the player whose turn it was not
+    astray: int = 0  # orders that did not come out as they were meant
 
 
 def measure(run: Run) -> None:
-    seeds = [f"clicks/{run.seed}/{number}" for number in range(run.count(BATTLES))]
-    with Server() as server:
-        asked, by_post = (asyncio.run(_play_all(server, seeds, by_post=post)) for post in (False, True))
-    for title, counts in (("As a battle begins", asked), ('After "Play by post"', by_post)):
-        print_table(
-            (title, "Orders", "Clicks and drags", "Keys typed", "Waiting player asked, a turn"),
-            (_row(count) for count in counts),
-        )
-    most = max(clicks for count in (*asked, *by_post) for clicks in count.clicks.values())
-    print(f"The most clicks and drags by one player: {most}. The aim is at most {MOST_CLICKS}.")
-    print(f"The waiting player is asked {_waits(asked):.2f} times a turn, and with standing orders", end=" ")
-    print(f"{_waits(by_post):.2f}. The aim is at most {MOST_WAITS}.")
-    if most > MOST_CLICKS or _waits(by_post) > MOST_WAITS:
-        raise SystemExit(1)
-
-
-def _row(count: Count) -> tuple[object, ...]:
-    pairs = (
-        " and ".join(str(each[side]) for side in Side) for each in (count.orders, count.clicks, count.keys)
+    seeds = [f"clicks/{run.seed}/{number}" for number in range(IN_MEMORY)]
+    presets = {"None": {}, "As a battle begins": TAKEN_AS_READ, "Play by post": BY_POST}
+    asked = {
+        name: _questions(seeds[: run.count(IN_MEMORY)], StandingOrders(army))
+        for name, army in presets.items()
+    }
+    print_table(
+        ("Standing orders", "Questions a turn", "Of the waiting player"),
+        ((name, *asked[name]) for name in asked),
     )
-    return " against ".join(count.armies.values()), *pairs, _waits([count])
+    with Server() as server:
+        battles = asyncio.run(_play_all(server, seeds[: run.count(ON_THE_PAGE)]))
+    print_table(("Battle", "Orders", "Clicks and drags", "Keys typed", "Orders astray"), map(_row, battles))
+    most = max(clicks for work in battles for clicks in work.clicks.values())
+    if most > MOST_CLICKS or asked["Play by post"][1] > MOST_WAITS:
+        raise SystemExit(f"The aim is at most {MOST_CLICKS} clicks a player, and {MOST_WAITS} waits a turn.")
 
 
-def _waits(counts: list[Count]) -> float:
-    return sum(count.waits for count in counts) / sum(len(count.turns) for count in counts)
+def _row(work: Work) -> tuple[object, ...]:
+    pairs = (" and ".join(str(each[side]) for side in Side) for each in (work.orders, work.clicks, work.keys))
+    return work.armies, *pairs, work.astray
 
 
-async def _play_all(server: Server, seeds: list[str], *, by_post: bool) -> list[Count]:
+def _questions(seeds: list[str], standing: StandingOrders) -> tuple[float, float]:
+    """In one player's turn, on average: all that are put to either, and those put to the other."""
+    asked, waits, turns = 0, 0, set()
+    for seed in seeds:
+        dice = SeededDice(sha256(seed.encode()).digest())
+        state = referee.begin(opening_of(seed), dice).state
+        while question := state.question:
+            position, side = state.position, question.side
+            if position.turn:
+                turns.add((seed, position.turn, position.active))
+                asked, waits = asked + 1, waits + (side is not position.active)
+            order = answer(see(position, question, side))
+            state = referee.answer(state, side, order, dice, lambda view: answer_by(standing, view)).state
+    return asked / len(turns), waits / len(turns)
+
+
+async def _play_all(server: Server, seeds: list[str]) -> list[Work]:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        return [await _play(browser, server, seed, by_post=by_post) for seed in seeds]
+        return [await _play(browser, server, seed) for seed in seeds]
 
 
-async def _play(browser: Browser, server: Server, seed: str, *, by_post: bool) -> Count:
-    key, cookies = await _stage(seed, f"{seed}/{by_post}")
+async def _play(browser: Browser, server: Server, seed: str) -> Work:
+    key, cookies = await _stage(seed)
     hands = {side: await _sit_down(browser, server, key, cookie) for side, cookie in cookies.items()}
-    for player in hands.values() if by_post else ():
-        await player.set_standing_orders()
     version, state = await _look(key)
-    count = Count({side: army.race.title() for side, army in state.position.armies.items()})
+    work = Work(" against ".join(state.position.armies[side].race.title() for side in Side))
     while question := state.question:
-        position, side = state.position, question.side
-        if position.turn:
-            count.turns.add((position.turn, position.active))
-            count.waits += side is not position.active
-        count.orders[side] += 1
-        order = answer(see(position, question, side))
-        await hands[side].reach(version)
-        await hands[side].give(order)
-        before, (version, state) = version, await _look(key)
-        if version == before:
-            said = await hands[side].page.locator("#refusal, #plan").all_inner_texts()
+        view, player = see(state.position, question, question.side), hands[question.side]
+        order = answer(view)
+        await player.reach(version)
+        await player.give(order)
+        if not (given := await _given(key, version + 1)):
+            said = await player.page.locator("#refusal, #plan").all_inner_texts()
             raise RuntimeError(f"In battle {seed}, the page did not take {order}: {said}")
+        work.orders[question.side] += 1
+        work.astray += not _as_meant(view, order, given)
+        version, state = await _look(key)
     for side, player in hands.items():
-        count.clicks[side], count.keys[side] = await player.page.evaluate("[counted.presses, counted.keys]")
+        work.clicks[side], work.keys[side] = await player.page.evaluate("[counted.presses, counted.keys]")
         await player.page.context.close()
-    return count
+    return work
+
+
+def _as_meant(view: View, meant: Order, given: Order) -> bool:
+    match meant, given:
+        case Move() as move, Move(unit=unit) if unit == move.unit:
+            one, other = (preview(view, order).units[0].pose for order in (meant, given))
+            return (
+                dist(one.at, other.at) < NEAR_ENOUGH
+                and abs(swing(one.facing, other.facing)) < STRAIGHT_ENOUGH
+            )
+        case Fire() as one_shot, Fire(aim=aim):
+            return dist(one_shot.aim, aim) < NEAR_ENOUGH and replace(one_shot, aim=aim) == given
+        case Cast() as cast, Cast(at=at, pay=pay):
+            aimed = not (cast.at and at) or dist(cast.at, at) < NEAR_ENOUGH
+            return aimed and replace(cast, at=at, pay=cast.pay or pay) == given
+    return meant == given
 
 
 async def _sit_down(browser: Browser, server: Server, key: str, cookie: str) -> Hands:
@@ -109,8 +145,8 @@ async def _sit_down(browser: Browser, server: Server, key: str, cookie: str) -> 
 
 
 @sync_to_async
-def _stage(seed: str, name: str) -> tuple[str, dict[Side, str]]:
-    players = {side: Player.objects.create_user(f"{side}-{name.replace('/', '-')}") for side in Side}
+def _stage(seed: str) -> tuple[str, dict[Side, str]]:
+    players = {side: Player.objects.create_user(f"{side}-{seed.replace('/', '-')}") for side in Side}
     battle = start_from(opening_of(seed), players, seed=sha256(seed.encode()).digest())
     return battle.key, {side: cookie_of(player) for side, player in players.items()}
 
@@ -119,3 +155,9 @@ def _stage(seed: str, name: str) -> tuple[str, dict[Side, str]]:
 def _look(key: str) -> tuple[int, State]:
     battle = Battle.objects.get(key=key)
     return battle.version, state_of(battle)
+
+
+@sync_to_async
+def _given(key: str, version: int) -> Order | None:
+    entry = LogEntry.objects.filter(battle__key=key, version=version).first()
+    return read_order(json.decode(entry.order)) if entry else None

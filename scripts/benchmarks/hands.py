@@ -3,7 +3,7 @@
 from msgspec import json
 from playwright.async_api import Locator, Page
 
-from rules.geometry.points import Point, along
+from rules.geometry.points import Point, Pose, along, swing
 from rules.orders import Allot, Cast, Done, Fire, Move, Order, UnitOrder, kind_of
 
 Pixel = tuple[float, float]
@@ -14,6 +14,18 @@ window.counted = { presses: 0, keys: 0 };
 addEventListener("pointerdown", (event) => (counted.presses += event.isTrusted), true);
 addEventListener("keydown", (event) => (counted.keys += event.isTrusted), true);
 """
+_TUG = 5  # pixels: enough to begin a drag
+_AT_REST = """(version) => new Promise((resolve, reject) => {
+    const battle = document.getElementById("battle");
+    const look = () => {
+        const shown = Number(document.getElementById("version").textContent);
+        if (battle.ariaBusy === "false" && shown >= version) resolve(observer.disconnect());
+    };
+    const observer = new MutationObserver(look);
+    observer.observe(battle, { attributeFilter: ["aria-busy"] });
+    setTimeout(() => reject(new Error("The server has not answered.")), 90000);
+    look();
+})"""
 _ON_SCREEN = """(world, [x, y]) => {
     const point = new DOMPoint(x, -y).matrixTransform(world.getScreenCTM());
     return [point.x, point.y];
@@ -38,18 +50,11 @@ class Hands:
         else:
             await self._answer(order)
 
-    async def set_standing_orders(self) -> None:
-        await self.click(self.page.get_by_role("button", name="Standing orders"))
-        await self.click(self.page.get_by_role("button", name="Play by post"))
-        await self.page.get_by_text("Saved.").wait_for()
-        await self.page.keyboard.press("Escape")
-
     async def reach(self, version: int) -> None:
-        await self.page.wait_for_selector(f'#version:text-is("{version}")', state="attached")
-        await self.at_rest()
+        await self.page.evaluate(_AT_REST, version)
 
     async def at_rest(self) -> None:
-        await self.page.wait_for_selector('#battle[aria-busy="false"]', state="attached")
+        await self.reach(0)
 
     async def click(self, control: Locator) -> None:
         await control.first.click()
@@ -73,23 +78,16 @@ class Hands:
         await self.click(self.page.locator("#allotment .primary"))
 
     async def _move(self, order: Move) -> None:
-        """Selecting it and clicking the spot would cost one more than the drag, which does both."""
-        chip = self.page.locator(f'#question > .asked > .chips [data-select="{order.unit}"]')
-        if (held := await self._handhold(order.unit)) and not await self._card_of(order.unit).count():
+        """A drag both selects and points. A hero in a regiment, or a flyer on high, takes a click for each."""
+        if held := await self._handhold(order.unit):
             await self.page.mouse.move(*held)
             await self.page.mouse.down()
-            await self.page.mouse.move(held[0] + 5, held[1])
+            await self.page.mouse.move(held[0] + _TUG, held[1])
             await self.at_rest()
-        elif held:
-            await self.page.mouse.move(*held)
-            await self.page.mouse.down()
-        elif await chip.count():
-            await self._select(order.unit)
-        if held:
-            east, north, _ = map(
-                float, (await self._card_of(order.unit).get_attribute("data-pose") or "").split()
+            front, to = (
+                await self._pixel((await _pose(self._card_of(order.unit))).at),
+                await self._pixel(order.to),
             )
-            front, to = await self._pixel((east, north)), await self._pixel(order.to)
             await self._let_go((held[0] + to[0] - front[0], held[1] + to[1] - front[1]))
         else:
             await self._select(order.unit)
@@ -101,11 +99,11 @@ class Hands:
         handle = self.page.locator("#handle")
         if facing is None or not await handle.count():
             return
-        east, north, now = map(float, (await handle.get_attribute("data-pose") or "").split())
-        if abs((now - facing + 180) % 360 - 180) >= 1:
+        ghost = await _pose(handle)
+        if abs(swing(ghost.facing, facing)) >= 1:
             await handle.locator("use").hover(force=True)
             await self.page.mouse.down()
-            await self._let_go(await self._pixel(along((east, north), facing, 6)))
+            await self._let_go(await self._pixel(along(ghost.at, facing, 6)))
 
     async def _command(self, order: UnitOrder) -> None:
         await self._select(order.unit)
@@ -194,3 +192,7 @@ class Hands:
 
     def _carrying(self, attribute: str, order: Order) -> Locator:
         return self.page.locator(f"[data-{attribute}='{json.encode(order).decode()}']")
+
+
+async def _pose(element: Locator) -> Pose:
+    return Pose(*map(float, (await element.get_attribute("data-pose") or "").split()))

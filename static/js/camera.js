@@ -72,4 +72,34 @@ field.addEventListener(
   { passive: false },
 );
 
+// --- Two fingers zoom and pan. Whatever the first had begun is cancelled when the second lands.
+
+const fingers = new Map();
+
+const span = ([a, b]) => ({
+  clientX: (a.clientX + b.clientX) / 2,
+  clientY: (a.clientY + b.clientY) / 2,
+  apart: Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) || 1,
+});
+
+field.addEventListener("pointerdown", (press) => {
+  if (press.pointerType !== "touch") return;
+  for (const pointerId of fingers.keys()) dispatchEvent(new PointerEvent("pointercancel", { pointerId }));
+  fingers.set(press.pointerId, press);
+});
+
+addEventListener("pointermove", (event) => {
+  if (!fingers.has(event.pointerId)) return;
+  const before = fingers.size > 1 && span([...fingers.values()]);
+  fingers.set(event.pointerId, event);
+  if (!before) return;
+  const now = span([...fingers.values()]);
+  pan(now.clientX - before.clientX, now.clientY - before.clientY);
+  zoom(now.apart / before.apart, under(now, field));
+});
+
+for (const type of ["pointerup", "pointercancel"]) {
+  addEventListener(type, (event) => event.isTrusted && fingers.delete(event.pointerId));
+}
+
 new ResizeObserver(rescale).observe(find("#stage"));

@@ -47,6 +47,19 @@ onUpdate(() => {
   setTimeout(() => (finish.disabled = false), PAUSE);
 });
 
+// --- The control that gave an order is gone once it is answered, and the keyboard must not be left nowhere.
+
+let byKeyboard = false;
+for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => (byKeyboard = type === "keydown"), true);
+
+onUpdate(() => {
+  const asked = find("#question .asked");
+  if (!byKeyboard || !asked || document.activeElement !== document.body) return;
+  // On the question and not on an answer, which a second press of Enter would give unread.
+  asked.tabIndex = -1;
+  asked.focus({ preventScroll: true });
+});
+
 // --- Exact manoeuvres
 
 const orderIn = (form) => ({ order: form.dataset.kind, unit: selectedUnit(), ...fieldsOf(form) });

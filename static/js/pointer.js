@@ -134,6 +134,7 @@ const interceptors = [];
 export const intercept = (interceptor) => interceptors.push(interceptor);
 
 field.addEventListener("pointerdown", (press) => {
+  if (!press.isPrimary) return;
   const usual = { click: () => click(press), begin: () => beginDrag(press) };
   if (press.button === 0) follow(press, { ...usual, ...interceptors.map((tool) => tool(press)).find(Boolean) });
   else if (press.button === 1) follow(press, { begin: () => panning(press) });

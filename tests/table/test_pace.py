@@ -6,10 +6,15 @@ import pytest
 from msgspec.structs import replace
 
 from games.table import render
+from rules.advice import prospects
+from rules.advice.offers import preview
 from rules.forecast.fights import charge_odds
 from rules.odds import per_cent
 from rules.orders import Advance, Charge, Fire, Shoot
+from rules.questions import Choice, Orders
 from rules.rulebook import phases
+from rules.secrets import see
+from rules.selfplay.battles import exchanges
 from tests.rules.field import MOVEMENT, NORTH, SHOOTING, SOUTH, Field, north, south
 from tests.table.scenes import Game
 
@@ -85,3 +90,25 @@ def test_ending_a_phase_asks_again_only_if_someone_seems_forgotten():
     assert "End it anyway" not in render.page(played.scene(SOUTH), [])["question"]
     posted = game(troops("empire/crossbowmen"), MOVEMENT, away=30)
     assert "End it anyway" not in render.page(posted.scene(SOUTH), [])["question"]
+
+
+@pytest.mark.parametrize("seed", ["odds/0", "odds/1"])
+def test_odds_can_be_given_all_through_a_battle_between_random_armies(seed):
+    given = []
+    for exchange in exchanges(seed):
+        question = exchange.before.question
+        view = see(exchange.before.position, question, question.side)
+        position = view.position
+        if isinstance(question, Choice):
+            given += prospects.of_answers(position, question).values()
+        if isinstance(question, Orders) and not prospects.must_rehearse(position, exchange.order):
+            given += (
+                p.odds for p in prospects.of_order(position, exchange.order, preview(view, exchange.order))
+            )
+        if question.kind != "moves":
+            given += (
+                p.odds for unit in position.troops(question.side) for p in prospects.of_combat(position, unit)
+            )
+    chances = [int(number) for text in given for number in re.findall(r"(-?\d+)%", text)]
+    assert chances
+    assert all(0 <= chance <= 100 for chance in chances)
