@@ -15,6 +15,7 @@ from games.table import selected
 from games.table.drawing import troops
 from games.table.drawing.laying import terrain_ghost
 from games.table.drawing.marks import marks, pin
+from games.table.drawing.objectives import ground_marks, objective_signs
 from games.table.drawing.scenery import GRASS, scenery, sketch
 from games.table.drawing.spells import standing_spells
 from games.table.drawing.svg import joined, line, placed, tag
@@ -138,8 +139,17 @@ def _layers(position: Position) -> dict[str, SafeString]:
     return {
         "scenery": scenery(position.table),
         "troops": joined(map(troops.troop, pieces)),
-        "spells": standing_spells(position),
+        **_overlays(position),
         "labels": joined(map(troops.label, pieces)),
+    }
+
+
+def _overlays(position: Position) -> dict[str, SafeString]:
+    """The layers that are small enough to be sent whole when they change."""
+    return {
+        "spells": standing_spells(position),
+        "zones": ground_marks(position),
+        "objectives": objective_signs(position),
     }
 
 
@@ -150,7 +160,7 @@ def _panels(scene: Scene, log: Sequence[Logged]) -> dict[str, SafeString]:
 
 class _Table(NamedTuple):
     ground: Table
-    spells: SafeString
+    overlays: dict[str, SafeString]
     pieces: dict[UnitId, troops.Piece]
 
 
@@ -164,7 +174,7 @@ def _showing(scene: Scene) -> _Showing:
     kept: dict[str, _Showing] = vars(scene)
     if "showing" not in kept:
         position = scene.view.position
-        table = _Table(position.table, standing_spells(position), troops.pieces(position))
+        table = _Table(position.table, _overlays(position), troops.pieces(position))
         kept["showing"] = _Showing(table, {name: panel(scene) for name, panel in PANELS.items()})
     return kept["showing"]
 
@@ -190,8 +200,9 @@ def _table_changes(before: _Table, after: _Table) -> SafeString:
 def _redrawn(before: _Table, after: _Table) -> Iterator[SafeString]:
     if before.ground != after.ground:
         yield _into("scenery", scenery(after.ground), element="g")
-    if before.spells != after.spells:
-        yield _into("spells", after.spells, element="g")
+    for name, drawn in after.overlays.items():
+        if drawn != before.overlays[name]:
+            yield _into(name, drawn, element="g")
     old, new = before.pieces, after.pieces
     for unit in (unit for unit in old if unit not in new):
         yield from (tag("g", id=f"{kind}-{unit}", hx_swap_oob="delete") for kind in ("unit", "label"))

@@ -100,5 +100,5 @@ def _signs(position: Position) -> Iterator[SafeString]:
         if objective.emblem is Emblem.EDGE:
             spot = along(spot, bearing_to(spot, centre), _INSET)
         else:
-            spot = spot[0], max(y for _, y in objective.points)
+            spot = spot[0], max(y for _, y in objective.points) + _INSET / 2
         yield pin(spot, tag("text", objective.label, class_="objective-label"))
