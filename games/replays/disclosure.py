@@ -29,5 +29,7 @@ def _secrets(position: Position, side: Side) -> Iterator[Secret]:
         items = (item.name for item in secrets.items.get(bearer, ()))
         if bearer in names and (held := ", ".join((*spells, *items))):
             yield names[bearer], held
+    if secrets.flankers:
+        yield "Flank march", ", ".join(position.units[key].name for key in secrets.flankers)
     for hidden in secrets.hidden:
         yield hidden.unit.name, f"hidden in {position.units[hidden.host].name}"

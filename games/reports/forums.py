@@ -90,8 +90,8 @@ def _blocks(report: Report, markup: Markup, maps_under: str) -> Iterator[str]:
         yield heading(f"{chapter.when} — {chapter.title}")
         yield markup.image.format(name=text(f"Map: {chapter.when}"), address=maps_under + _map_name(number))
         yield from map(prose, chapter.paragraphs)
-        if chapter.score:
-            yield text(f"Victory points: {chapter.score}.")
+        if chapter.standing:
+            yield text(chapter.standing)
     yield from (heading("The reckoning"), prose(report.ending))
     if report.honours:
         yield heading("Honours")

@@ -15,6 +15,8 @@ from rules.geometry.points import Point, Pose, along, bearing_to
 from rules.geometry.shapes import chord
 from rules.names import Side
 from rules.position import Position
+from rules.rulebook import scenario_of
+from rules.scenarios.scenario import Emblem
 from rules.story.deeds import Gait, Turn
 from rules.terrain import Table
 from rules.units import Unit
@@ -67,9 +69,11 @@ def of_turn(turn: Turn, worn: dict[Side, Livery]) -> str:
         end = _short_of(turn.end.units.get(unit.id), unit.centre, journey.end)
         over.append(_arrow(unit.centre, end, _GAITS[journey.gait], ink))
     for shot in turn.shots:
-        start, end = (_whereabouts(turn, unit) for unit in shot)
-        if start and end:
-            over.append(_arrow(start.centre, _short_of(end, start.centre, end.centre), _SHOT, _GOLD))
+        shooter, target = (_whereabouts(turn, unit) for unit in shot)
+        if shooter and target:
+            over.append(
+                _arrow(shooter.centre, _short_of(target, shooter.centre, target.centre), _SHOT, _GOLD)
+            )
     over += [_cross(unit.centre, worn[unit.side].ink) for unit in turn.graves]
     return _map(turn.end, worn, under, over, turn.graves)
 
@@ -91,7 +95,19 @@ def _map(
         font_size=_TYPE,
         font_weight=600,
     )
-    return picture(table, _SCALE, scenery(table), *under, *troops, *over, words, foot=_FOOT)
+    return picture(
+        table, _SCALE, scenery(table), *under, *troops, *_objectives(position), *over, words, foot=_FOOT
+    )
+
+
+def _objectives(position: Position) -> Iterator[str]:
+    for objective in scenario_of(position.terms).objectives(position):
+        if objective.emblem is Emblem.TREASURE:
+            star = polygon(along(objective.points[0], 36 * n, 0.45 if n % 2 else 1.1) for n in range(10))
+            yield tag("path", d=star, fill=_GOLD, stroke=SOOT, stroke_width=0.1)
+        else:
+            d = (polygon if objective.emblem is Emblem.GROUND else line)(objective.points)
+            yield tag("path", d=d, fill="none", stroke=_GOLD, stroke_width=0.3, stroke_dasharray="1 0.5")
 
 
 def _whereabouts(turn: Turn, unit: Unit) -> Unit | None:

@@ -36,7 +36,8 @@ _PEOPLES = {"men": "Imperial", "dwarfs": "Dwarf", "skaven": "Skaven"}
 _QUARTERS = {Side.SOUTH: "southern", Side.NORTH: "northern"}
 _OWNED_OR_NUMBERED = re.compile(r"^\S+['\u2019]s? | \d+$")
 _HEAVY = 5
-_DONE_TO_OTHERS = (Act.WIN, Act.SHOOT, Act.KILL, Act.MISHAP, Act.DEADLY_SPELL)
+_TOLLS = (Act.SHOOT, Act.KILL, Act.DEADLY_SPELL)
+_DONE_TO_OTHERS = (*_TOLLS, Act.MISHAP, Act.WIN)
 _AGREEING = {  # for many, a character, and a thing
     "was": ("were", "was", "was"),
     "they": ("they", "he", "it"),
@@ -83,18 +84,22 @@ class Narrator:
     def __init__(self, deployed: Position, seed: str) -> None:
         self._deployed, self._random = deployed, Random(seed)
         self._decks: dict[tuple[str, str], list[str]] = {}
-        self._spoken_of: set[str] = set()
+        self._last: Deed | None = None
         self._namesakes = Counter(unit.name for unit in deployed.units.values())
 
     def tell(self, deed: Deed) -> Passage:
         """Deeds are to be told in order, since a pronoun may stand for those of the sentence before."""
-        is_again = {unit.id for unit in deed.who} == self._spoken_of
-        self._spoken_of = {unit.id for unit in (deed.whom if deed.act in _DONE_TO_OTHERS else deed.who)}
-        shades = ("again",) * is_again + tuple(_shades(deed))
+        subject, last = _ids(deed.who), self._last
+        self._last = deed
+        is_again = last is not None and subject == _ids(
+            last.whom if last.act in _DONE_TO_OTHERS else last.who
+        )
+        is_also = last is not None and last.act in _TOLLS and subject == _ids(last.who)
+        shades = (*["again"] * is_again, *["also"] * is_also, *_shades(deed))
         return self._about(deed, next(shade for shade in shades if shade in phrasebook()[deed.act]))
 
     def title(self, deed: Deed) -> str:
-        self._spoken_of = set()
+        self._last = None
         return plain(self._about(deed, "title"))
 
     def say(
@@ -139,12 +144,18 @@ class Narrator:
         return [Run("the "), Run(name[4:], side)] if name.startswith("The ") else [Run(name, side)]
 
     def _names(self, units: Sequence[Unit], form: str | None) -> Passage:
-        runs = []
+        runs, units = [], [each for unit in units for each in self._whoever_is_left(unit)]
         for place, unit in enumerate(units):
             if place:
                 runs.append(Run(" and " if place == len(units) - 1 else ", "))
             runs += self._name(unit, form)
         return runs
+
+    def _whoever_is_left(self, unit: Unit) -> list[Unit]:
+        """Characters may fight on in the name of a regiment that is dead."""
+        if unit.guests and unit.guests == unit.models:
+            return [self._deployed.units.get(guest.home, unit) for guest in unit.guests]
+        return [unit]
 
     def _name(self, unit: Unit, form: str | None) -> Passage:
         """As in: the Clanrats, the Dwarf General and the Mortar crew; but Grimbold, and Orla's Guard."""
@@ -163,10 +174,14 @@ class Narrator:
         return _PEOPLES[race] if race != enemy and race in _PEOPLES else _QUARTERS[side]
 
 
+def _ids(units: Sequence[Unit]) -> set[str]:
+    return {unit.id for unit in units}
+
+
 def _shades(deed: Deed) -> Iterator[str]:
     """The closest first."""
     if deed.act is Act.WIN and not (deed.number and deed.cost):
-        yield "clean" if deed.number else "bloodless"
+        yield "clean" if deed.number > 1 else "bloodless"
     if deed.act is Act.WIN and deed.number <= deed.cost:
         yield "costly"
     if deed.number >= _HEAVY:

@@ -1,7 +1,6 @@
 from base64 import b64encode
 from pathlib import Path
 
-from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,6 +13,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from games.battles.access import battle_for
+from games.battles.links import invitation_to
 from games.battles.liveries import style_sheet
 from games.reports import forums
 from games.reports.writing import Report, report_of
@@ -73,8 +73,7 @@ def _illustrated(written: Report, sources: list[str]) -> dict[str, object]:
 
 
 def _address(request: HttpRequest, key: str) -> str:
-    path = reverse("reports:report", args=[key])
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return str(invitation_to(request, reverse("reports:report", args=[key]))["link"])
 
 
 def _attachment(written: Report, content: bytes, extension: str, kind: str) -> HttpResponse:

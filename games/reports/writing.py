@@ -13,9 +13,9 @@ from games.battles.models import Battle
 from games.reports import maps
 from games.reports.prose import Narrator, Passage, Run, citation, paragraph, plain
 from rules.names import Side
-from rules.position import Award
+from rules.position import Award, Position
 from rules.rulebook import scenario_of
-from rules.secrets import see
+from rules.secrets import see_all
 from rules.story.chronicle import story_of
 from rules.story.deeds import Act, Beat, Deed, Story, Turn
 from rules.story.reckoning import Roll, honours, rolls
@@ -32,7 +32,7 @@ class Chapter:
     paragraphs: list[Passage]
     map: str  # SVG
     version: int  # from which to replay it
-    score: str
+    standing: str
 
 
 @dataclass(frozen=True)
@@ -85,9 +85,15 @@ def report_of(battle: Battle) -> Report:
         for side in Side
     ]
     day, terms = battle.last_order, story.final.terms
+    particulars = (
+        battle.table_name,
+        scenario_of(terms).name,
+        f"{terms.points:,} points",
+        f"{day.day} {day:%B %Y}",
+    )
     return Report(
         title=str(battle),
-        particulars=f"{battle.table_name} · {scenario_of(terms).name} · {terms.points:,} points · {day.day} {day:%B %Y}",
+        particulars=" · ".join(particulars),
         armies=armies,
         chapters=[
             _opening(story, armies, narrator, worn),
@@ -107,7 +113,7 @@ def _beats(battle: Battle) -> Iterator[Beat]:
     standing = {moment.version for moment in history.moments(battle)}
     for entry, state in history.states(battle):
         if entry.version in standing:
-            yield Beat(entry.version, see(state.position, None, None).position, entry.events_for(None))
+            yield Beat(entry.version, see_all(state.position, None).position, entry.events_for(None))
 
 
 def _opening(story: Story, armies: list[Army], narrator: Narrator, worn: dict[Side, Livery]) -> Chapter:
@@ -130,7 +136,9 @@ def _chapter(turn: Turn, narrator: Narrator, worn: dict[Side, Livery]) -> Chapte
     else:
         title, paragraphs = plain(narrator.say("lull", turn.side, "title")), [narrator.say("lull", turn.side)]
     when = f"Turn {turn.number}: {turn.start.armies[turn.side].name}"
-    return Chapter(when, turn.side, title, paragraphs, maps.of_turn(turn, worn), turn.version, _score(turn))
+    return Chapter(
+        when, turn.side, title, paragraphs, maps.of_turn(turn, worn), turn.version, _standing(turn.end)
+    )
 
 
 def _episodes(turn: Turn) -> Iterator[list[Deed]]:
@@ -156,20 +164,22 @@ def _evened(episodes: list[list[Passage]]) -> list[Passage]:
     return list(map(paragraph, paragraphs))
 
 
-def _score(turn: Turn) -> str:
-    score = running_score(turn.end)
+def _standing(position: Position) -> str:
+    scenario, score = scenario_of(position.terms), running_score(position)
+    if not scenario.counts_points:
+        return scenario.progress(position)
     leader = max(Side, key=score.__getitem__)
     ahead, behind = score[leader], score[leader.enemy]
     if ahead == behind:
-        return f"Level, at {ahead:g} each"
-    return f"{ahead:g} to {behind:g} for {turn.end.armies[leader].name}"
+        return f"Victory points: level, at {ahead:g} each."
+    return f"Victory points: {ahead:g} to {behind:g} for {position.armies[leader].name}."
 
 
 def _ending(story: Story, armies: list[Army], narrator: Narrator) -> Passage:
     assert story.final.result
     sentences = [[Run(story.final.result.verdict)]]
     winner = story.final.result.winner
-    if winner and story.turns:
+    if winner and story.turns and scenario_of(story.final.terms).counts_points:
         scores = [(turn.number, running_score(turn.end)) for turn in story.turns]
         behind = [number for number, score in scores if score[winner] < score[winner.enemy]]
         if not behind:

@@ -24,6 +24,8 @@ class Act(StrEnum):
     """In each, `who` did it or suffered it, and `whom` is the other party."""
 
     ADVANCE = "advance"  # `number` of units in all
+    ARRIVE = "arrive"  # from reserve
+    GET_AWAY = "get-away"  # off the table, as the scenario asks
     SOAR = "soar"
     CHARGE = "charge"
     FLANK_CHARGE = "flank-charge"  # `detail` is the face

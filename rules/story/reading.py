@@ -12,7 +12,7 @@ from rules.names import Face, Phase, UnitId
 from rules.parts import Role, Trait
 from rules.position import Position
 from rules.story.deeds import Act, Beat, Deed, is_counted, own_models, worth
-from rules.units import Category, Fate, Model, Unit
+from rules.units import Category, Fate, Model, Unit, Whereabouts
 
 TURN_BEGINS = "TRN-1"
 _OPENS = {TURN_BEGINS: Phase.MOVEMENT, "COM-2": Phase.COMBAT, "FLY-8": Phase.COMBAT, "MAG-8": Phase.MAGIC}
@@ -121,6 +121,10 @@ class Reading:
             self._flight(unit)
         if was is None:
             return
+        if was.whereabouts is Whereabouts.RESERVE and unit.on_table and self.before.turn:
+            self._note(self._last_heard_of(unit.id), Act.ARRIVE, unit, weight=unit.cost / 4)
+        if was.on_table and unit.whereabouts is Whereabouts.AWAY:
+            self._note(self._last_heard_of(unit.id), Act.GET_AWAY, was, weight=unit.cost)
         for trophy in unit.trophies[len(was.trophies) :]:
             losers = [u for u in self.before.troops(trophy.side) if trophy.name.endswith(f" of {u.name}")]
             at = self._last_heard_of(unit.id, "CMD-3")

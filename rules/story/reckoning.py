@@ -11,7 +11,7 @@ from rules.names import Side, UnitId
 from rules.position import Position
 from rules.scenarios.victory import is_lost
 from rules.story.deeds import Act, Story, is_counted, own_models, worth
-from rules.units import Category, Fate, Model, Unit
+from rules.units import Category, Fate, Model, Unit, Whereabouts
 
 _KILLED = (Fate.SLAIN, Fate.RUN_DOWN)
 _STEADFAST = 2  # Leadership tests
@@ -120,6 +120,8 @@ def _is_mortal(unit: Unit, model: Model) -> bool:
 
 
 def _fate(final: Position, unit: Unit, *, survives: bool) -> str:
+    if survives and unit.whereabouts is Whereabouts.AWAY:
+        return "got away"
     if survives or not unit.lost:
         if (status := final.status(unit.id)) in ("fleeing", "abandoned"):
             return status

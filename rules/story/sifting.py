@@ -9,13 +9,16 @@ from rules.story.deeds import Act, Deed
 from rules.units import Unit
 
 _TOLLS = (Act.KILL, Act.MISHAP)
+_ENDS = (Act.WRECK, Act.WIPED_OUT)
 _ROUNDS = (Act.WIN, Act.DRAW)
 # Several units that do one of these are told of together.
 _SHARED = {
     *(Act.SOAR, Act.FAILED_CHARGE, Act.EVADE, Act.RALLY, Act.MISS, Act.MISFIRE, Act.PANIC, Act.DREAD),
     *(Act.FLEE_THE_FIELD, Act.SCATTER, Act.RUN_DOWN, Act.BREAK, Act.HOLD, Act.CHARGE, Act.BELL),
+    *(Act.ARRIVE, Act.GET_AWAY),
 }
 _MOST_VOLLEYS = 4  # the rest are too slight to tell
+_QUIET = 3  # deeds in a turn that has room to tell of misses
 
 
 def sifted(deeds: list[Deed]) -> list[Deed]:
@@ -23,8 +26,8 @@ def sifted(deeds: list[Deed]) -> list[Deed]:
     for phase in Phase:
         during = _summed([deed for deed in deeds if deed.phase is phase])
         for episode in _by_combat(during) if phase is Phase.COMBAT else [during]:
-            told += _shared(_explosions(_volleys(_spells(episode))))
-    return told
+            told += _shared(_last_words(_explosions(_volleys(_spells(episode)))))
+    return [deed for deed in told if deed.act is not Act.MISS or len(told) <= _QUIET]
 
 
 def _ids(units: Iterable[Unit]) -> tuple[str, ...]:
@@ -108,24 +111,19 @@ def _volleys(deeds: list[Deed]) -> list[Deed]:
 
 def _explosions(deeds: list[Deed]) -> list[Deed]:
     """A misfire that destroys its own machine or crew is one deed, not several."""
-    misfired = {deed.who[0].id for deed in deeds if deed.act is Act.MISFIRE}
-    ended = {
-        deed.who[0].id: deed.weight
-        for deed in deeds
-        if deed.who[0].id in misfired and deed.act in (Act.WRECK, Act.WIPED_OUT) and not deed.whom
-    }
-    told = []
-    for deed in deeds:
-        key = deed.who[0].id
-        if key in ended and deed.act is Act.MISFIRE:
-            if not any(other.act is Act.EXPLODE and other.who[0].id == key for other in told):
-                told.append(replace(deed, act=Act.EXPLODE, weight=ended[key]))
-        elif key not in ended or not _is_self_inflicted(deed):
-            told.append(deed)
-    return told
+    ends = {deed.who[0].id: deed for deed in deeds if deed.act in _ENDS and not deed.whom}
+    for key, end in ends.items():
+        if misfires := [deed for deed in deeds if deed.act is Act.MISFIRE and deed.who[0].id == key]:
+            explosion = replace(misfires[-1], act=Act.EXPLODE, weight=end.weight)
+            deeds = [explosion if deed is misfires[-1] else deed for deed in deeds if deed is not end]
+    return deeds
 
 
-def _is_self_inflicted(deed: Deed) -> bool:
-    return deed.act in (Act.WRECK, Act.WIPED_OUT) or (
-        deed.act is Act.MISHAP and _ids(deed.whom) == _ids(deed.who)
-    )
+def _last_words(deeds: list[Deed]) -> list[Deed]:
+    """Of a unit that is gone, there is no need to say that its crew died with it, or that it held."""
+    gone = {deed.who[0].id for deed in deeds if deed.act in (*_ENDS, Act.EXPLODE)}
+
+    def is_needless(deed: Deed) -> bool:
+        return deed.act is Act.HOLD or (deed.act is Act.MISHAP and _ids(deed.whom) == _ids(deed.who))
+
+    return [deed for deed in deeds if deed.who[0].id not in gone or not is_needless(deed)]
