@@ -68,18 +68,20 @@ def read(campaign: Campaign) -> War:
 
 
 def _follow_stages(books: Books, before: War) -> Result | None:
-    """Keeps the rows that hang on a battle in step with it. Gives the result of this deed, if it had one."""
+    """Keeps the rows that hang on a battle in step with it. Gives the result that this deed dealt with."""
     result = None
     for number, was in before.clashes.items():
         now = books.war.clashes.get(number)
         if not now or now.stage is was.stage:
             continue
         row = books.row_of(number)
-        if not (was.has_result and now.has_result):
-            Proposal.objects.filter(clash=row).delete()
-        if now.has_result and not was.has_result:
+        if was.stage is Stage.SPOILS and now.has_result:
+            result = books.campaign.results.get(clash=number, taken_back=False)
+            continue
+        Proposal.objects.filter(clash=row).delete()
+        if now.has_result:
             result = books.campaign.results.create(clash=number, battle_id=row.battle_id)
-        elif was.has_result and now.stage is Stage.MUSTERING:
+        elif was.has_result:
             books.campaign.results.filter(clash=number).update(taken_back=True)
             books.campaign.clashes.filter(number=number).update(battle=None)
             Muster.objects.filter(clash=row).delete()
@@ -87,12 +89,11 @@ def _follow_stages(books: Books, before: War) -> Result | None:
 
 
 def _chronicle(campaign: Campaign, events: list[Event], result: Result | None) -> None:
-    """Each heading opens a passage. A result belongs to the one that tells of it."""
+    """Each heading opens a passage."""
     passages: list[list[Event]] = []
     for event in events:
         if event.heading or not passages:
             passages.append([])
         passages[-1].append(event)
     for passage in passages:
-        tells = result if passage[0].rule == course.RESULT_RULE else None
-        Passage.objects.create(campaign=campaign, happenings=as_text(passage), result=tells)
+        Passage.objects.create(campaign=campaign, happenings=as_text(passage), result=result)

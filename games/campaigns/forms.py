@@ -41,6 +41,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
     )
     target = forms.IntegerField(
         label="The final is due when a realm has this many territories",
+        required=False,  # a linked campaign has none
         min_value=LOWEST_TARGET,
         max_value=HIGHEST_TARGET,
     )
@@ -53,6 +54,10 @@ class CampaignForm(forms.ModelForm[Campaign]):
         fields = ("name", "kind", "points", "target", "final_on", "free_machines", "visibility")
         widgets = dict.fromkeys(("kind", "visibility"), forms.RadioSelect)
         labels = {"name": "The name of the campaign", "kind": "What kind of war?"}  # noqa: RUF012
+
+    def clean_target(self) -> int:
+        target: int = self.cleaned_data["target"] or self.instance.target
+        return target
 
     def clean_final_on(self) -> date | None:
         day: date | None = self.cleaned_data["final_on"]

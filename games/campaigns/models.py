@@ -3,13 +3,14 @@
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 from msgspec import json
 
 from games.accounts.models import Player
 from games.battles.models import Battle, Visibility
 from games.battles.models.battles import new_key, new_seed
 from games.rosters.models import Army, army_lists
-from rules.campaigns.course import Tidings
+from rules.campaigns.course import RESULT_RULE, Tidings
 from rules.campaigns.renown import LONGEST_NAME
 from rules.campaigns.territories import Land
 from rules.campaigns.war import Kind, Stage
@@ -216,7 +217,7 @@ class Passage(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="chronicle")
     written = models.DateTimeField(default=timezone.now)
     happenings = models.TextField(default="[]")
-    result = models.ForeignKey(Result, models.CASCADE, null=True, related_name="+")
+    result = models.ForeignKey(Result, models.CASCADE, null=True, related_name="+")  # from which it followed
     author = models.ForeignKey(Realm, models.CASCADE, null=True, related_name="+")
     words = models.TextField(blank=True, max_length=LONGEST_WORDS)
 
@@ -227,5 +228,9 @@ class Passage(models.Model):
         return self.words or self.events[0].text
 
     @property
+    def tells_result(self) -> bool:
+        return bool(self.result_id) and self.events[0].rule == RESULT_RULE
+
+    @cached_property
     def events(self) -> list[Event]:
         return json.decode(self.happenings, type=list[Event])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -210,7 +211,7 @@ class CampaignPage:
 
     @property
     def map(self) -> SafeString:
-        banners = [Banner(realm.name, army_lists()[realm.army].race) for realm in self.war.realms.values()]
+        banners = [Banner(realm.name, army_lists()[realm.army].name) for realm in self.war.realms.values()]
         if self.war.is_linked:
             return road_map(self.campaign.key, self.campaign.name, banners, self._fields())
         return realms_map(self.campaign.key, self.campaign.name, banners, self._provinces())
@@ -264,13 +265,17 @@ class CampaignPage:
         ]
 
     def _fields(self) -> list[Field]:
-        fields = [
-            Field(
-                clash.name, clash.winner - 1 if clash.winner else None, clash.has_result, not clash.has_result
+        return [
+            Field(f"The {chapter.title}")
+            if clash is None
+            else Field(
+                f"The {chapter.title}",
+                clash.winner and clash.winner - 1,
+                clash.has_result,
+                not clash.has_result,
             )
-            for clash in self.war.clashes.values()
+            for chapter, clash in zip_longest(linked.CHAPTERS, self.war.clashes.values())
         ]
-        return fields + [Field(f"The {chapter.title}") for chapter in linked.CHAPTERS[len(fields) :]]
 
     @cached_property
     def _latest_conquests(self) -> set[int]:

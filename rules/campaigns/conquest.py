@@ -50,10 +50,6 @@ def accept(scribe: Scribe, clash_id: int, realm: RealmId) -> None:
     if realm == clash.south:
         raise Refusal("CAM-7", "A challenge is accepted by the realm that was challenged.")
     scribe.change_clash(clash_id, stage=Stage.STAKING)
-    text = (
-        f"{scribe.name_of(clash.south)} challenged {scribe.name_of(realm)}, and the challenge was taken up."
-    )
-    scribe.log("CAM-7", f"{text} The scenario is {SCENARIOS[clash.scenario].name}.")
 
 
 def decline(scribe: Scribe, clash_id: int, realm: RealmId) -> None:
@@ -83,6 +79,9 @@ def stake(scribe: Scribe, clash_id: int, realm: RealmId, territories: Iterable[i
     clash = scribe.change_clash(clash_id, stakes=clash.stakes | {realm: named})
     if len(clash.stakes) == len(clash.realms):
         scribe.change_clash(clash_id, stage=Stage.MUSTERING)
+        challenger, rival = map(scribe.name_of, clash.realms)
+        scribe.log("CAM-7", f"{challenger} marched on {rival}", heading=True)
+        scribe.log("CAM-9", f"{clash.name} was agreed: {SCENARIOS[clash.scenario].name}.")
         for each in clash.realms:
             staked = [scribe.war.territories[key] for key in clash.stakes[each]]
             scribe.log(

@@ -90,16 +90,14 @@ def _tally(scribe: Scribe, clash: Clash, verdict: str) -> None:
         winner, loser = scribe.realm(clash.winner), scribe.realm(clash.loser)
         scribe.change_realm(winner.id, won=winner.won + 1)
         scribe.change_realm(loser.id, lost=loser.lost + 1)
-        scribe.log(RESULT_RULE, f"{winner.name} won {clash.in_a_sentence}", heading=True)
-        scribe.log(RESULT_RULE, f"{loser.name} lost the day. {verdict}".strip())
+        headline = f"{winner.name} defeated {loser.name} at {clash.in_a_sentence}"
     else:
         for realm in map(scribe.realm, clash.realms):
             scribe.change_realm(realm.id, drawn=realm.drawn + 1)
-        scribe.log(RESULT_RULE, f"{clash.name} was drawn", heading=True)
-        scribe.log(
-            RESULT_RULE,
-            f"{' and '.join(map(scribe.name_of, clash.realms))} fought to a standstill. {verdict}".strip(),
-        )
+        headline = f"{' and '.join(map(scribe.name_of, clash.realms))} drew {clash.in_a_sentence}"
+    scribe.log(RESULT_RULE, headline, heading=True)
+    if verdict:
+        scribe.log(RESULT_RULE, verdict)
 
 
 def _decide_title(scribe: Scribe, final: Clash) -> None:

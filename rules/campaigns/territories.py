@@ -55,12 +55,12 @@ class Benefit(Struct, frozen=True, omit_defaults=True):
     @property
     def in_words(self) -> list[str]:
         items = [
-            f"{counted(self.items.count(most), 'magic item')} of "
+            f"{_some(self.items.count(most), 'magic item')} of "
             + ("any value" if most == ANY_VALUE else f"up to {most} points")
             for most in sorted(set(self.items), reverse=True)
         ]
         wizards = [
-            counted(self.wizards.count(level), f"level {level} wizard")
+            _some(self.wizards.count(level), f"level {level} wizard")
             for level in sorted(set(self.wizards), reverse=True)
         ]
         others = (
@@ -71,7 +71,11 @@ class Benefit(Struct, frozen=True, omit_defaults=True):
             (self.points, "more point", ""),
             (self.spies, "spy network", ""),
         )
-        return [*wizards, *(counted(*other) for other in others if other[0]), *items]
+        return [*wizards, *(_some(*other) for other in others if other[0]), *items]
+
+
+def _some(number: int, noun: str, plural: str = "") -> str:
+    return f"a {noun}" if number == 1 else counted(number, noun, plural)
 
 
 class Territory(Struct, frozen=True):

@@ -1,0 +1,74 @@
+"""Stored campaigns, and moving them on."""
+
+from django.apps import apps
+
+from games.battles import services as battles
+from games.campaigns import books, musters, results, services
+from games.campaigns.models import Campaign, Proposal
+from rules.campaigns import fielding
+from rules.campaigns.course import Tidings
+from rules.campaigns.fielding import Host
+from rules.campaigns.war import Kind
+
+SEED = "ab" * 32  # two realms with no Spy
+
+
+class Stored:
+    """A campaign whose first player is its organiser."""
+
+    def __init__(self, *players, kind=Kind.TERRITORIES, **terms):
+        self.players = dict(enumerate(players, 1))
+        self.row = Campaign(
+            name="The Test War", organiser=players[0], kind=kind, points=1000, seed=SEED, **terms
+        )
+        services.found(self.row, "Realm 1", "empire")
+        self.key, self.url = self.row.key, self.row.get_absolute_url()
+        for number, player in enumerate(players[1:], 2):
+            services.join(self.key, player, f"Realm {number}", "skaven")
+
+    @property
+    def war(self):
+        self.row.refresh_from_db()
+        return books.read(self.row)
+
+    @property
+    def clash(self):
+        """The latest."""
+        return [*self.war.clashes.values()][-1]
+
+    def agree(self, challenger=1, rival=2):
+        services.challenge(self.key, self.players[challenger], rival)
+        services.answer(self.key, self.players[rival], self.clash.id, accepts=True)
+        return self
+
+    def stake(self, challenger=1, rival=2):
+        self.agree(challenger, rival)
+        for realm in (challenger, rival):
+            services.stake(self.key, self.players[realm], self.clash.id, [self.war.realms[realm].lands[0].id])
+        return self
+
+    def muster(self, realm):
+        host = Host(fielding.levied(self.war, self.clash, realm))
+        return musters.muster(self.key, self.players[realm], self.clash.id, host)
+
+    def begin(self):
+        return [self.muster(realm) for realm in self.clash.realms][-1]
+
+    def report(self, winner=1, by=1, **tidings):
+        results.report(self.key, self.players[by], self.clash.id, Tidings(winner, **tidings))
+        return Proposal.objects.latest("pk").pk
+
+    def enter(self, winner=1, **tidings):
+        clash = self.clash
+        results.answer(
+            self.key, self.players[clash.north], self.report(winner, clash.south, **tidings), agrees=True
+        )
+
+
+def concede(battle, side):
+    return battles.concede(battle.key, (side,), side)
+
+
+def all_rows():
+    models = (*apps.get_app_config("campaigns").get_models(), *apps.get_app_config("battles").get_models())
+    return [list(model.objects.order_by("pk").values()) for model in models]

@@ -1,0 +1,218 @@
+"""A result is applied exactly once, and no campaign is stuck."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from threading import Barrier
+
+import pytest
+from django.db import IntegrityError, connection, transaction
+from django.utils import timezone
+
+from games.battles.models import Battle, LogEntry
+from games.battles.signals import battle_ended
+from games.battles.states import state_of
+from games.campaigns import books, organising, results, services
+from games.campaigns.models import Campaign, Proposal, Result
+from rules.campaigns import course
+from rules.campaigns.renown import Exploit
+from rules.campaigns.war import Kind, Stage
+from rules.dice import FACES, SeededDice
+from rules.names import Side
+from rules.refusal import Refusal
+from tests.campaigns.stored import SEED, Stored, all_rows, concede
+
+HERO = Exploit("empire/hero", "Hero", True, gains=("Slew a hero.",))
+
+
+@pytest.fixture
+def staked(south, north):
+    return Stored(south, north).stake()
+
+
+def at_once(*deeds):
+    """How many were not refused."""
+    start = Barrier(len(deeds))
+
+    def attempt(deed):
+        start.wait()
+        try:
+            deed()
+        except Refusal:
+            return False
+        finally:
+            connection.close()
+        return True
+
+    with ThreadPoolExecutor(len(deeds)) as threads:
+        return sum(threads.map(attempt, deeds))
+
+
+def test_the_rows_give_back_the_war_that_was_written(staked):
+    fallen = Exploit("skaven/chieftain", "Chieftain", True, gains=("Slew a hero.",), fate="was slain")
+    proposal = Proposal.objects.get(pk=staked.report(exploits={1: (HERO,), 2: (fallen,)}))
+    with books.opened(staked.key) as opened:
+        course.conclude(opened.scribe, 1, proposal.tidings)
+    assert staked.war == opened.war
+    assert (len(staked.war.realms[2].fallen), len(staked.war.unowned)) == (1, 1)
+
+
+def test_every_die_is_in_the_chronicle_and_follows_from_the_seed(staked):
+    staked.enter()
+    events = [event for passage in staked.row.chronicle.order_by("pk") for event in passage.events]
+    logged = [(event.die, face) for event in events for face in event.dice]
+    dice = SeededDice(bytes.fromhex(SEED))
+    assert logged == [(die, dice.throw(FACES[die])) for die, _ in logged]
+    assert Campaign.objects.get().dice_thrown == len(logged) >= 14
+
+
+def test_cam_10_to_concede_is_to_lose_and_the_battle_is_linked_from_the_chronicle(staked):
+    battle = staked.begin()
+    concede(battle, Side.SOUTH)
+    assert (staked.clash.stage, staked.clash.winner) == (Stage.SPOILS, 2)
+    assert staked.row.chronicle.first().result.battle == battle
+
+
+def test_a_crash_while_the_result_is_written_leaves_the_battle_unfinished_too(staked, monkeypatch):
+    battle = staked.begin()
+    before = all_rows()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
+        patch.setattr(books.news, "announce", lambda _: 1 / 0)
+        concede(battle, Side.SOUTH)
+    assert all_rows() == before
+    concede(battle, Side.NORTH)
+    assert (staked.clash.winner, Result.objects.count()) == (1, 1)
+
+
+def test_word_of_the_same_ending_a_second_time_changes_nothing(staked):
+    battle = concede(staked.begin(), Side.SOUTH)
+    before = all_rows()
+    battle_ended.send(Battle, battle=battle, state=state_of(battle))
+    assert all_rows() == before
+
+
+def test_the_database_itself_refuses_a_second_result(staked):
+    battle = concede(staked.begin(), Side.SOUTH)
+    for second in ({"clash": 1}, {"clash": 2, "battle": battle}):
+        with pytest.raises(IntegrityError), transaction.atomic():
+            staked.row.results.create(**second)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_two_concessions_and_a_ruling_at_once_one_counts(staked, south):
+    battle = staked.begin()
+    done = at_once(
+        lambda: concede(battle, Side.SOUTH),
+        lambda: concede(battle, Side.NORTH),
+        lambda: organising.settle(staked.key, south, 1, None),
+    )
+    battle.refresh_from_db()
+    assert (done, Result.objects.count(), battle.over) == (1, 1, True)
+    assert staked.clash.winner == {"": None, "south": 1, "north": 2}[battle.winner]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_confirmation_sent_twice_at_once_counts_once(staked, north):
+    proposal = staked.report()
+    assert at_once(*[lambda: results.answer(staked.key, north, proposal, agrees=True)] * 3) == 1
+    assert (staked.war.realms[1].won, len(staked.war.territories)) == (1, 7)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_musters_at_once_begin_one_battle(staked):
+    assert at_once(lambda: staked.muster(1), lambda: staked.muster(2)) == 2
+    assert (Battle.objects.count(), staked.clash.stage) == (1, Stage.FIGHTING)
+
+
+def test_a_result_from_a_real_table_needs_the_other_players_word(south, north, stranger):
+    war = Stored(south, north, stranger).stake()
+    first, second = war.report(1), war.report(2)
+    for player, proposal in ((south, second), (stranger, second), (north, first)):
+        with pytest.raises(Refusal):
+            results.answer(war.key, player, proposal, agrees=True)
+    results.answer(war.key, north, second, agrees=False)
+    assert (war.clash.stage, Proposal.objects.count()) == (Stage.MUSTERING, 0)
+
+
+def test_a_reported_result_lapses_when_the_battle_begins_online(staked, north):
+    proposal = staked.report()
+    staked.begin()
+    with pytest.raises(Refusal, match="withdrawn"):
+        results.answer(staked.key, north, proposal, agrees=True)
+
+
+def test_a_result_is_taken_back_by_agreement_and_the_same_prize_comes_again(staked, south, north):
+    concede(staked.begin(), Side.NORTH)
+    prize, thrown = staked.war.unowned, staked.row.dice_thrown
+    results.ask_to_take_back(staked.key, north, 1)
+    services.take_spoils(staked.key, south, 1, 7)
+    results.answer(staked.key, south, Proposal.objects.get().pk, agrees=True)
+    assert [passage.result.taken_back for passage in staked.row.chronicle.exclude(result=None)] == [
+        True,
+        True,
+    ]
+    concede(staked.begin(), Side.SOUTH)
+    assert (staked.war.unowned, staked.row.dice_thrown, staked.clash.winner) == (prize, thrown, 2)
+
+
+@pytest.mark.parametrize(("winner", "on_the_table"), [(2, "north"), (None, "")])
+def test_the_organiser_settles_an_abandoned_battle_and_it_ends_on_its_table(
+    staked, south, winner, on_the_table
+):
+    battle = staked.begin()
+    organising.settle(staked.key, south, 1, winner)
+    battle.refresh_from_db()
+    assert (battle.over, battle.winner, staked.clash.winner) == (True, on_the_table, winner)
+    assert "the campaign has settled it" in battle.verdict
+    assert Result.objects.get().battle == battle
+
+
+def test_a_battle_that_is_called_off_ends_with_no_result(staked, south):
+    battle = staked.begin()
+    organising.move_along(staked.key, south, 1)
+    battle.refresh_from_db()
+    assert (battle.over, staked.war.clashes, Result.objects.count()) == (True, {}, 0)
+
+
+def test_to_resign_ends_the_battle_and_a_war_of_two(south, north):
+    war = Stored(south, north, kind=Kind.LINKED)
+    battle = war.begin()
+    organising.resign(war.key, south)
+    battle.refresh_from_db()
+    assert (battle.winner, war.war.champion, war.row.over) == ("north", 2, True)
+
+
+def test_only_the_organiser_rules(staked, north):
+    before = all_rows()
+    for ruling, *args in (
+        (organising.settle, 1, 2),
+        (organising.move_along, 1),
+        (organising.retire, 1),
+        (organising.call_final,),
+    ):
+        with pytest.raises(Refusal, match="Only the organiser"):
+            ruling(staked.key, north, *args)
+    assert all_rows() == before
+
+
+def test_a_player_takes_over_from_an_organiser_who_has_been_away_for_two_weeks(staked, north):
+    battle, long_ago = staked.begin(), timezone.now() - timedelta(days=15)
+    with pytest.raises(Refusal, match="14 days"):
+        organising.take_over(staked.key, north)
+    Campaign.objects.update(organiser_seen=long_ago)
+    LogEntry.objects.filter(battle=battle).update(side="south")
+    with pytest.raises(Refusal, match="14 days"):
+        organising.take_over(staked.key, north)
+    LogEntry.objects.update(given=long_ago)
+    organising.take_over(staked.key, north)
+    organising.settle(staked.key, north, 1, 2)
+    assert staked.clash.winner == 2
+
+
+def test_cam_12_the_date_brings_the_final_once(south, north):
+    war = Stored(south, north, final_on=timezone.localdate() + timedelta(days=1))
+    services.keep_time(war.row)
+    assert war.war.clashes == {}
+    Campaign.objects.update(final_on=timezone.localdate())
+    for _ in range(2):
+        services.keep_time(Campaign.objects.get())
+    assert [clash.final for clash in war.war.clashes.values()] == [True]
