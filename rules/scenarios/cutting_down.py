@@ -64,6 +64,8 @@ def _cuts(roster: Roster) -> Iterator[Roster]:
 def _without(roster: Roster, line: RosterUnit) -> Roster:
     """Characters who started with it stay, unless they were hidden in it. All else that was attached goes too."""
     army = replace(roster, units=tuple(other for other in roster.units if other is not line))
+    if line.listed.body and (pushers := army.line(line.attached_to)):
+        army = _with(army, replace(pushers, name=""))  # they may be named after it
     for other in roster.lines_with(line):
         stays = other.listed.category is Category.CHARACTER and not (
             other.listed.hidden or other.listed.attachment

@@ -81,14 +81,13 @@ def pick_edges(battle: Battle, side_name: str = "") -> None:
 @step
 def clear_the_ground(battle: Battle) -> None:
     """A table that was not laid for this scenario loses whatever stands where nothing may."""
-    position = battle.position
-    for ground in scenario_of(position.terms).clear_ground(position, None):
-        table = battle.position.table
-        if gone := [feature for feature in table.features if trespasses(feature, ground)]:
-            kept = tuple(f for f in table.features if not any(_goes_with(f, other) for other in gone))
-            battle.update(table=replace(table, features=kept))
-            names = ", ".join(dict.fromkeys(feature.name for feature in gone))
-            battle.log(ground.rule, f"{ground.reason} Cleared away: {names}.")
+    position, table = battle.position, battle.position.table
+    grounds = scenario_of(position.terms).clear_ground(position, None)
+    if gone := [f for f in table.features if any(trespasses(f, ground) for ground in grounds)]:
+        kept = tuple(f for f in table.features if not any(_goes_with(f, other) for other in gone))
+        battle.update(table=replace(table, features=kept))
+        names = ", ".join(dict.fromkeys(feature.name for feature in gone))
+        battle.log(grounds[0].rule, f"{grounds[0].reason} Cleared away: {names}.")
 
 
 def _goes_with(feature: Feature, other: Feature) -> bool:

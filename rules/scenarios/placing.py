@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, box, overlaps
 from rules.movement.going import ground_under
+from rules.movement.rates import wheels_only
 from rules.movement.roaming import TETHER
 from rules.position import Position
 from rules.scenarios.zones import Front, Zone
@@ -21,6 +22,7 @@ _ELBOW_ROOM = (1.2, 0.05)  # between friends: enough to wheel in, or failing tha
 _TEAM_ROOM = 0.8  # round a team, so that it is plain whose it is
 _SPOTS_WEIGHED = 14
 _LANE = 14  # how far ahead it cares what lies
+_ROUND_A_CENTRE = 6  # how wide it goes where there are several fronts, so that it still faces the enemy
 _CROWDING = 8  # for each friend that a front has already, where there are several
 
 
@@ -50,7 +52,7 @@ def best_place(position: Position, unit: Unit, zone: Zone) -> Unit | None:
             (cost, pose) for cost, pose in poses if _is_free(position, model, pose, zone, around, elbow_room)
         )
         best: tuple[float, Pose] | None = None
-        for cost, pose in islice(free, _SPOTS_WEIGHED):
+        for cost, pose in islice(free, None if wheels_only(unit) else _SPOTS_WEIGHED):
             if best and cost >= best[0]:
                 break
             if (cost := cost + _awkwardness(position, unit, pose)) < (best[0] if best else inf):
@@ -94,8 +96,9 @@ def _spots(
 ) -> Iterator[tuple[float, Point]]:
     """Places for the middle of its front, each with how far it is from what the unit would like."""
     half = int(front.half)
-    shoots, rides = weapon_of(unit), any(part.steed for part in unit.parts)
+    shoots, rides = weapon_of(unit), wheels_only(unit) or any(part.steed for part in unit.parts)
     wide = half * (0.8 if rides else 0.6 if unit.machine else 0.45 if shoots else 0)
+    wide = min(wide, _ROUND_A_CENTRE) if len(zone.fronts) > 1 else wide
     crests = [hill.crest or hill.shape.centre for hill in position.table.hills if unit.machine]
     facing_so = sum(friend.pose.facing == front.pose.facing for friend in position.troops(unit.side))
     crowding = _CROWDING * facing_so * (len(zone.fronts) > 1)
@@ -137,4 +140,9 @@ def _awkwardness(position: Position, unit: Unit, pose: Pose) -> float:
             penalty += 3 if feature.ground is Ground.OBSTACLE else 9
     in_line = (friend for friend in position.friends_of(unit) if overlaps(column, friend.outline))
     # A hill lets it see over troops below, but not over a gun on the same hill.
-    return penalty + sum(30 if friend.machine and unit.machine else 0 if on_high else 6 for friend in in_line)
+    return penalty + sum(30 if _foul(unit, friend) else 0 if on_high else 6 for friend in in_line)
+
+
+def _foul(one: Unit, other: Unit) -> bool:
+    """Two guns in line, or anyone in the path of something on wheels."""
+    return bool((one.machine and other.machine) or wheels_only(one) or wheels_only(other))

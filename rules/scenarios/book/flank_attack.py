@@ -1,5 +1,7 @@
 """Flank Attack (BAT-21)."""
 
+from math import ceil
+
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
@@ -136,6 +138,7 @@ def split_the_army(battle: Battle) -> None:
 
 def _splitting(side: Side, parties: _Parties, flankers: tuple[UnitId, ...]) -> Choice:
     total, sent = _worth(parties, *parties), _worth(parties, *(key for key in parties if key in flankers))
+    least = ceil(total * 2 / 3) / 2  # a third, to the half point
     # An army that cannot be split fairly goes by the suggestion.
     fair = total <= 3 * sent <= 2 * total or flankers == _suggested(parties)
     names = ", ".join(party[0].name for key, party in parties.items() if key in flankers) or "nobody"
@@ -151,7 +154,7 @@ def _splitting(side: Side, parties: _Parties, flankers: tuple[UnitId, ...]) -> C
         side=side,
         kind="flanking-force",
         rule="BAT-21",
-        prompt=f"Your flanking force is {names}: {sent:g} points. It needs {total / 3:.0f} to {total * 2 / 3:.0f}.",
+        prompt=f"Your flanking force is {names}: {sent:g} points. It needs {least:g} to {total - least:g}.",
         about="divide the army",
         options=(Option(_SEND, "Send them") if fair else Option(_SUGGEST, "Choose for me"), *changes),
     )

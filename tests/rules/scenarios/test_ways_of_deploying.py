@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules import referee
 from rules.armies.ready_made import ready_made
 from rules.armies.roster import RosterUnit
+from rules.geometry.shapes import box, overlaps
 from rules.orders import Advance, Deploy, DeployAll, PlaceTerrain
 from rules.position import Scenario, Situation, Step, Terms
 from rules.rulebook import battle_of, points_for
@@ -36,6 +37,14 @@ def test_every_scenario_deploys_ready_made_armies_by_itself(scenario, table):
     assert "no room" not in game.log()
     assert len(position.troops(SOUTH)) > 3 < len(position.troops(NORTH))
     assert not list(overlapping_bases(start, position))
+
+
+@pytest.mark.parametrize("scenario", ["pitched-battle", "break-through"])
+def test_the_referee_leaves_a_doomwheel_a_clear_run(scenario):
+    game = WarGame(scenario, ready_made()["skaven-2000"].units)
+    wheel = game.until(lambda position: len(position.deployment.finished) == 2)["s-doomwheel"]
+    run = box(wheel.pose, *wheel.tray[:2], 0, 12)
+    assert not [friend.id for friend in game.position.friends_of(wheel) if overlaps(run, friend.outline)]
 
 
 def test_bat_2_the_winner_of_a_roll_off_picks_a_role():
