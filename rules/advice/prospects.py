@@ -109,7 +109,9 @@ def _of_reactions(position: Position, unit: Unit, offered: list[str]) -> Iterato
     fight = next((each.fight for each in odds.values() if each.fight), None)
     held = _fight_in_brief(fight.from_the_other_side()) if fight else "The charge will not reach."
     yield Reaction.HOLD, held
-    if Reaction.STAND_AND_SHOOT in offered and not is_rehearsed(unit):
+    if Reaction.STAND_AND_SHOOT in offered and is_rehearsed(unit):
+        yield Reaction.STAND_AND_SHOOT, "It shoots once, and then holds."
+    elif Reaction.STAND_AND_SHOOT in offered:
         volley = aim(position, unit, Target(position.units[next(iter(odds))]), at_chargers=True)
         yield (
             Reaction.STAND_AND_SHOOT,

@@ -187,7 +187,11 @@ class _Verdicts:
 
 
 def _strength(unit: Unit, fallen: frozenset[ModelId]) -> int:
-    return sum(model.id not in fallen for model in unit.living) if fallen else unit.strength
+    """A body counts only while it is manned, and whoever outlives one is left on foot."""
+    if not fallen:
+        return unit.strength
+    left = replace(unit, models=tuple(model for model in unit.models if model.id not in fallen))
+    return left.strength + (0 if left.body else sum(model.is_character for model in left.aboard))
 
 
 def _leads(position: Position, units: list[Unit], side: Side) -> tuple[dict[int, float], dict[int, float]]:

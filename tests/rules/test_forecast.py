@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from rules import referee
 from rules.dice import SeededDice
 from rules.forecast.fights import charge_odds, fight_odds
+from rules.forecast.flights import chance_to_get_away
 from rules.forecast.nerve import chance_to_pass, chance_to_stand
 from rules.forecast.shots import is_rehearsed, shot_odds
-from rules.orders import Charge, Fire, Shoot, kind_of
+from rules.orders import Charge, Choose, Fire, Shoot, kind_of
 from rules.position import Step
 from rules.questions import Orders
 from rules.refusal import Refusal
@@ -152,3 +153,27 @@ def test_a_secret_item_counts_in_its_owners_odds_alone():
     position = field.carries("us", "war-banner").position
     assert fight_odds(see(position, None, SOUTH.enemy).position, "us") == plain
     assert fight_odds(see(position, None, SOUTH).position, "us").win > plain.win + 0.1
+
+
+def test_an_engine_is_lost_with_the_last_of_its_crew():
+    position = Field(CHARGES["horse"][0], north("rats", "dwarfs/gyrocopter", (36, 25))).position
+    fought = (*phases(MOVEMENT, MOVEMENT), Step("play_phase", (COMBAT,)))
+    lost = [
+        not run.state.position.units["rats"].living or any(e.rule == "COM-21" for e in run.events)
+        for run in played(position, fought, Charge("us", "rats"))
+    ]
+    assert charge_odds(position, Charge("us", "rats")).fight.breaks_them == near_the_mean_of(lost)
+
+
+def test_the_odds_of_getting_away_are_what_the_referee_rolls():
+    units = CHARGES["foot"][0], rats(22)
+    opening = replace(Field(*units).position, agenda=phases(MOVEMENT, MOVEMENT))
+    asked = referee.answer(
+        referee.begin(opening, SeededDice(b"")).state, SOUTH, Charge("us", "rats"), SeededDice(b"")
+    )
+    runs = (
+        referee.answer(asked.state, SOUTH.enemy, Choose("flee"), SeededDice(b"%d" % n)) for n in range(RUNS)
+    )
+    escaped = [run.state.position.units["rats"].on_table for run in runs]
+    position = asked.state.position
+    assert chance_to_get_away(position, position.units["rats"]) == near_the_mean_of(escaped)
