@@ -25,6 +25,7 @@ from games.table.sharing import as_last_time
 from rules.advice import offers, prospects
 from rules.advice.survey import sightings, threatened_by
 from rules.events import Drawing
+from rules.geometry.points import Pose
 from rules.names import Side, UnitId
 from rules.orders import Deploy, Fire, Move, Order
 from rules.plans import Plan
@@ -79,7 +80,7 @@ def preview(scene: Scene, order: Order) -> str:
         plan = offers.preview(scene.view, order)
     except Refusal as refused:
         context: Context = {"refusal": refused}
-        drawn, outlook = _crossed_out(order), SafeString()
+        drawn, outlook = _crossed_out(scene.view.position, order), SafeString()
     else:
         context, outlook = {"plan": plan}, _outlook(scene, order, plan)
         drawn = _ghosts(scene.view.position, order, plan)
@@ -238,16 +239,26 @@ def _ghosts(position: Position, order: Order, plan: Plan) -> SafeString:
         *(troops.ghost(unit) for unit in shifted if unit.on_table),
     ]
     if isinstance(order, Deploy | Move) and plan.units:
-        pose = selected.pose_moved_by(order, plan.units[0])
-        handle = tag("use", href="#art-handle")
-        drawn.append(tag("g", handle, id="handle", transform=placed(pose), data_pose=selected.written(pose)))
+        drawn.append(_handle(selected.pose_moved_by(order, plan.units[0])))
     return joined(drawn)
 
 
-def _crossed_out(order: Order) -> SafeString:
-    if not isinstance(order, Deploy | Move | Fire):
-        return SafeString()
-    return pin(order.aim if isinstance(order, Fire) else order.to, tag("use", href="#art-cross"))
+def _handle(pose: Pose) -> SafeString:
+    grip = tag("use", href="#art-handle")
+    return tag("g", grip, id="handle", transform=placed(pose), data_pose=selected.written(pose))
+
+
+def _crossed_out(position: Position, order: Order) -> SafeString:
+    """A move keeps its handle, since another facing may be all that it needs."""
+    cross = tag("use", href="#art-cross")
+    if not isinstance(order, Deploy | Move):
+        return pin(order.aim, cross) if isinstance(order, Fire) else SafeString()
+    if not (unit := position.units.get(order.unit)):
+        return pin(order.to, cross)
+    usual = unit.pose.facing if unit.on_table else unit.side.forward
+    return joined(
+        [pin(order.to, cross), _handle(Pose(*order.to, usual if order.facing is None else order.facing))]
+    )
 
 
 def _template(name: str, context: Context) -> SafeString:

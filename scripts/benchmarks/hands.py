@@ -4,7 +4,7 @@ from msgspec import json
 from playwright.async_api import Locator, Page
 
 from rules.geometry.points import Point, Pose, along, swing
-from rules.orders import Allot, Cast, Done, Fire, Move, Order, UnitOrder, kind_of
+from rules.orders import Allot, Cast, Deploy, Done, Fire, Move, Order, UnitOrder, kind_of
 
 Pixel = tuple[float, float]
 
@@ -45,6 +45,8 @@ class Hands:
             await self._divide_blows(order)
         elif isinstance(order, Move) and not await self.page.locator("[data-steering]").count():
             await self._move(order)
+        elif isinstance(order, Deploy):
+            await self._deploy(order)
         elif isinstance(order, UnitOrder):
             await self._command(order)
         else:
@@ -95,12 +97,21 @@ class Hands:
         await self._face(order.facing)
         await self._confirm()
 
+    async def _deploy(self, order: Deploy) -> None:
+        await self.page.locator(f'#question [data-select="{order.unit}"]').hover()
+        await self.page.mouse.down()
+        await self._let_go(await self._pixel(order.to))
+        if order.files and await (files := self.page.locator("#options [name=files]")).count():
+            await self._fill(files, order.files)
+        await self._face(order.facing)
+        await self._confirm()
+
     async def _face(self, facing: float | None) -> None:
         handle = self.page.locator("#handle")
         if facing is None or not await handle.count():
             return
         ghost = await _pose(handle)
-        if abs(swing(ghost.facing, facing)) >= 1:
+        if abs(swing(ghost.facing, facing)) >= 1 or await self.page.locator("#plan .refused").count():
             await handle.locator("use").hover(force=True)
             await self.page.mouse.down()
             await self._let_go(await self._pixel(along(ghost.at, facing, 6)))

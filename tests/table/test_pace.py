@@ -10,7 +10,7 @@ from rules.advice import prospects
 from rules.advice.offers import preview
 from rules.forecast.fights import charge_odds
 from rules.odds import per_cent
-from rules.orders import Advance, Charge, Fire, Shoot
+from rules.orders import Advance, Charge, Fire, Move, Shoot
 from rules.questions import Choice, Orders
 from rules.rulebook import phases
 from rules.secrets import see
@@ -112,3 +112,10 @@ def test_odds_can_be_given_all_through_a_battle_between_random_armies(seed):
     chances = [int(number) for text in given for number in re.findall(r"(-?\d+)%", text)]
     assert chances
     assert all(0 <= chance <= 100 for chance in chances)
+
+
+def test_a_move_that_is_refused_can_still_be_turned():
+    scene = game(troops("empire/halberdiers"), MOVEMENT, away=30).scene(SOUTH)
+    shown = render.preview(scene, Move("us", (36, 30), 90))
+    assert "cannot make that move" in shown
+    assert 'data-pose="36 30 90"' in shown
