@@ -121,7 +121,7 @@ def _is_openly_carried(position: Position, name: str) -> bool:
     """By someone else: a second scroll, or the Rune of Stone that all Iron Breakers wear."""
     parts = (model.part for unit in position.units.values() for model in (*unit.models, *unit.lost))
     return any(
-        any(name == item.name for item in part.items) or any(name in piece.name for piece in part.protections)
+        any(name in item.name for item in part.items) or any(name in piece.name for piece in part.protections)
         for part in parts
     )
 
