@@ -10,7 +10,7 @@ from games.campaigns.selfplay import play_campaign, temporary_database
 from rules.campaigns.war import Kind
 from rules.selfplay.battles import Report, self_play
 
-_BOUNDS = {"battles": (1, 100_000), "points": (700, 3000), "target": (LOWEST_TARGET, HIGHEST_TARGET)}
+_BOUNDS = {"battles": (1, 100_000), "points": (1000, 3000), "target": (LOWEST_TARGET, HIGHEST_TARGET)}
 
 
 class Command(BaseCommand):
