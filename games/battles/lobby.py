@@ -22,8 +22,8 @@ def live_battles() -> QuerySet[Battle]:
     return _battles().filter(~Q(awaiting=""), visibility=Visibility.PUBLIC).order_by("-last_order", "-pk")
 
 
-def live_battles_among(keys: list[int]) -> QuerySet[Battle]:
-    return live_battles().filter(pk__in=keys)
+def battles_numbered(numbers: list[int]) -> QuerySet[Battle]:
+    return _battles().filter(pk__in=numbers).order_by("-last_order", "-pk")
 
 
 def finished_battles() -> QuerySet[Battle]:

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from io import BytesIO
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from font_source_sans_pro import SourceSansProSemibold
-from resvg_py import svg_to_bytes
-
 from games.reports.prose import Passage
+from games.reports.raster import png
 from games.reports.writing import Report
 from rules.story.reckoning import Roll
 
@@ -44,11 +41,6 @@ BBCODE = Markup(
     "[list]\n{}\n[/list]",
     "[*]{}",
 )
-
-
-@lru_cache(maxsize=32)
-def png(svg: str) -> bytes:
-    return svg_to_bytes(svg_string=svg, font_files=[SourceSansProSemibold], skip_system_fonts=True)
 
 
 def bundle(report: Report, address: str) -> bytes:

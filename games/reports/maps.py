@@ -57,7 +57,7 @@ class _Box(NamedTuple):
 
 
 def of_deployment(position: Position, worn: dict[Side, Livery]) -> str:
-    return _map(position, worn, [], [], ())
+    return _map(position, worn)
 
 
 def of_turn(turn: Turn, worn: dict[Side, Livery]) -> str:
@@ -75,21 +75,21 @@ def of_turn(turn: Turn, worn: dict[Side, Livery]) -> str:
                 _arrow(shooter.centre, _short_of(target, shooter.centre, target.centre), _SHOT, _GOLD)
             )
     over += [_cross(unit.centre, worn[unit.side].ink) for unit in turn.graves]
-    return _map(turn.end, worn, under, over, turn.graves)
+    return _map(turn.end, worn, under, over, turn)
 
 
 def _map(
     position: Position,
     worn: dict[Side, Livery],
-    under: Sequence[str],
-    over: Sequence[str],
-    graves: Sequence[Unit],
+    under: Sequence[str] = (),
+    over: Sequence[str] = (),
+    turn: Turn | None = None,
 ) -> str:
     table = position.table
     troops = (block(unit, worn[unit.side], edge=0.12) for unit in position.on_table)
     words = tag(
         "g",
-        *_labels(position, graves, worn),
+        *_labels(position, turn.graves if turn else (), list(_trails(turn)) if turn else [], worn),
         *_legend(position, worn, is_turn=bool(over)),
         font_family=f"'{FONT}', 'Source Sans 3', Calibri, Carlito, sans-serif",
         font_size=_TYPE,
@@ -146,16 +146,28 @@ def _cross(at: Point, colour: str) -> SafeString:
     )
 
 
-def _labels(position: Position, graves: Sequence[Unit], worn: dict[Side, Livery]) -> Iterator[str]:
+def _trails(turn: Turn) -> Iterator[_Box]:
+    """Little boxes along each arrow, for labels to keep off."""
+    for journey in turn.journeys:
+        start = journey.unit.centre
+        for inch in range(round(dist(start, journey.end))):
+            yield _Box(*along(start, bearing_to(start, journey.end), inch), 0.8, 0.8)
+
+
+def _labels(
+    position: Position, graves: Sequence[Unit], trails: list[_Box], worn: dict[Side, Livery]
+) -> Iterator[str]:
     """The biggest units choose first, and each takes the place nearby that covers least."""
     named = [(unit, _box_of(unit)) for unit in position.on_table]
     named += [(unit, _Box(*unit.centre, 1.6, 1.6)) for unit in graves]
-    taken = [box for _, box in named]
+    taken = [*trails, *(box for _, box in named)]
     for unit, box in sorted(named, key=lambda pair: -pair[1].width * pair[1].depth):
         is_dead = unit in graves
         text = _printable(unit.name) + ("" if is_dead or headcount(unit) < 2 else f" {headcount(unit)}")
         places = _places(box, len(text) * _LETTER, unit.side, position.table)
-        cost, best = min(places, key=lambda place: place[0] + 4 * sum(map(place[1].overlap, taken)))
+        vicinity = box._replace(width=box.width + 2 * len(text) * _LETTER + 1, depth=box.depth + 9 * _TYPE)
+        nearby = list(filter(vicinity.overlap, taken))
+        cost, best = min(places, key=lambda place: place[0] + 4 * sum(map(place[1].overlap, nearby)))
         taken.append(best)
         if cost > 1:
             edge = (best.x, best.y + (_TYPE if best.y < box.y else -_TYPE) / 2)

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from games.battles.access import battle_for
 from games.battles.links import invitation_to
 from games.battles.liveries import style_sheet
-from games.reports import forums
+from games.reports import forums, raster
 from games.reports.writing import Report, report_of
 
 _A_DAY = 24 * 60 * 60
@@ -39,7 +39,7 @@ def chapter_map(request: HttpRequest, key: str, number: int, as_png: bool = Fals
     if number >= len(chapters):
         raise Http404
     if as_png:
-        return HttpResponse(forums.png(chapters[number].map), content_type="image/png")
+        return HttpResponse(raster.png(chapters[number].map), content_type="image/png")
     return HttpResponse(chapters[number].map, content_type="image/svg+xml")
 
 

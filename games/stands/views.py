@@ -23,7 +23,7 @@ def watch(request: HttpRequest, template: str = "stands/watch.html") -> HttpResp
     page = Paginator(lobby.live_battles().values_list("pk", flat=True), PAGE).get_page(
         request.GET.get("live")
     )
-    live = list(lobby.live_battles_among(list(page)))
+    live = list(lobby.battles_numbered(list(page)))
     watching = spectators_at(battle.key for battle in live)
     context = {
         "live": page,

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from games.battles import services
-from games.reports import forums
+from games.reports import forums, raster
 from games.reports.prose import plain
 from games.reports.writing import report_of
 from rules.names import Phase, Side
@@ -77,7 +77,7 @@ def test_the_forum_download_has_every_map_that_it_names(client, players):
 
 def test_a_png_has_its_labels_with_no_font_installed(players):
     drawn = report_of(skirmish(players)).chapters[0].map
-    assert forums.png(drawn) != forums.png(re.sub("<text.*?</text>", "", drawn))
+    assert raster.png(drawn) != raster.png(re.sub("<text.*?</text>", "", drawn))
 
 
 def test_names_stay_text_in_every_form(client, players):
