@@ -4,7 +4,7 @@ from msgspec import json
 from playwright.async_api import Locator, Page
 
 from rules.geometry.points import Point, Pose, along, swing
-from rules.orders import Allot, Cast, Deploy, Done, Fire, Move, Order, UnitOrder, kind_of
+from rules.orders import Allot, Cast, Done, Fire, Move, Order, UnitOrder, kind_of
 
 Pixel = tuple[float, float]
 
@@ -45,8 +45,6 @@ class Hands:
             await self._divide_blows(order)
         elif isinstance(order, Move) and not await self.page.locator("[data-steering]").count():
             await self._move(order)
-        elif isinstance(order, Deploy):
-            await self._deploy(order)
         elif isinstance(order, UnitOrder):
             await self._command(order)
         else:
@@ -94,15 +92,6 @@ class Hands:
         else:
             await self._select(order.unit)
             await self._point_at(order.to)
-        await self._face(order.facing)
-        await self._confirm()
-
-    async def _deploy(self, order: Deploy) -> None:
-        await self.page.locator(f'#question [data-select="{order.unit}"]').hover()
-        await self.page.mouse.down()
-        await self._let_go(await self._pixel(order.to))
-        if order.files and await (files := self.page.locator("#options [name=files]")).count():
-            await self._fill(files, order.files)
         await self._face(order.facing)
         await self._confirm()
 
