@@ -43,6 +43,7 @@ def file_for(battle: Battle, version: int, seats: Seats) -> Saved:
         raise Refusal("", "There is no such ruling to report.")
     before, after = history.state_at(battle, version - 1), history.state_at(battle, version)
     answers = [order, *json.decode(entry.deputed, type=list[Order])]
+    seats = tuple(Side) if battle.over else seats  # nothing is secret any more
     saved = report(before, answers, json.decode(entry.throws, type=list[Throw]), after.position, seats)
     return replace(saved, ruled=tuple(event.text for event in events))
 

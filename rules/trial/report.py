@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rules import referee
 from rules.battle import STEPS, Battle, Records, Suspended, Text
 from rules.dice import Dice, Throw
-from rules.names import Side
+from rules.names import Phase, Side
 from rules.orders import Order
 from rules.position import Position
 from rules.referee import OpenStep, State
@@ -30,19 +30,27 @@ def report(
     before: State, answers: Sequence[Order], throws: Iterable[Throw], after: Position, seats: Collection[Side]
 ) -> Saved:
     """`answers` are the order, and then any that standing orders gave. `seats` are the reporter's."""
-    if after.deployment.unseen and len(seats) < len(Side):
+    if any(_is_scheming(before.position, after, side) for side in Side if side not in seats):
         raise Refusal(
-            "BAT-18", "A ruling on a secret deployment cannot be reported: its file would show both armies."
+            "", "That ruling would show your opponent's secret plans. Report it once the battle is over."
         )
     try:
         first, dice = _as_known(before, after, seats), _RecordedDice(throws)
         given = tuple(_played(first, answers, dice))
     except _DivergedError:
         # The rules have changed since, or it turned on something that is secret still.
-        raise Refusal(
-            "", "That ruling cannot be played again from what you know. Try the one before it."
-        ) from None
+        raise Refusal("", "That ruling cannot be played again from what is known to you now.") from None
     return Saved(**state_to_data(first), answers=given, dice=tuple(dice.faces))
+
+
+def _is_scheming(before: Position, after: Position, side: Side) -> bool:
+    """Some scenarios are set up in secret. An order of march has no stand-in, and its orders are legal in any case."""
+    was, now = (
+        replace(position.secrets_of(side), hand=(), spells={}, items={}, hidden=(), learned={})
+        for position in (before, after)
+    )
+    setting_up = before.phase is Phase.DEPLOYMENT
+    return bool(after.deployment.unseen) or (setting_up and not was == now == Secrets())
 
 
 def _as_known(state: State, after: Position, seats: Collection[Side]) -> State:

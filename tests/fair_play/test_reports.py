@@ -17,6 +17,7 @@ from rules.dice import SeededDice
 from rules.names import Side
 from rules.orders import Cast, Charge
 from rules.position import Scenario
+from rules.refusal import Refusal
 from rules.rulebook import battle_of
 from rules.secrets import heard, see
 from rules.selfplay.player import RandomPlayer
@@ -94,9 +95,28 @@ def test_what_is_no_ruling_is_refused(battle, south, browser_of, version):
     assert "no such ruling" in page.text
 
 
-def rulings(seed):
+@pytest.mark.parametrize(
+    "scenario", [Scenario.MEETING_ENGAGEMENT, Scenario.FLANK_ATTACK, Scenario.TREASURE_HUNT]
+)
+def test_secret_plans_are_reported_only_by_one_who_knows_them(scenario):
+    def plans(position, side):
+        kept = position.secrets_of(side)
+        return kept.march, kept.flankers, kept.speed
+
+    before, order, throws, ruling = next(
+        each
+        for each in rulings("1", replace(TERMS, scenario=scenario))
+        if any(plans(each[3].state.position, each[0].question.side))
+    )
+    after = ruling.state.position
+    with pytest.raises(Refusal, match="secret plans"):
+        report(before, [order], throws, after, [before.question.side.enemy])
+    assert report(before, [order], throws, after, list(Side)).answers == (order,)
+
+
+def rulings(seed, terms=TERMS):
     dice, player = SeededDice(sha256(seed.encode()).digest()), RandomPlayer(seed)
-    state = referee.begin(battle_of(rosters(), table(), TERMS), dice).state
+    state = referee.begin(battle_of(rosters(), table(), terms), dice).state
     while question := state.question:
         order, thrown = player.answer(see(state.position, question, question.side)), dice.thrown
         ruling = referee.answer(state, question.side, order, dice)
