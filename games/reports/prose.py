@@ -76,7 +76,7 @@ def citation(honour: Honour) -> tuple[str, str]:
         number=honour.number,
         kills=counted(honour.roll.kills, "kill"),
         price=f"{honour.roll.unit.cost:g}",
-        misfires=counted(honour.number, "misfire"),
+        turns=counted(honour.number, "turn"),
     )
 
 

@@ -39,7 +39,7 @@ class Distinction(StrEnum):
     CHAMPION = "champion"  # the same, among the other characters
     BARGAIN = "bargain"  # the same, for its price
     STEADFAST = "steadfast"  # Leadership tests passed
-    ILL_STARRED = "ill-starred"  # misfires
+    ILL_STARRED = "ill-starred"  # turns with a misfire
     MENACE = "menace"  # friends slain
 
 

@@ -6,6 +6,7 @@ from games.battles.admin import BattleAdmin
 from games.battles.models import Battle, BattleUnit, Challenge, LogEntry, MachinePart
 from games.rosters.models import Army
 from games.rosters.store import save_new
+from games.stands.models import Message, Room
 from rules.armies.ready_made import ready_made
 from tests.site.playing import SEED, answer
 
@@ -19,6 +20,7 @@ def page(model, view, *pk):
 @pytest.mark.parametrize("model", OURS)
 def test_each_page_opens_and_shows_no_secret(admin_client, battle, south, model):
     Challenge.objects.create(challenger=south, army=Army.objects.first())
+    Message.objects.create(battle=battle, room=Room.SPECTATORS, author=south, text="A fine charge")
     Battle.objects.update(open_step='"the open step"')
     LogEntry.objects.update(events='[{"rule": "", "text": "a hidden card", "secret_to": "south"}]')
     for address in (page(model, "changelist") + "?q=a", page(model, "change", model.objects.last().pk)):
