@@ -3,6 +3,7 @@
 from __future__ import annotations  # so that a Python that is too old gets as far as being told so
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,12 @@ def install(requirements: str) -> None:
         run(sys.executable, "-m", "venv", VENV)
     run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", ROOT / requirements)
     receipt.write_text(wanted)
+
+
+def program(name: str) -> str | None:
+    """Where Debian keeps its newest PostgreSQL, or else on PATH."""
+    debians = sorted(Path("/usr/lib/postgresql").glob(f"[0-9][0-9]/bin/{name}"))
+    return str(debians[-1]) if debians else shutil.which(name)
 
 
 def run(*command: str | Path) -> None:

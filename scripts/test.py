@@ -6,7 +6,12 @@ import platform
 import shutil
 import sys
 
-from environment import PYTHON, ROOT, hand_over, install, run
+from environment import PYTHON, ROOT, hand_over, install, program, run
+
+# The tests start these for themselves. Each program is given with Debian's package.
+SERVERS = {"initdb": "postgresql", "redis-server": "redis-server", "nginx": "nginx", "openssl": "openssl"}
+# A file's tests stay together, as they may share servers.
+ON_EVERY_CORE = ("--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile")
 
 
 def install_browser() -> None:
@@ -14,10 +19,24 @@ def install_browser() -> None:
     if shutil.which("chromium"):
         return
     if _is_root_on_debian():
-        run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-qq", "--no-install-recommends", "chromium")
+        _install_from_debian("chromium")
     else:
         run(PYTHON, "-m", "playwright", "install", "chromium")
+
+
+def install_servers() -> None:
+    if not (missing := [package for name, package in SERVERS.items() if not program(name)]):
+        return
+    if _is_root_on_debian():
+        _install_from_debian(*missing)
+    else:
+        print(f"Tests in tests/faults will fail until you install: {', '.join(missing)}.", file=sys.stderr)
+
+
+def _install_from_debian(*packages: str) -> None:
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    run("apt-get", "update", "-qq")
+    run("apt-get", "install", "-qq", "--no-install-recommends", *packages)
 
 
 def _is_root_on_debian() -> bool:
@@ -31,4 +50,5 @@ if __name__ == "__main__":
     os.chdir(ROOT)
     install("requirements-dev.txt")
     install_browser()
-    hand_over("-m", "pytest", *sys.argv[1:])
+    install_servers()
+    hand_over("-m", "pytest", *ON_EVERY_CORE, *sys.argv[1:])

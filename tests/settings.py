@@ -1,16 +1,27 @@
-"""The real settings, whatever the shell has set, with their data in a folder that is thrown away."""
+"""The real settings, whatever the shell has set, with their data in a folder that is thrown away.
 
+Each process of a parallel run reads this for itself, and so has a folder and a database of its own.
+"""
+
+import atexit
 import os
+from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
-_data = TemporaryDirectory(prefix="misfire-tests-")
+from benchmarks.stores import PostgreSQL
+
+_kept = ExitStack()
+atexit.register(_kept.close)
+
 for _name in list(os.environ):
     if _name.startswith("MISFIRE_") or _name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "EMAIL_FROM"):
         del os.environ[_name]
-os.environ["MISFIRE_DATA"] = _data.name
+os.environ["MISFIRE_DATA"] = _kept.enter_context(TemporaryDirectory(prefix="misfire-tests-"))
+if os.environ.get("TEST_ON_POSTGRESQL"):
+    os.environ["DATABASE_URL"] = _kept.enter_context(PostgreSQL()).new_database()
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES  # noqa: E402
 
-# A file, and the one that the settings name, so that a server started by a test shares it.
+# The very one that the settings name, so that a server started by a test shares it.
 DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
