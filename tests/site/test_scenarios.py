@@ -2,12 +2,16 @@ from datetime import timedelta
 
 import pytest
 
+from games.battles import services
 from games.battles.models import Battle, Challenge
 from games.battles.states import state_of
 from games.rosters.models import Army
 from rules.names import Side
-from rules.position import Limit, Scenario
-from rules.rulebook import SCENARIOS, points_for
+from rules.orders import DeployAll
+from rules.position import Limit, Scenario, Terms
+from rules.rulebook import SCENARIOS, battle_of, points_for
+from rules.terrain import Table
+from tests.site.playing import rosters
 
 FORM = {"table": "open-downs", "turns": 4, "scoring": "battle-book", "visibility": "public", "listed": False}
 
@@ -82,3 +86,14 @@ def test_bat_26_a_players_own_army_that_breaks_the_limits_is_refused_and_not_cha
     response = browser_of(south).post("/challenges/new/?scenario=tournament-battle", FORM | {"army": "mine"})
     assert "Grey Seer is of level 4" in response.text
     assert not Challenge.objects.exists()
+
+
+def test_bat_18_a_stored_battle_shows_nobody_else_an_army_that_deploys_unseen(browser_of, south, north):
+    terms = Terms(turns=4, scenario=Scenario.SECRET_DISPOSITIONS)
+    battle = services.start_from(battle_of(rosters(), Table(), terms), {Side.SOUTH: south, Side.NORTH: north})
+    battle = services.give_order(battle.key, (Side.SOUTH,), battle.version, DeployAll())
+    own, *others = (browser_of(who).get(battle.get_absolute_url()).text for who in (south, north, None))
+    for sign in ('id="unit-s-', "Halberdiers: deploy"):
+        assert sign in own
+        assert not any(sign in page for page in others)
+    assert (battle.south_points, battle.north_points) == (0, 0)  # table quarters would say where it stands
