@@ -4,12 +4,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games.battles import challenges
-from games.battles.forms import BothSeatsForm
 from games.battles.models import Challenge
 from games.battles.views import refusals_on, sign_up_first
 from games.battles.wishes import sizes_for, wished_for
 from games.computer import tutorial
 from games.computer.account import computer
+from games.computer.forms import ComputerForm
 from games.rosters.access import player_of
 from games.rosters.models import Army
 
@@ -19,8 +19,7 @@ _SHORT_BATTLE = 4  # turns
 
 @sign_up_first
 def play(request: HttpRequest) -> HttpResponse:
-    form = BothSeatsForm(request.POST or None, instance=wished_for(request))
-    form.fields["enemy"].label = "The computer's army"
+    form = ComputerForm(request.POST or None, instance=wished_for(request))
     if form.is_valid():
         with refusals_on(form):
             return redirect(challenges.fight_at_once(form.instance, form.cleaned_data["enemy"], computer()))

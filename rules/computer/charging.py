@@ -9,7 +9,7 @@ from rules.computer.missions import may_charge_at
 from rules.computer.strategy import is_missile_unit
 from rules.computer.trying import plan_of
 from rules.computer.worth import worth
-from rules.forecast.fights import charge_odds
+from rules.forecast.fights import FightOdds, charge_odds, declared_charge_odds, fight_odds
 from rules.movement.charge_paths import faces_threatened
 from rules.movement.charges import may_charge
 from rules.movement.rates import charge_move
@@ -21,9 +21,10 @@ from rules.secrets import View
 from rules.units import Unit
 
 _WOUNDS_COUNT = 0.5  # only a whole unit scores, so wounds are worth less than they cost
-_LATER_ROUNDS = 0.35
-_PRE_EMPTS = 0.5
-_EXPOSURE = 0.6
+_LATER_ROUNDS = 0.35  # against the first
+_PRE_EMPTS = 0.4  # of the danger that it is in where it stands
+_EXPOSURE = 0.6  # of the danger that it would be in where it ends
+_COMMITTED = 15  # points that a unit must add to a fight, to be worth tying up in it
 _A_VOLLEY = 25  # points that missile troops give up by charging
 
 
@@ -52,21 +53,34 @@ def _worth_making(view: View, unit: Unit) -> Iterator[tuple[float, Charge]]:
 def _gain(position: Position, order: Charge, exposure: float) -> float:
     """The points that a charge is expected to make, less its `exposure` to the rest of the enemy."""
     unit, enemy = position.units[order.unit], position.units[order.target]
-    prize, stake = worth(position, enemy), worth(position, unit) * caution(position, unit)
-    joins_in = any(charge.target == enemy.id for charge in position.charges)
+    earlier = next((charge.unit for charge in position.charges if charge.target == enemy.id), None)
     if enemy.fleeing or enemy.abandoned:
-        return -inf if joins_in else prize / 2 - exposure
+        return -inf if earlier else worth(position, enemy) / 2 - exposure
     odds = charge_odds(position, order)
     if not (fight := odds.fight):
         return -inf
+    gain = _balance(position, unit, enemy, fight)
+    # Where friends are fighting already, only the difference that it makes is its own.
+    friend = earlier or next((foe.id for foe in position.foes_of(enemy.id)), None)
+    if friend and (
+        unaided := declared_charge_odds(position, friend).fight
+        if earlier
+        else fight_odds(position, friend, enemy.id)
+    ):
+        gain -= _balance(position, position.units[friend], enemy, unaided) + _COMMITTED
+    gain += odds.scatters * (worth(position, enemy) / 2 - gain)
+    return odds.goes_in * (gain - exposure * (1 - fight.breaks_them / 2))
+
+
+def _balance(position: Position, unit: Unit, enemy: Unit, fight: FightOdds) -> float:
+    prize, stake = worth(position, enemy), worth(position, unit) * caution(position, unit)
     gain = fight.breaks_them * prize - fight.is_broken * stake
     gain += _WOUNDS_COUNT * (fight.points_dealt - fight.points_suffered)
     if turns_to_come(position, enemy.side):
         # Whoever has the better of the first round is likely to have the better of the rest.
         drags_on = max(1 - fight.breaks_them - fight.is_broken, 0)
         gain += drags_on * _LATER_ROUNDS * (fight.win * prize - fight.lose * stake)
-    gain += odds.scatters * (prize / 2 - gain)
-    return odds.goes_in * (gain - exposure * (1 - fight.breaks_them / 2))
+    return gain
 
 
 def pick_target(view: View, question: Choice) -> str | None:

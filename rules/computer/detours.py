@@ -1,24 +1,24 @@
 """Getting past what lies between a unit and its goal."""
 
+from itertools import pairwise
 from math import dist
 
 from rules.computer.strategy import HURRYING, Goal, stands_to_shoot
-from rules.geometry.points import Point, along, bearing_to, swing
-from rules.geometry.shapes import Shape, chord
+from rules.geometry.points import Point, Pose, along, bearing_to
+from rules.geometry.shapes import TOUCH, Shape, chord, hull
 from rules.movement.rates import flies
 from rules.position import Position
-from rules.terrain import Ground
+from rules.terrain import Ground, Table
 from rules.units import Unit
 
-_ROUNDED = 2  # inches from a corner at which it has been passed
+_ROUNDED = 1.5  # inches from a corner at which it has been passed
 
 
 class Way:
-    """Straight to the goal, or by a corner of the first thing in the way: bad ground, or troops who stay put."""
+    """Straight to the goal, or round the first thing in the way: bad ground, or troops who stay put."""
 
     def __init__(self, position: Position, unit: Unit, goal: Goal) -> None:
-        self._goal, self._clearance = goal.at, unit.frontage / 2 + 0.2
-        here = unit.centre
+        here, self._clearance = unit.centre, unit.frontage / 2 + 0.2
         met = [
             (crossing[0], shape)
             for shape in _hindrances(position, unit, goal)
@@ -26,29 +26,44 @@ class Way:
             and (crossing := chord(shape, here, goal.at, -self._clearance))
         ]
         self._hindrance = min(met, key=lambda pair: pair[0])[1] if met else None
-        self._corner = self._nearer_corner(position, here, self._hindrance) if self._hindrance else goal.at
+        self._stages = [*self._corners(position.table, here, goal.at), goal.at]
 
     def next_from(self, point: Point) -> Point:
-        blocked = self._hindrance and chord(self._hindrance, point, self._goal, -self._clearance)
-        return self._corner if blocked and dist(point, self._corner) > _ROUNDED else self._goal
+        return self._ahead_of(point)[0]
 
     def length_from(self, point: Point) -> float:
-        via = self.next_from(point)
-        return dist(point, via) + dist(via, self._goal)
+        return _length([point, *self._ahead_of(point)])
 
-    def _nearer_corner(self, position: Position, here: Point, shape: Shape) -> Point:
-        wide = [along(p, bearing_to(shape.centre, p), 1.5 * self._clearance + 0.5) for p in shape.points]
-        ahead = [
-            (x, y)
-            for x, y in wide
-            if dist(here, (x, y)) > _ROUNDED
-            and dist((x, y), self._goal) < dist(here, self._goal) + self._clearance
-            and 0 < x < position.table.width
-            and 0 < y < position.table.depth
-        ]
-        ahead.sort(key=lambda corner: swing(bearing_to(here, shape.centre), bearing_to(here, corner)))
-        edges = ahead[:1] + ahead[-1:]
-        return min(edges, key=lambda edge: dist(here, edge) + dist(edge, self._goal), default=self._goal)
+    def _ahead_of(self, point: Point) -> list[Point]:
+        """From the furthest stage that can be made for in a straight line."""
+        for number in range(len(self._stages) - 1, 0, -1):
+            assert self._hindrance
+            blocked = chord(self._hindrance, point, self._stages[number], -self._clearance)
+            if not blocked or dist(point, self._stages[number - 1]) < _ROUNDED:
+                return self._stages[number:]
+        return self._stages
+
+    def _corners(self, table: Table, here: Point, goal: Point) -> list[Point]:
+        """Those that a string from here to the goal would be pulled tight round, on the shorter side."""
+        if not (shape := self._hindrance):
+            return []
+        wide = (along(p, bearing_to(shape.centre, p), 1.5 * self._clearance + 0.5) for p in shape.points)
+        line = Pose(*here, bearing_to(here, goal))
+        corners = sorted((line.to_local(p)[::-1], p) for p in hull([here, goal, *wide]).points)
+        sides = (
+            [
+                p
+                for (ahead, right), p in corners
+                if hand * right > TOUCH and -self._clearance < ahead < dist(here, goal)
+            ]
+            for hand in (1, -1)
+        )
+        ways = [side for side in sides if all(0 < x < table.width and 0 < y < table.depth for x, y in side)]
+        return min(ways, key=lambda side: _length([here, *side, goal]), default=[])
+
+
+def _length(path: list[Point]) -> float:
+    return sum(dist(a, b) for a, b in pairwise(path))
 
 
 def _hindrances(position: Position, unit: Unit, goal: Goal) -> list[Shape]:

@@ -17,6 +17,7 @@ from rules.shooting.methods import weapon_of
 from rules.units import Unit
 
 _WHEELS = (0, 25, -25, 55, -55, 90, -90, 150, -150)  # degrees
+_MISHAP = 150  # points, for hitting a friend or a wall
 _SAFE_DICE = 2  # with more, the Bell may burst, and shatters its own side's engines
 _LIGHTNING = 11  # inches that a bolt reaches as often as not
 _BARRELS = 3  # at a time, unless the enemy is upon the gun
@@ -32,10 +33,16 @@ def steer(view: View, question: Orders) -> Order | None:
     aims: list[Point] = [goal.at, *(enemy.centre for enemy in near)]
     orders: list[Order] = [Move(unit.id, aim) for aim in aims]
     orders += [Steer(unit.id, degrees=degrees) for degrees in _WHEELS]
+    orders += [Steer(unit.id, pivot=degrees) for degrees in range(-135, 181, 45)]  # once it has been stopped
     courses = [
-        (_collision(position, plan.units[0]) - gap_to_point(plan.units[0].outline, goal.at), order)
+        (
+            _collision(position, plan.units[0])
+            - gap_to_point(plan.units[0].outline, goal.at)
+            - _MISHAP * bool(plan.warning),
+            order,
+        )
         for order in orders
-        if (plan := plan_of(view, order)) and not plan.warning
+        if (plan := plan_of(view, order))
     ]
     return max(courses, key=lambda course: course[0])[1] if courses else None
 

@@ -17,10 +17,9 @@ from rules.units import Unit
 
 _ARC = 50  # degrees to each side, with a little for the unit's own width
 _STILL_THERE = 0.45  # a target has its own turn in which to get away
-_CAUTION = 1.2
-_CLING = 1.3
-_RECKLESS = 0.4
-_INITIATIVE = 0.1  # of its worth, that a unit gives up by letting the enemy choose
+_CLING = 1.25  # caution, with a lead
+_RECKLESS = 0.4  # caution, when the scenario is not won on points
+_HE_CHOOSES = 0.7  # the enemy charges only when it suits him, so what we might win counts for less
 _GETS_FREE = 0.25  # the chance that a unit now in combat can charge next turn
 
 
@@ -42,7 +41,7 @@ def caution(position: Position, unit: Unit) -> float:
     if mission.dash or mission.hunts:
         return _RECKLESS  # keeping safe will not win
     lead = lead_of(position, unit.side)
-    return _CAUTION * _CLING ** ((lead > 0) - (lead < 0))
+    return _CLING ** ((lead > 0) - (lead < 0))
 
 
 def reach(unit: Unit) -> float:
@@ -82,7 +81,7 @@ class Prospects:
             stuck = enemy.fleeing or enemy.machine or enemy.garrison
             if not stuck and (comes := _can_charge(enemy, enemy.pose, block, away)):
                 lost, won = clash(enemy, unit, _face_struck(Pose(*block.centre, pose.facing), enemy.pose))
-                loss = lost * self._worth * (1 + 2 * _INITIATIVE) - won * prize * (1 - 5 * _INITIATIVE)
+                loss = lost * self._worth - won * prize * _HE_CHOOSES
                 total += comes * max(loss, 0) * (_GETS_FREE if engaged else 1)
         return min(total, self._worth)
 

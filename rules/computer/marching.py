@@ -9,7 +9,7 @@ from rules.computer.ground import Prospects, block_at, reach, turns_to_come
 from rules.computer.matchups import rating
 from rules.computer.missions import is_general
 from rules.computer.quarters import Quarters
-from rules.computer.strategy import HUNTING, Goal, is_missile_unit
+from rules.computer.strategy import HUNTING, HURRYING, Goal, is_missile_unit
 from rules.computer.trying import plan_of
 from rules.computer.worth import DECISIVE
 from rules.geometry.points import Point, Pose, along, bearing_to, swing
@@ -98,15 +98,11 @@ def _ideas(position: Position, unit: Unit, goal: Goal, waypoint: Point) -> Itera
             if (inches := (furthest - wheel) * share) > 0:
                 to = along(here, bearing, min(inches + wheel / 2, dist(here, goal.at) + 1))
                 yield Pose(*to, bearing), _move(unit, to)
-    if unit.ranked:  # a step aside, or back
-        aside = moves_left(unit)[0] / 2 - 0.1
-        for to in (
-            unit.pose.to_table(aside, 0),
-            unit.pose.to_table(-aside, 0),
-            unit.pose.to_table(0, -aside),
-        ):
+    if unit.ranked and goal.urgency == HURRYING:  # a sidestep, past what is too near to wheel round
+        for hand in (1, -1):
+            to = unit.pose.to_table(hand * (moves_left(unit)[0] / 2 - 0.1), 0)
             yield Pose(*to, facing), _move(unit, to, facing)
-    else:
+    elif not unit.ranked:
         for bearing in (course + 90, course - 90, course + 180):
             to = along(here, bearing, min(furthest, 8))
             yield Pose(*to, course), _move(unit, to, course)

@@ -79,11 +79,11 @@ def _about(spot: Point) -> Shape:
 
 
 def may_charge_at(position: Position, unit: Unit, enemy: Unit) -> bool:
-    """One with a place to reach charges only troops who bar the way, and one with a post does not leave it."""
+    """One with a place to reach charges only those who bar the way, and one with a post does not leave it."""
     mission = mission_of(position, unit)
     if mission.dash:
         in_the_way = chord(enemy.outline, unit.centre, mission.dash, -unit.frontage / 2)
-        return bool(in_the_way and enemy.living and not enemy.machine)
+        return bool(in_the_way and enemy.living)
     if mission.post:
         return not mission.shuns_combat and gap_to_point(mission.post, enemy.centre) < 1
     return True

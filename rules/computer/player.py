@@ -32,6 +32,7 @@ _ORDERS: dict[str, tuple[Callable[[View, Orders], Order | None], ...]] = {
     MAGIC_MOVE: (casting.magic_move,),
 }
 _CHOICES: dict[str, Callable[[View, Choice], str | None]] = {
+    "fresh-terrain": lambda view, question: "yes",
     "frenzied-charge": charging.pick_target,
     "redirect": charging.pick_target,
     "charge-reaction": reacting.react,

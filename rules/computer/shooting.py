@@ -20,6 +20,7 @@ from rules.weapons import Weapon
 _TARGETS_WEIGHED = 4
 _UNDER_A_TEMPLATE = 8  # models
 _FLAME = 12  # inches: any further, and warpfire is likelier to burn its crew than the enemy
+_STAYS_ROUTED = 0.7
 _ROLL_ON = 8  # inches that a shot may go beyond its guess
 
 
@@ -62,7 +63,7 @@ def _shots(position: Position, unit: Unit, weapon: Weapon) -> Iterator[tuple[Sho
 def _promise(position: Position, unit: Unit, weapon: Weapon, enemy: Unit) -> float:
     """A first guess at a target's value. Guns do best against a crowd, and the rest at short range."""
     if unit.machine and weapon.wounds:
-        wounds = min(enemy.strength, _UNDER_A_TEMPLATE) / 2 + bool(enemy.body)
+        wounds = min(enemy.strength, _UNDER_A_TEMPLATE) / (5 if enemy.loose else 3.5) + bool(enemy.body)
     else:
         near = dist(unit.centre, enemy.centre) < weapon.range / 2 + 2
         wounds = rating(enemy).frailty * (2 if near else 1.3)
@@ -70,10 +71,7 @@ def _promise(position: Position, unit: Unit, weapon: Weapon, enemy: Unit) -> flo
 
 
 def _expected_gain(position: Position, order: Shoot | Fire, enemy: Unit) -> float:
-    """Wounds count double where they may finish a unit, since only that scores."""
     odds = shot_odds(position, order)
-    finishing = 1 + min(2 * odds.wounds / rating(enemy).wounds, 1)
-    routs = odds.panic * (1 - chance_to_pass(position, enemy)) * worth(position, enemy)
-    return ((odds.points + worth_of_wounds(position, enemy, odds.wounds)) / 2 * finishing + routs) / (
-        3 if enemy.fleeing else 1
-    ) - odds.own_points
+    harm = odds.any_harm and odds.any_harm * worth_of_wounds(position, enemy, odds.wounds / odds.any_harm)
+    routs = odds.panic * (1 - chance_to_pass(position, enemy)) * worth(position, enemy) * _STAYS_ROUTED
+    return (harm + routs) / (3 if enemy.fleeing else 1) - odds.own_points

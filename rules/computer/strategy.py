@@ -17,7 +17,7 @@ from rules.shooting.methods import weapon_of
 from rules.units import Unit
 
 _INCLINE = 0.2  # inches sideways for each inch forward
-_LONG_RANGE = 18
+_LONG_RANGE, _CLOSE_RANGE = 18, 24
 _TIME_TO_CLOSE = 2  # turns
 _OUTGUNS = 1.3  # times the enemy's firepower, with which it pays to let him come
 
@@ -87,9 +87,17 @@ def _appeal(position: Position, unit: Unit, enemy: Unit) -> float:
 
 def _lets_the_enemy_come(position: Position, side: Side) -> bool:
     """While there is time, and standing still costs the enemy more than it does us."""
-    if position.turn > 1 and lead_of(position, side) <= 0 and turns_to_come(position, side) <= _TIME_TO_CLOSE:
+    if position.turn > 1 and lead_of(position, side) <= 1 and turns_to_come(position, side) <= _TIME_TO_CLOSE:
         return False
-    return _firepower(position, side) > _OUTGUNS * _firepower(position, side.enemy)
+    ours, theirs = _firepower(position, side), _firepower(position, side.enemy)
+    has_close_guns = any(_is_deadly_at_close_range(unit) for unit in position.troops(side))
+    return ours > _OUTGUNS * theirs or (has_close_guns and ours * _OUTGUNS >= theirs)
+
+
+def _is_deadly_at_close_range(unit: Unit) -> bool:
+    """Such weapons cannot move and shoot, so they serve whoever is attacked."""
+    weapon = weapon_of(unit)
+    return bool(weapon and weapon.pivots and weapon.range <= _CLOSE_RANGE)
 
 
 def _firepower(position: Position, side: Side) -> float:

@@ -7,6 +7,7 @@ from rules.units import Duty, Unit
 
 VICTORY_POINT = 100  # BAT-13
 DECISIVE = 300  # more for a unit on which the scenario turns
+_A_SCRATCH = 0.25
 
 
 def worth(position: Position, unit: Unit) -> float:
@@ -18,8 +19,11 @@ def worth(position: Position, unit: Unit) -> float:
 
 
 def wounds_left(unit: Unit) -> int:
-    return max(sum(model.wounds_left for model in unit.models), 1)
+    """A gun is lost with its crew, however sound it is."""
+    return max(sum(model.wounds_left for model in unit.models if not model.is_machine), 1)
 
 
 def worth_of_wounds(position: Position, unit: Unit, wounds: float) -> float:
-    return worth(position, unit) * min(wounds / wounds_left(unit), 1)
+    """Only a whole unit scores, so they count in full only where a few more would finish it."""
+    share = min(wounds / wounds_left(unit), 1)
+    return worth(position, unit) * share * min(_A_SCRATCH + 2.5 * share, 1)

@@ -65,11 +65,12 @@ def bench(name: str, battles: int, seed: int, sizes: list[int]) -> None:
         assert end.result
         outcome = {side: "won", side.enemy: "lost", None: "drawn"}[end.result.winner]
         lead += end.result.points(side) - end.result.points(side.enemy)
-        for row in (army, "all"):
+        print(f"{key} {army} {side}: {outcome}", file=sys.stderr)
+        for row in (army, f"{opening.terms.points} points", "all"):
             outcomes.setdefault(row, Counter())[outcome] += 1
             turns.setdefault(row, []).extend(thought)
     print(f"Against the {name} player, with a mean lead of {lead / battles:.1f} victory points:")
-    for row in sorted(outcomes, key=lambda row: (row == "all", row)):
+    for row in sorted(outcomes, key=lambda row: (row == "all", row[0].isdigit(), row)):
         score = ", ".join(f"{outcomes[row][outcome]:3} {outcome}" for outcome in ("won", "drawn", "lost"))
         print(f"  {row:12} {score}; a turn: median {median(turns[row]):.2f} s, most {max(turns[row]):.2f} s")
 

@@ -50,6 +50,7 @@ async def test_a_newcomer_is_led_to_his_first_cannon_shot_and_the_computer_outli
     gun = next(unit for unit in await player.units_that_can_act() if unit in ("s-thunder", "s-patience"))
     await player.select(gun)
     await player.press("Fire at")
+    await player.page.locator("#confirm").click()
     await expect(player.log).to_contain_text("fires, with a guess")
 
     while await player.asked():

@@ -35,11 +35,12 @@ def test_following_a_link_begins_no_battle(player):
 
 def test_the_player_may_choose_both_armies_and_the_table(player):
     form = player.get(reverse("computer:play")).context["form"]
-    usual = {field.name: field.value() for field in form if field.value() not in (None, False)}
-    player.post(
+    usual = {field.name: field.value() for field in form if field.value() is not None}
+    response = player.post(
         reverse("computer:play"),
         usual | {"army": "skaven-1000", "enemy": "dwarfs-1000", "table": "blackmere"},
     )
+    assert response.status_code == 302, response.context["form"].errors
     battle = Battle.objects.get()
     assert (battle.south_army, battle.north_army) == ("Clan Gnawspite", "The Throng of Karak Dorn")
     assert (battle.table_name, battle.north.username) == ("Blackmere", NAME)
