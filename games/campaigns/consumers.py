@@ -33,7 +33,7 @@ class CampaignConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         self._key = self.scope["url_route"]["kwargs"]["key"]
-        if await in_worker(self._version) is None:
+        if not await in_worker(self._version):
             await self.close()
             return
         await self.accept()
@@ -46,14 +46,15 @@ class CampaignConsumer(AsyncWebsocketConsumer):
         """Layers lose notices and let subscriptions lapse, so it also looks for itself."""
         while True:
             await layer().group_add(news.group_of(self._key), self.channel_name)
-            await self._tell(await in_worker(self._version) or 0)
+            await self._tell(await in_worker(self._version))
             await asyncio.sleep(HEARTBEAT)
 
-    def _version(self) -> int | None:
+    def _version(self) -> int:
+        """0, for a campaign that he may not follow."""
         try:
             campaign = visit(cast(Visitor, self.scope["user"]), self._key).campaign
         except Http404:
-            return None
+            return 0
         services.keep_time(campaign)
         return campaign.version
 

@@ -73,7 +73,9 @@ class Numbered(models.Model):
     class Meta:
         abstract = True
         ordering = ("number",)
-        constraints = (models.UniqueConstraint(fields=("campaign", "number"), name="one_%(class)s_a_number"),)
+        constraints: tuple[models.BaseConstraint, ...] = (
+            models.UniqueConstraint(fields=("campaign", "number"), name="one_%(class)s_a_number"),
+        )
 
 
 class Realm(Numbered):

@@ -6,7 +6,8 @@ from random import Random
 from time import perf_counter
 
 from django.core.management import call_command
-from django.db import DEFAULT_DB_ALIAS, ConnectionHandler, connections
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.utils import ConnectionHandler
 from msgspec import json
 
 from games.accounts.models import Player
@@ -120,7 +121,9 @@ class _Play:
                 host = Host(roster, fielding.usual_links(held, roster), sends_spy=bool(held.benefit.spies))
                 musters.muster(self.key, player, clash.id, host, seed=random.randbytes(32))
             case Duty.FIGHT:
-                self._fight(Battle.objects.get(pk=self.campaign.clashes.get(number=clash.id).battle_id))
+                battle = self.campaign.clashes.get(number=clash.id).battle
+                assert battle
+                self._fight(battle)
             case Duty.SPOILS:
                 services.take_spoils(
                     self.key, player, clash.id, random.choice(conquest.may_leave(war, clash)).id

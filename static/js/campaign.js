@@ -20,3 +20,7 @@ async function catchUp() {
 }
 
 socket.addEventListener("htmx:ws:after:message:incoming", catchUp);
+
+// On a small screen the map scrolls. The realms are in its middle.
+const sheet = document.querySelector(".map-sheet");
+sheet.scrollLeft = (sheet.scrollWidth - sheet.clientWidth) / 2;

@@ -19,7 +19,13 @@ class Stored:
     def __init__(self, *players, kind=Kind.TERRITORIES, **terms):
         self.players = dict(enumerate(players, 1))
         self.row = Campaign(
-            name="The Test War", organiser=players[0], kind=kind, points=1000, seed=SEED, **terms
+            key="test-war",
+            name="The Test War",
+            organiser=players[0],
+            kind=kind,
+            points=1000,
+            seed=SEED,
+            **terms,
         )
         services.found(self.row, "Realm 1", "empire")
         self.key, self.url = self.row.key, self.row.get_absolute_url()

@@ -11,7 +11,7 @@ from tests.server import MANAGE
 
 def test_the_command_plays_a_campaign_to_its_winner_and_stores_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("MISFIRE_DATA", str(tmp_path))
-    command = [*MANAGE, "selfplay", "--campaign", "--points", "700", "--target", "4", "--json"]
+    command = [*MANAGE, "selfplay", "--campaign", "--target", "4", "--json"]
     report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert report["faults"] == []
     assert report["finished"] == report["battles"] >= 2
@@ -23,7 +23,7 @@ def test_the_command_plays_a_campaign_to_its_winner_and_stores_nothing(tmp_path,
 @pytest.mark.django_db
 def test_a_fault_is_reported(monkeypatch):
     monkeypatch.setattr(selfplay, "breaches_of", lambda war: ["the books are cooked"])
-    report, war = selfplay.play_campaign(Kind.LINKED, 3, 700, 4)
+    report, war = selfplay.play_campaign(Kind.LINKED, 3, 1000, 4)
     assert (report.faults, war.over) == (["campaign 3: the books are cooked"], False)
 
 
