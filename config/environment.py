@@ -50,7 +50,9 @@ def database_at(url: str, folder: Path) -> dict[str, Any]:
             "DATABASE_URL must be like postgres://USER:PASSWORD@HOST/NAME, or be unset."
         )
     database: dict[str, Any] = Env.db_url_config(url)
-    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 20}
+    # Seconds. By default an outage would hold each order for 30, and be retried at ever longer intervals.
+    waits = {"timeout": 10, "reconnect_timeout": 10}
+    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 20} | waits
     return database | {"CONN_HEALTH_CHECKS": True}
 
 

@@ -35,7 +35,11 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     ALLAUTH_TRUSTED_PROXY_COUNT = 1
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]  # a monitor asks each process, behind the proxy
     SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
+    # HSTS for subdomains, and preloading, would bind other sites: they are for the domain's owner to choose.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -4,6 +4,8 @@ from django.templatetags.static import static
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from config.health import health
+
 admin.site.site_header = admin.site.site_title = "Misfire"
 
 urlpatterns = [
@@ -21,6 +23,7 @@ urlpatterns = [
     path("campaigns/", include("games.campaigns.urls")),
     path("import/", include("games.imports.urls")),
     path("rules/", include("games.reference.urls")),
+    path("health/", health, name="health"),
     path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),
     path("admin/login/", secure_admin_login(admin.site.login)),  # the admin's own form has no rate limit
     path("admin/", admin.site.urls),

@@ -1,10 +1,12 @@
 """How many are watching each battle. Every process reports its own share to the cache that all of them use."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from secrets import token_hex
 from time import time
 
 from django.core.cache import cache
+from redis import RedisError
 
 _LASTS = 60  # seconds; relays report more often, so only a dead process's share lapses
 _THIS_PROCESS = token_hex(8)
@@ -14,13 +16,17 @@ _Shares = dict[str, tuple[int, float]]  # each process's count, and when it laps
 
 def report(key: str, spectators: int) -> None:
     """Of two processes that report at once one may be overwritten, until its next report."""
-    shares = _current(cache.get(_name(key), {})) | {_THIS_PROCESS: (spectators, time() + _LASTS)}
-    cache.set(_name(key), shares, _LASTS)
+    with suppress(RedisError):
+        shares = _current(cache.get(_name(key), {})) | {_THIS_PROCESS: (spectators, time() + _LASTS)}
+        cache.set(_name(key), shares, _LASTS)
 
 
 def spectators_at(keys: Iterable[str]) -> dict[str, int]:
     names = {key: _name(key) for key in keys}
-    found = cache.get_many(names.values())
+    try:
+        found = cache.get_many(names.values())
+    except RedisError:  # no page should fail for want of a headcount
+        found = {}
     return {
         key: sum(count for count, _ in _current(found.get(name, {})).values()) for key, name in names.items()
     }

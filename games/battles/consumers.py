@@ -7,6 +7,7 @@ from typing import Any, cast
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import InternalError, OperationalError
 from django.http import Http404
 
 from games.accounts.models import Player, Visitor
@@ -68,6 +69,9 @@ class BattleConsumer(AsyncWebsocketConsumer):
             await self._act_on(read_message(text_data))
         except Refusal as refusal:
             await self.show(render.refusal(refusal))
+        except (OperationalError, InternalError) as error:  # which is PostgreSQL's, when it is read-only
+            logger.error("The database refused a message of battle %s: %s", self._key, error)
+            await self.show(render.refusal(Refusal("", "That could not be saved. Try again in a moment.")))
         except Exception:
             logger.exception("Battle %s could not deal with %r", self._key, text_data)
             await self.show(render.refusal(Refusal("", "The referee failed on that. Nothing has changed.")))

@@ -1,10 +1,12 @@
 """Telling every process that a battle has moved on. Relays read the rest for themselves."""
 
+from contextlib import suppress
 from typing import Any
 
 from asgiref.sync import async_to_sync
 from channels.layers import BaseChannelLayer, get_channel_layer
 from django.db import transaction
+from redis import RedisError
 
 from games.battles.models import Battle
 
@@ -32,9 +34,11 @@ def notice_of(aside: str) -> dict[str, Any]:
     return {"type": "aside.changed", "aside": aside}
 
 
-def send_on_commit(group: str, notice: dict[str, Any]) -> None:
-    def send() -> None:
-        async_to_sync(layer().group_send)(group, notice)
+async def send(group: str, notice: dict[str, Any]) -> None:
+    with suppress(RedisError):  # `pulse` reports it, and makes up for it
+        await layer().group_send(group, notice)
 
+
+def send_on_commit(group: str, notice: dict[str, Any]) -> None:
     # Robust, because the order stands even if the notice is lost: relays also look for themselves.
-    transaction.on_commit(send, robust=True)
+    transaction.on_commit(lambda: async_to_sync(send)(group, notice), robust=True)

@@ -35,6 +35,10 @@ class Viewer(Protocol):
 _relays: dict[str, "Relay"] = {}
 
 
+def all_relays() -> list["Relay"]:
+    return list(_relays.values())
+
+
 class Relay:
     _shown: Edition  # what every viewer has been sent; there from the first viewer on
 
@@ -74,6 +78,14 @@ class Relay:
                 self._wholes[viewer.seats] = await in_worker(self._shown.whole, viewer.seats)
             await viewer.show(self._wholes[viewer.seats])
             self._viewers.add(viewer)
+
+    async def look_again(self, *, asides: bool) -> None:
+        """Notices may have been lost."""
+        async with self._in_turn:
+            if self._viewers:
+                await self._catch_up()
+                for name in ASIDES if asides else ():
+                    await self._show_aside(name)
 
     async def _catch_up(self, announced: int = 0) -> None:
         now, changes = await in_worker(self._prepare, {viewer.seats for viewer in self._viewers}, announced)
@@ -152,7 +164,7 @@ class Relay:
                 if present != reported or (present and tick % (HEARTBEAT // HEADCOUNT or 1) == 0):
                     await in_worker(audience.report, self._key, present)
                 if present != reported and "viewers" in ASIDES:
-                    await news.layer().group_send(news.group_of(self._key), news.notice_of("viewers"))
+                    await news.send(news.group_of(self._key), news.notice_of("viewers"))
                 reported = present
         finally:
             if reported:

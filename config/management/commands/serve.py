@@ -4,10 +4,12 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 
 from config.asgi import application
+from config.backpressure import BoundedSocket
 from config.environment import as_in_urls
+from config.storage import bring_up_to_date
 from games.battles.background import start_duties
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}  # and the way to each from this machine
@@ -32,9 +34,10 @@ class Command(BaseCommand):
             )
         local_host = EVERY_ADDRESS.get(host, host)
         settings.ALLOWED_HOSTS.append(local_host)
-        call_command("migrate", interactive=False, verbosity=0)
+        bring_up_to_date()
 
         def ready() -> None:
+            server.ws_factory.protocol = BoundedSocket
             start_duties()
             for _, bound_port in server.listening_addresses:
                 self.stdout.write(f"Misfire is at http://{local_host}:{bound_port}/")

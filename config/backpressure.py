@@ -1,0 +1,44 @@
+"""Dropping a viewer who has stopped reading. Left to itself, daphne queues messages for him without limit."""
+
+import logging
+
+from daphne.ws_protocol import WebSocketProtocol
+
+MOST_UNREAD = (
+    2 * 1024 * 1024
+)  # characters, beyond what the system's buffers hold: many whole views of a battle
+
+logger = logging.getLogger(__name__)
+
+
+class _Backlog:
+    """Twisted tells a socket's producer when its buffer is full, and when it has drained."""
+
+    unread: int | None = None  # sent since it filled
+
+    def pauseProducing(self) -> None:
+        self.unread = self.unread or 0
+
+    def resumeProducing(self) -> None:
+        self.unread = None
+
+    def stopProducing(self) -> None:
+        pass
+
+
+class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
+    """His page connects again when it can, and is sent the whole view."""
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        self._backlog = _Backlog()
+        self.transport.unregisterProducer()  # the HTTP channel that this socket grew out of
+        self.transport.registerProducer(self._backlog, True)
+
+    def serverSend(self, content: str | bytes, binary: bool = False) -> None:
+        super().serverSend(content, binary)
+        if self._backlog.unread is not None:
+            self._backlog.unread += len(content)
+            if self._backlog.unread > MOST_UNREAD:
+                logger.warning("A viewer of %s had stopped reading, and was dropped.", self.request.path)
+                self.dropConnection(abort=True)

@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from config import storage
+
+
+class Command(BaseCommand):
+    help = "Fill an empty database from a file that `backup` wrote."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        storage.restore(file)
+        self.stdout.write(f"Restored {file}. `serve` will bring it up to date.")

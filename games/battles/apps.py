@@ -1,0 +1,10 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class BattlesConfig(AppConfig):
+    name = "games.battles"
+
+    def ready(self) -> None:
+        import_module("games.battles.pulse")  # registers its duty
