@@ -1,4 +1,4 @@
-"""The scenario, size and role of a new battle. They are in the page's address, since the armies on offer depend on them."""
+"""The scenario, size and role of a new battle: in the address, since the armies on offer depend on them."""
 
 from django.db.models import F
 from django.http import HttpRequest
