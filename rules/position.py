@@ -245,10 +245,11 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
         """The unit in which a character, or an engine that is pushed, now stands, if that is not its own."""
         if self.units[unit_id].models:
             return None
-        for unit in self.units.values():
-            if any(m.home == unit_id and (m.is_character or m.is_body) for m in unit.models):
-                return unit
-        return None
+        return self._hosts.get(unit_id)
+
+    @cached_property
+    def _hosts(self) -> dict[UnitId, Unit]:
+        return {home: unit for unit in reversed(self.units.values()) for home in unit.hosted}
 
     def regiment_of(self, unit: Unit) -> Unit:
         """The unit whose tests this one shares: itself, unless it is attached to a regiment."""

@@ -310,6 +310,11 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
         return tuple(model for model in self.models if model.is_hero and model.home != self.id)
 
     @cached_property
+    def hosted(self) -> tuple[UnitId, ...]:
+        """The homes of the characters and bodies in it."""
+        return tuple(model.home for model in self.models if model.is_character or model.is_body)
+
+    @cached_property
     def members(self) -> tuple[Model, ...]:
         """The models that give it its nature, while any of those live: not its guests, nor what it pushes."""
         own = self.body is None or self.body.home == self.id

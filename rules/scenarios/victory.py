@@ -4,7 +4,7 @@ from rules.hooks import hooks_named
 from rules.names import Side, UnitId
 from rules.parts import Trait
 from rules.position import Award, Position, Result, Scoring
-from rules.units import Category, Fate, Model, Unit, Whereabouts
+from rules.units import Category, Fate, Model, Unit, Whereabouts, remembered
 
 FORCE = 5  # BAT-17: models enough to hold ground
 _MARGINAL, _CRUSHING = 5, 20  # BAT-12: leads, for armies of 3,000 points
@@ -51,12 +51,26 @@ def _hundreds(position: Position, unit: Unit) -> float:
 def is_lost(position: Position, unit_id: UnitId) -> bool:
     """Destroyed, fleeing or fled. Each unit is judged by its own models, wherever they now stand."""
     unit = position.units[unit_id]
-    rules = dict.fromkeys(rule for model in _own_models(position, unit) for rule in model.part.rules)
-    for hook in hooks_named(list(rules)):
+    standing_in = position.host_of(unit_id) or unit
+    present = _rules_by_home(standing_in).get(unit_id)
+    for hook in hooks_named(list(dict.fromkeys((*(present or ()), *_rules_of_the_lost(unit))))):
         if (verdict := hook.is_lost(position, unit)) is not None:
             return verdict
-    standing_in = position.host_of(unit_id) or unit
-    return standing_in.fleeing or not any(model.home == unit_id for model in standing_in.models)
+    return standing_in.fleeing or present is None
+
+
+@remembered
+def _rules_by_home(unit: Unit) -> dict[UnitId, dict[str, None]]:
+    """Remembered, as the score is counted after every order."""
+    found: dict[UnitId, dict[str, None]] = {}
+    for model in unit.models:
+        found.setdefault(model.home, {}).update(dict.fromkeys(model.part.rules))
+    return found
+
+
+@remembered
+def _rules_of_the_lost(unit: Unit) -> dict[str, None]:
+    return dict.fromkeys(rule for model in unit.lost for rule in model.part.rules)
 
 
 def is_wiped_out(position: Position, side: Side) -> bool:
