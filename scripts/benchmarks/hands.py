@@ -14,6 +14,7 @@ window.counted = { presses: 0, keys: 0 };
 addEventListener("pointerdown", (event) => (counted.presses += event.isTrusted), true);
 addEventListener("keydown", (event) => (counted.keys += event.isTrusted), true);
 """
+_KNOB = 2.7  # inches from a ghost to the knob of its handle
 _TUG = 5  # pixels: enough to begin a drag
 _AT_REST = """(version) => new Promise((resolve, reject) => {
     const battle = document.getElementById("battle");
@@ -43,7 +44,7 @@ class Hands:
     async def give(self, order: Order) -> None:
         if isinstance(order, Allot):
             await self._divide_blows(order)
-        elif isinstance(order, Move) and not await self.page.locator("[data-steering]").count():
+        elif isinstance(order, Move) and not await self._carrying("offer", order).count():
             await self._move(order)
         elif isinstance(order, UnitOrder):
             await self._command(order)
@@ -101,7 +102,7 @@ class Hands:
             return
         ghost = await _pose(handle)
         if abs(swing(ghost.facing, facing)) >= 1 or await self.page.locator("#plan .refused").count():
-            await handle.locator("use").hover(force=True)
+            await self.page.mouse.move(*await self._pixel(ghost.advanced(_KNOB).at))
             await self.page.mouse.down()
             await self._let_go(await self._pixel(along(ghost.at, facing, 6)))
 
@@ -116,9 +117,6 @@ class Hands:
         elif await (offer := self._carrying("offer", order)).count():
             await self._unfold(offer)
             await self.click(offer)
-            await self._confirm()
-        elif isinstance(order, Move):
-            await self._point_at(order.to)
             await self._confirm()
         else:
             form = self.page.locator(f'#card form[data-kind="{kind_of(order)}"]')

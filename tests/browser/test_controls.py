@@ -51,7 +51,7 @@ async def test_a_ghost_is_turned_by_its_handle(sit_at):
 
 async def test_a_unit_is_moved_with_the_keyboard_alone(sit_at):
     player = await sit_at(moving(halberdiers()))
-    await player.question.get_by_role("button", name="Halberdiers").focus()
+    await player.question.get_by_role("button", name="Halberdiers").first.focus()
     await player.key("Enter", "ArrowUp", "ArrowUp", "Shift+ArrowUp", "Enter")
     assert await place_of(player, "halberdiers") == (36, 17.25)
 
