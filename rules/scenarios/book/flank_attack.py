@@ -85,7 +85,7 @@ class FlankAttack(ScenarioRules):
         side = position.terms.attacker
         if not (side and position.turn and (waiting := in_reserve(position, side))):
             return ""
-        when = f"arrive in turn {_ARRIVAL}" if position.situation.bearing is None else "are waiting for room"
+        when = f"arrive in turn {_ARRIVAL}" if position.situation.bearing is None else "have yet to come on"
         return f"The flankers {when}: {counted(len(waiting), 'unit')}."
 
     def objectives(self, position: Position) -> tuple[Objective, ...]:
