@@ -13,7 +13,7 @@ Rgb = tuple[float, ...]  # each from 0 to 1
 class Livery(NamedTuple):
     coat: str
     trim: str
-    tray: str  # under the figures
+    tray: str  # under the figures, and for names on the light panels
     ink: str  # for names on the dark panels
 
 
@@ -60,7 +60,8 @@ def are_distinct(one: str, other: str) -> bool:
 
 def style_sheet(worn: dict[Side, Livery]) -> str:
     return "".join(
-        f".{side} {{ --coat: {livery.coat}; --trim: {livery.trim}; --tray: {livery.tray}; --ink: {livery.ink}; }}\n"
+        f".{side} {{ --coat: {livery.coat}; --trim: {livery.trim}; --tray: {livery.tray}; "
+        f"--ink: light-dark({livery.tray}, {livery.ink}); }}\n"
         for side, livery in worn.items()
     )
 
