@@ -11,6 +11,7 @@ from games.battles.models import Battle, LogEntry
 from rules import saving
 from rules.names import Phase, Side, UnitId
 from rules.referee import State
+from rules.units import Unit
 
 _STRIDE = 25  # one entry in so many has the ground and every unit, so that no version costs more to open
 
@@ -41,7 +42,8 @@ def state_at(battle: Battle, version: int) -> State:
 
 def states(battle: Battle) -> Iterator[tuple[LogEntry, State]]:
     """Every version in turn, those that were taken back too. A unit that has not changed is the same object."""
-    ground, known = "", {}
+    ground = ""
+    known: dict[UnitId, Unit] = {}
     for entry in battle.log.order_by("version").iterator(chunk_size=100):
         ground = entry.ground or ground
         units = [

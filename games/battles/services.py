@@ -162,7 +162,7 @@ def _running_clock(battle: Battle, ruling: Ruling) -> datetime | None:
 
 def _deputy(battle: Battle) -> Deputy:
     standing = battle.standing()
-    return lambda view: view.audience and answer_by(standing[view.audience], view)
+    return lambda view: answer_by(standing[view.audience], view) if view.audience else None
 
 
 def _commander(battle: Battle, seats: Seats, version: int) -> Side:
