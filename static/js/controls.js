@@ -1,6 +1,7 @@
 // Buttons, forms and keys.
 
 import { isTurned, reveal } from "./camera.js";
+import { aimSpell, isAimingSpell } from "./casting.js";
 import { confirm, drafted, fieldsOf, ghostPose, hover, pointAt, propose } from "./draft.js";
 import { all, field, find, isTyping, on } from "./page.js";
 import { takeUp } from "./pointer.js";
@@ -47,19 +48,6 @@ onUpdate(() => {
   setTimeout(() => (finish.disabled = false), PAUSE);
 });
 
-// --- The control that gave an order is gone once it is answered, and the keyboard must not be left nowhere.
-
-let byKeyboard = false;
-for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => (byKeyboard = type === "keydown"), true);
-
-onUpdate(() => {
-  const asked = find("#question .asked");
-  if (!byKeyboard || !asked || document.activeElement !== document.body) return;
-  // On the question and not on an answer, which a second press of Enter would give unread.
-  asked.tabIndex = -1;
-  asked.focus({ preventScroll: true });
-});
-
 // --- Exact manoeuvres
 
 const orderIn = (form) => ({ order: form.dataset.kind, unit: selectedUnit(), ...fieldsOf(form) });
@@ -94,7 +82,8 @@ function steer({ key, shiftKey }) {
   const { at, facing } = ghostPose();
   if (key in NUDGES) {
     const inches = (shiftKey ? 0.25 : 1) * (isTurned() ? -1 : 1);
-    pointAt(at.map((value, axis) => value + NUDGES[key][axis] * inches));
+    const spot = (drafted()?.at ?? at).map((value, axis) => value + NUDGES[key][axis] * inches);
+    (isAimingSpell() ? aimSpell : pointAt)(spot);
   } else if (gesture() !== "aim") {
     pointAt(at, (facing + TURNS[key.toLowerCase()] * (shiftKey ? 1 : 15)) % 360);
   }
@@ -106,7 +95,7 @@ addEventListener("keydown", (event) => {
   if (key === "Escape") return drafted() ? propose(null) : select("");
   if (isTyping(event)) return;
   if (key === "Enter" && !target.matches("button, a, summary")) confirm();
-  else if (gesture() && (key in NUDGES || key.toLowerCase() in TURNS)) {
+  else if ((gesture() || isAimingSpell()) && (key in NUDGES || key.toLowerCase() in TURNS)) {
     event.preventDefault();
     field.focus({ preventScroll: true });
     steer(event);

@@ -1,10 +1,8 @@
 // At a replay, a drag moves the view and a click shows a unit's card as it then stood.
 
 import { pan } from "./camera.js";
-import { all, field, on } from "./page.js";
+import { all, field, on, slop } from "./page.js";
 import { load, onMove, shown } from "./reel.js";
-
-const SLOP = 4; // pixels that a click may wander before it is a drag
 
 let selected = "";
 
@@ -21,7 +19,7 @@ field.addEventListener("pointerdown", (press) => {
   const over = new AbortController();
   let last = press;
   const follow = (event) => {
-    if (!event.isPrimary || (last === press && Math.hypot(event.x - press.x, event.y - press.y) < SLOP)) return;
+    if (!event.isPrimary || (last === press && Math.hypot(event.x - press.x, event.y - press.y) < slop())) return;
     pan(event.x - last.x, event.y - last.y);
     last = event;
   };

@@ -29,3 +29,6 @@ addEventListener("pointerdown", (press) => (pointerType = press.pointerType), { 
 
 /** A finger cannot hover to see a preview. */
 export const isTouching = () => pointerType === "touch";
+
+/** The pixels that a click may wander before it is a drag. */
+export const slop = () => (isTouching() ? 10 : 4);

@@ -3,11 +3,9 @@
 import { pan, spotAt } from "./camera.js";
 import { aimSpell, isAimingSpell, paidFor } from "./casting.js";
 import { drafted, ghostPose, hover, layGun, pointAt, propose } from "./draft.js";
-import { all, battle, field, isTouching, on } from "./page.js";
+import { all, battle, field, isTouching, on, slop } from "./page.js";
 import { card, gesture, isSteering, offerFor, select, selectedUnit, settled, startingPose } from "./selection.js";
 import { give } from "./socket.js";
-
-const SLOP = 4; // pixels that a click may wander before it is a drag
 
 const orderOf = (offer) => paidFor(JSON.parse(offer.dataset.offer));
 const unitAt = (element) => element?.closest(".unit");
@@ -28,7 +26,7 @@ function follow(press, { click, begin }) {
     addEventListener(type, (event) => event.pointerId === press.pointerId && handler(event), over);
   let drag = null;
   listen("pointermove", (event) => {
-    if (!drag && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < SLOP) return;
+    if (!drag && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < slop()) return;
     drag ??= Promise.resolve(begin());
     battle.classList.add("dragging");
     drag.then((move) => move(event));

@@ -1,6 +1,7 @@
 // The replay page's script: its buttons and keys, playing, and word of a battle that goes on.
 
 import "./effects.js";
+import "./frame.js";
 import "./labels.js";
 import "./onlooker.js";
 import { all, battle, find, on } from "./page.js";
@@ -128,7 +129,7 @@ on("focusin", "#share input", (link) => link.select());
 
 addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select, #share *, #chronicle, #secrets")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select, [type=radio], :popover-open, :popover-open *, #chronicle, #secrets")) return;
   const goal = (event.shiftKey ? SHIFTED : KEYS)[key];
   if (goal) jump(GOALS[goal]());
   else if (key === " " && !target.matches("button, a, summary")) togglePlaying();

@@ -132,7 +132,7 @@ async def test_cam_10_and_cam_16_the_first_battle_changes_the_second(visit, serv
     await click(red, "To the battle", "link")
     await red.at_rest()
     await play_until(players, await skip_to_a_combat(holds_a_standard), holds_a_standard)
-    await click(blue, "Concede")
+    await blue.pick_from_menu("Concede")
     await click(blue, "Concede for")
     for player in players.values():
         await click(player, "Back to the campaign", "link")
@@ -156,6 +156,6 @@ async def test_cam_10_and_cam_16_the_first_battle_changes_the_second(visit, serv
     await play_until(players, await skip_to_a_combat(may_roll_again), may_roll_again)
     await red.press("Re-roll them all")
     await expect(blue.log).to_contain_text(f"{TITLE}: every die to hit is thrown again")
-    await click(red, "Concede")
+    await red.pick_from_menu("Concede")
     await click(red, "Concede for")
     await expect(follower.page.locator("#story")).to_contain_text("Gnawtooth defeated Ostwald")

@@ -182,10 +182,10 @@ async def test_the_page_goes_on_from_its_question_after_the_server_restarts(sit_
 
 async def test_conceding_needs_a_second_click(sit_at):
     player = await sit_at(moving(halberdiers()))
-    await player.press("Concede")
+    await player.pick_from_menu("Concede")
     await player.press("Fight on")
     assert await player.asked() == "moves"
-    await player.press("Concede")
+    await player.pick_from_menu("Concede")
     await player.press("Concede for The Empire")
     await expect(player.page.locator("#result h2")).to_contain_text("a victory for The Dwarfs")
 

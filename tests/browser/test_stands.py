@@ -106,7 +106,7 @@ async def test_players_and_spectators_chat_apart(visit, server, south, north, st
     await guest.get_by_role("button", name="Allow it again").click()
     await expect(fan.get_by_label("Message to the spectators")).to_be_visible()
     await expect(guest.locator("#chat")).not_to_contain_text("Charge the dwarfs")
-    await viewers[0].press("Concede")
+    await viewers[0].pick_from_menu("Concede")
     await viewers[0].press("Concede for")
     await expect(guest.get_by_role("log")).to_have_text("stranger Charge the dwarfs")
 

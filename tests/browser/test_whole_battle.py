@@ -130,7 +130,7 @@ async def test_two_players_fight_a_whole_battle_while_a_third_watches(visit):
     await choose(skaven.page, "Clan Gnawspite")
     await skaven.page.get_by_role("button", name="Accept the challenge").click()
 
-    await empire.press("Share")
+    await empire.pick_from_menu("Share")
     link = await empire.page.get_by_label("Link for spectators").input_value()
     await empire.key("Escape")
     spectator = await visit(link, reduced_motion="no-preference")
@@ -165,6 +165,6 @@ async def test_two_players_fight_a_whole_battle_while_a_third_watches(visit):
     await spectator.at_rest()
     assert await spectator.table() == followed
 
-    await spectator.press("Dice")
+    await spectator.pick_from_menu("Dice")
     seed = await spectator.page.locator("#dice code").last.inner_text()
     assert sha256(bytes.fromhex(seed)).hexdigest() == fingerprint

@@ -126,6 +126,10 @@ class Viewer:
         await self.page.get_by_role("button", name=name).first.click()
         await self.at_rest()
 
+    async def pick_from_menu(self, name):
+        await self.press("Menu")
+        await self.press(name)
+
     async def give_usual_answer(self):
         await self.question.locator(".primary").click()
         await self.at_rest()
