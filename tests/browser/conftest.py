@@ -14,6 +14,7 @@ from tests.browser.viewer import Viewer
 
 expect.set_options(timeout=30_000)
 
+DESKTOP = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
 UNREACHABLE = ("WebSocket connection", "htmx: htmx:ws:error")  # said while a test has the server stopped
 
 
@@ -22,10 +23,8 @@ async def visit(server):
     """Opens a page in a browser of its own. No page may raise an error, or break the security policy."""
     faults = []
 
-    async def visit(path, cookies=(), reduced_motion="reduce"):
-        context = await browser.new_context(
-            base_url=server.url, viewport={"width": 1440, "height": 900}, reduced_motion=reduced_motion
-        )
+    async def visit(path, cookies=(), **device):
+        context = await browser.new_context(base_url=server.url, **DESKTOP | device)
         await context.add_cookies(cookies)
         page = await context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
