@@ -8,7 +8,7 @@ from django.core.management import call_command
 
 from benchmarks.figures import Run
 
-PARTS = ("referee", "orders", "builder", "crowd", "clicks")
+PARTS = ("referee", "orders", "builder", "crowd", "clicks", "kills")
 
 
 def main() -> None:
@@ -24,6 +24,7 @@ def main() -> None:
             if name.startswith("MISFIRE_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
                 del os.environ[name]
         os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", MISFIRE_DATA=data)
+        os.environ["MISFIRE_UNLIMITED_ADDRESSES"] = "127.0.0.1"  # the whole crowd comes from there
         django.setup()
         call_command("migrate", verbosity=0)
         for part in options.parts or PARTS:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -18,10 +19,15 @@ class Site:
         (folder / "secret-key").write_text(settings.SECRET_KEY)  # so that logins made here hold there
         self.folder, self._database = folder, database_at(database_url, folder)
         self._database["OPTIONS"].pop("pool", None)
-        self.environment = {"MISFIRE_DATA": str(folder), "DATABASE_URL": database_url, "REDIS_URL": redis_url}
+        self.environment: dict[str, Any] = {
+            "MISFIRE_DATA": str(folder),
+            "DATABASE_URL": database_url,
+            "REDIS_URL": redis_url,
+            "MISFIRE_UNLIMITED_ADDRESSES": "127.0.0.1",
+        }
 
     def server(self, **environment: str) -> Server:
-        return Server(**self.environment | environment)  # type: ignore[arg-type]
+        return Server(**self.environment | environment)
 
     @contextmanager
     def opened(self) -> Iterator[None]:

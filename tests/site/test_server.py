@@ -82,13 +82,15 @@ def test_the_public_url_gives_the_host_the_socket_origin_and_the_invitation(
 ):
     invitation = Challenge.objects.create(challenger=south, army=Army.objects.first()).get_absolute_url()
     with Server(MISFIRE_PUBLIC_URL=f"{public_url}/") as server:
-        home = get(server, "/accounts/login/", Host=public_url.partition("//")[2])
+        scheme, host = public_url.split("://")
+        proxied = {"X-Forwarded-Proto": scheme}
+        home = get(server, "/accounts/login/", Host=host, **proxied)
         assert home.status == 200
         assert ("Secure" in home.headers["Set-Cookie"]) == public_url.startswith("https")
-        assert get(server, "/", Host="elsewhere.example").status == 400
+        assert get(server, "/", Host="elsewhere.example", **proxied).status == 400
         assert (
             f'value="{public_url}{invitation}"'
-            in get(server, invitation, **cookie_of(browser_of(south))).text
+            in get(server, invitation, **proxied, **cookie_of(browser_of(south))).text
         )
         with open_socket(server, battle, public_url) as page:
             assert battle.south_army in page.recv(PATIENCE)
