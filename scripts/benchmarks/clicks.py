@@ -34,7 +34,7 @@ from rules.referee import State
 from rules.secrets import View, see
 from rules.standing import BY_POST, TAKEN_AS_READ, StandingOrders, answer_by
 
-ON_THE_PAGE, IN_MEMORY = 3, 20  # battles
+ON_THE_PAGE, IN_MEMORY = 3, 10  # battles
 MOST_CLICKS, MOST_WAITS = 250, 2
 NEAR_ENOUGH, STRAIGHT_ENOUGH = 0.25, 3  # inches and degrees, since a hand is only as fine as a pixel
 

@@ -194,7 +194,7 @@ async def test_a_unit_is_deployed_in_the_formation_that_is_chosen(sit_at):
     rosters = dict.fromkeys(Side, ready_made()["empire-1000"])
     player = await sit_at(rulebook.battle_of(rosters, Table(), Terms(turns=4)))
     (archers,) = [unit for unit in await player.units_that_can_act() if unit.endswith("archers")]
-    await player.question.get_by_role("button", name="Archers").click()
+    await player.question.get_by_role("button", name="Archers").first.click()
     await player.click_at(await player.spot(36, 24))
     await expect(player.plan).to_contain_text("inside your deployment zone")
     await player.click_at(await player.spot(36, 8 if archers.startswith("s-") else 40))
