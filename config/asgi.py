@@ -14,6 +14,7 @@ from django.urls import path, re_path
 from config.origins import own_pages_only
 from games.battles.consumers import BattleConsumer
 from games.campaigns.consumers import CampaignConsumer
+from games.limits.sockets import within_limits
 
 # Channels borrows Django's `path`, whose types know only of views.
 battle: Any = BattleConsumer.as_asgi()
@@ -25,5 +26,5 @@ routes: list[Any] = [
     re_path("", nothing),
 ]
 
-sockets = own_pages_only(AuthMiddlewareStack(URLRouter(routes)))
+sockets = own_pages_only(AuthMiddlewareStack(within_limits(URLRouter(routes))))
 application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

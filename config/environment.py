@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 from secrets import token_urlsafe
 from tempfile import NamedTemporaryFile
@@ -79,6 +80,13 @@ def origin_of(public_url: str) -> str:
     raise ImproperlyConfigured(
         f"MISFIRE_PUBLIC_URL must be a scheme and a host, like https://misfire.example, not {public_url!r}."
     )
+
+
+def addresses_in(listed: list[str]) -> set[IPv4Address | IPv6Address]:
+    try:
+        return {ip_address(address.strip()) for address in listed}
+    except ValueError as error:
+        raise ImproperlyConfigured(f"MISFIRE_UNLIMITED_ADDRESSES is a list of addresses: {error}.") from None
 
 
 def as_in_urls(host: str) -> str:

@@ -10,7 +10,7 @@ from django.http.request import split_domain_port
 from environ import Env
 from platformdirs import user_data_path
 
-from config.environment import database_at, mail_through, origin_of, secret_key_in
+from config.environment import addresses_in, database_at, mail_through, origin_of, secret_key_in
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Battle] run
 env = Env()
@@ -41,6 +41,9 @@ if PUBLIC_URL.startswith("https:"):
     # HSTS for subdomains, and preloading, would bind other sites: they are for the domain's owner to choose.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
+UNLIMITED_ADDRESSES = addresses_in(env.list("MISFIRE_UNLIMITED_ADDRESSES", default=[]))
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2_500_000  # `serve` holds files to it as well
+
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -57,6 +60,13 @@ DATABASES = {"default": database_at(env.str("DATABASE_URL", ""), DATA)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+# With Django's 300 entries, a few hundred tries at other names would wipe the count of wrong passwords.
+CACHES: dict[str, Any] = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
 if _url := env.str("REDIS_URL", ""):
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
@@ -134,6 +144,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "games.limits.middleware.LimitsMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"

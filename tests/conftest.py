@@ -4,6 +4,7 @@ import pytest
 from django.core.cache import cache
 
 from games.accounts.models import Player
+from games.limits.rates import EVERY_RATE
 from tests.server import Server
 
 
@@ -33,3 +34,5 @@ def server(transactional_db):
 @pytest.fixture(autouse=True)
 def _fresh_rate_limits():
     cache.clear()
+    for rate in EVERY_RATE:
+        rate.start_afresh()

@@ -29,8 +29,13 @@ from games.battles.messages import (
 from games.battles.models import Seats
 from games.battles.relay import Relay
 from games.battles.workers import in_worker
+from games.limits import room
+from games.limits.callers import TooMuch, caller_on
+from games.limits.rates import MESSAGES
 from games.table import render
 from rules.refusal import Refusal
+
+MOST_REFUSED = 100  # messages that come too fast, before their socket is closed
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +44,7 @@ class BattleConsumer(AsyncWebsocketConsumer):
     channel_layer_alias = "none"  # the relay listens for all of a battle's sockets
     seats: Seats
     _relay: Relay
+    _refused = 0
 
     async def __call__(self, *args: Any, **kwargs: Any) -> None:
         try:
@@ -54,6 +60,7 @@ class BattleConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self._key = self.scope["url_route"]["kwargs"]["key"]
         self._user = cast(Visitor, self.scope["user"])
+        self._caller = caller_on(self.scope)
         try:
             battle = await in_worker(battle_for, self._user, self._key)
         except Http404:
@@ -61,12 +68,19 @@ class BattleConsumer(AsyncWebsocketConsumer):
             return
         self.seats = seats_of(self._user, battle)
         await self.accept()
+        if not (self.seats or self._caller.unlimited) and Relay.crowd_at(self._key) >= room.MOST_VIEWERS:
+            raise TooMuch("This battle has as many spectators as it can take. Try again later.")
         self._relay = Relay.join(self._key, self)
         await self._relay.show_whole(self)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
-            await self._act_on(read_message(text_data))
+            await self._act_on(self._paid_for(text_data))
+        except TooMuch as refusal:
+            self._refused += 1
+            if self._refused >= MOST_REFUSED:
+                raise
+            await self.show(render.refusal(refusal))
         except Refusal as refusal:
             await self.show(render.refusal(refusal))
         except (OperationalError, InternalError) as error:  # which is PostgreSQL's, when it is read-only
@@ -79,6 +93,15 @@ class BattleConsumer(AsyncWebsocketConsumer):
     async def show(self, html: str) -> None:
         with suppress(Disconnected):  # daphne's word for a socket that is part way through closing
             await self.send(html)
+
+    def _paid_for(self, text: str | None) -> Message:
+        try:
+            message = read_message(text)
+        except Refusal:
+            MESSAGES.spend(self._caller, Give.cost)
+            raise
+        MESSAGES.spend(self._caller, message.cost)
+        return message
 
     async def _act_on(self, message: Message) -> None:
         match message:

@@ -1,5 +1,7 @@
 """What a battle page may send down its socket. Fields that are not named here, as hx-ws adds, are ignored."""
 
+from typing import ClassVar
+
 import msgspec
 from msgspec import Struct
 
@@ -8,10 +10,11 @@ from rules.orders import Name, Order, read_order
 from rules.refusal import Refusal
 
 LONGEST_MESSAGE = 16_384  # characters; an order with hx-ws's headers takes a few hundred
+LONGEST_FRAME = 4 * LONGEST_MESSAGE  # bytes; past this the socket is closed, unread
 
 
 class _Message(Struct, frozen=True, tag_field="action"):
-    pass
+    cost: ClassVar[int] = 5  # roughly its work, in previews
 
 
 class _WithOrder(_Message, frozen=True):
@@ -27,7 +30,7 @@ class Give(_WithOrder, frozen=True, tag="order"):
 
 
 class Preview(_WithOrder, frozen=True, tag="preview"):
-    pass
+    cost: ClassVar[int] = 1
 
 
 class Select(_Message, frozen=True, tag="select"):
@@ -35,6 +38,7 @@ class Select(_Message, frozen=True, tag="select"):
 
 
 class Survey(_Message, frozen=True, tag="survey"):
+    cost: ClassVar[int] = 10
     unit: Name  # whose sight to show, if anyone's
     threats: bool
 
@@ -53,7 +57,7 @@ class Undo(_Message, frozen=True, tag="undo"):
 
 
 class Sync(_Message, frozen=True, tag="sync"):
-    pass
+    cost: ClassVar[int] = 50
 
 
 Message = Give | Preview | Select | Survey | Delegate | Concede | Undo | Sync
@@ -72,5 +76,5 @@ def read_message(text: str | None) -> Message:
 def _decoded(text: str) -> object:
     try:
         return msgspec.json.decode(text)
-    except (msgspec.DecodeError, RecursionError):
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
         raise Refusal("", "That message cannot be read: it is not JSON.") from None

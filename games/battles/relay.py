@@ -58,6 +58,10 @@ class Relay:
         _relays[key]._members.add(viewer)
         return _relays[key]
 
+    @staticmethod
+    def crowd_at(key: str) -> int:
+        return len(_relays[key]._members) if key in _relays else 0
+
     def leave(self, viewer: Viewer) -> None:
         self._members.discard(viewer)
         self._viewers.discard(viewer)

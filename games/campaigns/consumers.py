@@ -17,6 +17,7 @@ from games.battles.relay import HEARTBEAT
 from games.battles.workers import in_worker
 from games.campaigns import news, services
 from games.campaigns.access import visit
+from games.limits.callers import TooMuch
 
 
 class CampaignConsumer(AsyncWebsocketConsumer):
@@ -38,6 +39,9 @@ class CampaignConsumer(AsyncWebsocketConsumer):
             return
         await self.accept()
         self._heartbeat = asyncio.create_task(self._keep_up())
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        raise TooMuch("A campaign's socket takes no messages.")
 
     async def campaign_changed(self, notice: dict[str, Any]) -> None:
         await self._tell(notice["version"])

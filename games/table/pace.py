@@ -12,6 +12,8 @@ from games.battles.background import in_process
 from games.battles.messages import Preview
 from games.battles.scenes import scene_for
 from games.battles.workers import in_worker
+from games.limits.callers import caller_of
+from games.limits.room import REHEARSALS
 from games.table.standing import StandingOrdersForm
 from rules.advice import prospects
 from rules.advice.offers import preview
@@ -35,7 +37,8 @@ async def rehearsed_odds(request: HttpRequest, key: str) -> HttpResponse:
         plan = await in_worker(preview, view, order)
     except Refusal:
         return HttpResponse()
-    found = await in_process(prospects.of_order, view.position, order, plan)
+    with REHEARSALS.held_by(caller_of(request)):
+        found = await in_process(prospects.of_order, view.position, order, plan)
     return HttpResponse(render_to_string("table/odds.html", {"prospects": found, "estimate": RUNS}))
 
 

@@ -8,9 +8,11 @@ from django.core.management import BaseCommand, CommandError
 
 from config.asgi import application
 from config.backpressure import BoundedSocket
+from config.bodies import bound_bodies
 from config.environment import as_in_urls
 from config.storage import bring_up_to_date
 from games.battles.background import start_duties
+from games.battles.messages import LONGEST_FRAME
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}  # and the way to each from this machine
 
@@ -35,6 +37,7 @@ class Command(BaseCommand):
         local_host = EVERY_ADDRESS.get(host, host)
         settings.ALLOWED_HOSTS.append(local_host)
         bring_up_to_date()
+        bound_bodies()
 
         def ready() -> None:
             server.ws_factory.protocol = BoundedSocket
@@ -50,6 +53,8 @@ class Command(BaseCommand):
             application,
             endpoints=build_endpoint_description_strings(host=host, port=port),
             ready_callable=ready,
+            websocket_max_message_size=LONGEST_FRAME,
+            websocket_max_frame_size=LONGEST_FRAME,
             websocket_timeout=-1,  # daphne would end a day-old socket with a code that pages take as final
         )
         server.run()

@@ -1,0 +1,22 @@
+"""Starting a battle against the computer, whose thought is the dearest thing that a player can ask for."""
+
+from django.db import transaction
+
+from games.accounts.models import Player
+from games.battles import challenges
+from games.battles.models import Battle, Challenge
+from games.computer.account import computer
+from games.rosters.models import Army
+from rules.refusal import Refusal
+
+MOST_AT_ONCE = 10  # for one player
+
+
+@transaction.atomic
+def take_on(challenge: Challenge, enemy: Army) -> Battle:
+    player, opponent = Player.objects.select_for_update().get(pk=challenge.challenger_id), computer()
+    if Battle.objects.filter(south=player, north=opponent).exclude(awaiting="").count() >= MOST_AT_ONCE:
+        raise Refusal(
+            "", f"You have {MOST_AT_ONCE} battles against the computer already. Finish or concede one first."
+        )
+    return challenges.fight_at_once(challenge, enemy, opponent)
