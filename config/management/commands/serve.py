@@ -53,8 +53,7 @@ class Command(BaseCommand):
             application,
             endpoints=build_endpoint_description_strings(host=host, port=port),
             ready_callable=ready,
-            websocket_max_message_size=LONGEST_FRAME,
-            websocket_max_frame_size=LONGEST_FRAME,
+            websocket_max_frame_size=LONGEST_FRAME,  # the limit on a message would bind what is sent, too
             websocket_timeout=-1,  # daphne would end a day-old socket with a code that pages take as final
         )
         server.run()
