@@ -1,5 +1,7 @@
 """The rows are a war as it stands. `mapping` turns them into the rules' value and back."""
 
+from typing import ClassVar
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -73,7 +75,7 @@ class Numbered(models.Model):
     class Meta:
         abstract = True
         ordering = ("number",)
-        constraints: tuple[models.BaseConstraint, ...] = (
+        constraints: ClassVar[tuple[models.BaseConstraint, ...]] = (
             models.UniqueConstraint(fields=("campaign", "number"), name="one_%(class)s_a_number"),
         )
 
