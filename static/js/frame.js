@@ -28,6 +28,8 @@ on("change", "#tabs input", (input) => (chosen = input.value));
 onUpdate(() => {
   const unit = find("#card [data-card]")?.dataset.card;
   if (chosen === "magic" && !find("#magic .winds, #disclosure")) tab((chosen = "log")).checked = true;
-  if (unit !== carded) tab(unit ? "units" : chosen).checked = true;
+  if (unit === carded) return;
   carded = unit;
+  tab(unit ? "units" : chosen).checked = true;
+  find("#units").scrollTop = 0;
 });
