@@ -23,9 +23,9 @@ SIZES = (1, 10)  # in thousands of points
 Edit = tuple[str, str, dict[str, str]]  # its name, the id of its unit, and what is sent
 
 
-def army_of(thousands: int) -> Roster:
-    """The ready-made Skaven, so many times over. Every line has its own id, so none shares a cached result."""
-    small = ready_made()["skaven-1000"]
+def army_of(thousands: int, slug: str = "skaven-1000") -> Roster:
+    """A ready-made army, so many times over. Every line has its own id, so none shares a cached result."""
+    small = ready_made()[slug]
 
     def twin(line: RosterUnit, copy: int) -> RosterUnit:
         entry = "skaven/chieftain" if copy and line.slug == "warlord" else line.entry

@@ -1,79 +1,235 @@
-"""A page's socket and forms, without a browser."""
+"""Every kind of page, message and command, on a small input and on a large one."""
 
-import re
-from http.client import HTTPConnection
-from typing import Any, Self
-from urllib.parse import urlencode
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from io import StringIO
+from itertools import count
+from pathlib import Path
 
+from django.conf import settings
+from django.core.management import call_command
+from django.db import transaction
 from msgspec import json
-from websockets.sync.client import connect
 
-from benchmarks.server import PATIENCE, Server
-from rules.orders import Order
+from benchmarks import dragging, filling
+from benchmarks.figures import Run
+from benchmarks.hosts import begun, host_of, models_in, played_until, south_is_to
+from benchmarks.scaling import Job, Pages, Size, compare
+from benchmarks.staging import rehearse, stored
+from games.accounts.models import Player
+from games.battles import services
+from games.battles.models import Battle
+from games.battles.scenes import Scene, scene_for
+from games.battles.states import state_of
+from games.imports.forms import sealed
+from games.replays import past
+from games.reports.writing import report_of
+from games.rosters.store import MOST_ARMIES, save_new
+from games.table import render
+from rules import referee
+from rules.advice import offers, prospects
+from rules.armies.writing import as_json, as_text
+from rules.dice import SeededDice
+from rules.names import Phase, Side
+from rules.orders import Fire, Move, Order
+from rules.refusal import Refusal
+from rules.saving import state_to_data
+from rules.selfplay.battles import Exchange
 
-REFUSAL = 'id="refusal"'
+POINTS = (500, 10_000)
+BATTLES = (100, 100_000)
+ROUNDS = 15
 
-_VERSION = re.compile(r'id="version"[^>]*>(\d+)<')
-_TOKEN = "x" * 32  # against forgery: any will do, if the cookie and the header agree
+Jobs = Iterator[tuple[str, Job]]
+
+_numbers = count()
 
 
-class Page:
-    def __init__(self, origin: str, key: str, cookie: str = "", of: str = "battles", **options: Any) -> None:
-        self._opening = connect(
-            f"ws{origin.removeprefix('http')}/ws/{of}/{key}/",
-            additional_headers={"Cookie": cookie, "Origin": origin},
-            proxy=None,
-            open_timeout=PATIENCE,
-            close_timeout=0,
-            ping_interval=None,
-            **{"max_queue": None} | options,
+def measure(run: Run) -> None:
+    rounds = max(run.count(ROUNDS), 3)
+    for jobs in (of_an_army, of_a_battle):
+        small, large = (Size(f"{points:,} points", dict(jobs(points))) for points in POINTS)
+        compare(small, large, rounds)
+    compare(*_early_and_late(f"pages/{run.seed}"), rounds)
+    compare(_collector_of(MOST_ARMIES // 10), _collector_of(MOST_ARMIES), rounds)
+    _compare_sites((BATTLES[0], run.count(BATTLES[1])), rounds)
+    dragging.measure(run)
+
+
+def of_an_army(points: int) -> Jobs:
+    player, roster = _newcomer(), host_of(points, "skaven")
+    pages, army = Pages(player), save_new(player, roster)
+    for name, part in {
+        "An army's page": "",
+        "Print it": "print/",
+        "Export it": "export.txt",
+        "The builder": "edit/",
+    }.items():
+        yield name, pages.at(army.get_absolute_url() + part)
+    yield "Import it as text", pages.at("/import/", {"text": as_text(roster)})
+    yield "Import it as JSON", pages.at("/import/", {"text": as_json(roster)})
+    saving = {"source": sealed(as_text(roster)), "name": "Imported", "points": points, "save": ""}
+    yield "Save the import", pages.at("/import/review/", saving, 302)
+    yield "`import_roster`", _command("import_roster", as_text(roster).encode())
+    terms = {"army": army.slug, "enemy": army.slug, "table": "open-downs", "turns": 4}
+    terms |= {"scoring": "vp100", "visibility": "link"}
+    yield "Start a battle", pages.at(f"/both-seats/?army={army.slug}", terms, 302)
+
+
+def of_a_battle(points: int) -> Jobs:
+    player = _newcomer()
+    pages, battle = (
+        Pages(player),
+        played_until(begun(points, player), south_is_to(Phase.DEPLOYMENT, "deploy")),
+    )
+    yield "Deploy the whole army", _ruling(battle)
+    battle = played_until(battle, south_is_to(Phase.MOVEMENT, "move"))
+    moving, moved = scene_for(battle, tuple(Side)), battle.version
+    print(f"{points:,} points a side put {models_in(moving.view.position):,} models on the table.\n")
+    move = dragging.step_forward(moving.view)
+    yield "Select a regiment", partial(render.selection, moving, move.unit)
+    yield "Preview its move", lambda: render.preview(moving, _a_little_further(move))
+    yield "Show its sight and all threats", partial(render.survey, moving, move.unit, True)
+    yield "Rule on its move", _ruling(battle, move)
+    yield "End the movement", _ruling(battle)
+    saved = state_to_data(state_of(battle)) | {"answers": [move]}
+    yield "`trial` of that move", _command("trial", json.encode(saved), "--runs=1")
+    battle = services.give_order(battle.key, tuple(Side), battle.version, move)
+    battle = played_until(battle, south_is_to(Phase.SHOOTING, "fire"))
+    shooting = scene_for(battle, tuple(Side))
+    shot = _a_shot(shooting)
+    yield "Select a cannon", partial(render.selection, shooting, shot.unit)
+    plan = offers.preview(shooting.view, shot)
+    yield "The odds of its shot", partial(prospects.of_order, shooting.view.position, shot, plan)
+    yield from _pages_of(pages, battle, moved + 1)
+    ended = played_until(begun(points, player), lambda state: state.position.turn > 1)
+    yield from _reports_of(pages, services.concede(ended.key, tuple(Side), Side.NORTH))
+
+
+def _early_and_late(seed: str) -> Iterator[Size]:
+    """The same battle, at its first move and at its last order."""
+    rehearsal = rehearse(seed)
+    first = next(n for n, each in enumerate(rehearsal.exchanges) if isinstance(each.order, Move))
+    for number in (first, len(rehearsal.exchanges) - 1):
+        live, ended = (_after(stored(rehearsal), rehearsal.exchanges[:number]) for _ in range(2))
+        pages, order = Pages(live.south), rehearsal.exchanges[number].order
+        jobs = {"Take and store an order": partial(_taken_back, live, order)}
+        ended = services.concede(ended.key, tuple(Side), Side.NORTH)
+        yield Size(
+            f"Order {number + 1}",
+            jobs | dict([*_pages_of(pages, live, live.version), *_reports_of(pages, ended)]),
         )
-        self.version = 0
-        self.received: list[str] = []
-
-    def __enter__(self) -> Self:
-        self.socket = self._opening.__enter__()
-        self.read()
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.socket.close()
-
-    def send(self, **message: object) -> None:
-        self.socket.send(json.encode(message).decode())
-
-    def give(self, version: int, order: Order) -> None:
-        self.send(action="order", version=version, order=json.encode(order).decode())
-
-    def read(self) -> str:
-        text = str(self.socket.recv(PATIENCE))
-        self.received.append(text)
-        if shown := _VERSION.search(text):
-            self.version = int(shown[1])
-        return text
-
-    def until(self, words: str) -> str:
-        while words not in (text := self.read()):
-            pass
-        return text
-
-    def reach(self, version: int) -> None:
-        while self.version < version:
-            if REFUSAL in (text := self.read()):
-                raise AssertionError(f"refused on the way to version {version}: {text}")
 
 
-def fetch(server: Server, path: str, cookie: str = "", form: dict[str, str] | None = None) -> tuple[int, str]:
-    """The status and the text. With a form, it is a POST."""
-    headers = {
-        "Cookie": f"csrftoken={_TOKEN}; {cookie}",
-        "X-CSRFToken": _TOKEN,
-        "Content-Type": "application/x-www-form-urlencoded",
+def _pages_of(pages: Pages, battle: Battle, version: int) -> Jobs:
+    url = battle.get_absolute_url()
+    yield "The battle's page", pages.at(url)
+    yield "Its earlier log", pages.at(f"{url}log/{battle.heard_public}/")
+    yield "Standing orders", pages.at(f"{url}standing-orders/")
+    yield "The Referee", pages.at(f"{url}referee/")
+    yield "The dice", pages.at(f"{url}dice/")
+    yield "A thumbnail", _cold(pages.at(f"{url}thumbnails/{version}.svg"))
+    yield "Open the replay", _cold(pages.at(f"{url}replay/"))
+    yield "A step of it", _cold(pages.at(f"{url}replay/{version - 1}/to/{version}/"))
+
+
+def _reports_of(pages: Pages, battle: Battle) -> Jobs:
+    url = f"{battle.get_absolute_url()}report/"
+    yield "Write the report", _cold(pages.at(url))
+    yield "Download it", pages.at(f"{url}download/")
+    yield "A map as PNG", pages.at(f"{url}maps/0.png")
+
+
+def _collector_of(armies: int) -> Size:
+    player = _newcomer()
+    for _ in range(armies):
+        save_new(player, host_of(1000, "skaven"))
+    pages = Pages(player)
+    return Size(
+        f"{armies} armies",
+        {"His armies": pages.at("/armies/"), "A new challenge": pages.at("/challenges/new/")},
+    )
+
+
+def _compare_sites(sizes: tuple[int, int], rounds: int) -> None:
+    regular = _newcomer()
+    pages, keeper = Pages(regular), Pages(Player.objects.create_superuser(f"keeper-{next(_numbers)}"))
+    jobs = {
+        "The home page": pages.at("/"),
+        "The lobby": pages.at("/lobby/"),
+        "Its last pages": pages.at("/lobby/?live=9999&open=9999&mine=9999"),
+        "Watch": pages.at("/watch/"),
+        "Campaigns": pages.at("/campaigns/"),
+        "Armies": pages.at("/armies/"),
+        "A shared army": pages.at("/armies/empire-1000/"),
+        "A new challenge": pages.at("/challenges/new/"),
+        "Play the computer": pages.at("/computer/now/", {}, 302),
+        "The rules": pages.at("/rules/"),
+        "The admin's battles": keeper.at("/admin/battles/battle/"),
     }
-    connection = HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
-    try:
-        connection.request("GET" if form is None else "POST", path, urlencode(form or {}), headers)
-        response = connection.getresponse()
-        return response.status, response.read().decode()
-    finally:
-        connection.close()
+    with filling.copies("small", "large") as databases:
+        sites = [
+            Size(f"{n:,} battles", jobs, partial(filling.use, path))
+            for n, path in zip(sizes, databases, strict=True)
+        ]
+        for battles, site in zip(sizes, sites, strict=True):
+            site.enter()
+            filling.fill(battles, regular)
+        compare(sites[0], sites[1], min(rounds, 5))
+
+
+def _newcomer() -> Player:
+    return Player.objects.create_user(f"reader-{next(_numbers)}")
+
+
+def _after(battle: Battle, exchanges: list[Exchange]) -> Battle:
+    for exchange in exchanges:
+        battle = services.give_order(battle.key, tuple(Side), battle.version, exchange.order)
+    return battle
+
+
+def _taken_back(battle: Battle, order: Order) -> None:
+    with transaction.atomic():
+        services.give_order(battle.key, tuple(Side), battle.version, order)
+        transaction.set_rollback(True)
+
+
+def _ruling(battle: Battle, order: Order | None = None) -> Job:
+    state = state_of(battle)
+    assert (question := state.question)
+    return lambda: referee.answer(state, question.side, order or question.default, SeededDice(b"ruling"))
+
+
+def _a_little_further(move: Move) -> Move:
+    """As in a drag, no two are alike."""
+    return Move(move.unit, (move.to[0], move.to[1] + next(_numbers) % 100 / 1000), stop_short=True)
+
+
+def _a_shot(scene: Scene) -> Fire:
+    assert scene.view.question
+    for unit in map(scene.view.position.units.__getitem__, scene.view.question.units):
+        for enemy in scene.view.position.enemies_of(unit):
+            with suppress(Refusal):
+                offers.preview(
+                    scene.view, shot := Fire(unit.id, enemy.centre, round(unit.distance_to(enemy)) - 4)
+                )
+                return shot
+    raise LookupError("No cannon can fire.")
+
+
+def _cold(job: Job) -> Job:
+    """As for its first reader."""
+
+    def afresh() -> None:
+        past.state_at.cache_clear()
+        report_of.cache_clear()
+        job()
+
+    return afresh
+
+
+def _command(name: str, content: bytes, *options: str) -> Job:
+    file = Path(settings.DATA, f"input-{next(_numbers)}")
+    file.write_bytes(content)
+    return lambda: call_command(name, str(file), *options, stdout=StringIO())
