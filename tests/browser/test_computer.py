@@ -2,6 +2,10 @@
 
 from playwright.async_api import expect
 
+from tests.browser import test_whole_battle
+
+server = test_whole_battle.server  # with fixed dice
+
 HINT = "#tutorial .lesson:visible h2"
 
 

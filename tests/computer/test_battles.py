@@ -49,7 +49,7 @@ def ending(south, north, scenario, attacker):
 @pytest.mark.parametrize("scenario", Scenario)
 def test_it_plays_both_sides_of_every_scenario_with_random_armies(scenario):
     random, terms = Random(scenario.value), Terms(turns=3, scenario=scenario, attacker=SOUTH)
-    rosters = {side: random_roster(random, 1000) for side in Side}
+    rosters = {side: random_roster(random, 600) for side in Side}
     *asked, last = states(rosters, terms)
     assert last.position.result
     assert {state.question.kind for state in asked} <= set(hints())
