@@ -9,8 +9,8 @@ from time import perf_counter, sleep
 
 from websockets import ConnectionClosed
 
+from benchmarks.clients import REFUSAL
 from benchmarks.figures import Run, print_table
-from benchmarks.pages import REFUSAL
 from benchmarks.reenactment import Players, Reenactment
 from benchmarks.server import Server
 from benchmarks.sites import Site

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from benchmarks.pages import Page
+from benchmarks.clients import Page
 from benchmarks.server import Server
 from benchmarks.staging import Rehearsal, cookie_of, stored
 from games.battles import mapping, services
