@@ -14,7 +14,8 @@ MOST_AT_ONCE = 10  # for one player
 
 @transaction.atomic
 def take_on(challenge: Challenge, enemy: Army) -> Battle:
-    player, opponent = Player.objects.select_for_update().get(pk=challenge.challenger_id), computer()
+    player = Player.objects.select_for_update(no_key=True).get(pk=challenge.challenger_id)
+    opponent = computer()
     if Battle.objects.filter(south=player, north=opponent).exclude(awaiting="").count() >= MOST_AT_ONCE:
         raise Refusal(
             "", f"You have {MOST_AT_ONCE} battles against the computer already. Finish or concede one first."

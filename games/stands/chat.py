@@ -61,7 +61,8 @@ def say(battle: Battle, room: Room, author: Player, text: str) -> None:
         raise Refusal("", "Type a message first.")
     if len(text) > LONGEST_MESSAGE:
         raise Refusal("", f"A message may have {LONGEST_MESSAGE} characters, and that has {len(text)}.")
-    Player.objects.select_for_update().get(pk=author.pk)  # so that messages sent at once are all counted
+    # So that messages sent at once are all counted. A full lock could deadlock with an order in his battle.
+    Player.objects.select_for_update(no_key=True).get(pk=author.pk)
     if Message.objects.filter(author=author, sent__gt=timezone.now() - IN_SPELL).count() >= MOST_MESSAGES:
         raise Refusal("", f"That is {MOST_MESSAGES} messages in {IN_SPELL.seconds} seconds. Wait a little.")
     Message.objects.create(battle=battle, room=room, author=author, text=text)
