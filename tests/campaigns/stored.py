@@ -16,10 +16,10 @@ SEED = "ab" * 32  # two realms with no Spy
 class Stored:
     """A campaign whose first player is its organiser."""
 
-    def __init__(self, *players, kind=Kind.TERRITORIES, **terms):
+    def __init__(self, *players, kind=Kind.TERRITORIES, key="test-war", **terms):
         self.players = dict(enumerate(players, 1))
         self.row = Campaign(
-            key="test-war",
+            key=key,
             name="The Test War",
             organiser=players[0],
             kind=kind,

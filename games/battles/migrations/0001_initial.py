@@ -104,9 +104,9 @@ class Migration(migrations.Migration):
                         default=games.battles.models.battles.new_seed, editable=False, max_length=64
                     ),
                 ),
-                ("south_army", models.CharField(max_length=80)),
-                ("north_army", models.CharField(max_length=80)),
-                ("table_name", models.CharField(max_length=80, verbose_name="table")),
+                ("south_army", models.CharField()),
+                ("north_army", models.CharField()),
+                ("table_name", models.CharField(verbose_name="table")),
                 (
                     "awaiting",
                     models.CharField(
@@ -154,11 +154,11 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("slug", models.CharField(max_length=100)),
+                ("slug", models.CharField()),
                 ("place", models.PositiveSmallIntegerField(help_text="Its place among the battle's units.")),
                 ("side", models.CharField(choices=[("south", "South"), ("north", "North")], max_length=5)),
-                ("name", models.CharField(max_length=200)),
-                ("entry", models.CharField(max_length=100)),
+                ("name", models.CharField()),
+                ("entry", models.CharField()),
                 ("strength", models.PositiveSmallIntegerField()),
                 ("data", models.TextField(help_text="All but its machine parts and crew.")),
                 (
@@ -441,8 +441,8 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("slug", models.CharField(max_length=110)),
-                ("name", models.CharField(max_length=200)),
+                ("slug", models.CharField()),
+                ("name", models.CharField()),
                 (
                     "role",
                     models.CharField(

@@ -99,9 +99,9 @@ class Battle(Snapshot):
     seed = models.CharField(max_length=64, default=new_seed, editable=False)
 
     # Copied from the position, for lists.
-    south_army = models.CharField(max_length=80)
-    north_army = models.CharField(max_length=80)
-    table_name = models.CharField("table", max_length=80)
+    south_army = models.CharField()
+    north_army = models.CharField()
+    table_name = models.CharField("table")
     awaiting = models.CharField(max_length=5, choices=SIDES, blank=True, help_text="Nobody, once it is over.")
     winner = models.CharField(max_length=5, choices=SIDES, blank=True)
     verdict = models.TextField(blank=True)
@@ -150,11 +150,11 @@ class Battle(Snapshot):
 
 class BattleUnit(models.Model):
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="units", db_index=False)
-    slug = models.CharField(max_length=100)
+    slug = models.CharField()
     place = models.PositiveSmallIntegerField(help_text="Its place among the battle's units.")
     side = models.CharField(max_length=5, choices=SIDES)
-    name = models.CharField(max_length=200)
-    entry = models.CharField(max_length=100)
+    name = models.CharField()
+    entry = models.CharField()
     strength = models.PositiveSmallIntegerField()
     data = models.TextField(help_text="All but its machine parts and crew.")
 
@@ -170,8 +170,8 @@ class MachinePart(models.Model):
     """A war machine or one of its crew. Its wounds, its state and whom it serves are kept only here."""
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="machine_parts", db_index=False)
-    slug = models.CharField(max_length=110)
-    name = models.CharField(max_length=200)
+    slug = models.CharField()
+    name = models.CharField()
     role = models.CharField(max_length=12, choices=[(role.value, role.title()) for role in MACHINE_ROLES])
     serves = models.ForeignKey(
         BattleUnit,
