@@ -3,8 +3,8 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -21,6 +21,8 @@ from games.rosters.models import Army, unguessable
 from rules.armies.writing import as_json, as_text
 from rules.refusal import Refusal
 
+PAGE = 12
+
 _EXPORTS = {"txt": (as_text, "text/plain"), "json": (as_json, "application/json")}
 _LINKS = {
     "full_key": ("The whole list", "With its magic items and assassins."),
@@ -33,13 +35,13 @@ _LINKS = {
 
 @require_safe
 def armies(request: HttpRequest) -> HttpResponse:
-    found: QuerySet[Army] = Army.objects.open_to(request.user).prefetch_related("units")
-    readings = [reading_of(request, army, army.slug) for army in found]
-    own = sorted((reading for reading in readings if reading.is_own), key=lambda reading: -reading.army.pk)
-    records = service_records([reading.army for reading in own]) if own else {}
+    found = Army.objects.open_to(request.user).prefetch_related("units")
+    page = Paginator(found.exclude(owner=None).order_by("-pk"), PAGE).get_page(request.GET.get("yours"))
+    records = service_records(page)
     context = {
-        "own": [(reading, records[reading.army.pk].army) for reading in own],
-        "public": [reading for reading in readings if not reading.is_own],
+        "yours": page,
+        "own": [(reading_of(request, army, army.slug), records[army.pk].army) for army in page],
+        "public": [reading_of(request, army, army.slug) for army in found.public()],
     }
     return render(request, "rosters/armies.html", context)
 
