@@ -14,13 +14,14 @@ from msgspec.structs import replace
 
 from rules.dice import FACES, Dice, Die, SeededDice
 from rules.events import Event
+from rules.miniatures import Model
 from rules.names import ModelId, Side, UnitId
 from rules.orders import Allot, Choose, Order
 from rules.plans import Plan, plan_for
 from rules.position import Position, Step
 from rules.questions import Allotment, Choice, Orders, Question
 from rules.refusal import Refusal
-from rules.units import Model, Unit
+from rules.units import Unit
 
 T = TypeVar("T")
 Text = TypeVar("Text", bound=str)

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from rules.miniatures import Model
 from rules.names import ModelId, UnitId
-from rules.units import Model
 from rules.weapons import Weapon
 
 

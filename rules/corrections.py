@@ -9,27 +9,29 @@ from msgspec.structs import replace
 
 from rules import referee
 from rules.battle import Battle, offstage
+from rules.casualties import next_casualty, pool_of, wound_outright
+from rules.clashes import Engagement
 from rules.combat.contact import restore_contact
 from rules.combat.stepping_up import off_post
 from rules.dice import Dice
 from rules.events import Drawing, Event, Mark
 from rules.formation import arranged, regrouped, trimmed
 from rules.geometry.points import Pose
-from rules.harm import next_casualty, pool_of, slay, wound_outright
 from rules.magic.phase import casting_spells
+from rules.miniatures import Fate, Model
 from rules.movement.charges import declare_charges, order_a_charge
 from rules.movement.lining_up import edges_toward, line_up
 from rules.movement.moves import order_a_move, remaining_moves
 from rules.names import UnitId, counted, inches
 from rules.orders import Angle, Length, Name
-from rules.position import Engagement, Position, Step
+from rules.position import Position, Step
 from rules.referee import Ruling, State
 from rules.refusal import Refusal
 from rules.selfplay.invariants import overlapping_bases
 from rules.shooting.phase import order_a_shot, shooting
 from rules.sight import zone_of
 from rules.surroundings import ENEMY_MARGIN, Surroundings
-from rules.units import Fate, Model, ThisTurn, Unit
+from rules.units import ThisTurn, Unit
 
 
 class Status(StrEnum):
@@ -247,10 +249,7 @@ def _set_wounds(battle: Battle, wanted: SetWounds) -> None:
             battle.position, battle.unit(pool.unit), pool_of(pool.alive[0]), None, pool.unit
         )
         assert victim
-        if victim.wounds_left == 1:
-            slay(battle, pool.unit, [victim], final=True)
-        else:
-            wound_outright(battle, pool.unit, victim, 1)
+        wound_outright(battle, pool.unit, victim, final=True)
 
 
 def _heal(battle: Battle, pool: Pool, wounds: int) -> None:

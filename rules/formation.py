@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from rules.geometry.points import Point, Pose, middle
 from rules.geometry.shapes import TOUCH, Shape, hull, within
+from rules.miniatures import Duty, Model
 from rules.names import ModelId
 from rules.tolerances import NUDGE
-from rules.units import Duty, Formation, Model, Unit, remembered
+from rules.units import Formation, Unit, remembered
 
 Stand = tuple[Model, ...]
 Cell = tuple[int, int]  # rank and file, from the front left

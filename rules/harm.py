@@ -1,27 +1,23 @@
 """The one path that all harm takes once it has hit: wound, save, multiply, remove, react."""
 
 from collections.abc import Callable, Sequence
-from math import dist
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.blow import Blow
+from rules.casualties import cheats_death, count_shot_down, next_casualty, pool_of, with_wounds
 from rules.dice import Die
 from rules.events import Reckoning
-from rules.formation import with_models
-from rules.hooks import SpecialRule, hooks, hooks_named, hooks_of
+from rules.hooks import SpecialRule, hooks, hooks_of
 from rules.items import Moment, Roll
 from rules.magic.items.luck import is_not_one, lucky, with_luck
 from rules.magic.items.revealing import as_they_are, revealing
+from rules.miniatures import Model
 from rules.names import ModelId, UnitId, counted
 from rules.parts import NO_SAVE, Part, Role
-from rules.position import Position
-from rules.units import Duty, Fate, Model, Unit
-
-# CMD-2: troopers fall first, then these in turn.
-_LAST_TO_FALL = {Duty.MUSICIAN: 1, Duty.STANDARD: 2, Duty.LEADER: 3}
+from rules.units import Unit
+from rules.wounding import matchup, need_to_wound, save_against
 
 
 class Harm(Struct, frozen=True):
@@ -31,45 +27,6 @@ class Harm(Struct, frozen=True):
 
     def __add__(self, other: "Harm") -> "Harm":
         return Harm(self.wounds + other.wounds, self.surplus + other.surplus, self.slain + other.slain)
-
-
-def to_wound(strength: int, toughness: int) -> int | None:
-    """SHO-11: the score needed, or None if it cannot wound."""
-    lead = toughness - strength
-    return None if lead > 3 or strength < 1 else max(2, min(6, 4 + lead))
-
-
-def need_to_wound(part: Part, blow: Blow) -> Reckoning | None:
-    """For a blow that has to roll. None if it cannot wound."""
-    weapon = blow.weapon
-    if part.race and weapon.bane == part.race:
-        return Reckoning(2, (f"2+ for the {weapon.name}",))
-    if (need := to_wound(blow.strength, part.profile.t)) is None:
-        return None
-    score = Reckoning(need, (f"{need}+ for {_matchup(part, blow)}",))
-    score = score.modified(weapon.to_wound, f"for the {weapon.name}")
-    return Reckoning(max(score.value, 2), score.reasons)
-
-
-def _matchup(part: Part, blow: Blow) -> str:
-    return f"Strength {blow.strength} against Toughness {part.profile.t}"
-
-
-def save_against(part: Part, blow: Blow) -> Reckoning:
-    if blow.weapon.no_save:
-        return Reckoning(NO_SAVE)
-    cause = (
-        f"for Strength {blow.strength}"
-        if blow.weapon.save is None and not blow.weapon.piercing
-        else f"for the {blow.weapon.name}"
-    )
-    save = part.save(shield=blow.shield_counts, magical_only=blow.weapon.only_magic_armour)
-    return save.modified(blow.save_modifier, cause)
-
-
-def pool_of(model: Model) -> str:
-    """Models in one pool are interchangeable as targets. A character or a machine is a pool of one."""
-    return model.part.name if model.part.role in (Role.TROOPERS, Role.CREW, Role.CREATURE) else model.id
 
 
 def harm(
@@ -111,41 +68,6 @@ def harm(
     return total
 
 
-def slay(
-    battle: Battle, unit_id: UnitId, victims: Sequence[Model], *, final: bool = False, by: UnitId = ""
-) -> list[Model]:
-    """Death with no roll against it, and who met it. Not even a card saves a wizard if it is `final`."""
-    rules = hooks(battle.unit(unit_id))
-    fallen = [model for model in victims if final or not _cheats_death(battle, unit_id, model)]
-    remove(battle, unit_id, fallen, Fate.SLAIN, by)
-    for rule in rules:
-        rule.after_casualties(battle, unit_id, fallen)
-    return fallen
-
-
-def strike_down(
-    battle: Battle, unit_id: UnitId, victims: Sequence[Model], *, final: bool = False, by: UnitId = ""
-) -> None:
-    """Slay them, in a way that counts toward panic (PSY-9)."""
-    count_shot_down(battle, unit_id, slay(battle, unit_id, victims, final=final, by=by))
-
-
-def wound_outright(battle: Battle, unit_id: UnitId, victim: Model, wounds: int) -> None:
-    """Wounds that nothing saves."""
-    if wounds < victim.wounds_left:
-        battle.position = _wounded(battle.position, unit_id, victim, wounds)
-    else:
-        slay(battle, unit_id, [victim])
-
-
-def remove(battle: Battle, unit_id: UnitId, models: Sequence[Model], fate: Fate, by: UnitId = "") -> None:
-    battle.position = _without(battle.position, unit_id, models, fate, by)
-
-
-def destroy(battle: Battle, unit_id: UnitId, fate: Fate, by: UnitId = "") -> None:
-    remove(battle, unit_id, battle.unit(unit_id).models, fate, by)
-
-
 def _by_pool(models: Sequence[Model]) -> list[list[Model]]:
     pools: dict[str, list[Model]] = {}
     for model in models:
@@ -161,7 +83,7 @@ def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: B
     whom = _called(battle.unit(unit_id), struck[0])
     side = battle.unit(blow.source).side
     if (score := need_to_wound(part, blow)) is None:
-        battle.log("SHO-11", f"{_matchup(part, blow)}: it cannot hurt {whom}.", unit_id, side=side)
+        battle.log("SHO-11", f"{matchup(part, blow)}: it cannot hurt {whom}.", unit_id, side=side)
         return []
     need = score.value
     dice = battle.roll("wound", unit_id, len(struck))
@@ -231,10 +153,6 @@ def _saves_again(battle: Battle, unit_id: UnitId, model: Model, failed: int, nee
     return with_luck(battle, model.id, Roll.SAVE, (failed,), lambda die: die >= need)[0] >= need
 
 
-def _cheats_death(battle: Battle, unit_id: UnitId, model: Model) -> bool:
-    return any(rule.cheats_death(battle, unit_id, model) for rule in hooks_named(model.part.rules))
-
-
 def _roll_wounds(battle: Battle, unit_id: UnitId, victims: list[Model], blow: Blow) -> Sequence[int]:
     """SHO-16. The roll is left out where no result could do more than one."""
     die: Die | None = blow.weapon.wounds
@@ -265,76 +183,14 @@ def _suffer(
                 break
             taken = min(left, victim.wounds_left)
             dealt, left = dealt + taken, left - taken
-            if taken == victim.wounds_left and _cheats_death(battle, unit_id, victim):
+            if taken == victim.wounds_left and cheats_death(battle, unit_id, victim):
                 return Harm(dealt, sum(amounts) - dealt)
-            battle.position = _wounded(battle.position, unit_id, victim, taken, blow.credit)
+            battle.position = with_wounds(battle.position, unit_id, victim, taken, blow.credit)
             if taken == victim.wounds_left:
                 slain.append(victim)
     if dealt:
         battle.log("SHO-15", _toll(battle.unit(unit_id), victims[0], whom, dealt, len(slain)), unit_id)
     return Harm(dealt, sum(amounts) - dealt, tuple(slain))
-
-
-def next_casualty(
-    position: Position, unit: Unit, pool: str, aimed_at: Model | None, source: UnitId
-) -> Model | None:
-    candidates = [model for model in unit.models if pool_of(model) == pool]
-    if not candidates or candidates[0].id == pool:
-        return candidates[0] if candidates else None
-    for rule in hooks(unit):
-        if chosen := rule.casualty(unit, aimed_at):
-            return chosen
-    if aimed_at and (aimed_at.team or aimed_at.aboard or not unit.ranked):
-        return unit.model(aimed_at.id)
-    if (unit.loose or unit.machine) and source != unit.id:
-        # SKI-9: from the back of the group.
-        threat = position.units[source].pose.at
-        candidates.sort(key=lambda model: dist(unit.pose.to_table(model.x, model.y), threat))
-    return min(reversed(candidates), key=lambda m: (not m.wounds, _LAST_TO_FALL.get(m.duty, 0), m.lapping))
-
-
-def as_casualties(unit: Unit, victims: Sequence[Model]) -> list[Model]:
-    """CMD-2: a comrade takes up a standard or an instrument, so it is a plain trooper who is lost."""
-    fallen: list[Model] = []
-    for victim in victims:
-        comrades = reversed(unit.models) if victim.duty and not victim.team else ()
-        plain = (m for m in comrades if pool_of(m) == pool_of(victim) and not m.duty)
-        fallen.append(next((m for m in plain if m not in (*victims, *fallen)), victim))
-    return fallen
-
-
-def _wounded(position: Position, unit_id: UnitId, victim: Model, wounds: int, by: UnitId = "") -> Position:
-    if wounds == victim.wounds_left:
-        return _without(position, unit_id, [victim], Fate.SLAIN, by)
-    unit = position.units[unit_id]
-    return position.with_units(unit.with_model(replace(victim, wounds=victim.wounds + wounds)))
-
-
-def _without(
-    position: Position, unit_id: UnitId, models: Sequence[Model], fate: Fate, by: UnitId = ""
-) -> Position:
-    unit, leaving = position.units[unit_id], {model.id for model in models}
-    position = position.with_units(with_models(unit, (m for m in unit.models if m.id not in leaving)))
-    for model in (m for m in unit.models if m.id in leaving):
-        wounds = model.part.profile.w if fate is Fate.SLAIN else model.wounds
-        home = position.units[model.home]
-        fallen = Model(
-            model.id, model.home, model.part, wounds=wounds, duty=model.duty, team=model.team, fate=fate
-        )
-        position = position.with_units(replace(home, lost=(*home.lost, replace(fallen, slain_by=by))))
-    duels = tuple(duel for duel in position.duels if not leaving.intersection(duel))
-    engagements = position.engagements
-    if not position.units[unit_id].models:
-        engagements = tuple(engagement for engagement in engagements if not engagement.involves(unit_id))
-    return replace(position, duels=duels, engagements=engagements)
-
-
-def count_shot_down(battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:
-    tally = battle.position.this_phase.shot_down
-    number = tally.get(unit_id, 0) + sum(
-        model.is_trooper or (model.is_character and not model.aboard) for model in slain
-    )
-    battle.update_phase(shot_down=tally | {unit_id: number})
 
 
 def _note_shooter(battle: Battle, unit_id: UnitId, shooter: Unit) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from rules.battle import Battle
 from rules.blow import Throw
 from rules.hooks import hooks_named
+from rules.miniatures import Model
 from rules.names import UnitId
-from rules.units import Model, Unit
+from rules.units import Unit
 
 
 def roller_of(unit: Unit, model: Model) -> str:

@@ -5,7 +5,6 @@ and never names the exception. Each hook here does nothing; a special rule overr
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from typing import ClassVar
 
@@ -13,28 +12,17 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.blow import Blow, Throw
+from rules.clashes import Reactions
 from rules.events import Reckoning
+from rules.miniatures import Model
 from rules.names import ModelId, Phase, Side, UnitId
 from rules.parts import Part
 from rules.plans import Plan
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.refusal import Reason
-from rules.units import Model, Unit, remembered
+from rules.units import Unit, remembered
 
 _SPECIAL_RULES: dict[str, type["SpecialRule"]] = {}
-
-
-@dataclass
-class Reactions:
-    """The reactions to a charge that a unit may not give, each with its rule and reason."""
-
-    barred: dict[Reaction, Reason] = field(default_factory=dict)
-
-    def forbid(self, reaction: Reaction, rule: str, reason: str) -> None:
-        self.barred[reaction] = rule, reason
-
-    def insist(self, reaction: Reaction, rule: str, reason: str) -> None:
-        self.barred = {other: (rule, reason) for other in Reaction if other is not reaction}
 
 
 class SpecialRule:

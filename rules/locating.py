@@ -3,10 +3,11 @@
 from collections import Counter
 
 from rules.battle import Battle
+from rules.miniatures import Model
 from rules.names import counted
 from rules.parts import Faces, HitChart, Role
 from rules.position import Position
-from rules.units import Model, Unit
+from rules.units import Unit
 
 CROWD = 5  # CHR-9: models enough to hide a character
 

@@ -8,12 +8,13 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from rules.clashes import Reaction
 from rules.combat.pursuit import HOLD_BACK
 from rules.magic.casting import REBOUND
 from rules.magic.countering import LET_IT_BE
 from rules.magic.wizardry import ESCAPE_LANDING
 from rules.orders import Choose, Order
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.questions import Choice, Question
 from rules.sorcery import Card
 

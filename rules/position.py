@@ -1,17 +1,19 @@
 """The position: everything about a battle at one moment, as an immutable value."""
 
-from enum import StrEnum
 from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.clashes import Charge, Combat, Engagement
 from rules.geometry.points import Point
-from rules.names import Face, ModelId, Phase, Side, UnitId
+from rules.miniatures import Model
+from rules.names import ModelId, Phase, Side, UnitId
 from rules.refusal import Refusal
 from rules.sorcery import Magic, Secrets
+from rules.terms import Terms
 from rules.terrain import Table
-from rules.units import Model, Unit, Whereabouts
+from rules.units import Unit, Whereabouts
 
 BATTERY_SPREAD = 5  # ART-7, CHA-2
 
@@ -23,113 +25,10 @@ class Step(Struct, frozen=True, array_like=True):
     ids: tuple[str, ...] = ()
 
 
-class Scoring(StrEnum):
-    """BAT-13."""
-
-    BATTLE_BOOK = "battle-book"
-    VP100 = "vp100"
-
-
-class Scenario(StrEnum):
-    """In the book's order. Each has its rules in `rules/scenarios/book/`."""
-
-    PITCHED_BATTLE = "pitched-battle"
-    SECRET_DISPOSITIONS = "secret-dispositions"
-    MEETING_ENGAGEMENT = "meeting-engagement"
-    SURPRISE_ATTACK = "surprise-attack"
-    FLANK_ATTACK = "flank-attack"
-    AMBUSH = "ambush"
-    LAST_STAND = "last-stand"
-    BREAK_THROUGH = "break-through"
-    TREASURE_HUNT = "treasure-hunt"
-    TOURNAMENT_BATTLE = "tournament-battle"
-
-
-class Limit(StrEnum):
-    """BAT-27."""
-
-    RIDDEN_MONSTERS = "ridden-monsters"
-    FEW_MACHINES = "few-machines"
-    LESSER_WIZARDS = "lesser-wizards"
-    LESSER_ITEMS = "lesser-items"
-    NO_FLYING_HIGH = "no-flying-high"
-
-
-class Terms(Struct, frozen=True, omit_defaults=True):
-    """What the players agreed beforehand."""
-
-    points: int = 1000  # of the larger army, where the scenario is uneven
-    turns: int = 0  # each; 0 leaves it to a die (BAT-11)
-    scoring: Scoring = Scoring.BATTLE_BOOK
-    measuring: bool = True  # players may measure, so nobody is asked about enemies out of reach
-    scenario: Scenario = Scenario.PITCHED_BATTLE
-    attacker: Side | None = None  # where there are roles; with none, they are settled as the battle opens
-    limits: tuple[Limit, ...] = ()  # besides the scenario's own
-    terrain_by: Side | None = (
-        None  # lays all the terrain of a bare table, and the other picks an edge (BAT-3)
-    )
-    landmarks: dict[Side, str] = {}  # a piece from the terrain chart, to place for the first roll (CAM-9)
-
-
 class Army(Struct, frozen=True, omit_defaults=True):
     name: str
     race: str
     rules: tuple[str, ...] = ()  # special rules of the whole army
-
-
-class Reaction(StrEnum):
-    HOLD = "hold"
-    STAND_AND_SHOOT = "stand-and-shoot"
-    FLEE = "flee"
-
-
-class Charge(Struct, frozen=True, omit_defaults=True):
-    """A charge between its declaration and its move."""
-
-    unit: UnitId
-    target: UnitId
-    face: Face
-    in_sight: tuple[UnitId, ...] = ()  # the enemies near enough to charge that it then saw
-    answered: bool = False  # the sequence of MOV-18 is done
-    in_reach: bool = False
-    reaction: Reaction | None = None
-    runners: UnitId | None = None  # who fled from it: the target, or the target's crew
-    redirected: bool = False
-    unseen: bool = False  # only a flight uncovered its target (MOV-22)
-    cowed: bool = False  # its target failed a Fear test and stood (PSY-12)
-    diving: bool = False  # FLY-6
-    eluded: bool = False  # its target has slipped away without fleeing
-    in_pursuit: bool = False  # COM-32
-
-
-class Engagement(Struct, frozen=True, omit_defaults=True):
-    """Two units locked in combat, kept in the order in which the charges struck."""
-
-    attacker: UnitId
-    defender: UnitId
-    face: Face
-    rounds: int = 0
-    cowed: bool = False
-    across_obstacle: bool = False  # COM-8
-
-    def other(self, unit_id: UnitId) -> UnitId:
-        return self.defender if unit_id == self.attacker else self.attacker
-
-    def involves(self, unit_id: UnitId) -> bool:
-        return unit_id in (self.attacker, self.defender)
-
-
-class Combat(Struct, frozen=True, omit_defaults=True):
-    """One combat's progress through the close combat phase (COM-2)."""
-
-    units: tuple[UnitId, ...]
-    ranks: dict[UnitId, int]  # each unit's bonus as the round began
-    fought: bool = False
-    wounds: dict[Side, int] = {}  # dealt
-    overkill: dict[Side, int] = {}
-    retired: tuple[ModelId, ...] = ()  # CHR-15
-    winner: Side | None = None
-    margin: int = 0
 
 
 class ThisPhase(Struct, frozen=True, omit_defaults=True):

@@ -8,12 +8,13 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from rules.battle import Records
+from rules.miniatures import Model
 from rules.names import UnitId
 from rules.parts import Part
 from rules.position import Position
 from rules.questions import Question
 from rules.referee import OpenStep, State
-from rules.units import Model, Unit
+from rules.units import Unit
 
 Data = dict[str, Any]
 

@@ -6,11 +6,12 @@ from math import dist
 from rules.formation import in_front_rank
 from rules.geometry.points import Point, Pose, along, bearing_to
 from rules.geometry.shapes import TOUCH, Shape, chord, gap, may_come_between, overlaps, within
+from rules.miniatures import Model
 from rules.names import Face
 from rules.parts import Trait
 from rules.position import Position
 from rules.terrain import Feature, Ground, Terrain
-from rules.units import Model, Unit
+from rules.units import Unit
 
 INTO_A_WOOD = 2  # SHO-3
 # Ruling: this near to an obstacle is touching it. Nobody can drag a regiment to a hair's breadth.

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from games.battles.models import MACHINE_ROLES, Battle, BattleUnit, MachinePart, Snapshot
 from rules import saving
+from rules.miniatures import Fate, Model
 from rules.names import ModelId, Side, UnitId
 from rules.position import Position
 from rules.referee import State
 from rules.story.score import running_score
-from rules.units import Fate, Model, Unit
+from rules.units import Unit
 
 
 class _Placed(NamedTuple):

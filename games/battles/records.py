@@ -9,10 +9,11 @@ from django.db.models import Count, Q, Sum
 
 from games.battles.models import Battle, Contingent, Outcome, Service
 from games.rosters.models import Army
+from rules.miniatures import Fate, Model
 from rules.names import Side, UnitId
 from rules.parts import Role
 from rules.position import Position
-from rules.units import Fate, Model, Unit
+from rules.units import Unit
 
 WHOLE_ARMY = ""  # in place of a line's id
 

@@ -16,11 +16,12 @@ from rules.dice import FACES, Dice, Die
 from rules.events import Event
 from rules.names import Side
 from rules.orders import Order
-from rules.position import Position, Terms
+from rules.position import Position
 from rules.referee import Deputy, Ruling, State
 from rules.refusal import Refusal
 from rules.secrets import see
 from rules.standing import StandingOrders, answer_by, from_now_on, hurrying
+from rules.terms import Terms
 from rules.terrain import Table
 
 

@@ -7,8 +7,8 @@ from games.battles.models import Challenge
 from games.rosters.access import player_of
 from games.rosters.models import Army
 from rules.names import Side
-from rules.position import Scenario
 from rules.rulebook import SCENARIOS
+from rules.terms import Scenario
 
 _USUAL_SIZES = (1000, 1500, 2000)
 

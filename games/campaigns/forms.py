@@ -7,9 +7,9 @@ from games.campaigns.models import LONGEST_WORDS, Campaign, Realm
 from rules.armies.catalogue import catalogues
 from rules.campaigns.discovery import STARTING_TERRITORIES
 from rules.campaigns.war import GENERATED, Kind
-from rules.position import Scenario
 from rules.rulebook import SCENARIOS
 from rules.scenarios.tables import tables
+from rules.terms import Scenario
 
 SIZES = (1000, 1200, 1500)  # CAM-4
 LOWEST_TARGET, HIGHEST_TARGET = STARTING_TERRITORIES + 1, 20

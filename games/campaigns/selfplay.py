@@ -24,13 +24,13 @@ from rules.campaigns.invariants import breaches_of
 from rules.campaigns.realms import RealmId
 from rules.campaigns.war import GENERATED, Kind, War
 from rules.events import Event
-from rules.position import Scenario
 from rules.referee import Ruling
 from rules.scenarios.tables import tables
 from rules.secrets import see
 from rules.selfplay.battles import MOST_ORDERS, Report, described
 from rules.selfplay.invariants import breaches
 from rules.selfplay.player import RandomPlayer
+from rules.terms import Scenario
 
 MOST_BATTLES = 100  # a campaign that gets here is not going to end
 

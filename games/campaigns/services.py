@@ -11,8 +11,8 @@ from games.campaigns.books import opened, read
 from games.campaigns.models import Campaign
 from rules.campaigns import conquest, course, renown
 from rules.campaigns.war import GENERATED
-from rules.position import Scenario
 from rules.refusal import Refusal
+from rules.terms import Scenario
 
 MOST_RUNNING = 20  # for one organiser
 MOST_PASSAGES = 1000  # of one player's own words

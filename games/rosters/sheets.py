@@ -8,7 +8,8 @@ from typing import NamedTuple
 from django.utils.text import capfirst
 from msgspec.structs import astuple, replace
 
-from rules.advice.cards import described_weapon, special_rules
+from rules.advice.cards import described_weapon
+from rules.advice.notes import special_rules
 from rules.armies.disclosure import without_secrets
 from rules.armies.legality import Fault, allowance_of, faults, nonsense_in
 from rules.armies.muster import items_borne, muster
@@ -18,11 +19,12 @@ from rules.armies.writing import HEADINGS
 from rules.items import Item
 from rules.magic.items.hoard import item_named
 from rules.magic.items.revealing import enchanted
+from rules.miniatures import Duty
 from rules.names import Side
 from rules.parts import NO_SAVE, Part, Role
 from rules.reference.book import Rule
 from rules.reference.charts import charts_for, rules_by_id
-from rules.units import Category, Duty, Unit
+from rules.units import Category, Unit
 
 _COLUMNS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Sv")
 _NOTHING = "\N{EN DASH}"

@@ -7,9 +7,10 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from rules.advice.cards import Card, PartLine
+from rules.miniatures import Model
 from rules.parts import Role
 from rules.position import Position
-from rules.units import Model, Unit
+from rules.units import Unit
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from rules.advice.survey import chargers_of
+from rules.clashes import Reaction
 from rules.combat.pursuit import HOLD_BACK
 from rules.forecast.fights import ChargeOdds, FightOdds, charge_odds, declared_charge_odds, fight_odds
 from rules.forecast.flights import chance_to_get_away
@@ -15,7 +16,7 @@ from rules.names import Phase
 from rules.odds import per_cent
 from rules.orders import AdvanceLine, Charge, Fire, Manoeuvre, Order, Shoot
 from rules.plans import Plan
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.questions import Choice
 from rules.shooting.targets import Target
 from rules.shooting.volleys import aim

@@ -12,11 +12,12 @@ from rules.characters.joining import joined
 from rules.formation import arranged
 from rules.items import Item, Roll
 from rules.magic.items.hoard import item_named
+from rules.miniatures import Duty, Model
 from rules.names import ModelId, Side
 from rules.parts import Armour, HitChart, Trait
 from rules.refusal import Refusal
 from rules.sorcery import Hidden, Secrets
-from rules.units import Category, Duty, Formation, Model, Unit
+from rules.units import Category, Formation, Unit
 
 MOST_MODELS = 200  # in one unit: far more than fit on a table's edge
 

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from rules.armies.catalogue import Body, Catalogue, Entry, Machine, armoury
 from rules.armies.roster import RosterUnit, kit_of, odd_men, packmasters_in, steed_among
 from rules.geometry.points import MM
+from rules.miniatures import Duty
 from rules.parts import Armour, HitChart, Part, Profile, Role, Size
-from rules.units import Category, Duty
+from rules.units import Category
 
 _CREWED = HitChart("CREW-3", ("machine", "machine", "machine", "machine", "crew", "crew"))
 _DUTIES = {"standard-bearer": Duty.STANDARD, "musician": Duty.MUSICIAN}

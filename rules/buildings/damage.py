@@ -9,20 +9,23 @@ from rules.battle import Battle, step
 from rules.blow import Blow
 from rules.buildings.doors import in_the_open
 from rules.buildings.garrisons import garrison_of
+from rules.casualties import destroy, strike_down
 from rules.events import Drawing, Mark
 from rules.formation import about_centre
 from rules.geometry.points import along
 from rules.geometry.shapes import Shape, overlaps
-from rules.harm import destroy, in_armour, strike_down, to_wound
+from rules.harm import in_armour
 from rules.items import Roll
 from rules.magic.items.luck import lucky, with_luck
+from rules.miniatures import Fate
 from rules.names import UnitId, counted
 from rules.parts import NO_SAVE, Part
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import has_room
 from rules.terrain import FEATURE, Feature, Table, Terrain
-from rules.units import Fate, Unit
+from rules.units import Unit
+from rules.wounding import to_wound
 
 
 def structures(table: Table) -> Iterator[tuple[str, Feature]]:

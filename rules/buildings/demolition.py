@@ -9,7 +9,6 @@ from rules.buildings.garrisons import garrison_of
 from rules.combat.arms import Attacks, attacks_of, weapon_choices
 from rules.geometry.points import Point
 from rules.geometry.shapes import within
-from rules.harm import to_wound
 from rules.movement.rates import check_free
 from rules.names import UnitId, counted
 from rules.orders import Demolish
@@ -19,6 +18,7 @@ from rules.refusal import Refusal
 from rules.sight import AGAINST_OBSTACLE
 from rules.terrain import Feature
 from rules.units import Unit
+from rules.wounding import to_wound
 
 
 @plans(Demolish)

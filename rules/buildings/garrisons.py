@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.battle import Battle, step
 from rules.buildings.doors import inside, outside
+from rules.clashes import Engagement
 from rules.events import Drawing, Mark
 from rules.geometry.points import bearing_to, heading
 from rules.geometry.shapes import nearest_points
@@ -15,7 +16,7 @@ from rules.names import Face, UnitId, inches
 from rules.orders import Occupy
 from rules.parts import Size
 from rules.plans import Plan, plans
-from rules.position import Engagement, Position
+from rules.position import Position
 from rules.questions import Choice, Option
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings

@@ -9,10 +9,10 @@ from rules.campaigns.scribe import Scribe
 from rules.campaigns.territories import Territory
 from rules.campaigns.war import GENERATED, Clash, Stage, War
 from rules.names import counted
-from rules.position import Scenario
 from rules.refusal import Refusal
 from rules.rulebook import SCENARIOS
 from rules.scenarios.tables import tables
+from rules.terms import Scenario
 
 
 def may_challenge(war: War, realm: RealmId) -> list[RealmId]:

@@ -22,11 +22,12 @@ from rules.honours.deeds import Deeds, deeds
 from rules.honours.levy import levy
 from rules.honours.spies import spy_was_caught, with_spy
 from rules.names import Side
-from rules.position import Position, Terms
+from rules.position import Position
 from rules.referee import Ruling, State
 from rules.refusal import Refusal
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.tables import tables
+from rules.terms import Terms
 
 # CAM-9: the piece of terrain that stands for each kind of stake.
 LANDMARKS = {

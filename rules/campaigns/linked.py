@@ -6,7 +6,7 @@ from rules.campaigns.places import battlefield_name
 from rules.campaigns.realms import RealmId
 from rules.campaigns.scribe import Scribe
 from rules.campaigns.war import Clash, Stage, War
-from rules.position import Scenario
+from rules.terms import Scenario
 
 POINTS_FOR_A_WIN = 250
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from rules.campaigns.realms import Realm, RealmId
 from rules.campaigns.territories import Territory
 from rules.names import Side
-from rules.position import Scenario
 from rules.refusal import Refusal
+from rules.terms import Scenario
 
 GENERATED = "generated"  # in place of a ready-made table
 

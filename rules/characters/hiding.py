@@ -10,12 +10,13 @@ from rules.combat.contact import contacts
 from rules.combat.stepping_up import posted
 from rules.formation import cell_of, standing_at
 from rules.geometry.shapes import overlaps
+from rules.miniatures import Model
 from rules.names import Side
 from rules.parts import Trait
 from rules.position import Position
 from rules.sorcery import Hidden
 from rules.surroundings import has_room
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _PUSHED_BACK = (1, 2, 3)  # inches, tried in turn
 

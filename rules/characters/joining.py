@@ -6,6 +6,7 @@ from rules.armies.catalogue import look_up
 from rules.battle import Battle
 from rules.formation import arranged, standing_at, with_models
 from rules.geometry.points import Pose
+from rules.miniatures import Model
 from rules.movement.rates import check_free, pace
 from rules.movement.roaming import plan_contact
 from rules.parts import Trait
@@ -13,7 +14,7 @@ from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import has_room
-from rules.units import Category, Formation, Model, ThisTurn, Unit, Whereabouts
+from rules.units import Category, Formation, ThisTurn, Unit, Whereabouts
 
 
 def joined(host: Unit, character: Unit) -> tuple[Unit, Unit]:

@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from rules.battle import Battle
+from rules.miniatures import Model
 from rules.names import UnitId
 from rules.parts import Armour, Part
 from rules.questions import Choice, Option
-from rules.units import Model
 from rules.weapons import HAND_WEAPON, Weapon
 
 _WHEN = {"always": "", "first-round": " in the first round", "mounted-charge": " on the charge"}

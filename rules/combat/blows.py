@@ -9,25 +9,28 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.blow import Blow, Throw
+from rules.casualties import pool_of
+from rules.clashes import Engagement
 from rules.combat.arms import Attacks, denies_shield
 from rules.combat.contact import Foe
 from rules.combat.exploits import note_kills
 from rules.combat.fighters import Fighter, Tier, Wielded, duelling, muster_fighters
 from rules.combat.impact import impact
 from rules.events import Reckoning
-from rules.harm import Harm, harm, pool_of, to_wound
+from rules.harm import Harm, harm
 from rules.hitting import roller_of, with_second_thoughts
 from rules.hooks import character_hooks, hooks_named, hooks_of
 from rules.items import Roll
 from rules.locating import locate
 from rules.magic.items.luck import lucky, with_luck
+from rules.miniatures import Model
 from rules.names import ModelId, Side, UnitId, counted
 from rules.parts import Trait
-from rules.position import Engagement, Position
+from rules.position import Position
 from rules.psychology.temper import hates
 from rules.questions import Allotment, Blows, Option
-from rules.units import Model
 from rules.weapons import HAND_WEAPON
+from rules.wounding import to_wound
 
 Pool = tuple[UnitId, str]
 Batch = tuple[Attacks, Pool]

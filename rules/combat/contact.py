@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.battle import Battle
 from rules.geometry.points import bearing_to, heading
 from rules.geometry.shapes import TOUCH, Shape, box, nearest_points, touches
+from rules.miniatures import Model
 from rules.movement.charge_paths import met_by
 from rules.movement.lining_up import edges_toward, line_up
 from rules.names import Face, ModelId, UnitId
@@ -16,7 +17,7 @@ from rules.position import Position
 from rules.sight import zone_of
 from rules.surroundings import Surroundings
 from rules.tolerances import CLEARANCE
-from rules.units import Model, Unit, remembered
+from rules.units import Unit, remembered
 
 _PAST_THE_CREW = 1.0  # how far an attacker reaches to a machine, through a gap in its crew
 

@@ -7,17 +7,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.casualties import pool_of
 from rules.combat.arms import Attacks, attacks_of, choose_weapon, steed_attacks, weapon_choices
 from rules.combat.contact import Contacts, Foe, contacts, foes_in_front, machines_at_hand
 from rules.formation import in_front_rank
-from rules.harm import pool_of
 from rules.hooks import hooks_of
 from rules.items import Moment
 from rules.magic.items.revealing import reveal, revealing
+from rules.miniatures import Model
 from rules.names import ModelId, Side, UnitId
 from rules.parts import Role, Trait
 from rules.position import Position
-from rules.units import Model, Unit
+from rules.units import Unit
 from rules.weapons import Weapon
 
 

@@ -7,6 +7,7 @@ from rules.buildings.demolition import demolish
 from rules.buildings.garrisons import repel_attackers
 from rules.characters.challenges import challenges
 from rules.characters.hiding import unmask_the_hidden
+from rules.clashes import Combat
 from rules.combat.blows import exchange_blows
 from rules.combat.breaking import break_tests
 from rules.combat.contact import contacts, machines_at_hand, restore_contact
@@ -20,7 +21,7 @@ from rules.formation import regrouped
 from rules.hooks import hooks
 from rules.monsters.flying import drive_off_flyers
 from rules.names import Side, UnitId
-from rules.position import Combat, Position
+from rules.position import Position
 from rules.questions import Choice, Option
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.casualties import destroy
 from rules.combat.standards import lose_standards
 from rules.formation import about_centre, faced, regrouped
 from rules.geometry.points import Pose, bearing_to
-from rules.harm import destroy
 from rules.hooks import hooks
+from rules.miniatures import Fate
 from rules.movement.flight import Flight, distance_run, flee, running_roll
 from rules.movement.jolts import jolt
 from rules.movement.rates import running_dice
@@ -23,7 +24,7 @@ from rules.questions import Choice, Option
 from rules.refusal import Reason
 from rules.surroundings import Surroundings
 from rules.tolerances import HAIR
-from rules.units import Category, Fate, Unit, Whereabouts
+from rules.units import Category, Unit, Whereabouts
 
 HOLD_BACK = "hold-back"
 _ALONG_THE_EDGE = 24  # inches each way in which returning pursuers look for room

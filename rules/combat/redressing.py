@@ -9,6 +9,7 @@ from rules.combat.contact import foes_in_front
 from rules.formation import cell_size, in_ranks, places_filled, with_models
 from rules.geometry.points import Pose
 from rules.geometry.shapes import centred_box, overlaps
+from rules.miniatures import Duty
 from rules.movement.lining_up import face_of
 from rules.names import Face, UnitId
 from rules.parts import Trait
@@ -16,7 +17,7 @@ from rules.position import Position
 from rules.questions import Choice, Option
 from rules.surroundings import Surroundings, has_room
 from rules.tolerances import NEGLIGIBLE, NUDGE
-from rules.units import Duty, Formation, Unit
+from rules.units import Formation, Unit
 
 _EACH_SIDE = 2
 STAND = "stand"

@@ -5,18 +5,20 @@ from collections import Counter
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.clashes import Combat
 from rules.combat.contact import contacts
 from rules.events import Reckoning
 from rules.formation import in_front_rank, rank_count, regrouped, with_models
 from rules.hooks import hooks
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
+from rules.miniatures import Duty, Model
 from rules.movement.running import turns_a_flank
 from rules.names import Face, Side, UnitId, counted
 from rules.parts import Trait
-from rules.position import Combat, Position
+from rules.position import Position
 from rules.sight import zone_of
-from rules.units import Duty, Formation, Model, Unit
+from rules.units import Formation, Unit
 
 _LEVEL = 0.5  # COM-15
 

@@ -7,9 +7,10 @@ from rules.combat.exploits import note_capture
 from rules.formation import with_models
 from rules.items import Kind
 from rules.magic.items.revealing import reveal_standards
+from rules.miniatures import Duty, Model
 from rules.names import UnitId
 from rules.parts import Trait
-from rules.units import Duty, Model, Trophy, Unit
+from rules.units import Trophy, Unit
 
 
 def lose_standards(battle: Battle, loser: Unit, captor_id: UnitId | None) -> None:

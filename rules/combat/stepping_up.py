@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.combat.contact import contacts
 from rules.formation import Cell, cell_of, with_models
+from rules.miniatures import Model
 from rules.movement.lining_up import edges_toward, line_up
 from rules.movement.rates import pace
 from rules.names import counted
@@ -13,7 +14,7 @@ from rules.orders import StepUp
 from rules.plans import Plan, plans
 from rules.position import Position
 from rules.refusal import Refusal
-from rules.units import Model, Unit
+from rules.units import Unit
 
 
 def posted(unit: Unit, character: Model, cells: Iterable[Cell]) -> Unit | None:

@@ -3,11 +3,11 @@
 from rules.computer.missions import decides_the_battle, open_flank
 from rules.computer.trying import first_legal, plan_of
 from rules.orders import Deploy, Order
-from rules.position import Scenario
 from rules.questions import Orders
 from rules.scenarios.placing import beside_regiment
 from rules.scenarios.register import zone_of
 from rules.secrets import View
+from rules.terms import Scenario
 from rules.units import Category
 
 _ELBOW_ROOM = 1.2

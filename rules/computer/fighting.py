@@ -1,12 +1,12 @@
 """Choices in close combat: challenges, pursuit and the shape of the line."""
 
+from rules.casualties import pool_of
 from rules.combat.pursuit import HOLD_BACK
 from rules.combat.ranks import rank_bonus
 from rules.computer.matchups import frailty, prowess
 from rules.computer.missions import mission_of
 from rules.computer.worth import VICTORY_POINT, worth
 from rules.formation import rank_count
-from rules.harm import pool_of
 from rules.names import ModelId
 from rules.orders import Allot, Order
 from rules.parts import Trait

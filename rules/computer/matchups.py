@@ -15,12 +15,13 @@ from rules.combat.ranks import rank_bonus
 from rules.computer.worth import wounds_left
 from rules.forecast.chances import at_least
 from rules.formation import in_front_rank
-from rules.harm import save_against, to_wound
+from rules.miniatures import Duty
 from rules.names import Face
 from rules.parts import Part, Trait
 from rules.psychology.temper import is_frenzied
-from rules.units import Duty, Unit, remembered
+from rules.units import Unit, remembered
 from rules.weapons import HAND_WEAPON
+from rules.wounding import save_against, to_wound
 
 _COMMON = 3  # a common soldier's Weapon Skill and Toughness
 _TYPICAL_BLOW = Blow(4, "", HAND_WEAPON)

@@ -1,5 +1,6 @@
 """What to do when charged."""
 
+from rules.clashes import Reaction
 from rules.computer.ground import turns_to_come
 from rules.computer.matchups import clash
 from rules.computer.worth import worth
@@ -7,7 +8,7 @@ from rules.forecast.nerve import chance_to_pass
 from rules.movement.rates import charge_move, running_dice
 from rules.movement.reactions import charges_at
 from rules.odds import chance_between
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.questions import Choice
 from rules.secrets import View
 from rules.units import Unit

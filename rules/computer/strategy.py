@@ -12,8 +12,9 @@ from rules.computer.worth import VICTORY_POINT, worth
 from rules.geometry.points import Point, Pose, bearing_to, swing
 from rules.geometry.shapes import Shape
 from rules.names import Face, Side
-from rules.position import Position, Scenario
+from rules.position import Position
 from rules.shooting.methods import weapon_of
+from rules.terms import Scenario
 from rules.units import Unit
 
 _INCLINE = 0.2  # inches sideways for each inch forward

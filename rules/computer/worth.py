@@ -1,9 +1,10 @@
 """What troops are worth to whoever destroys them. Every decision is weighed in these points."""
 
 from rules.computer.missions import decides_the_battle
+from rules.miniatures import Duty
 from rules.parts import Trait
 from rules.position import Position
-from rules.units import Duty, Unit
+from rules.units import Unit
 
 VICTORY_POINT = 100  # BAT-13
 DECISIVE = 300  # more for a unit on which the scenario turns

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules import orders
+from rules.clashes import Combat
 from rules.combat.fighters import duelling
 from rules.combat.phase import linked_groups
 from rules.combat.ranks import rank_bonus
@@ -26,7 +27,7 @@ from rules.magic.items.revealing import reveal
 from rules.movement.charge_moves import move_charger
 from rules.movement.charges import declare, in_the_way_of, plan_charge, setting_off
 from rules.names import ModelId, Side, UnitId
-from rules.position import Combat, Position
+from rules.position import Position
 from rules.psychology.fear import felt, parts_met
 from rules.psychology.temper import Dread
 from rules.units import Unit, Whereabouts

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from rules.battle import Battle
 from rules.blow import Blow
+from rules.casualties import pool_of
 from rules.combat.arms import Attacks
 from rules.combat.blows import blow_of, need_to_hit, rerolls_misses
 from rules.combat.contact import Foe, contacts
@@ -24,7 +25,6 @@ from rules.forecast.chances import (
     with_reroll,
 )
 from rules.forecast.wounds import Pool, Tally
-from rules.harm import pool_of
 from rules.names import Side, UnitId
 from rules.units import Unit
 from rules.weapons import HAND_WEAPON

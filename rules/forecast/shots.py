@@ -16,6 +16,7 @@ from rules.items import Moment
 from rules.machines.cannons import Cannon, bounce_of, in_the_way
 from rules.machines.templates import WARNED_IN_TIME, Struck, may_be_warned
 from rules.magic.items.revealing import reveal
+from rules.miniatures import Model
 from rules.names import Side
 from rules.orders import Fire, Shoot
 from rules.parts import Trait
@@ -25,7 +26,7 @@ from rules.psychology.temper import is_heedless
 from rules.shooting.methods import METHODS, check_ready, weapon_of
 from rules.shooting.pivoting import machine_trained_on
 from rules.shooting.volleys import Volley, Volleys, ordered_volley, scores_to_hit
-from rules.units import Model, Unit
+from rules.units import Unit
 
 RUNS = 300
 

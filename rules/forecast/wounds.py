@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rules.blow import Blow
+from rules.casualties import pool_of
 from rules.dice import FACES
 from rules.forecast.chances import Chances, at_least, either, perhaps
-from rules.harm import need_to_wound, pool_of, save_against
 from rules.hooks import hooks, hooks_of
 from rules.locating import chances_of_hit
+from rules.miniatures import Model
 from rules.names import UnitId
 from rules.position import Position
-from rules.units import Model, Unit
+from rules.units import Unit
+from rules.wounding import need_to_wound, save_against
 
 _BITS = 12
 

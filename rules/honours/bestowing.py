@@ -9,9 +9,10 @@ from rules.battle import Battle, step
 from rules.honours.rerolls import MOST_REROLLS, REROLLS, Elite
 from rules.honours.veterans import bonuses, seasoned
 from rules.hooks import SpecialRule, character_hooks, hooks, with_army_rule
+from rules.miniatures import Model
 from rules.names import Side, UnitId
 from rules.position import Position
-from rules.units import Category, Model, Unit
+from rules.units import Category, Unit
 
 __all__ = ["MOST_REROLLS", "Honour", "bonuses", "with_honours"]
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from rules.miniatures import Fate, Model
 from rules.names import ModelId, Side
 from rules.parts import Part, Trait
 from rules.position import Position
-from rules.units import Category, Exploit, Fate, Model, Unit
+from rules.units import Category, Exploit, Unit
 
 _DEATHS = (Fate.SLAIN, Fate.RUN_DOWN)
 _CHAMPION, _LORD = 1, 3

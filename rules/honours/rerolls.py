@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from rules.battle import Battle
 from rules.blow import Throw
 from rules.hooks import SpecialRule
+from rules.miniatures import Model
 from rules.names import UnitId, counted
 from rules.questions import Choice, Option
 from rules.refusal import Reason
-from rules.units import Model, Unit
+from rules.units import Unit
 
 REROLLS = "re-rolls"  # the counter of those that are left
 MOST_REROLLS = 3

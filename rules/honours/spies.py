@@ -3,18 +3,19 @@
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.casualties import remove
 from rules.events import Chart, ChartRow
-from rules.harm import remove
 from rules.hooks import SpecialRule, hooks, with_army_rule
 from rules.magic.items.revealing import secret_items
 from rules.magic.spells.book import spell_named
+from rules.miniatures import Fate, Model
 from rules.names import Side
 from rules.parts import Trait
 from rules.position import Position
 from rules.questions import Choice, Option
 from rules.scenarios.advancing import creep_once_each
 from rules.sorcery import Dossier
-from rules.units import Fate, Model, Unit
+from rules.units import Unit
 
 RULE = "CAM-11"
 CHART = Chart(

@@ -10,15 +10,16 @@ from rules.battle import Battle
 from rules.blow import Blow, Throw
 from rules.combat.fighters import targets_of
 from rules.events import Reckoning
-from rules.harm import need_to_wound
 from rules.honours.rerolls import MOST_REROLLS, REROLLS, offer_reroll, rerolls_left
 from rules.hooks import SpecialRule
 from rules.items import HIGHEST
+from rules.miniatures import Model
 from rules.names import ModelId, UnitId, counted
 from rules.psychology.leadership import leadership
 from rules.questions import Choice, Option
 from rules.refusal import Reason
-from rules.units import Model, Unit
+from rules.units import Unit
+from rules.wounding import need_to_wound
 
 RULE = "CAM-21"
 

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.buildings.damage import structures
+from rules.casualties import slay
 from rules.dice import MISFIRE, Die
 from rules.events import Chart, ChartRow, Drawing, Mark
 from rules.geometry.points import Pose
 from rules.geometry.shapes import TOUCH, chord, gap_to_point
-from rules.harm import slay
 from rules.items import Moment
 from rules.machines.crews import crew_of
 from rules.magic.items.revealing import reveal

@@ -6,18 +6,19 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.casualties import destroy, remove
 from rules.events import Drawing, Mark
 from rules.formation import standing_at, with_models
-from rules.harm import destroy, remove
 from rules.hooks import SpecialRule
 from rules.machines.courses import Course, collide, random_steering
+from rules.miniatures import Fate, Model
 from rules.movement.jolts import jolt
 from rules.movement.rates import pace
 from rules.names import UnitId, inches
 from rules.parts import RIDER, Role, Trait
 from rules.position import Position
 from rules.refusal import Reason, Refusal
-from rules.units import Fate, Model, Unit
+from rules.units import Unit
 
 _MINDLESS = (Trait.IMMUNE, Trait.UNBREAKABLE)
 

@@ -6,12 +6,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.casualties import destroy
 from rules.combat.impact import run_over
 from rules.dice import Die
 from rules.formation import about_centre
 from rules.geometry.points import Point, Pose, bearing_to, heading, swing
 from rules.geometry.shapes import overlaps
-from rules.harm import destroy
+from rules.miniatures import Fate
 from rules.movement.charge_paths import swung_flush
 from rules.movement.going import ROUGH
 from rules.movement.running import engage
@@ -20,7 +21,7 @@ from rules.position import Position
 from rules.surroundings import TABLE_EDGE, Solid, Surroundings
 from rules.terrain import Table
 from rules.tolerances import HAIR, ROUNDING
-from rules.units import Fate, Unit
+from rules.units import Unit
 
 _STRIDE = 0.25
 _ALONG_THE_SLOPE = 0.1  # degrees from the contour, within which it is neither up nor down

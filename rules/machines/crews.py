@@ -6,18 +6,20 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.characters.joining import taking_in
+from rules.clashes import Reaction, Reactions
 from rules.formation import arranged, standing_at
-from rules.hooks import Reactions, SpecialRule
+from rules.hooks import SpecialRule
+from rules.miniatures import Model
 from rules.movement.rates import check_free
 from rules.movement.roaming import plan_contact
 from rules.names import UnitId, counted
 from rules.orders import LeaveMachine
 from rules.parts import Role
 from rules.plans import Plan, plans
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.refusal import Reason, Refusal
 from rules.surroundings import has_room
-from rules.units import Formation, Model, ThisTurn, Unit
+from rules.units import Formation, ThisTurn, Unit
 
 _AT_HAND = 0.25  # Ruling: near enough to count as touching, since nobody can drag to a hair's breadth
 

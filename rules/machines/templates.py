@@ -17,11 +17,12 @@ from rules.hooks import hooks
 from rules.items import Roll
 from rules.locating import CROWD
 from rules.magic.items.luck import roll_for
+from rules.miniatures import Model
 from rules.names import UnitId
 from rules.position import Position
 from rules.shooting.targets import stands_out
 from rules.tolerances import ROUNDING
-from rules.units import Model, Unit
+from rules.units import Unit
 
 LARGE_ROUND = 1.5  # TPL-1: its radius
 _FLAME_LENGTH, _FLAME_RADIUS = 8, 1.25  # TPL-2

@@ -4,8 +4,8 @@ from collections import Counter
 
 from rules.battle import Battle, step
 from rules.magic.spells.book import Spell, spell_named, spells
+from rules.miniatures import Model
 from rules.position import Position
-from rules.units import Model
 
 
 @step

@@ -10,6 +10,7 @@ from rules.events import Drawing, Mark
 from rules.formation import trimmed
 from rules.geometry.points import Pose
 from rules.geometry.shapes import TOUCH, overlaps
+from rules.miniatures import Model
 from rules.movement.charge_paths import face_touched, faces_threatened, met_by
 from rules.movement.landing import put_against
 from rules.movement.running import engage
@@ -21,7 +22,7 @@ from rules.position import Position
 from rules.questions import Orders
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
-from rules.units import Category, Model, Unit, Whereabouts
+from rules.units import Category, Unit, Whereabouts
 
 MAGIC_MOVE = "magic-move"
 

@@ -4,8 +4,9 @@ from rules.battle import Battle
 from rules.hooks import hooks
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
+from rules.miniatures import Model
 from rules.names import UnitId
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _DISPELS_ON = 4
 

@@ -4,19 +4,20 @@ from msgspec.structs import replace
 
 from rules.battle import Battle, step
 from rules.blow import Blow
+from rules.casualties import destroy, slay
 from rules.dice import Die
 from rules.events import Drawing, Mark
 from rules.formation import arranged
 from rules.geometry.points import Pose
 from rules.geometry.shapes import Shape, hull, overlaps
-from rules.harm import destroy, slay
 from rules.hooks import SpecialRule
 from rules.machines.templates import models_near, strike
 from rules.magic.wizards import Caster
+from rules.miniatures import Fate, Model
 from rules.names import UnitId, inches
 from rules.parts import Part, Profile, Role
 from rules.surroundings import Surroundings
-from rules.units import Category, Fate, Formation, Model, Unit, Whereabouts
+from rules.units import Category, Formation, Unit, Whereabouts
 from rules.weapons import Weapon
 
 _BASE = 0.9843  # 25 mm

@@ -7,16 +7,17 @@ from math import dist
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.casualties import pool_of
 from rules.combat.contact import contacts
 from rules.geometry.points import Point, along, bearing_to
 from rules.geometry.shapes import TOUCH, Shape, chord, disc, within
-from rules.harm import pool_of
 from rules.items import Item
 from rules.magic.items.bearing import usable
 from rules.magic.moving import can_be_moved
 from rules.magic.protections import is_pushed
 from rules.magic.spells.book import ANYWHERE, Aimed, Spell, spell_named, ways_of_casting
 from rules.magic.wizards import Caster, is_able, is_armoured, spells_of
+from rules.miniatures import Model
 from rules.names import Side, UnitId, inches
 from rules.orders import Cast
 from rules.parts import Role, Trait
@@ -25,7 +26,7 @@ from rules.refusal import Refusal
 from rules.shooting.targets import conspicuous
 from rules.sight import Sight
 from rules.terrain import Feature, Terrain
-from rules.units import Category, Model, Unit
+from rules.units import Category, Unit
 
 FLAMMABLE = (Terrain.WOOD, Terrain.HEDGE, Terrain.BUILDING)  # SKS-3
 

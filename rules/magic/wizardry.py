@@ -9,6 +9,7 @@ from rules.magic.cards import cards_held, hand_of, play_cards
 from rules.magic.lasting import end_spell
 from rules.magic.moving import can_be_lifted, in_the_way, lifted_out, set_down
 from rules.magic.wizards import level_of
+from rules.miniatures import Model
 from rules.names import ModelId, Side, UnitId, inches
 from rules.orders import Done, Move, kind_of
 from rules.plans import Plan, plans
@@ -18,7 +19,7 @@ from rules.refusal import Refusal
 from rules.scenarios.placing import standing
 from rules.sorcery import Card
 from rules.terrain import Table
-from rules.units import Model, Unit
+from rules.units import Unit
 
 ESCAPE_LANDING = "escape-landing"
 _REFUGE = 6  # MAG-33: inches from his own edge

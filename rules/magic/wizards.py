@@ -5,10 +5,11 @@ from msgspec import Struct
 from rules.battle import Battle
 from rules.geometry.shapes import Shape
 from rules.magic.spells.book import spell_named
+from rules.miniatures import Model
 from rules.names import Side
 from rules.parts import Armour, Trait
 from rules.position import Position
-from rules.units import Model, Unit
+from rules.units import Unit
 
 LEVELS_LOST, WARPSTONE_EATEN = "levels-lost", "warpstone-eaten"  # counters
 

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.characters.turncoats import change_sides
-from rules.hooks import Reactions, SpecialRule
+from rules.clashes import Reaction, Reactions
+from rules.hooks import SpecialRule
 from rules.machines.chariots import Carrier, lose_its_mind
+from rules.miniatures import Model
 from rules.monsters.instincts import (
     GUARDS,
     INSTINCT,
@@ -20,10 +22,10 @@ from rules.monsters.instincts import (
 )
 from rules.names import Phase, UnitId
 from rules.parts import Part
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.refusal import Reason, Refusal
 from rules.shooting.methods import weapon_of
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _BEREFT = "rider-lost"  # a counter, until the end of that phase
 _CRUSHING = 10  # the Strength of a scorpion that has its prey in both claws

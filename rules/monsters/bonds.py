@@ -1,14 +1,16 @@
 """Bound monsters, which may shake off control in any turn (MON-2, MON-3)."""
 
 from rules.battle import Battle, step
+from rules.clashes import Reaction, Reactions
 from rules.events import Chart, ChartRow, Reckoning
-from rules.hooks import Reactions, SpecialRule
+from rules.hooks import SpecialRule
+from rules.miniatures import Model
 from rules.monsters.instincts import instinct_of, make_off
 from rules.names import Phase, UnitId
 from rules.parts import Trait
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.psychology.leadership import leadership_test
-from rules.units import Effect, Model, Unit
+from rules.units import Effect, Unit
 
 DESERTS = ChartRow(1, 1, "It deserts the battle.")
 STRUGGLES = ChartRow(2, 5, "It struggles against its bonds, and does nothing this turn.")

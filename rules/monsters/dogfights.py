@@ -3,15 +3,16 @@
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.casualties import destroy
+from rules.clashes import Engagement
 from rules.combat.blows import Score, exchange_blows
 from rules.formation import faced
 from rules.geometry.points import Pose
-from rules.harm import destroy
+from rules.miniatures import Fate
 from rules.names import Face, UnitId, counted
 from rules.parts import Trait
-from rules.position import Engagement
 from rules.psychology.leadership import leadership, leadership_test, reveal_leadership, steeled
-from rules.units import Fate, Unit, Whereabouts
+from rules.units import Unit, Whereabouts
 
 _SKY = -500.0  # how far north they meet face to face, out of reach of everyone on the table
 _CHASE_DICE = 3

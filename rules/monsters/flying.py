@@ -16,9 +16,10 @@ from rules.names import inches
 from rules.orders import FlyHigh, Move
 from rules.parts import Trait
 from rules.plans import Plan, plans
-from rules.position import Limit, Position
+from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
+from rules.terms import Limit
 from rules.units import Unit, Whereabouts
 
 _STRIDE = 0.5  # between the spots tried for a landing

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.battle import Battle, step
+from rules.casualties import as_casualties, strike_down
 from rules.geometry.shapes import gap
-from rules.harm import as_casualties, strike_down
 from rules.hooks import SpecialRule
 from rules.items import Roll
 from rules.magic.items.luck import roll_for
 from rules.magic.targets import models_of
+from rules.miniatures import Model
 from rules.monsters.bonds import is_out_of_control
 from rules.monsters.instincts import LEAVES, instinct_of
 from rules.names import Phase, UnitId
@@ -17,7 +18,7 @@ from rules.parts import Trait
 from rules.position import Position
 from rules.questions import Choice, Option
 from rules.sight import Sight
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _RANGE = 8
 _ALWAYS_FAILS = 6  # STA-3

@@ -3,12 +3,13 @@
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.casualties import destroy
 from rules.characters.turncoats import change_sides
 from rules.dice import Die
 from rules.events import Chart, ChartRow, Drawing, Mark
 from rules.formation import faced
 from rules.geometry.points import Point, along, bearing_to, swing
-from rules.harm import destroy
+from rules.miniatures import Fate
 from rules.movement.charge_paths import faces_threatened, find_charge
 from rules.movement.charges import declare
 from rules.movement.flight import escape
@@ -23,7 +24,7 @@ from rules.refusal import Refusal
 from rules.shooting.methods import check_ready, note_shots, shooters, weapon_of
 from rules.sight import Sight
 from rules.surroundings import has_room
-from rules.units import Category, Fate, Unit
+from rules.units import Category, Unit
 
 INSTINCT = "instinct"  # a counter: the row of the chart that it lives by
 

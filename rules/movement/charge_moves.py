@@ -1,10 +1,12 @@
 """Moving the chargers (MOV-21, MOV-23 to MOV-26)."""
 
 from rules.battle import Battle, step
+from rules.casualties import destroy
+from rules.clashes import Charge
 from rules.events import Drawing, Mark
 from rules.formation import trimmed
 from rules.geometry.points import bearing_to
-from rules.harm import destroy
+from rules.miniatures import Fate
 from rules.movement.charge_paths import Arrival, defends_obstacle, find_charge, wheel_toward
 from rules.movement.flight import distance_run
 from rules.movement.going import gait_of
@@ -15,10 +17,9 @@ from rules.movement.rates import charge_move, flies, pace
 from rules.movement.reactions import charge_by
 from rules.movement.running import engage, rush
 from rules.names import UnitId, inches
-from rules.position import Charge
 from rules.questions import Choice, Option
 from rules.surroundings import ENEMY_MARGIN, Surroundings
-from rules.units import Fate, Unit
+from rules.units import Unit
 
 RUN_ON, STOP = "run-on", "attack-machine"
 

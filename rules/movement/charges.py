@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules import orders
 from rules.battle import Battle, step
 from rules.characters.joining import leaving, stepping_out
+from rules.clashes import Charge
 from rules.events import Drawing, Mark
 from rules.formation import regrouped
 from rules.hooks import hooks
@@ -14,7 +15,7 @@ from rules.movement.rates import charge_move, check_free, pace_of
 from rules.names import Face, UnitId, inches
 from rules.parts import Trait
 from rules.plans import Plan, plans
-from rules.position import Charge, Position
+from rules.position import Position
 from rules.psychology.temper import is_frenzied
 from rules.questions import Choice, Option, Orders
 from rules.refusal import Refusal

@@ -5,13 +5,14 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.buildings.doors import outside
+from rules.casualties import destroy
 from rules.events import Drawing, Mark
 from rules.formation import faced, regrouped
 from rules.geometry.points import Point, bearing_to, heading
-from rules.harm import destroy
 from rules.hooks import hooks
 from rules.items import Roll
 from rules.magic.items.luck import is_not_one, lucky, with_luck
+from rules.miniatures import Fate
 from rules.movement.going import gait_of, go
 from rules.movement.jolts import jolt
 from rules.movement.rates import running_dice
@@ -19,7 +20,7 @@ from rules.names import UnitId, inches
 from rules.parts import Trait
 from rules.position import Position
 from rules.surroundings import ENEMY_MARGIN, Surroundings
-from rules.units import Fate, ThisTurn, Unit
+from rules.units import ThisTurn, Unit
 
 _SWERVES = (0, *(hand * angle for angle in range(15, 91, 15) for hand in (1, -1)))  # COM-26
 _OVERSHOOT = [n / 4 for n in range(80)]  # how much further it may go to get clear of what it has run into

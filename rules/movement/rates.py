@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from rules.hooks import hooks
+from rules.miniatures import Model
 from rules.parts import Armour, Trait
 from rules.position import Position
 from rules.refusal import Reason, Refusal
-from rules.units import Model, Unit, remembered
+from rules.units import Unit, remembered
 
 MARCH_BLOCK = 8  # MOV-7
 FLIGHT = 24  # FLY-1

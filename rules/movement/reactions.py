@@ -5,15 +5,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.clashes import Charge, Reaction, Reactions
 from rules.combat.pursuit import rout
-from rules.hooks import Reactions, dares, hooks
+from rules.hooks import dares, hooks
 from rules.movement.charge_paths import find_charge
 from rules.movement.charges import declare, targets_in_reach
 from rules.movement.flight import must_flee, threat_to
 from rules.movement.rates import charge_move, running_dice
 from rules.names import UnitId, inches
 from rules.parts import Trait
-from rules.position import Charge, Position, Reaction
+from rules.position import Position
 from rules.psychology.fear import (
     characters_face_terror,
     dares_to_charge,

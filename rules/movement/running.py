@@ -4,18 +4,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
+from rules.casualties import destroy
+from rules.clashes import Charge, Engagement
 from rules.combat.ranks import rank_bonus
 from rules.events import Drawing, Mark
 from rules.formation import faced
 from rules.geometry.motion import approach
 from rules.geometry.points import heading
-from rules.harm import destroy
+from rules.miniatures import Fate
 from rules.movement.charge_paths import defends_obstacle, face_touched, swung_flush
 from rules.names import Face, UnitId
-from rules.position import Charge, Engagement, Position
+from rules.position import Position
 from rules.sight import zone_of
 from rules.surroundings import ENEMY_MARGIN, Surroundings, has_room
-from rules.units import Fate, Unit
+from rules.units import Unit
 
 # How far either way from its proper stopping place it may end, so as not to stand on an abandoned machine.
 _ADJUSTMENTS = sorted((n / 4 for n in range(-80, 25)), key=abs)

@@ -7,11 +7,12 @@ from rules.hooks import character_hooks, hooks
 from rules.items import Moment, Roll
 from rules.magic.items.luck import lucky, with_luck
 from rules.magic.items.revealing import reveal
+from rules.miniatures import Model
 from rules.names import UnitId
 from rules.parts import Trait
 from rules.position import Position
 from rules.scenarios.register import scenario_of
-from rules.units import Model, Unit
+from rules.units import Unit
 
 COMMAND_RANGE = 12  # GEN-2, GEN-3
 

@@ -8,9 +8,10 @@ from rules.battle import Battle
 from rules.characters.joining import parted
 from rules.combat.pursuit import rout
 from rules.geometry.points import Point
+from rules.miniatures import Model
 from rules.movement.flight import flee, must_flee, threat_to
 from rules.names import Phase, UnitId
-from rules.units import Model, Unit
+from rules.units import Unit
 
 
 def lose_nerve(battle: Battle, unit_id: UnitId, threat: Point | None = None, *, wait: bool = False) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rules.battle import Battle, step
 from rules.geometry.points import Point
 from rules.hooks import hooks
+from rules.miniatures import Fate
 from rules.movement.running import turns_a_flank
 from rules.names import Face, Side, UnitId
 from rules.parts import Trait
@@ -12,7 +13,7 @@ from rules.position import Position
 from rules.psychology.leadership import leadership_test
 from rules.psychology.nerve import characters_test_alone, lose_nerve
 from rules.psychology.temper import is_heedless
-from rules.units import Fate, Unit
+from rules.units import Unit
 
 NEAR_FLIGHT = 4  # PSY-4, PSY-7
 NEAR_ROUT = 12  # PSY-5

@@ -15,7 +15,7 @@ from rules.magic.dealing import deal_spells
 from rules.magic.items.brewing import drink_brews
 from rules.magic.items.revealing import reveal
 from rules.names import Phase, Side
-from rules.position import Army, Position, Result, Step, Terms
+from rules.position import Army, Position, Result, Step
 from rules.questions import Choice, Option
 from rules.scenarios.deployment import infiltrate
 from rules.scenarios.generated_terrain import clear_the_ground
@@ -24,6 +24,7 @@ from rules.scenarios.roll_offs import roll_off
 from rules.scenarios.scenario import ScenarioRules
 from rules.scenarios.unveiling import show_everything
 from rules.scenarios.victory import is_wiped_out, tally
+from rules.terms import Terms
 from rules.terrain import Table
 from rules.turn import SEQUENCE, begin_turn, play_phase
 

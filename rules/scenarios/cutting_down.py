@@ -9,9 +9,9 @@ from rules.armies.legality import breaches_of_points, faults, spending
 from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster, RosterUnit
 from rules.parts import Trait
-from rules.position import Limit, Terms
 from rules.refusal import Refusal
 from rules.scenarios.limits import faults_under
+from rules.terms import Limit, Terms
 from rules.units import Category
 
 _LEAST_POINTS = 500  # below this, a general leaves too little for an army

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
-from rules.harm import destroy
+from rules.casualties import destroy
+from rules.miniatures import Fate
 from rules.names import Side, UnitId
 from rules.orders import Deploy, DeployAll, kind_of
 from rules.plans import Plan
@@ -13,7 +14,7 @@ from rules.scenarios.deploy_orders import infiltrates, plan_automatically
 from rules.scenarios.placing import follows
 from rules.scenarios.register import scenario_of
 from rules.scenarios.roll_offs import roll_off
-from rules.units import Category, Fate, Unit, Whereabouts
+from rules.units import Category, Unit, Whereabouts
 
 MACHINES, MONSTERS, CHARACTERS = "all machines", "all monsters", "all characters"
 

@@ -6,8 +6,8 @@ from rules.armies.legality import Fault
 from rules.armies.roster import Roster, RosterUnit
 from rules.magic.items.hoard import item_named
 from rules.names import counted
-from rules.position import Limit, Terms
 from rules.scenarios.register import scenario_of
+from rules.terms import Limit, Terms
 from rules.units import Category
 
 _HIGHEST_LEVEL = 3

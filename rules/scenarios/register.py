@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from rules.names import Side
-from rules.position import Position, Scenario, Terms
+from rules.position import Position
+from rules.terms import Scenario, Terms
 
 if TYPE_CHECKING:
     from rules.scenarios.scenario import ScenarioRules

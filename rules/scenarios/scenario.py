@@ -10,7 +10,7 @@ from rules.battle import Battle
 from rules.events import Reckoning
 from rules.geometry.points import Point
 from rules.names import Side, UnitId
-from rules.position import Limit, Position, Result, Scenario, Terms
+from rules.position import Position, Result
 from rules.questions import Choice, ClearGround, Option
 from rules.scenarios.deployment import CHARACTERS, Choices, deploy_in_turns
 from rules.scenarios.generated_terrain import generate_terrain, pick_edges
@@ -18,6 +18,7 @@ from rules.scenarios.register import SCENARIOS
 from rules.scenarios.roll_offs import roll_off
 from rules.scenarios.victory import result_of
 from rules.scenarios.zones import FROM_CENTRE_LINE, Zone, band
+from rules.terms import Limit, Scenario, Terms
 from rules.units import Unit
 
 

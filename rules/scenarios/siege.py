@@ -14,9 +14,10 @@ from rules.characters.joining import joined
 from rules.geometry.points import Point, Pose
 from rules.magic.dealing import deal_spells
 from rules.names import Side
-from rules.position import Position, Scoring, Step, Terms
+from rules.position import Position, Step
 from rules.scenarios.course import battle_of, play_turn, take_the_field
 from rules.scenarios.placing import standing
+from rules.terms import Scoring, Terms
 from rules.terrain import Table
 from rules.units import Category
 

@@ -7,10 +7,10 @@ from rules.characters.turncoats import change_sides
 from rules.magic.cards import listed
 from rules.magic.items.revealing import reveal_item
 from rules.magic.spells.book import spell_named
+from rules.miniatures import Fate
 from rules.names import Side
 from rules.scenarios.victory import is_lost
 from rules.sorcery import Hidden
-from rules.units import Fate
 
 
 def show_everything(battle: Battle) -> None:

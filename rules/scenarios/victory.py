@@ -1,10 +1,12 @@
 """Victory points (BAT-12 to BAT-17)."""
 
 from rules.hooks import hooks_named
+from rules.miniatures import Fate, Model
 from rules.names import Side, UnitId
 from rules.parts import Trait
-from rules.position import Award, Position, Result, Scoring
-from rules.units import Category, Fate, Model, Unit, Whereabouts, remembered
+from rules.position import Award, Position, Result
+from rules.terms import Scoring
+from rules.units import Category, Unit, Whereabouts, remembered
 
 FORCE = 5  # BAT-17: models enough to hold ground
 _MARGINAL, _CRUSHING = 5, 20  # BAT-12: leads, for armies of 3,000 points

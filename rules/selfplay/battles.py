@@ -16,7 +16,7 @@ from rules.computer import player as computer
 from rules.dice import SeededDice
 from rules.names import Side
 from rules.orders import Order
-from rules.position import Position, Scenario, Terms
+from rules.position import Position
 from rules.referee import Ruling, State
 from rules.rulebook import SCENARIOS, battle_of, points_for
 from rules.scenarios.generated_terrain import BARE_TABLE
@@ -26,6 +26,7 @@ from rules.secrets import View, see
 from rules.selfplay.armies import random_roster
 from rules.selfplay.invariants import breaches
 from rules.selfplay.player import RandomPlayer
+from rules.terms import Scenario, Terms
 
 MOST_ORDERS = 3000  # ten times the length of a long battle: one that gets here is not going to end
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from rules.advice.offering import nearest_first
 from rules.advice.offers import advise
+from rules.clashes import Reaction
 from rules.computer.trying import first_legal
 from rules.orders import Choose, Move, Order
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.questions import Choice, Orders
 from rules.secrets import View
 from rules.shooting.phase import can_shoot

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rules.battle import Battle
 from rules.hooks import hooks
+from rules.miniatures import Model
 from rules.movement.rates import check_not_held
 from rules.names import UnitId
 from rules.orders import Fire, Shoot
@@ -12,7 +13,7 @@ from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.sight import Sight
-from rules.units import Model, Unit, remembered
+from rules.units import Unit, remembered
 from rules.weapons import Weapon
 
 METHODS: dict[str, "Method"] = {}

@@ -6,9 +6,10 @@ from rules.battle import Battle
 from rules.formation import about_centre, poses_on, stand_pose, standing_at
 from rules.geometry.points import Point, Pose, bearing_to
 from rules.geometry.shapes import overlaps
+from rules.miniatures import Model
 from rules.names import UnitId
 from rules.surroundings import has_room
-from rules.units import Model, Unit
+from rules.units import Unit
 
 
 def machine_trained_on(unit: Unit, aim: Point) -> Unit:

@@ -5,6 +5,7 @@ from msgspec import Struct
 from rules.geometry.shapes import TOUCH, within
 from rules.hooks import tether_rule
 from rules.locating import CROWD
+from rules.miniatures import Model
 from rules.movement.roaming import TETHER
 from rules.names import UnitId
 from rules.parts import Size, Trait
@@ -13,7 +14,7 @@ from rules.refusal import Refusal
 from rules.shooting.methods import can_see_to_shoot, shooters, sight_of, weapon_of
 from rules.sight import sees_structure
 from rules.terrain import Feature
-from rules.units import Category, Model, Unit
+from rules.units import Category, Unit
 
 SHELTER = 5  # CHR-10, in inches
 

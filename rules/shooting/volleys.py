@@ -15,6 +15,7 @@ from rules.hooks import hooks, hooks_of
 from rules.items import Moment, Roll
 from rules.magic.items.luck import lucky, with_luck
 from rules.magic.items.revealing import reveal
+from rules.miniatures import Model
 from rules.names import ModelId, UnitId, counted, inches
 from rules.orders import Fire, Shoot
 from rules.parts import Size, Trait
@@ -28,7 +29,7 @@ from rules.shooting.pivoting import turn_to_face
 from rules.shooting.targets import Target, is_shot_as_character, target_named
 from rules.sight import cover_of
 from rules.terrain import HARD_COVER
-from rules.units import Model, Unit
+from rules.units import Unit
 from rules.weapons import Weapon
 
 _SLING_RANGE = 9  # WPN-15

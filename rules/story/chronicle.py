@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from rules.events import Drawing, Event
 from rules.geometry.points import Point
+from rules.miniatures import Fate
 from rules.names import Phase, Side, UnitId
 from rules.position import Position
 from rules.story.deeds import Act, Beat, Deed, Gait, Journey, Story, Turn
 from rules.story.reading import TURN_BEGINS, Reading, has_passed
 from rules.story.sifting import sifted
-from rules.units import Fate, Unit, Whereabouts
+from rules.units import Unit, Whereabouts
 
 _SHUFFLE = 1.0  # inches: any less is no journey
 _CHARGES = (Act.CHARGE, Act.FLANK_CHARGE)

@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from rules.events import Event
 from rules.geometry.points import Point
+from rules.miniatures import Model
 from rules.names import Phase, Side, UnitId
 from rules.parts import Role
 from rules.position import Position
-from rules.units import Model, Unit
+from rules.units import Unit
 
 
 class Beat(Struct, frozen=True):

@@ -8,11 +8,12 @@ from typing import Any
 
 from rules.events import Drawing, Event
 from rules.magic.spells.book import spells
+from rules.miniatures import Fate, Model
 from rules.names import Face, Phase, UnitId
 from rules.parts import Role, Trait
 from rules.position import Position
 from rules.story.deeds import Act, Beat, Deed, is_counted, own_models, worth
-from rules.units import Category, Fate, Model, Unit, Whereabouts
+from rules.units import Category, Unit, Whereabouts
 
 TURN_BEGINS = "TRN-1"
 _OPENS = {TURN_BEGINS: Phase.MOVEMENT, "COM-2": Phase.COMBAT, "FLY-8": Phase.COMBAT, "MAG-8": Phase.MAGIC}

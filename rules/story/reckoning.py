@@ -7,11 +7,12 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.miniatures import Fate, Model
 from rules.names import Side, UnitId
 from rules.position import Position
 from rules.scenarios.victory import is_lost
 from rules.story.deeds import Act, Story, is_counted, own_models, worth
-from rules.units import Category, Fate, Model, Unit, Whereabouts
+from rules.units import Category, Unit, Whereabouts
 
 _KILLED = (Fate.SLAIN, Fate.RUN_DOWN)
 _STEADFAST = 2  # Leadership tests

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from rules.armies.skaven.bell.ringing import stroke_question, toll
 from rules.armies.skaven.doomwheel.lightning import lightning_question, warp_lightning
 from rules.battle import Battle
+from rules.clashes import Reaction
 from rules.magic.phase import casting_spells
 from rules.movement.charge_moves import RUN_ON, STOP
 from rules.movement.charges import declare_charges
@@ -13,7 +14,7 @@ from rules.movement.reactions import charges_at, react, reaction_question
 from rules.names import UnitId
 from rules.orders import Cast, Charge, Choose, Fire, Move, Order, Shoot, kind_of
 from rules.plans import plan_for
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.questions import Choice, Orders, Question
 from rules.refusal import Refusal
 from rules.shooting.phase import shooting

@@ -16,12 +16,13 @@ from rules.movement.charge_paths import defends_obstacle, swung_flush
 from rules.movement.running import engage
 from rules.names import Phase, Side, UnitId
 from rules.orders import Cast
-from rules.position import Army, Position, Step, Terms
+from rules.position import Army, Position, Step
 from rules.refusal import Refusal
 from rules.rulebook import phases
 from rules.scenarios.course import take_the_field
 from rules.scenarios.placing import beside_regiment, standing
 from rules.surroundings import Surroundings
+from rules.terms import Terms
 from rules.terrain import Build, Feature, Table, Terrain
 from rules.trial.file import Piece, Placed, Setup
 from rules.trial.sorcery import ready_to_cast, with_items

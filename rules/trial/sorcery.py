@@ -8,6 +8,7 @@ from rules.magic.items.bearing import usable
 from rules.magic.items.hoard import RUNIC, item_named, items
 from rules.magic.spells.book import spell_named, spells
 from rules.magic.targets import casters, castings
+from rules.miniatures import Duty, Model
 from rules.names import UnitId
 from rules.orders import Cast
 from rules.position import Position
@@ -15,7 +16,6 @@ from rules.refusal import Refusal
 from rules.sorcery import Card
 from rules.trial.file import Placed
 from rules.trial.spelling import meant, slug_of
-from rules.units import Duty, Model
 
 
 def with_items(position: Position, placed: Placed) -> Position:

@@ -1,7 +1,7 @@
 """Wounds that were suffered before a described position begins."""
 
 from rules.battle import offstage
-from rules.harm import next_casualty, pool_of, slay, wound_outright
+from rules.casualties import next_casualty, pool_of, wound_outright
 from rules.names import UnitId
 from rules.position import Position
 from rules.refusal import Refusal
@@ -18,8 +18,5 @@ def already_wounded(position: Position, unit_id: UnitId, key: str, wounds: int) 
             raise Refusal("", f"{position.units[unit_id].name} has too few {key} to suffer {wounds} wounds.")
         victim = next_casualty(battle.position, unit, pool_of(own[-1]), None, unit_id)
         assert victim
-        if victim.wounds_left == 1:
-            slay(battle, unit.id, [victim], final=True)
-        else:
-            wound_outright(battle, unit.id, victim, 1)
+        wound_outright(battle, unit.id, victim, final=True)
     return battle.position

@@ -17,11 +17,12 @@ from rules.computer import player
 from rules.dice import SeededDice
 from rules.names import Side
 from rules.orders import Order
-from rules.position import Position, Terms
+from rules.position import Position
 from rules.scenarios.tables import tables
 from rules.secrets import View, see
 from rules.selfplay import charger
 from rules.selfplay.player import RandomPlayer
+from rules.terms import Terms
 
 Player = Callable[[View], Order]
 

@@ -10,12 +10,13 @@ from games.battles.states import state_of
 from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster
 from rules.names import Phase, Side
-from rules.position import Position, Terms
+from rules.position import Position
 from rules.questions import Orders
 from rules.referee import State
 from rules.rulebook import battle_of
 from rules.scenarios.cutting_down import cut_down
 from rules.scenarios.tables import tables
+from rules.terms import Terms
 
 
 def host_of(points: int, army: str) -> Roster:

@@ -16,11 +16,12 @@ from games.battles.models import Battle
 from games.battles.services import set_standing_orders, start_from
 from rules.armies.ready_made import ready_made
 from rules.names import Side
-from rules.position import Position, Terms
+from rules.position import Position
 from rules.rulebook import battle_of
 from rules.scenarios.tables import tables
 from rules.selfplay.battles import Exchange, exchanges
 from rules.standing import StandingOrders
+from rules.terms import Terms
 
 POINTS = 2000
 

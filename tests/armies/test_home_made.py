@@ -15,11 +15,11 @@ from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster, RosterUnit, cost, home_made_line
 from rules.names import Side
 from rules.parts import Profile, Role
-from rules.position import Terms
 from rules.refusal import Refusal
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.secrets import see
 from rules.selfplay.designs import home_made_roster, random_design
+from rules.terms import Terms
 
 ORC = Profile(4, 3, 3, 3, 4, 1, 2, 1, 7)
 BOAR = Profile(7, 4, 0, 3, 4, 1, 3, 1, 3)

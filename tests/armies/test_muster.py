@@ -6,10 +6,11 @@ from msgspec.structs import replace
 from rules.armies.legality import spending
 from rules.armies.muster import muster_army, secrets_of
 from rules.armies.ready_made import ready_made
+from rules.miniatures import Duty
 from rules.names import Side
 from rules.parts import Role, Size, Trait
 from rules.selfplay.armies import random_roster
-from rules.units import Duty, Formation
+from rules.units import Formation
 from tests.armies.lists import army_with, line
 
 ROSTERS = [*ready_made().values(), *(random_roster(Random(seed), 2000) for seed in range(10))]

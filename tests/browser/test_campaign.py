@@ -9,11 +9,13 @@ from games.battles.models import Battle
 from games.battles.states import state_of
 from games.campaigns.models import Territory
 from rules import referee
+from rules.clashes import Engagement
 from rules.dice import SeededDice
 from rules.geometry.points import Pose
+from rules.miniatures import Duty
 from rules.names import Face, Phase, Side
-from rules.position import Engagement, Step
-from rules.units import Category, Duty, Whereabouts
+from rules.position import Step
+from rules.units import Category, Whereabouts
 from tests.browser.conftest import session_of
 
 TITLE = "The Ostwald Ratcatchers"

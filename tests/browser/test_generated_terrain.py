@@ -4,9 +4,9 @@ from playwright.async_api import expect
 
 from rules.armies.ready_made import ready_made
 from rules.names import Side
-from rules.position import Terms
 from rules.rulebook import battle_of
 from rules.scenarios.generated_terrain import BARE_TABLE
+from rules.terms import Terms
 from tests.browser.viewer import centre_of
 
 HILL_FOR_THE_SOUTH = b"terrain 1"

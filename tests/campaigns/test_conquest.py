@@ -9,9 +9,9 @@ from rules.campaigns.places import territory_name
 from rules.campaigns.territories import ANY_VALUE, CHART, Benefit, Land
 from rules.campaigns.war import Stage
 from rules.names import Side
-from rules.position import Scenario
 from rules.refusal import Refusal
 from rules.scenarios.terrain_chart import PIECES
+from rules.terms import Scenario
 from tests.campaigns.wars import (
     BLUE,
     FOREST,

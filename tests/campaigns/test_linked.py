@@ -4,8 +4,8 @@ from rules.armies.ready_made import ready_made
 from rules.campaigns import conquest, course, fielding
 from rules.campaigns.fielding import Host
 from rules.names import Side
-from rules.position import Scenario
 from rules.refusal import Refusal
+from rules.terms import Scenario
 from tests.campaigns.wars import BLUE, RED, linked_war
 
 

@@ -7,8 +7,8 @@ from rules.armies.roster import Roster, RosterUnit
 from rules.campaigns import fielding, renown
 from rules.campaigns.fielding import Host
 from rules.campaigns.renown import Exploit, rerolls_of
-from rules.position import Scenario
 from rules.refusal import Refusal
+from rules.terms import Scenario
 from tests.campaigns.wars import BLUE, HAMLETS, RED, TOWN, VILLAGE, Council
 
 FLAG, FEAT = ("Captured a standard.",), ("Slew a hero.",)

@@ -14,7 +14,7 @@ from games.computer.account import computer
 from rules import rulebook
 from rules.names import Side
 from rules.orders import Shoot
-from rules.position import Terms
+from rules.terms import Terms
 from rules.terrain import Table
 from tests.site.playing import default_order, rosters
 

@@ -10,7 +10,8 @@ from games.battles.models import Battle
 from games.battles.states import state_of
 from rules.names import Side
 from rules.orders import Advance, Done, Shoot
-from rules.position import Step, Terms
+from rules.position import Step
+from rules.terms import Terms
 from tests.table.positions import dwarf_warriors, halberdiers, placed, south_to_play
 
 SOUTH, NORTH = (Side.SOUTH,), (Side.NORTH,)

@@ -16,13 +16,13 @@ from rules import referee
 from rules.dice import SeededDice
 from rules.names import Side
 from rules.orders import Cast, Charge
-from rules.position import Scenario
 from rules.refusal import Refusal
 from rules.rulebook import battle_of
 from rules.secrets import heard, see
 from rules.selfplay.player import RandomPlayer
 from rules.sorcery import Card, Secrets
 from rules.standing import StandingOrders
+from rules.terms import Scenario
 from rules.trial.file import Saved
 from rules.trial.replay import replay, restore
 from rules.trial.report import report

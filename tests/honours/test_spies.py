@@ -12,9 +12,10 @@ from rules.honours.spies import poison_works, rations_tell, spy_was_caught, with
 from rules.hooks import with_army_rule
 from rules.names import Phase
 from rules.orders import Choose
-from rules.position import Step, Terms
+from rules.position import Step
 from rules.rulebook import battle_of
 from rules.secrets import heard, see
+from rules.terms import Terms
 from rules.terrain import Table
 from tests.rules.field import NORTH, SOUTH, Field, ScriptedDice, south
 

@@ -11,13 +11,13 @@ from rules.armies.roster import Roster, RosterUnit, cost
 from rules.dice import FACES, MISFIRE, Die, SeededDice, is_hit
 from rules.names import Side
 from rules.parts import Trait
-from rules.position import Terms
 from rules.referee import answer, begin
 from rules.reference.book import chapters
 from rules.rulebook import battle_of
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.tables import tables
 from rules.scenarios.terrain_pieces import half_of
+from rules.terms import Terms
 from tests.rules.field import south
 
 RULES = {rule.id: rule for chapter in chapters() for rule in chapter.rules}

@@ -18,21 +18,23 @@ from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit
 from rules.battle import offstage
 from rules.characters.joining import joined
+from rules.clashes import Engagement
 from rules.formation import arranged
 from rules.magic.cards import set_hand
 from rules.magic.items.hoard import item_named
+from rules.miniatures import Duty
 from rules.names import Face, Phase, Side
 from rules.orders import Allot, Choose, kind_of
-from rules.position import Army, Engagement, Position, Terms
+from rules.position import Army, Position
 from rules.questions import Orders
 from rules.rulebook import phases
 from rules.saving import state_from_data, state_to_data
 from rules.scenarios.placing import standing
 from rules.selfplay.invariants import leaks, models_unaccounted, overlapping_bases
 from rules.sorcery import Card
+from rules.terms import Terms
 from rules.terrain import Feature, Table, Terrain
 from rules.trial.wounds import already_wounded
-from rules.units import Duty
 
 START, MOVEMENT, SHOOTING, COMBAT = Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT
 MAGIC = Phase.MAGIC

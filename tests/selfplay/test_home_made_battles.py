@@ -4,12 +4,12 @@ import pytest
 
 from rules.armies.fitness import check_fit_to_field
 from rules.names import Side
-from rules.position import Terms
 from rules.rulebook import battle_of
 from rules.scenarios.tables import tables
 from rules.selfplay.battles import exchanges
 from rules.selfplay.designs import home_made_roster
 from rules.selfplay.invariants import breaches
+from rules.terms import Terms
 
 
 @pytest.mark.parametrize("seed", ["a", "b", "c"])

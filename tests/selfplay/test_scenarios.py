@@ -1,8 +1,8 @@
 import pytest
 
-from rules.position import Scenario
 from rules.selfplay.battles import exchanges, random_battle
 from rules.selfplay.invariants import breaches
+from rules.terms import Scenario
 
 
 @pytest.mark.parametrize("scenario", Scenario)

@@ -7,8 +7,8 @@ from games.battles.models import Battle, BattleUnit, LogEntry, MachinePart, Visi
 from games.battles.states import state_of
 from rules.armies.ready_made import ready_made
 from rules.names import Side
-from rules.position import Terms
 from rules.scenarios.tables import tables
+from rules.terms import Terms
 
 BOTH = (Side.SOUTH, Side.NORTH)
 SEED = b"a seed that the tests know"

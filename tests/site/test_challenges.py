@@ -5,9 +5,9 @@ from games.battles.models import Battle, Challenge
 from games.battles.states import state_of
 from games.rosters.models import Army
 from rules.names import Side
-from rules.position import Scoring, Terms
 from rules.refusal import Refusal
 from rules.scenarios.tables import tables
+from rules.terms import Scoring, Terms
 from tests.site.playing import rosters
 
 TABLE = list(tables())[1]

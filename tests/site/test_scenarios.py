@@ -8,8 +8,8 @@ from games.battles.states import state_of
 from games.rosters.models import Army
 from rules.names import Side
 from rules.orders import DeployAll
-from rules.position import Limit, Scenario, Terms
 from rules.rulebook import SCENARIOS, battle_of, points_for
+from rules.terms import Limit, Scenario, Terms
 from rules.terrain import Table
 from tests.site.playing import rosters
 

@@ -11,13 +11,13 @@ from games.battles.scenes import log_for
 from games.battles.states import state_of
 from rules import referee, rulebook
 from rules.dice import SeededDice
+from rules.miniatures import Fate
 from rules.names import Side
 from rules.parts import Role
 from rules.secrets import heard, see
 from rules.selfplay.battles import random_battle
 from rules.selfplay.player import RandomPlayer
 from rules.standing import StandingOrders
-from rules.units import Fate
 from tests.site.playing import TERMS, answer, rosters, table
 
 

@@ -13,7 +13,8 @@ from games.reports.prose import plain
 from games.reports.writing import report_of
 from rules.names import Phase, Side
 from rules.orders import Move
-from rules.position import Army, Scenario, Terms
+from rules.position import Army
+from rules.terms import Scenario, Terms
 from tests.site.playing import BOTH, answer, answer_until, rosters, table
 from tests.table.positions import dwarf_warriors, halberdiers, south_to_play
 

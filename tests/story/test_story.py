@@ -13,9 +13,10 @@ from games.reports import maps
 from games.reports.prose import Narrator, phrasebook, plain
 from rules.armies.ready_made import ready_made
 from rules.dice import MISFIRE
+from rules.miniatures import Fate
 from rules.names import Phase, Side
 from rules.orders import Fire
-from rules.position import Army, Terms
+from rules.position import Army
 from rules.rulebook import battle_of
 from rules.scenarios.tables import tables
 from rules.selfplay.battles import exchanges
@@ -23,7 +24,8 @@ from rules.story.chronicle import story_of
 from rules.story.deeds import Act, Beat, Deed, Gait
 from rules.story.reckoning import Distinction, honours, rolls
 from rules.story.score import running_score
-from rules.units import Category, Fate
+from rules.terms import Terms
+from rules.units import Category
 from tests.rules.field import Field, north, south
 
 TOLLS = (Act.SHOOT, Act.KILL, Act.DEADLY_SPELL, Act.MISHAP)

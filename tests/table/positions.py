@@ -8,11 +8,12 @@ from rules.armies.roster import RosterUnit
 from rules.characters.joining import joined
 from rules.geometry.points import Pose
 from rules.magic.items.hoard import item_named
+from rules.miniatures import Fate
 from rules.names import Phase, Side
 from rules.position import Army, Position
 from rules.sorcery import Card, Magic, Secrets
 from rules.terrain import Feature, Table, Terrain
-from rules.units import Fate, Whereabouts
+from rules.units import Whereabouts
 
 ARMIES = {Side.SOUTH: Army("The Empire", "men"), Side.NORTH: Army("The Dwarfs", "dwarfs")}
 SKAVEN = ARMIES | {Side.SOUTH: Army("The Skaven", "skaven")}

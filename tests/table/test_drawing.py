@@ -15,9 +15,9 @@ from rules.armies.catalogue import catalogues
 from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit
 from rules.events import Drawing, Mark
+from rules.miniatures import Duty
 from rules.names import Side
 from rules.terrain import Feature, Table, Terrain
-from rules.units import Duty
 from tests.table.positions import dwarf_warriors, halberdiers, placed, south_to_play
 from tests.table.scenes import Game, swapped
 

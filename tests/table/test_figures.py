@@ -11,8 +11,8 @@ from games.table.drawing.figures import figure
 from rules.armies.catalogue import HERE, catalogues
 from rules.armies.muster import muster, seated
 from rules.armies.roster import RosterUnit
+from rules.miniatures import Duty
 from rules.names import Side
-from rules.units import Duty
 
 NAMED = {
     name for path in HERE.rglob("*.toml") for name in re.findall(r'\bfigure = "(.+?)"', path.read_text())

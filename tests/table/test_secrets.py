@@ -16,7 +16,6 @@ from rules.dice import SeededDice
 from rules.items import Kind, Moment
 from rules.magic.items.hoard import items
 from rules.names import Side
-from rules.position import Terms
 from rules.questions import Orders
 from rules.refusal import Refusal
 from rules.rulebook import battle_of
@@ -24,6 +23,7 @@ from rules.scenarios.tables import tables
 from rules.secrets import heard, see
 from rules.selfplay.player import RandomPlayer
 from rules.sorcery import Card, Secrets
+from rules.terms import Terms
 from tests.table.scenes import PLAYERS, logged
 
 SLY, OTHER = Side.SOUTH, Side.NORTH

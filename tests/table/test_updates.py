@@ -9,9 +9,10 @@ from rules.armies.ready_made import ready_made
 from rules.events import Event
 from rules.names import Side
 from rules.orders import Advance, Charge, Choose, Join, LeaveMachine, Move
-from rules.position import Army, Terms
+from rules.position import Army
 from rules.refusal import Refusal
 from rules.scenarios.tables import tables
+from rules.terms import Terms
 from tests.table.positions import dwarf_cannon, dwarf_warriors, halberdiers, placed, south_to_play
 from tests.table.scenes import Game, logged, swapped
 

@@ -14,11 +14,11 @@ from msgspec import json
 
 from games.accounts.models import Player
 from rules.events import Event
+from rules.miniatures import Fate
 from rules.names import Audience, Phase, Side
 from rules.parts import Role
 from rules.secrets import heard
 from rules.standing import StandingOrders
-from rules.units import Fate
 
 Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the game out
 

@@ -12,13 +12,13 @@ from games.battles.models.battles import Battle, Visibility, new_key
 from games.rosters.models import Army
 from rules.armies.roster import Roster
 from rules.names import Side
-from rules.position import Limit, Scenario, Scoring, Terms
 from rules.rulebook import SCENARIOS, points_for, scenario_of
 from rules.scenarios.cutting_down import worth_cutting_down
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.scenario import ScenarioRules
 from rules.scenarios.siege import layout
 from rules.scenarios.tables import tables
+from rules.terms import Limit, Scenario, Scoring, Terms
 from rules.terrain import Table
 
 SIEGE = "siege"  # in place of a scenario: a demonstration, with its own table and armies

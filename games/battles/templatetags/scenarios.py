@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from games.battles.models import Challenge
 from games.table.drawing import objectives
 from rules.names import Side
-from rules.position import Scenario, Terms
 from rules.rulebook import SCENARIOS, points_for
 from rules.scenarios.limits import WORDING, limits_of
 from rules.scenarios.scenario import ScenarioRules
+from rules.terms import Scenario, Terms
 
 register = template.Library()
 

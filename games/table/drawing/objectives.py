@@ -10,11 +10,12 @@ from games.table.drawing.scenery import GRASS
 from games.table.drawing.svg import joined, line, moved_to, polygon, tag
 from rules.geometry.points import along, bearing_to, middle
 from rules.names import Phase, Side
-from rules.position import Position, Scenario, Terms
+from rules.position import Position
 from rules.rulebook import scenario_of
 from rules.scenarios.scenario import Emblem, Objective
 from rules.scenarios.zones import Zone
 from rules.surroundings import ENEMY_MARGIN
+from rules.terms import Scenario, Terms
 from rules.terrain import Table
 
 _INSET = 3.5  # inches from an edge to its label

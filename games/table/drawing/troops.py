@@ -13,10 +13,11 @@ from rules.advice.cards import headcount
 from rules.advice.winds import spells_on_models
 from rules.geometry.points import Point, Pose, heading
 from rules.magic.spells.book import spell_named
+from rules.miniatures import Model
 from rules.names import Side, UnitId
 from rules.parts import Role
 from rules.position import Position
-from rules.units import Formation, Model, Unit, remembered
+from rules.units import Formation, Unit, remembered
 
 _DEEDS = ("charged", "marched", "moved")  # of `ThisTurn`, the most telling first
 _LABEL_WIDTH, _EFFECT_WIDTH = 13, 20  # characters

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from rules.battle import Battle
-from rules.harm import slay
+from rules.casualties import slay
 from rules.hooks import SpecialRule
 from rules.machines.chariots import Carrier
+from rules.miniatures import Model
 from rules.names import UnitId
 from rules.refusal import Refusal
-from rules.units import Model, Unit
+from rules.units import Unit
 
 
 class ShortLegs(SpecialRule, slug="short-legs"):

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from rules.battle import Battle
 from rules.characters.joining import parted
 from rules.hooks import SpecialRule
+from rules.miniatures import Model
 from rules.movement.running import stay_in_the_fight
 from rules.names import UnitId
 from rules.parts import Trait
 from rules.questions import Choice, Option
-from rules.units import Model
 
 
 class Assassin(SpecialRule, slug="assassin"):

@@ -11,11 +11,12 @@ from rules.hooks import SpecialRule
 from rules.items import Moment, Roll
 from rules.magic.items.luck import lucky, with_luck
 from rules.magic.items.revealing import revealing
+from rules.miniatures import Model
 from rules.names import Phase, UnitId
 from rules.parts import Part
 from rules.plans import Plan
 from rules.position import Position
-from rules.units import Effect, Model, Unit
+from rules.units import Effect, Unit
 from rules.weapons import Weapon
 
 _SWINGING = Effect("SKV-18", "Swinging their censers", (), for_good=True)

@@ -4,22 +4,24 @@ from math import dist
 
 from rules.battle import Battle
 from rules.blow import Blow
+from rules.clashes import Reaction, Reactions
 from rules.dice import Die, is_hit
 from rules.events import Drawing, Mark
 from rules.formation import about_centre
 from rules.geometry.points import Point, along, bearing_to
 from rules.geometry.shapes import disc, gap_to_point
-from rules.hooks import Reactions, SpecialRule
+from rules.hooks import SpecialRule
 from rules.machines.templates import covered, hit_on, strike
+from rules.miniatures import Model
 from rules.names import UnitId, counted, inches
 from rules.orders import Fire, Shoot
 from rules.plans import Plan
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.methods import Method, note_shots, shooters, sight_of, weapon_of
 from rules.shooting.targets import target_named
 from rules.surroundings import Surroundings
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _CLOUD = 1  # its radius
 _TO_HIT, _TO_HIT_MASKED = 4, 6

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from rules.battle import Battle
 from rules.events import Reckoning
 from rules.hooks import SpecialRule
+from rules.miniatures import Duty, Model
 from rules.names import UnitId
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.methods import has_moved
-from rules.units import Duty, Model, Unit
+from rules.units import Unit
 
 
 def lone_survivors(unit: Unit) -> list[Model]:

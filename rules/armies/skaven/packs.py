@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from rules.battle import Battle
 from rules.formation import HANGS_BACK, hangs_back, with_models
 from rules.hooks import SpecialRule
+from rules.miniatures import Duty, Model
 from rules.movement.rates import pace_of
 from rules.names import Phase, UnitId
 from rules.parts import Trait
 from rules.plans import Plan
 from rules.position import Position
-from rules.units import Duty, Model, Unit
+from rules.units import Unit
 
 _LEFT_BEHIND = 10  # SKV-23: the longest charge that the Packmasters can keep up with
 

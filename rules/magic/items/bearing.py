@@ -6,9 +6,9 @@ from rules.battle import Battle
 from rules.items import Item, Roll
 from rules.magic.items.luck import roll_for
 from rules.magic.items.revealing import reveal_item, secret_items
+from rules.miniatures import Model
 from rules.names import UnitId
 from rules.position import Position
-from rules.units import Model
 
 _ENDLESS = 1000  # more uses than any battle has room for
 

@@ -2,17 +2,19 @@
 
 from rules.battle import Battle
 from rules.blow import Blow
+from rules.casualties import wound_outright
 from rules.events import Reckoning
-from rules.harm import harm, wound_outright
+from rules.harm import harm
 from rules.hooks import SpecialRule
 from rules.items import HIGHEST, Roll
 from rules.locating import locate
 from rules.magic.cards import hand_of, set_hand
 from rules.magic.items.luck import roll_for
+from rules.miniatures import Model
 from rules.names import UnitId, counted
 from rules.position import Position
 from rules.sorcery import Card
-from rules.units import Model, Unit
+from rules.units import Unit
 from rules.weapons import Weapon
 
 _MISHAP = 6
@@ -64,7 +66,7 @@ class Fellblade(SpecialRule, slug="fellblade"):
             if die == _MISHAP:
                 deed = "slays" if bearer.wounds_left == 1 else "wounds"
                 battle.log(self.rule, f"The Fellblade {deed} {bearer.part.name}.", unit_id, dice=(die,))
-                wound_outright(battle, unit_id, bearer, 1)
+                wound_outright(battle, unit_id, bearer)
             else:
                 battle.log(self.rule, f"The Fellblade spares {bearer.part.name}.", unit_id, dice=(die,))
 

@@ -8,8 +8,9 @@ from rules.harm import harm
 from rules.items import Item, Roll
 from rules.magic.cards import draw_card
 from rules.magic.items.luck import roll_for
+from rules.miniatures import Model
 from rules.names import ModelId, counted
-from rules.units import Model, Unit
+from rules.units import Unit
 from rules.weapons import Weapon
 
 _BACKLASH = Weapon("Chalice of Sorcery", "ITM-32", always_wounds=True, no_save=True, magical=True)

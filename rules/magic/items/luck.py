@@ -12,8 +12,8 @@ from rules.dice import FACES, Die
 from rules.hooks import SpecialRule
 from rules.items import Item, Roll
 from rules.magic.items.revealing import reveal_item, secret_items
+from rules.miniatures import Model
 from rules.names import ModelId
-from rules.units import Model
 
 _NUDGES = {"ITM-27": (0, 1, -1)}  # the Charm may add or subtract 1
 

@@ -11,12 +11,13 @@ from rules.magic.items.revealing import reveal_item, secret_items
 from rules.magic.lasting import described
 from rules.magic.spells.book import spell_named
 from rules.magic.wizards import is_able, level_of
+from rules.miniatures import Model
 from rules.names import ModelId, Phase
 from rules.orders import Use
 from rules.plans import Plan, plans
 from rules.position import Position, Step
 from rules.refusal import Refusal
-from rules.units import Model, Unit
+from rules.units import Unit
 
 Opening = tuple[str, Use, Plan]  # a label, the order, and what it would do
 

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from rules.battle import Battle, offstage
 from rules.items import HIGHEST, Item, Kind, Moment
+from rules.miniatures import Model
 from rules.names import ModelId, Side
 from rules.parts import Part, Role
 from rules.position import Position
-from rules.units import Model, Unit
+from rules.units import Unit
 
 Borne = tuple[Model, Item]
 

@@ -7,16 +7,18 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.blow import Blow
+from rules.casualties import pool_of
 from rules.events import Reckoning
-from rules.harm import harm, pool_of
+from rules.harm import harm
 from rules.hooks import SpecialRule
 from rules.items import Roll
 from rules.magic.items.bearing import is_exhausted
 from rules.magic.items.luck import lucky, with_luck
 from rules.magic.protections import dispels_on_four
+from rules.miniatures import Model
 from rules.names import UnitId, counted
 from rules.parts import Part
-from rules.units import Effect, Model, Unit
+from rules.units import Effect, Unit
 from rules.weapons import Weapon
 
 _SAVES = "special-saves"  # a counter: how many it has made in this phase

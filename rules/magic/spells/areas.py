@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.buildings.damage import damage, structures
+from rules.casualties import as_casualties, strike_down
 from rules.events import Drawing, Mark
 from rules.geometry.points import Point, Pose, bearing_to
 from rules.geometry.shapes import Shape, chord, disc, hull
-from rules.harm import as_casualties, strike_down
 from rules.items import Roll
 from rules.machines.templates import (
     LARGE_ROUND,
@@ -27,9 +27,9 @@ from rules.magic.spells.harms import blow_of
 from rules.magic.spells.wiles import lasting
 from rules.magic.targets import Aim, Casting
 from rules.magic.wizards import Caster
+from rules.miniatures import Model
 from rules.names import UnitId, counted, inches
 from rules.sorcery import InPlay
-from rules.units import Model
 
 _OFF_THE_SEAM = -0.002  # a line between two files must cross one of them, not both
 _ALWAYS_FAILS = 6  # MAG-21

@@ -5,19 +5,20 @@ from msgspec.structs import replace
 from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit
 from rules.battle import Battle
-from rules.harm import strike_down
+from rules.casualties import strike_down
 from rules.items import Moment, Roll
 from rules.magic.items.luck import lucky, with_luck
 from rules.magic.items.revealing import revealing
 from rules.magic.spells.harms import models_in_target, target_of
 from rules.magic.targets import Casting
+from rules.miniatures import Model
 from rules.movement.charge_paths import face_touched, met_by
 from rules.movement.landing import put_against
 from rules.movement.running import engage
 from rules.names import Face, UnitId, counted
 from rules.scenarios.placing import standing
 from rules.surroundings import has_room
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _CURSED_FILES = 5
 

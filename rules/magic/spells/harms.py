@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.blow import Blow
+from rules.casualties import pool_of
 from rules.combat.contact import contacts
 from rules.geometry.shapes import Shape, within
-from rules.harm import harm, pool_of
+from rules.harm import harm
 from rules.items import Moment, Roll
 from rules.locating import locate
 from rules.machines.templates import Struck, hit_on
@@ -15,11 +16,12 @@ from rules.magic.items.revealing import revealing
 from rules.magic.protections import is_pushed, is_warded
 from rules.magic.spells.book import Aimed
 from rules.magic.targets import Aim, Casting, models_of
+from rules.miniatures import Model
 from rules.names import counted
 from rules.parts import Trait
 from rules.psychology.panic import panic_test
 from rules.questions import Allotment, Blows, Choice, Option
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _PLAGUE_LEAP = 4  # SKS-10
 

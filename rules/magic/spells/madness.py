@@ -10,6 +10,7 @@ from rules.magic.items.luck import lucky, with_luck
 from rules.magic.lasting import put_in_play
 from rules.magic.spells.wiles import lasting
 from rules.magic.targets import Casting
+from rules.miniatures import Model
 from rules.movement.charge_moves import move_chargers
 from rules.movement.charges import declare_charges
 from rules.movement.moves import remaining_moves
@@ -17,7 +18,7 @@ from rules.movement.reactions import answer_charges
 from rules.names import Phase, Side, UnitId
 from rules.shooting.phase import shooting
 from rules.sorcery import InPlay
-from rules.units import Effect, Model
+from rules.units import Effect
 
 RULE = "SKS-11"
 _FRESH = "newly-mad"  # a counter: he is won for his next turn with no further roll

@@ -8,13 +8,14 @@ from rules.battle import Battle
 from rules.geometry.points import Pose
 from rules.geometry.shapes import box
 from rules.names import Side
-from rules.position import Position, Scenario
+from rules.position import Position
 from rules.questions import ClearGround
 from rules.scenarios.deployment import (
     deploy_army,
 )
 from rules.scenarios.scenario import Role, ScenarioRules, attacker_in
 from rules.scenarios.zones import Front, Zone, band, edge_of
+from rules.terms import Scenario
 from rules.units import Category, Unit
 
 _STRIP, _FROM_THE_STRIP = 12, 18

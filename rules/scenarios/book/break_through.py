@@ -3,13 +3,14 @@
 from rules.battle import Battle
 from rules.names import Side
 from rules.parts import Trait
-from rules.position import Position, Result, Scenario
+from rules.position import Position, Result
 from rules.scenarios.deployment import (
     deploy_army,
 )
 from rules.scenarios.scenario import Emblem, Objective, Role, ScenarioRules, attacker_in, choose_first_turn
 from rules.scenarios.victory import FORCE, is_wiped_out, won_by
 from rules.scenarios.zones import edge_of
+from rules.terms import Scenario
 from rules.units import Unit, Whereabouts
 
 NEEDED = 3

@@ -14,13 +14,14 @@ from rules.movement.rates import MARCH_BLOCK, pace
 from rules.names import Side, UnitId, counted
 from rules.parts import Trait
 from rules.plans import Plan
-from rules.position import Position, Scenario
+from rules.position import Position
 from rules.questions import Choice, ClearGround, Option
 from rules.scenarios.deploy_orders import plan_automatically
 from rules.scenarios.deployment import ask_to_place, in_reserve
 from rules.scenarios.placing import follows
 from rules.scenarios.scenario import Emblem, Objective, Role, ScenarioRules, attacker_in
 from rules.scenarios.zones import Front, Zone, enemy_bases
+from rules.terms import Scenario
 from rules.terrain import Table
 from rules.units import Category, Unit
 

@@ -9,7 +9,7 @@ from rules.geometry.shapes import Shape, centred_box
 from rules.items import HIGHEST
 from rules.names import Side
 from rules.parts import Trait
-from rules.position import Position, Result, Scenario
+from rules.position import Position, Result
 from rules.questions import ClearGround
 from rules.scenarios.deployment import (
     deploy_army,
@@ -18,6 +18,7 @@ from rules.scenarios.register import points_for
 from rules.scenarios.scenario import Emblem, Objective, Role, ScenarioRules, attacker_in
 from rules.scenarios.victory import is_a_force, is_wiped_out, won_by
 from rules.scenarios.zones import Front, Zone
+from rules.terms import Scenario
 from rules.units import Unit
 
 _SQUARE, _GREAT_SQUARE, _GREAT_ARMY = 18, 24, 1500

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from rules.battle import Battle, step
 from rules.names import Side
-from rules.position import Position, Scenario
+from rules.position import Position
 from rules.questions import Choice, Option
 from rules.scenarios.deployment import CHARACTERS, MACHINES, MONSTERS, Choices, choices, deploy_in_turns
 from rules.scenarios.placing import places_on_the_edge
 from rules.scenarios.scenario import ScenarioRules
 from rules.scenarios.zones import Zone, band
+from rules.terms import Scenario
 from rules.units import Unit
 
 _FROM_CENTRE_LINE, _FROM_THE_ENEMY = 6, 18

@@ -1,7 +1,7 @@
 """Pitched Battle (BAT-7)."""
 
-from rules.position import Scenario
 from rules.scenarios.scenario import ScenarioRules
+from rules.terms import Scenario
 
 
 class PitchedBattle(ScenarioRules):

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from rules.battle import Battle, step
 from rules.names import Side
-from rules.position import Scenario
 from rules.scenarios.deployment import (
     deploy_army,
 )
 from rules.scenarios.scenario import ScenarioRules, choose_first_turn
+from rules.terms import Scenario
 
 
 class SecretDispositions(ScenarioRules):

@@ -2,13 +2,14 @@
 
 from rules.battle import Battle
 from rules.names import Side
-from rules.position import Position, Scenario
+from rules.position import Position
 from rules.scenarios.advancing import ask_who_creeps, creep, creeping
 from rules.scenarios.deployment import (
     deploy_choice,
 )
 from rules.scenarios.roll_offs import roll_off
 from rules.scenarios.scenario import ScenarioRules
+from rules.terms import Scenario
 from rules.units import Unit
 
 

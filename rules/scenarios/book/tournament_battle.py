@@ -2,10 +2,10 @@
 
 from rules.battle import Battle, step
 from rules.names import Side
-from rules.position import Limit, Scenario
 from rules.scenarios.book.meeting_engagement import MeetingEngagement
 from rules.scenarios.generated_terrain import laying, place_piece
 from rules.scenarios.roll_offs import roll_off
+from rules.terms import Limit, Scenario
 
 _PIECES = {"A hill": ("hill", "knoll"), "A wood, or two buildings": ("wood", "copse", "two-houses")}
 

@@ -7,13 +7,14 @@ from rules.geometry.points import Point
 from rules.geometry.shapes import gap_to_point
 from rules.names import Side, UnitId
 from rules.parts import Trait
-from rules.position import Position, Result, Scenario
+from rules.position import Position, Result
 from rules.questions import Choice, Option
 from rules.scenarios.deployment import deploy_army, in_reserve
 from rules.scenarios.roll_offs import roll_off
 from rules.scenarios.scenario import Emblem, Objective, ScenarioRules
 from rules.scenarios.victory import won_by
 from rules.scenarios.zones import FROM_CENTRE_LINE, Zone, band
+from rules.terms import Scenario
 from rules.units import Category, Unit, Whereabouts
 
 _SPEEDS = range(2, 12)

@@ -3,12 +3,12 @@
 import pytest
 
 from rules.battle import offstage
-from rules.harm import destroy
+from rules.casualties import destroy
+from rules.miniatures import Fate
 from rules.names import Side
 from rules.scenarios.course import concede
 from rules.secrets import heard, see
 from rules.sorcery import Hidden
-from rules.units import Fate
 from tests.rules.combat.melee import blue, blue_hero, red
 from tests.rules.field import NORTH, SOUTH, Field, south
 

@@ -5,10 +5,10 @@ from random import Random
 from rules.armies.disclosure import without_secrets
 from rules.armies.ready_made import ready_made
 from rules.names import Side
-from rules.position import Terms
 from rules.rulebook import battle_of
 from rules.secrets import see
 from rules.selfplay.armies import random_roster
+from rules.terms import Terms
 from rules.terrain import Table
 
 

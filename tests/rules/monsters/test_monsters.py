@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from rules.orders import Charge, Move, Shoot
-from rules.position import Scoring
 from rules.refusal import Refusal
 from rules.scenarios.victory import tally
+from rules.terms import Scoring
 from tests.rules.combat.melee import (
     FAIL,
     PASS,

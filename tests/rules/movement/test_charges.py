@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.clashes import Charge as Declared
 from rules.combat.contact import contacts
 from rules.geometry.points import swing
 from rules.names import Face
 from rules.orders import Advance, Charge, Shoot
-from rules.position import Charge as Declared
 from tests.rules.field import BASE, MOVEMENT, Field, north, patch, south
 from tests.rules.movement.drill import ARCHERS, FRONTAGE, HERO, about, foe, foot, place, preview, refused
 

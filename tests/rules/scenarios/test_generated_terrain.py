@@ -10,11 +10,12 @@ from rules.dice import SeededDice
 from rules.geometry.shapes import gap, overlaps
 from rules.names import Side
 from rules.orders import Advance, Done, Pass, PlaceTerrain
-from rules.position import Step, Terms
+from rules.position import Step
 from rules.refusal import Refusal
 from rules.rulebook import battle_of
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.terrain_chart import PIECES, Piece
+from rules.terms import Terms
 from rules.terrain import Ground
 from tests.rules.field import MOVEMENT, NORTH, SOUTH, Field, patch, south
 

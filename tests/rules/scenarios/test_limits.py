@@ -10,12 +10,12 @@ from rules.armies.legality import faults, spending
 from rules.armies.ready_made import ready_made
 from rules.armies.roster import Roster, RosterUnit
 from rules.orders import Done, FlyHigh, Pass, PlaceTerrain
-from rules.position import Limit, Scenario, Terms
 from rules.rulebook import faults_under
 from rules.scenarios.cutting_down import cut_down
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.tables import tables
 from rules.scenarios.terrain_pieces import half_of
+from rules.terms import Limit, Scenario, Terms
 from tests.rules.field import NORTH, SOUTH, south
 from tests.rules.movement.drill import preview, refused
 from tests.rules.scenarios.war_game import GENERAL, GUN, WarGame, field_in, regiments

@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.position import Scoring, Terms
 from rules.scenarios.victory import result_of
+from rules.terms import Scoring, Terms
 from rules.units import Trophy, Whereabouts
 from tests.rules.field import BASE, MOVEMENT, NORTH, SOUTH, Field, north
 from tests.rules.movement.drill import HERO, foe, foot

@@ -10,7 +10,7 @@ from rules.armies.ready_made import ready_made
 from rules.armies.roster import RosterUnit
 from rules.geometry.shapes import box, overlaps
 from rules.orders import Advance, Deploy, DeployAll, PlaceTerrain
-from rules.position import Scenario, Situation, Step, Terms
+from rules.position import Situation, Step
 from rules.rulebook import battle_of, points_for
 from rules.scenarios.cutting_down import cut_down
 from rules.scenarios.generated_terrain import BARE_TABLE
@@ -18,6 +18,7 @@ from rules.scenarios.register import zone_of
 from rules.scenarios.tables import tables
 from rules.scenarios.victory import tally
 from rules.selfplay.invariants import overlapping_bases
+from rules.terms import Scenario, Terms
 from rules.terrain import Table
 from tests.rules.field import MOVEMENT, NORTH, SHOOTING, SOUTH, START, north, patch
 from tests.rules.movement.drill import about, foe, foot, place, refused

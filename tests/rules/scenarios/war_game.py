@@ -6,9 +6,10 @@ from rules import referee
 from rules.armies.roster import Roster, RosterUnit
 from rules.dice import SeededDice
 from rules.orders import Choose
-from rules.position import Scenario, Situation, Terms
+from rules.position import Situation
 from rules.rulebook import battle_of
 from rules.secrets import heard, see
+from rules.terms import Scenario, Terms
 from rules.terrain import Table
 from tests.rules.field import NORTH, SOUTH, Field
 from tests.rules.movement.drill import MEN

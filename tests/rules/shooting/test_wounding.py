@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from rules.armies.catalogue import armoury
 from rules.dice import FACES, Die
-from rules.harm import to_wound
 from rules.parts import Armour
+from rules.wounding import to_wound
 from tests.rules.field import BASE, SHOOTING, Field, north
 from tests.rules.movement.drill import HERO, about, foot
 from tests.rules.shooting.butts import SHOOT, archer, mark

@@ -7,10 +7,10 @@ import pytest
 from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit, cost
 from rules.formation import in_front_rank
+from rules.miniatures import Duty
 from rules.movement.rates import pace
 from rules.orders import Charge, Shoot, Use
 from rules.scenarios.placing import standing
-from rules.units import Duty
 from tests.rules.combat.melee import (
     ESCAPE,
     FAIL,

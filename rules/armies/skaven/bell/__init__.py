@@ -7,12 +7,13 @@ from rules.blow import Blow
 from rules.geometry.shapes import touches
 from rules.machines.chariots import Wheeled
 from rules.magic.protections import dispels_on_four
+from rules.miniatures import Model
 from rules.names import Phase, UnitId, counted
 from rules.parts import Part, Role
 from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Reason, Refusal
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _FULL_TEAM = 10  # BELL-3
 _HARD_ENOUGH = 6  # BELL-11

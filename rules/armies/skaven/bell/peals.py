@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from rules.battle import Battle, step
 from rules.blow import Blow
 from rules.buildings.damage import damage, structures
+from rules.casualties import slay
 from rules.dice import Die
 from rules.events import Drawing, Mark
 from rules.geometry.shapes import Shape, within
-from rules.harm import harm, slay
+from rules.harm import harm
 from rules.hooks import SpecialRule, hooks
 from rules.locating import locate
 from rules.names import Phase, Side, UnitId, counted, inches

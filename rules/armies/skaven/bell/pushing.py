@@ -9,6 +9,7 @@ from rules.events import Drawing, Mark
 from rules.formation import in_ranks, trimmed, with_models
 from rules.geometry.points import Pose, bearing_to, heading
 from rules.geometry.shapes import nearest_points
+from rules.miniatures import Model
 from rules.movement.going import gait_of, go
 from rules.movement.rates import check_free, moves_left, pace
 from rules.movement.running import stay_in_the_fight
@@ -18,7 +19,7 @@ from rules.position import Position
 from rules.refusal import Refusal
 from rules.surroundings import Surroundings
 from rules.tolerances import NEGLIGIBLE
-from rules.units import Model, ThisTurn, Unit
+from rules.units import ThisTurn, Unit
 
 
 def pushers_of(unit: Unit) -> list[Model]:

@@ -13,11 +13,12 @@ from rules.machines.chariots import Wheeled, lose_its_mind
 from rules.magic.items.luck import roll_for
 from rules.magic.protections import dispels_on_four
 from rules.magic.wizards import level_of
+from rules.miniatures import Model
 from rules.names import Phase, UnitId, counted
 from rules.parts import Part, Role
 from rules.position import Position
 from rules.refusal import Reason, Refusal
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _FIELD = 6  # DOOM-22
 

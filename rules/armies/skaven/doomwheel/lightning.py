@@ -3,10 +3,11 @@
 from rules.armies.skaven.doomwheel.parts import BOLTS_LOST, JAMMED, engineer_of, rats_of
 from rules.battle import Battle, step
 from rules.blow import Blow
+from rules.casualties import pool_of
 from rules.dice import MISFIRE, Die
 from rules.events import Chart, ChartRow, Drawing, Mark
 from rules.geometry.shapes import TOUCH, gap
-from rules.harm import harm, pool_of
+from rules.harm import harm
 from rules.locating import locate
 from rules.machines.templates import Struck
 from rules.names import UnitId, counted, inches

@@ -1,8 +1,9 @@
 """What state a Doomwheel's parts are in."""
 
 from rules.machines.chariots import aboard_as
+from rules.miniatures import Model
 from rules.parts import Role
-from rules.units import Model, Unit
+from rules.units import Unit
 
 # Counters, kept on the wheel.
 BOLTS_LOST = "bolts-lost"

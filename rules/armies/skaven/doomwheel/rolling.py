@@ -5,6 +5,7 @@ from math import asin, atan2, degrees, dist, hypot, radians, sin, tan
 
 from rules.armies.skaven.doomwheel.parts import JAMMED, STALLED, engineer_of, movement_dice
 from rules.battle import Battle, step
+from rules.clashes import Charge
 from rules.events import Drawing, Mark
 from rules.geometry.points import Pose, bearing_to, swing
 from rules.machines.courses import Course, Steering, collide, random_steering
@@ -15,7 +16,7 @@ from rules.names import UnitId, inches
 from rules.orders import Done, Move, Order, Steer, kind_of
 from rules.parts import Trait
 from rules.plans import Plan, plans
-from rules.position import Charge, Position
+from rules.position import Position
 from rules.questions import Orders
 from rules.refusal import Refusal
 from rules.tolerances import NEGLIGIBLE, SLIGHT_ANGLE

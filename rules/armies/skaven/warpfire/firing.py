@@ -16,6 +16,7 @@ from rules.machines.templates import (
     scorch,
     teardrop,
 )
+from rules.miniatures import Model
 from rules.names import UnitId, counted, inches
 from rules.orders import Fire, Shoot
 from rules.plans import Plan
@@ -24,7 +25,7 @@ from rules.refusal import Refusal
 from rules.shooting.methods import Method, note_shots, shooters, sight_of
 from rules.shooting.pivoting import turn_to_face
 from rules.shooting.targets import Target, check_structure_in_sight, target_named
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _FURTHEST = 18  # the template's 8 inches, after the artillery die's 10
 

@@ -2,12 +2,12 @@
 
 from rules.battle import Battle
 from rules.blow import Blow
+from rules.casualties import slay
 from rules.dice import Die
 from rules.events import Chart, ChartRow, Drawing, Mark
 from rules.formation import Stand, stand_outline, stand_pose
 from rules.geometry.points import Point, along
 from rules.geometry.shapes import Shape, gap_to_point, within
-from rules.harm import slay
 from rules.machines.templates import (
     Struck,
     bereaved,

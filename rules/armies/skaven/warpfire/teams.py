@@ -6,19 +6,21 @@ from msgspec.structs import replace
 
 from rules.armies.skaven.warpfire.fuel import barrels_explode, panic_at_warpfire
 from rules.battle import Battle
+from rules.clashes import Reaction, Reactions
 from rules.formation import Stand, poses_on, stand_outline, stand_pose, standing_at, with_models
 from rules.geometry.motion import approach
 from rules.geometry.points import heading
-from rules.hooks import Reactions, SpecialRule
+from rules.hooks import SpecialRule
+from rules.miniatures import Model
 from rules.movement.rates import check_free
 from rules.movement.roaming import TETHER, plan_contact
 from rules.names import UnitId, inches
 from rules.plans import Plan
-from rules.position import Position, Reaction
+from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.methods import has_moved
 from rules.surroundings import Surroundings, has_room
-from rules.units import Model, Unit
+from rules.units import Unit
 
 _SHAKEN_TO_BURSTING = 9  # WARP-15
 

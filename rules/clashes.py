@@ -1,0 +1,77 @@
+"""What is kept of a fight as it goes on: the charge, who is locked with whom, and the round in hand."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rules.names import Face, ModelId, Side, UnitId
+from rules.refusal import Reason
+
+
+class Reaction(StrEnum):
+    HOLD = "hold"
+    STAND_AND_SHOOT = "stand-and-shoot"
+    FLEE = "flee"
+
+
+@dataclass
+class Reactions:
+    """The reactions to a charge that a unit may not give, each with its rule and reason."""
+
+    barred: dict[Reaction, Reason] = field(default_factory=dict)
+
+    def forbid(self, reaction: Reaction, rule: str, reason: str) -> None:
+        self.barred[reaction] = rule, reason
+
+    def insist(self, reaction: Reaction, rule: str, reason: str) -> None:
+        self.barred = {other: (rule, reason) for other in Reaction if other is not reaction}
+
+
+class Charge(Struct, frozen=True, omit_defaults=True):
+    """A charge between its declaration and its move."""
+
+    unit: UnitId
+    target: UnitId
+    face: Face
+    in_sight: tuple[UnitId, ...] = ()  # the enemies near enough to charge that it then saw
+    answered: bool = False  # the sequence of MOV-18 is done
+    in_reach: bool = False
+    reaction: Reaction | None = None
+    runners: UnitId | None = None  # who fled from it: the target, or the target's crew
+    redirected: bool = False
+    unseen: bool = False  # only a flight uncovered its target (MOV-22)
+    cowed: bool = False  # its target failed a Fear test and stood (PSY-12)
+    diving: bool = False  # FLY-6
+    eluded: bool = False  # its target has slipped away without fleeing
+    in_pursuit: bool = False  # COM-32
+
+
+class Engagement(Struct, frozen=True, omit_defaults=True):
+    """Two units locked in combat, kept in the order in which the charges struck."""
+
+    attacker: UnitId
+    defender: UnitId
+    face: Face
+    rounds: int = 0
+    cowed: bool = False
+    across_obstacle: bool = False  # COM-8
+
+    def other(self, unit_id: UnitId) -> UnitId:
+        return self.defender if unit_id == self.attacker else self.attacker
+
+    def involves(self, unit_id: UnitId) -> bool:
+        return unit_id in (self.attacker, self.defender)
+
+
+class Combat(Struct, frozen=True, omit_defaults=True):
+    """One combat's progress through the close combat phase (COM-2)."""
+
+    units: tuple[UnitId, ...]
+    ranks: dict[UnitId, int]  # each unit's bonus as the round began
+    fought: bool = False
+    wounds: dict[Side, int] = {}  # dealt
+    overkill: dict[Side, int] = {}
+    retired: tuple[ModelId, ...] = ()  # CHR-15
+    winner: Side | None = None
+    margin: int = 0
