@@ -44,17 +44,13 @@ class RandomPlayer:
         if isinstance(question, Choice):
             return Choose(self._random.choice(question.options[: 1 if self._chance(0.4) else None]).value)
         if isinstance(question, Allotment):
-            return Allot(tuple(self._scatter(row.attacks, len(row.targets)) for row in question.rows))
+            return Allot(tuple(scatter(self._random, row.attacks, len(row.targets)) for row in question.rows))
         return next(
             (order for order in self._ideas(view, question) if _is_legal(view, order)), question.default
         )
 
     def _chance(self, odds: float) -> bool:
         return self._random.random() < odds
-
-    def _scatter(self, attacks: int, targets: int) -> tuple[int, ...]:
-        picks = self._random.choices(range(targets), k=attacks)
-        return tuple(picks.count(target) for target in range(targets))
 
     def _ideas(self, view: View, question: Orders) -> Iterator[Order]:
         if self._chance(0.25 if question.kind == "deployment" else 0.02):
@@ -133,6 +129,11 @@ class RandomPlayer:
                 stop_short=True,
                 snake=advice.may_snake and self._chance(0.5),
             )
+
+
+def scatter(random: Random, attacks: int, targets: int) -> tuple[int, ...]:
+    picks = random.choices(range(targets), k=attacks)
+    return tuple(picks.count(target) for target in range(targets))
 
 
 def _is_legal(view: View, order: Order) -> bool:

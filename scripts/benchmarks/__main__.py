@@ -8,7 +8,7 @@ from django.core.management import call_command
 
 from benchmarks.figures import Run
 
-PARTS = ("referee", "orders", "builder", "pages", "crowd", "clicks", "kills")
+PARTS = ("referee", "orders", "builder", "pages", "crowd", "computer", "clicks", "kills")
 
 
 def main() -> None:

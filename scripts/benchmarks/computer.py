@@ -1,16 +1,13 @@
-"""How well and how fast the computer plays: `python scripts/benchmarks/computer.py --battles 100 --seed 1`."""
+"""How well and how fast the computer plays."""
 
-import argparse
-import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from hashlib import sha256
-from pathlib import Path
 from statistics import median
 from time import process_time
+from typing import NamedTuple
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
-
+from benchmarks.figures import Run, print_table
 from rules import referee, rulebook
 from rules.armies.ready_made import ready_made
 from rules.computer import player
@@ -21,67 +18,67 @@ from rules.position import Position
 from rules.scenarios.tables import tables
 from rules.secrets import View, see
 from rules.selfplay import charger
+from rules.selfplay.lottery import Lottery
 from rules.selfplay.player import RandomPlayer
 from rules.terms import Terms
 
 Player = Callable[[View], Order]
 
-RACES = ("empire", "dwarfs", "skaven")
+RACES, SIZES = ("empire", "dwarfs", "skaven"), (1000, 2000)
 OPPONENTS: dict[str, Callable[[str], Player]] = {
-    "random": lambda seed: RandomPlayer(seed).answer,
-    "charger": lambda seed: charger.answer,
+    "Random": lambda seed: Lottery(seed).answer,
+    "Random, but eager": lambda seed: RandomPlayer(seed).answer,
+    "Charger": lambda seed: charger.answer,
 }
 
 
-def fixtures(battles: int, sizes: list[int]) -> Iterator[tuple[str, Side, Position]]:
+class Fought(NamedTuple):
+    outcome: str
+    lead: float  # in victory points
+    turns: list[float]  # the computer's seconds of thought in each, both players' halves together
+
+
+def fixtures(battles: int) -> Iterator[tuple[Side, Position]]:
     """Both sides have the same army. Race, seat, size and table each come round in turn."""
     grounds = list(tables().values())
     for number in range(battles):
-        army = f"{RACES[number % 3]}-{sizes[number // 6 % len(sizes)]}"
-        roster, table = ready_made()[army], grounds[number // (6 * len(sizes)) % len(grounds)]
-        opening = rulebook.battle_of(dict.fromkeys(Side, roster), table, Terms(roster.points))
-        yield army, list(Side)[number % 2], opening
+        roster = ready_made()[f"{RACES[number % 3]}-{SIZES[number // 6 % 2]}"]
+        table = grounds[number // 12 % len(grounds)]
+        yield (
+            list(Side)[number % 2],
+            rulebook.battle_of(dict.fromkeys(Side, roster), table, Terms(roster.points)),
+        )
 
 
-def fight(opening: Position, side: Side, opponent: Player, seed: str) -> tuple[Position, list[float]]:
-    """The last position, and the computer's seconds of thought in each turn, both players' halves together."""
+def fight(opening: Position, side: Side, opponent: Player, seed: str) -> Fought:
     dice = SeededDice(sha256(seed.encode()).digest())
-    state, thought = referee.begin(opening, dice).state, dict[int, float]()
+    state, thought = referee.begin(opening, dice).state, defaultdict[int, float](float)
     while question := state.question:
         view, started = see(state.position, question, question.side), process_time()
         order = player.answer(view) if question.side is side else opponent(view)
-        if question.side is side and (turn := state.position.turn):
-            thought[turn] = thought.get(turn, 0) + process_time() - started
+        if question.side is side and state.position.turn:
+            thought[state.position.turn] += process_time() - started
         state = referee.answer(state, question.side, order, dice).state
-    return state.position, list(thought.values())
+    result = state.position.result
+    assert result
+    outcome = {side: "won", side.enemy: "lost", None: "drawn"}[result.winner]
+    return Fought(outcome, result.points(side) - result.points(side.enemy), list(thought.values()))
 
 
-def bench(name: str, battles: int, seed: int, sizes: list[int]) -> None:
-    outcomes: dict[str, Counter[str]] = {}
-    turns: dict[str, list[float]] = {}
-    lead = 0.0
-    for number, (army, side, opening) in enumerate(fixtures(battles, sizes)):
-        key = f"{seed}/{number}"
-        end, thought = fight(opening, side, OPPONENTS[name](key), key)
-        assert end.result
-        outcome = {side: "won", side.enemy: "lost", None: "drawn"}[end.result.winner]
-        lead += end.result.points(side) - end.result.points(side.enemy)
-        print(f"{key} {army} {side}: {outcome}", file=sys.stderr)
-        for row in (army, f"{opening.terms.points} points", "all"):
-            outcomes.setdefault(row, Counter())[outcome] += 1
-            turns.setdefault(row, []).extend(thought)
-    print(f"Against the {name} player, with a mean lead of {lead / battles:.1f} victory points:")
-    for row in sorted(outcomes, key=lambda row: (row == "all", row[0].isdigit(), row)):
-        score = ", ".join(f"{outcomes[row][outcome]:3} {outcome}" for outcome in ("won", "drawn", "lost"))
-        print(f"  {row:12} {score}; a turn: median {median(turns[row]):.2f} s, most {max(turns[row]):.2f} s")
+def record_against(name: str, run: Run) -> tuple[object, ...]:
+    battles = [
+        fight(opening, side, OPPONENTS[name](seed), seed)
+        for number, (side, opening) in enumerate(fixtures(run.count(100)))
+        for seed in [f"{run.seed}/{number}"]
+    ]
+    outcomes = Counter(battle.outcome for battle in battles)
+    turns = [turn for battle in battles for turn in battle.turns]
+    lead = sum(battle.lead for battle in battles) / len(battles)
+    return name, outcomes["won"], outcomes["drawn"], outcomes["lost"], lead, median(turns), max(turns)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--battles", type=int, default=100, help="against each opponent")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--points", type=int, nargs="+", choices=(1000, 2000), default=[1000, 2000])
-    parser.add_argument("--against", nargs="+", choices=OPPONENTS, default=list(OPPONENTS))
-    arguments = parser.parse_args()
-    for opponent_name in arguments.against:
-        bench(opponent_name, arguments.battles, arguments.seed, arguments.points)
+def measure(run: Run) -> None:
+    print_table(
+        ("Opponent", "Won", "Drawn", "Lost", "Mean lead", "Median turn, s", "Longest"),
+        (record_against(name, run) for name in OPPONENTS),
+    )

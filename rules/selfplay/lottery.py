@@ -1,0 +1,46 @@
+"""A player with no taste at all, to measure the computer against: every legal answer is as likely as the next."""
+
+from collections.abc import Iterator
+from random import Random
+
+from rules.advice.offers import Advice, Gesture, advise
+from rules.computer.trying import first_legal
+from rules.geometry.points import along
+from rules.orders import Allot, Choose, Deploy, Move, Order
+from rules.questions import Allotment, Choice, Orders
+from rules.secrets import View
+from rules.selfplay.player import scatter
+from rules.units import Unit
+
+_LONGEST_MARCH = 16  # inches; the referee stops a slower unit short
+
+
+class Lottery:
+    def __init__(self, seed: str) -> None:
+        self._random = Random(seed)
+
+    def answer(self, view: View) -> Order:
+        question = view.question
+        assert question, "only the side that is asked can answer"
+        if isinstance(question, Choice):
+            return Choose(self._random.choice(question.options).value)
+        if isinstance(question, Allotment):
+            return Allot(tuple(scatter(self._random, row.attacks, len(row.targets)) for row in question.rows))
+        orders = [question.default, *self._orders(view, question)]
+        self._random.shuffle(orders)
+        return first_legal(view, orders) or question.default
+
+    def _orders(self, view: View, question: Orders) -> Iterator[Order]:
+        """All that the page offers with a click, and for each unit that can be dragged, one place to drop it."""
+        for unit in (view.position.units[key] for key in question.units):
+            advice = advise(view, unit.id)
+            yield from (offer.order for offer in advice.offers if not offer.refusal)
+            if advice.gesture is Gesture.DEPLOY:
+                yield self._deployment(unit, advice)
+            elif advice.gesture is Gesture.MOVE:
+                bearing, inches = self._random.uniform(0, 360), self._random.uniform(0, _LONGEST_MARCH)
+                yield Move(unit.id, along(unit.pose.at, bearing, inches), stop_short=True)
+
+    def _deployment(self, unit: Unit, advice: Advice) -> Order:
+        x, y = (self._random.uniform(min(at), max(at)) for at in zip(*advice.marks[0].points, strict=True))
+        return Deploy(unit.id, (x, y))
