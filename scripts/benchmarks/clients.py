@@ -57,6 +57,13 @@ class Page:
             pass
         return text
 
+    def refusals(self) -> list[str]:
+        """Those that were still to be read. Messages are dealt with in turn, so an idle one marks the last."""
+        read = len(self.received)
+        self.send(action="select", unit="nobody")
+        self.until('id="card"')
+        return [text for text in self.received[read:] if REFUSAL in text]
+
     def reach(self, version: int) -> None:
         while self.version < version:
             if REFUSAL in (text := self.read()):

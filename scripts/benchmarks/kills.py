@@ -9,7 +9,6 @@ from time import perf_counter, sleep
 
 from websockets import ConnectionClosed
 
-from benchmarks.clients import REFUSAL
 from benchmarks.figures import Run, print_table
 from benchmarks.reenactment import Players, Reenactment
 from benchmarks.server import Server
@@ -78,8 +77,7 @@ def _order_again(play: Reenactment, server: Server, seen: bool) -> str:
         kept = page.version > play.version
         assert kept or not seen, f"the order of version {play.version} was seen, and then lost"
         page.give(play.version, play.cue.order)
-        if kept:
-            assert REFUSAL in page.read(), f"the order of version {play.version} was taken twice"
+        assert bool(page.refusals()) == kept, f"the order of version {play.version} was not taken just once"
         play.version += 1
         page.reach(play.version)
     return AFTER if seen else BETWEEN if kept else BEFORE

@@ -1,0 +1,85 @@
+"""Real servers, on SQLite and on PostgreSQL. Where a program is missing these tests fail: they are never skipped."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from benchmarks.reenactment import Reenactment
+from benchmarks.sites import Site
+from benchmarks.staging import rehearse
+from benchmarks.stores import PostgreSQL, Redis
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with PostgreSQL() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def redis():
+    with Redis() as running:
+        yield running
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def database(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def new_site(database, postgresql, redis, tmp_path_factory):
+    def new_site(shared=database == "postgresql"):
+        """With an empty database. One that is `shared` by several processes has Redis."""
+        url = postgresql.new_database() if database == "postgresql" else ""
+        return Site(tmp_path_factory.mktemp("site"), url, redis.url if shared else "")
+
+    return new_site
+
+
+@pytest.fixture(scope="session")
+def site(new_site):
+    return new_site(shared=True)
+
+
+@pytest.fixture(scope="session")
+def processes(site, database):
+    """On PostgreSQL they start together, on an empty database, as a service manager starts them."""
+    with ExitStack() as running, ThreadPoolExecutor(2 if database == "postgresql" else 1) as threads:
+        yield list(threads.map(running.enter_context, [site.server(), site.server()]))
+
+
+@pytest.fixture(autouse=True)
+def _own_databases(django_db_blocker):
+    with django_db_blocker.unblock():
+        yield
+
+
+@pytest.fixture
+def troubled_pair(site, processes):
+    """Two processes of one site, whose database this test also has open."""
+    with site.opened():
+        yield processes
+
+
+@pytest.fixture
+def pair(troubled_pair):
+    """The same, and neither may log an error."""
+    before = [len(server.errors()) for server in troubled_pair]
+    yield troubled_pair
+    for server, start in zip(troubled_pair, before, strict=True):
+        assert "ERROR" not in server.errors()[start:]
+
+
+@pytest.fixture(scope="session")
+def rehearsal():
+    return rehearse("faults", turns=2)
+
+
+@pytest.fixture
+def play(troubled_pair, rehearsal):
+    """Its next order throws dice."""
+    play = Reenactment(rehearsal)
+    play.skip_to(play.next_roll())
+    return play
