@@ -7,11 +7,21 @@ and answers. So a step must be deterministic, and must not hold a unit across a 
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar, Unpack
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.changes import (
+    EventDetails,
+    MagicChanges,
+    PhaseChanges,
+    PositionChanges,
+    SecretsChanges,
+    SituationChanges,
+    TurnChanges,
+    UnitChanges,
+)
 from rules.dice import FACES, Dice, Die, SeededDice
 from rules.events import Event
 from rules.miniatures import Model
@@ -75,25 +85,25 @@ class Battle:
         """Store units that were made from the present position."""
         self.position = self.position.with_units(*units)
 
-    def change(self, unit_id: UnitId, **changes: Any) -> None:
+    def change(self, unit_id: UnitId, **changes: Unpack[UnitChanges]) -> None:
         self.put(replace(self.unit(unit_id), **changes))
 
-    def change_turn(self, unit_id: UnitId, **changes: Any) -> None:
+    def change_turn(self, unit_id: UnitId, **changes: Unpack[TurnChanges]) -> None:
         self.put(self.unit(unit_id).having(**changes))
 
-    def update(self, **changes: Any) -> None:
+    def update(self, **changes: Unpack[PositionChanges]) -> None:
         self.position = replace(self.position, **changes)
 
-    def update_phase(self, **changes: Any) -> None:
+    def update_phase(self, **changes: Unpack[PhaseChanges]) -> None:
         self.update(this_phase=replace(self.position.this_phase, **changes))
 
-    def update_magic(self, **changes: Any) -> None:
+    def update_magic(self, **changes: Unpack[MagicChanges]) -> None:
         self.update(magic=replace(self.position.magic, **changes))
 
-    def update_situation(self, **changes: Any) -> None:
+    def update_situation(self, **changes: Unpack[SituationChanges]) -> None:
         self.update(situation=replace(self.position.situation, **changes))
 
-    def update_secrets(self, side: Side, **changes: Any) -> None:
+    def update_secrets(self, side: Side, **changes: Unpack[SecretsChanges]) -> None:
         self.update(
             secrets=self.position.secrets | {side: replace(self.position.secrets_of(side), **changes)}
         )
@@ -102,6 +112,17 @@ class Battle:
         """Wherever it stands, if it is still alive."""
         if found := self.position.find(model_id):
             self.put(found[0].with_model(change(found[1])))
+
+    def disengage(self, unit_id: UnitId) -> None:
+        """Take a unit out of its combat, and its characters out of their challenges."""
+        position, unit = self.position, self.unit(unit_id)
+        self.update(
+            engagements=tuple(fight for fight in position.engagements if not fight.involves(unit_id)),
+            duels=tuple(duel for duel in position.duels if not any(map(unit.model, duel))),
+        )
+
+    def call_off_charge(self, unit_id: UnitId) -> None:
+        self.update(charges=tuple(charge for charge in self.position.charges if charge.unit != unit_id))
 
     def name_of(self, side: Side) -> str:
         return self.position.armies[side].name
@@ -116,9 +137,11 @@ class Battle:
 
     # --- The log
 
-    def log(self, rule: str, text: str, unit_id: UnitId | None = None, **details: Any) -> None:
+    def log(
+        self, rule: str, text: str, unit_id: UnitId | None = None, **details: Unpack[EventDetails]
+    ) -> None:
         if unit_id:
-            details = {"side": self.unit(unit_id).side, "units": (unit_id,)} | details
+            details = {"side": self.unit(unit_id).side, "units": (unit_id,), **details}
         self.events.append(Event(rule, text, **details))
 
     def carry_out(self, plan: Plan) -> None:

@@ -34,7 +34,7 @@ class Blow(Struct, frozen=True):
         return usual - self.weapon.piercing
 
 
-class Throw(Struct, frozen=True):
+class HitRoll(Struct, frozen=True):
     """Dice to hit that were rolled together, and what came of them."""
 
     hits: int

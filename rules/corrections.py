@@ -165,10 +165,6 @@ def _stand_down(battle: Battle, before: Position) -> None:
     battle.update(duels=tuple(duel for duel in position.duels if goes_on(*duel)))
 
 
-def _disengage(battle: Battle, unit_id: UnitId) -> None:
-    battle.update(engagements=tuple(e for e in battle.position.engagements if not e.involves(unit_id)))
-
-
 # --- Its place
 
 
@@ -185,7 +181,7 @@ def _place(battle: Battle, unit: Unit, wanted: Place) -> None:
         raise Refusal(solid.rule, f"{unit.name} cannot stand there, because of {solid.name}.")
 
     battle.put(moved)
-    _disengage(battle, unit.id)
+    battle.disengage(unit.id)
     text = f"{unit.name}: moved {inches(dist(unit.centre, moved.centre))}, facing {moved.pose.facing:.0f}°"
     if enemy:
         face = zone_of(enemy, moved.centre)
@@ -285,7 +281,7 @@ def _set_status(battle: Battle, unit: Unit, status: Status) -> None:
             if unit.machine or unit.garrison or not unit.living:
                 raise Refusal("", f"{unit.name} cannot flee as one unit from where it stands.")
             after = replace(unit, fleeing=True, stupefied=False)
-            _disengage(battle, unit.id)
+            battle.disengage(unit.id)
         case Status.FRESH:
             done = unit.this_turn
             after = replace(

@@ -11,7 +11,7 @@ from rules.dice import Die
 from rules.events import Reckoning
 from rules.hooks import SpecialRule, hooks, hooks_of
 from rules.items import Moment, Roll
-from rules.magic.items.luck import is_not_one, lucky, with_luck
+from rules.magic.items.luck import character_id, is_not_one, with_luck
 from rules.magic.items.revealing import as_they_are, revealing
 from rules.miniatures import Model
 from rules.names import ModelId, UnitId, counted
@@ -99,7 +99,7 @@ def _score(need: Reckoning | None) -> int | None:
 
 
 def _dealer(blow: Blow) -> ModelId:
-    return blow.dealer or lucky(blow.striker)
+    return blow.dealer or character_id(blow.striker)
 
 
 def in_armour(battle: Battle, models: Sequence[Model], save: Callable[[Part], Reckoning]) -> list[Model]:

@@ -11,7 +11,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.blow import Blow, Throw
+from rules.blow import Blow, HitRoll
 from rules.clashes import Reactions
 from rules.events import Reckoning
 from rules.miniatures import Model
@@ -187,7 +187,7 @@ class SpecialRule:
         """If it may throw its dice to hit again, a name for all those who would do so together."""
         return ""
 
-    def throws_again(self, battle: Battle, unit_id: UnitId, model: Model, throws: Sequence[Throw]) -> bool:
+    def throws_again(self, battle: Battle, unit_id: UnitId, model: Model, throws: Sequence[HitRoll]) -> bool:
         """Asked of one of them, when all have rolled to hit, in shooting or in combat."""
         return False
 

@@ -46,6 +46,15 @@ class Face(StrEnum):
         return 90 * list(Face).index(self)
 
 
+def unit_id_of(side: Side, line_id: str) -> UnitId:
+    """A line of a roster takes its side's letter, so that two armies never share an id."""
+    return f"{side[0]}-{line_id}"
+
+
+def line_id_of(unit_id: UnitId) -> str:
+    return unit_id.partition("-")[2]
+
+
 def inches(length: float) -> str:
     return f'{round(length, 1):g}"'
 

@@ -219,6 +219,10 @@ def kind_of(order: Order | type[Order]) -> str:
     return str(order.__struct_config__.tag)
 
 
+def kinds_of(*orders: type[Order]) -> tuple[str, ...]:
+    return tuple(map(kind_of, orders))
+
+
 def read_order(data: object) -> Order:
     """An order from decoded JSON. Numbers may be given as text, as forms give them."""
     try:

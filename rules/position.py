@@ -133,6 +133,11 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
             and self.units[engagement.defender].living
         ]
 
+    @property
+    def retired(self) -> list[ModelId]:
+        """CHR-15: the characters who have refused a challenge in this phase."""
+        return [model_id for combat in self.combats for model_id in combat.retired]
+
     def foes_of(self, unit_id: UnitId) -> list[Unit]:
         """The enemies that a unit is in combat with."""
         return [self.units[engagement.other(unit_id)] for engagement in self.engagements_of(unit_id)]
@@ -145,6 +150,10 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
         if self.units[unit_id].models:
             return None
         return self._hosts.get(unit_id)
+
+    def standing_in(self, unit_id: UnitId) -> Unit:
+        """Its host, or else the unit itself."""
+        return self.host_of(unit_id) or self.units[unit_id]
 
     @cached_property
     def _hosts(self) -> dict[UnitId, Unit]:
@@ -187,7 +196,7 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True):
 
     def status(self, unit_id: UnitId) -> str:
         """One of ready, engaged, fleeing, abandoned and gone. A character shares his regiment's."""
-        unit = self.host_of(unit_id) or self.units[unit_id]
+        unit = self.standing_in(unit_id)
         if not unit.models:
             return "gone"
         if unit.abandoned and not unit.conjured:

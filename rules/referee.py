@@ -56,36 +56,45 @@ def answer(state: State, side: Side, order: Order, dice: Dice, deputy: Deputy | 
         raise Refusal("", "The battle is over.")
     if side is not question.side:
         raise Refusal("", f"It is for {state.position.armies[question.side].name} to {question.about}.")
-    waiting = [order]
-    by_deputy: list[Order] = []
-    learned_of: set[Side] = set()  # the sides that have answered, or whose secrets have been looked into
-
-    def player(position: Position, asked: Question) -> Order | None:
-        if waiting:
-            # A change to the rules may bring up some other question first, which this order does not answer.
-            same = (asked.side, asked.kind) == (side, question.kind)
-            same &= isinstance(asked, Orders) or asked.units == question.units
-            return waiting.pop() if same else None
-        if given := deputy and deputed(deputy, position, asked):
-            learned_of.add(asked.side)
-            by_deputy.append(given)
-        return given
-
-    watched = _WatchedDice(dice)
+    answers, watched, probed = _Answers(question, order, deputy), _WatchedDice(dice), set[Side]()
     try:
-        ruling = _run(open_step.start, watched, player, open_step, probed=learned_of)
+        ruling = _run(open_step.start, watched, answers.give, open_step, probed=probed)
     except Refusal as refusal:
         if watched.used:
             # As a refusal, it would let a player learn of a die and then order differently.
             raise AssertionError("an order was refused after a die was rolled") from refusal
         raise
-    if waiting:
+    if not answers.order_taken:
         note = Event("TRN-1", "The rules have changed since that question was asked, so it has lapsed.", side)
         return Ruling(ruling.state, (note, *ruling.events))
-    final = watched.used or side.enemy in learned_of or _shows_a_secret(state.position, ruling, side)
-    return replace(
-        ruling, reversible=not final and ruling.state.question is not None, deputed=tuple(by_deputy)
-    )
+    learned = side.enemy in probed | answers.deputed_for or _shows_a_secret(state.position, ruling, side)
+    reversible = not (watched.used or learned) and ruling.state.question is not None
+    return replace(ruling, reversible=reversible, deputed=tuple(answers.deputed))
+
+
+class _Answers:
+    """All that is said within one ruling: the player's order, and then whatever a deputy can answer."""
+
+    def __init__(self, question: Question, order: Order, deputy: Deputy | None) -> None:
+        self._question, self._order, self._deputy = question, order, deputy
+        self.order_taken = False
+        self.deputed: list[Order] = []
+        self.deputed_for: set[Side] = set()
+
+    def give(self, position: Position, asked: Question) -> Order | None:
+        if not self.order_taken:
+            self.order_taken = _is_the_same(asked, self._question)
+            return self._order if self.order_taken else None
+        if given := self._deputy and deputed(self._deputy, position, asked):
+            self.deputed.append(given)
+            self.deputed_for.add(asked.side)
+        return given
+
+
+def _is_the_same(asked: Question, stored: Question) -> bool:
+    """A change to the rules may bring up some other question first, which the order does not answer."""
+    same_units = isinstance(asked, Orders) or asked.units == stored.units
+    return same_units and (asked.side, asked.kind) == (stored.side, stored.kind)
 
 
 def deputed(deputy: Deputy, position: Position, question: Question) -> Order | None:

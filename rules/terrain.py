@@ -172,6 +172,10 @@ class Table(Struct, frozen=True, dict=True):
         """By the names with which an order can aim at them."""
         return {f"{FEATURE}{number}": feature for number, feature in enumerate(self.features)}
 
+    def with_feature(self, old: Feature, new: Feature | None) -> "Table":
+        features = (new if feature == old else feature for feature in self.features)
+        return replace(self, features=tuple(filter(None, features)))
+
     def turned_round(self) -> "Table":
         """The same table, seen by players who have changed ends."""
 

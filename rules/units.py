@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import cached_property, wraps
 from math import dist
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,9 +13,12 @@ from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, box, centred_box, gap, hull, touches, within
 from rules.miniatures import Model
 from rules.names import ModelId, Side, UnitId
-from rules.parts import RIDER, Part, Role
+from rules.parts import RIDER, Part, Role, Trait
 from rules.refusal import Reason
 from rules.tolerances import CLEARANCE
+
+if TYPE_CHECKING:
+    from rules.changes import TurnChanges
 
 T = TypeVar("T")
 
@@ -139,7 +142,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     battery: UnitId | None = None  # the first of the machines with which it was deployed as one (ART-7)
     this_turn: ThisTurn = ThisTurn()
 
-    def having(self, **done: Any) -> "Unit":
+    def having(self, **done: "Unpack[TurnChanges]") -> "Unit":
         """With more noted about this turn."""
         return self.now(replace(self.this_turn, **done))
 
@@ -253,6 +256,10 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
         """The rules that every model in it has for now, guests too."""
         conferred = (rule for part in self.parts for rule in part.confers)
         return (*(rule for effect in self.effects for rule in effect.grants), *conferred)
+
+    def includes(self, trait: Trait) -> bool:
+        """Whether any one model in it has this, a guest or not."""
+        return any(trait in part.rules for part in self.parts)
 
     @property
     def owner(self) -> Side:

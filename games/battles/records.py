@@ -10,7 +10,7 @@ from django.db.models import Count, Q, Sum
 from games.battles.models import Battle, Contingent, Outcome, Service
 from games.rosters.models import Army
 from rules.miniatures import Fate, Model
-from rules.names import Side, UnitId
+from rules.names import Side, UnitId, line_id_of
 from rules.parts import Role
 from rules.position import Position
 from rules.units import Unit
@@ -111,5 +111,5 @@ def _units_by_line(position: Position, side: Side) -> dict[str, list[UnitId]]:
 
 def _line_of(unit: Unit) -> str:
     """An id is the side's letter, and then the roster's own. Only what was paid for is a line itself."""
-    own = unit.id.partition("-")[2]
+    own = line_id_of(unit.id)
     return own if unit.cost else _OFFSHOOT.sub("", own)

@@ -62,7 +62,7 @@ class Card(Struct, frozen=True):
 def card(view: View, unit_id: UnitId) -> Card:
     position = view.position
     named = position.named(unit_id)
-    unit = position.host_of(unit_id) or named
+    unit = position.standing_in(unit_id)
     pushed = unit.body and unit.body.home == unit_id
     models = [
         model for model in unit.models if unit is named or model.home == unit_id or (model.aboard and pushed)

@@ -4,7 +4,6 @@ from rules.advice.offering import nearest_first, offer_of, possible, uses_on_off
 from rules.advice.spells import spellbook
 from rules.advice.terms import Advice, Gesture
 from rules.events import Drawing, Mark
-from rules.magic.spells.book import ANYWHERE
 from rules.magic.targets import casters
 from rules.magic.wizardry import refuge
 from rules.orders import (
@@ -14,6 +13,7 @@ from rules.orders import (
 )
 from rules.questions import Orders
 from rules.secrets import View
+from rules.surroundings import ANYWHERE
 from rules.units import Unit
 
 
@@ -38,7 +38,7 @@ def advise_casting(view: View, question: Orders, unit: Unit) -> Advice:
 def advise_magic_move(view: View, question: Orders, unit: Unit) -> Advice:
     if unit.id not in question.units:
         return Advice()
-    reach, standing_in = unit.this_turn.must_go, view.position.host_of(unit.id) or unit
+    reach, standing_in = unit.this_turn.must_go, view.position.standing_in(unit.id)
     charges = (
         offer_of(view, f"Charge {e.name}", Charge(unit.id, e.id), e.id)
         for e in nearest_first(view.position, standing_in)

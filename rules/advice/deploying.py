@@ -8,7 +8,7 @@ from rules.orders import Deploy
 from rules.parts import Trait
 from rules.questions import Orders
 from rules.scenarios.deploy_orders import infiltrates
-from rules.scenarios.register import zone_of
+from rules.scenarios.register import deployment_zone
 from rules.secrets import View
 from rules.units import Category, Unit
 
@@ -21,11 +21,11 @@ def advise_deployment(view: View, question: Orders, unit: Unit) -> Advice:
         host for host in position.troops(unit.side) if unit.category is Category.CHARACTER and can_host(host)
     ]
     otherwise = ", or on a unit to join it" if hosts else ""
-    zone = zone_of(position, unit.side)
+    zone = deployment_zone(position, unit.side)
     marks = [Mark(Drawing.ZONE, tuple(zone.area.points))]
     if infiltrates(position, unit):
         otherwise = ", or anywhere outside the enemy's where he cannot see it"
-        theirs = zone_of(position, unit.side.enemy).fronts
+        theirs = deployment_zone(position, unit.side.enemy).fronts
         marks += [Mark(Drawing.ARC, tuple(front.ground.points), label="The enemy's zone") for front in theirs]
     files = len(unit.stands) if unit.ranked or unit.skirmishing else 0
     return Advice(

@@ -39,6 +39,7 @@ from rules.orders import (
     Turn,
     Wheel,
     kind_of,
+    kinds_of,
 )
 from rules.parts import Trait
 from rules.position import Position
@@ -94,7 +95,7 @@ def _ways_to_move(view: View, unit: Unit) -> Advice:
     if unit.whereabouts is Whereabouts.ALOFT:
         check_may_descend(unit)
         return Advice("It is flying high. Point anywhere to bring it down, or leave it there.", Gesture.MOVE)
-    if position.is_engaged((position.host_of(unit.id) or unit).id):
+    if position.is_engaged(position.standing_in(unit.id).id):
         offers = possible(iter([offer_of(view, "Get into the fight", StepUp(unit.id))]))
         return Advice("It is in close combat, and cannot move.", offers=tuple(offers))
     files = len(unit.stands) if unit.models and (can_form_ranks(unit) or unit.skirmishing) else 0
@@ -123,7 +124,7 @@ def _ways_to_move(view: View, unit: Unit) -> Advice:
         left_to_go(unit),
         Gesture.MOVE,
         (*possible(_manoeuvres(view, unit)), *possible(_joinings(view, position, unit))),
-        tuple(map(kind_of, forms)),
+        kinds_of(*forms),
         tuple(reach_of(unit, length) for length in reversed(moves_left(unit)) if length > 0.05),
         most_files=files,
         may_snake=can_snake(unit),

@@ -19,7 +19,7 @@ from rules.orders import (
 from rules.position import Position
 from rules.questions import Orders
 from rules.secrets import View
-from rules.shooting.methods import check_ready, shooters, weapon_of
+from rules.shooting.methods import armament, check_ready, shooters
 from rules.shooting.targets import conspicuous
 from rules.units import Unit
 from rules.weapons import Weapon
@@ -27,9 +27,8 @@ from rules.weapons import Weapon
 
 def advise_shooting(view: View, question: Orders, unit: Unit) -> Advice:
     position = view.position
-    unit = position.host_of(unit.id) or unit
-    method, weapon = check_ready(position, unit), weapon_of(unit)
-    assert weapon
+    unit = position.standing_in(unit.id)
+    method, weapon = check_ready(position, unit), armament(unit)
     enemies, measuring = nearest_first(position, unit), position.terms.measuring
     if isinstance(method, Artillery):
         allowance = unit.tray[2] / 2 + method.allowance

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from rules.advice.terms import Incantation, Offer
 from rules.items import Item
 from rules.magic.paying import Payment, payments
-from rules.magic.spells.book import ANYWHERE, Spell, spell_named, ways_of_casting
+from rules.magic.spells.book import Spell, spell_named, ways_of_casting
 from rules.magic.targets import Aim, Casting, aims_for, repertoire
 from rules.magic.wizards import Caster, is_armoured, spells_of
 from rules.names import counted, inches
 from rules.orders import Cast
 from rules.position import Position
 from rules.questions import Option
+from rules.surroundings import ANYWHERE
 
 _LASTS = {"one-turn": "lasts a turn", "in-play": "stays in play"}
 

@@ -171,6 +171,11 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
         return bool(self.machine or self.body or self.beast) or self.category is Category.CHARACTER
 
     @property
+    def needs_regiment(self) -> bool:
+        """Whether it cannot start the battle by itself."""
+        return bool((self.attachment and self.attachment.required) or (self.body and self.body.pushers))
+
+    @property
     def state_troops(self) -> bool:
         """EMP-5."""
         return "state-troops" in self.rules

@@ -28,7 +28,7 @@ class Removal(Struct, frozen=True):
 def changed(roster: Roster, line: RosterUnit) -> Roster:
     """With this line in place of the one that has its id."""
     _check(line)
-    return replace(roster, units=tuple(line if other.id == line.id else other for other in roster.units))
+    return roster.with_line(line)
 
 
 def added(roster: Roster, line: RosterUnit, place: int | None = None) -> Roster:
@@ -95,8 +95,7 @@ def can_join(line: RosterUnit, host: RosterUnit) -> bool:
 
 def _housed(roster: Roster, line: RosterUnit) -> Roster:
     """A unit that cannot stand alone goes to the first regiment that has room for it."""
-    entry = line.listed
-    if not ((entry.attachment and entry.attachment.required) or (entry.body and entry.body.pushers)):
+    if not line.listed.needs_regiment:
         return roster
     hosts = [host for host in roster.units if can_join(line, host)]
     trials = [changed(roster, replace(line, attached_to=host.id)) for host in hosts]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.armies.catalogue import Body, Catalogue, Entry, Machine, patterns
 from rules.armies.home_made import OWN_STEED, HomeMade
+from rules.items import HIGHEST
 from rules.parts import Armour, Profile, Size, Steed, Trait
 from rules.units import Category
 
@@ -58,7 +59,7 @@ def _size(width: float) -> Size:
 
 
 def _champion(design: HomeMade, regiment: Entry) -> Entry:
-    better = {name: min(getattr(design.profile, name) + 1, 10) for name in _CHAMPION_EXCELS_IN}
+    better = {name: min(getattr(design.profile, name) + 1, HIGHEST) for name in _CHAMPION_EXCELS_IN}
     return replace(
         regiment,
         name="Champion",

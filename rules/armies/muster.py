@@ -13,7 +13,7 @@ from rules.formation import arranged
 from rules.items import Item, Roll
 from rules.magic.items.hoard import item_named
 from rules.miniatures import Duty, Model
-from rules.names import ModelId, Side
+from rules.names import ModelId, Side, unit_id_of
 from rules.parts import Armour, HitChart, Trait
 from rules.refusal import Refusal
 from rules.sorcery import Hidden, Secrets
@@ -72,14 +72,16 @@ def _kept_for(item: Item, roll: Roll | None) -> Item:
 
 
 def _fielded(roster: Roster, side: Side, *, hidden: bool) -> list[RosterUnit]:
-    """Ids are prefixed with the side, so that two armies never share one, and namesakes are numbered."""
+    """With the ids and names that they have in battle, where namesakes are numbered."""
     lines = [line for line in roster.units if line.listed.hidden is hidden]
     names, fielded = [line.title for line in lines], []
     for place, (line, name) in enumerate(zip(lines, names, strict=True), 1):
         # A number would tell of the assassins who are still hidden.
         number = f" {names[:place].count(name)}" if names.count(name) > 1 and not hidden else ""
-        attached_to = line.attached_to and f"{side[0]}-{line.attached_to}"
-        fielded.append(replace(line, id=f"{side[0]}-{line.id}", name=name + number, attached_to=attached_to))
+        attached_to = line.attached_to and unit_id_of(side, line.attached_to)
+        fielded.append(
+            replace(line, id=unit_id_of(side, line.id), name=name + number, attached_to=attached_to)
+        )
     return fielded
 
 

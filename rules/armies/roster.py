@@ -70,6 +70,10 @@ class Roster(Struct, frozen=True, forbid_unknown_fields=True):
     def lines_with(self, host: RosterUnit) -> list[RosterUnit]:
         return [line for line in self.units if line.attached_to == host.id]
 
+    def with_line(self, line: RosterUnit) -> "Roster":
+        """In place of the one that has its id."""
+        return replace(self, units=tuple(line if other.id == line.id else other for other in self.units))
+
     def with_ids(self, fresh: Iterable[str]) -> "Roster":
         """Its lines take these in turn, and stay attached as they were."""
         ids = {line.id: new for line, new in zip(self.units, fresh, strict=False)}

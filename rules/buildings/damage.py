@@ -15,8 +15,8 @@ from rules.formation import about_centre
 from rules.geometry.points import along
 from rules.geometry.shapes import Shape, overlaps
 from rules.harm import in_armour
-from rules.items import Roll
-from rules.magic.items.luck import lucky, with_luck
+from rules.items import HIGHEST, Roll
+from rules.magic.items.luck import character_id, with_luck
 from rules.miniatures import Fate
 from rules.names import UnitId, counted
 from rules.parts import NO_SAVE, Part
@@ -51,7 +51,7 @@ def batter(battle: Battle, feature: Feature, blow: Blow, hits: int = 1, *, fire:
     strength = blow.strength
     if fire and feature.kind is Terrain.BUILDING:
         (die,) = dice = battle.roll("fire", blow.source)
-        strength = min(strength + die, 10)
+        strength = min(strength + die, HIGHEST)
         catches = " It catches light!" if die == 6 else ""
         battle.log(
             "BLD-5",
@@ -107,9 +107,7 @@ def burn_on(battle: Battle) -> None:
 
 
 def _changed(battle: Battle, old: Feature, new: Feature | None) -> Feature:
-    table = battle.position.table
-    features = (new if feature == old else feature for feature in table.features)
-    battle.update(table=replace(table, features=tuple(filter(None, features))))
+    battle.update(table=battle.position.table.with_feature(old, new))
     return new or old
 
 
@@ -121,7 +119,7 @@ def _bury(battle: Battle, unit: Unit) -> None:
     for part in unit.parts:
         models, save = [model for model in unit.models if model.part.name == part.name], part.save()
         dice = battle.roll("save", unit.id, len(models) if save.value < NO_SAVE else 0)
-        dice = with_luck(battle, lucky(models[0]), Roll.SAVE, dice, range(save.value, 7).__contains__)
+        dice = with_luck(battle, character_id(models[0]), Roll.SAVE, dice, range(save.value, 7).__contains__)
         lost = len(models) - sum(die >= save.value for die in dice)
         buried += models[len(models) - lost :]
         text = f"{part.name}: {lost} of {len(models)} buried in the ruins."

@@ -90,7 +90,7 @@ def repel_attackers(battle: Battle, unit_id: UnitId) -> None:
         around = Surroundings(battle.position, foe, _PUSHED_BACK, margin=0)
         room = min(around.room(shape, heading(course), _PUSHED_BACK)[0] for shape in foe.footprint)
         battle.put(replace(foe, pose=foe.pose.moved(course, room)))
-        battle.update(engagements=tuple(e for e in battle.position.engagements if not e.involves(foe.id)))
+        battle.disengage(foe.id)
         battle.log("BLD-3", f"{foe.name}: pushed back {inches(room)} from the building.", foe.id)
         repelled.append(foe.id)
     if repelled and not battle.position.is_engaged(unit_id):

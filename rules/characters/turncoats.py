@@ -8,8 +8,6 @@ from rules.names import UnitId
 
 def change_sides(battle: Battle, unit_id: UnitId) -> None:
     """Either way. Those whom it was fighting are now its friends."""
-    position, unit = battle.position, battle.unit(unit_id)
+    unit = battle.unit(unit_id)
     battle.put(replace(unit, side=unit.side.enemy, turncoat=not unit.turncoat))
-    engagements = tuple(e for e in position.engagements if not e.involves(unit_id))
-    duels = tuple(duel for duel in position.duels if not any(map(unit.model, duel)))
-    battle.update(engagements=engagements, duels=duels)
+    battle.disengage(unit_id)

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from rules.battle import Battle
+from rules.items import HIGHEST
 from rules.miniatures import Model
 from rules.names import UnitId
 from rules.parts import Armour, Part
@@ -81,8 +82,8 @@ def attacks_of(
         return [(Attacks(part.name, profile.ws, profile.s, HAND_WEAPON, part.rules), number), (shots, 1)]
     applies = {"always": True, "first-round": first_round, "mounted-charge": charging and part.is_mounted}
     bonus = weapon.bonus if applies[weapon.bonus_when] else 0
-    strength = weapon.strength or min(profile.s + bonus, 10)
-    attacks = Attacks(part.name, min(profile.ws + weapon.skill, 10), strength, weapon, part.rules)
+    strength = weapon.strength or min(profile.s + bonus, HIGHEST)
+    attacks = Attacks(part.name, min(profile.ws + weapon.skill, HIGHEST), strength, weapon, part.rules)
     return [(attacks, number + 1 if weapon.extra_attack else number)]
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.blow import Blow, Throw
+from rules.blow import Blow, HitRoll
 from rules.casualties import pool_of
 from rules.clashes import Engagement
 from rules.combat.arms import Attacks, denies_shield
@@ -18,17 +18,17 @@ from rules.combat.fighters import Fighter, Tier, Wielded, duelling, muster_fight
 from rules.combat.impact import impact
 from rules.events import Reckoning
 from rules.harm import Harm, harm
-from rules.hitting import roller_of, with_second_thoughts
 from rules.hooks import character_hooks, hooks_named, hooks_of
-from rules.items import Roll
+from rules.items import HIGHEST, Roll
 from rules.locating import locate
-from rules.magic.items.luck import lucky, with_luck
+from rules.magic.items.luck import character_id, with_luck
 from rules.miniatures import Model
 from rules.names import ModelId, Side, UnitId, counted
 from rules.parts import Trait
 from rules.position import Position
 from rules.psychology.temper import hates
 from rules.questions import Allotment, Blows, Option
+from rules.second_thoughts import roller_of, with_second_thoughts
 from rules.weapons import HAND_WEAPON
 from rules.wounding import to_wound
 
@@ -154,7 +154,7 @@ def _defence(position: Position, foe: Foe) -> int:
     if Trait.HELPLESS in position.units[foe.unit].rules:
         return 0
     if not foe.model.is_body or foe.model.part.profile.ws:
-        return min(foe.model.part.profile.ws + sum(w.skill for w in foe.model.part.weapons), 10)
+        return min(foe.model.part.profile.ws + sum(w.skill for w in foe.model.part.weapons), HIGHEST)
     crew = (m for m in position.units[foe.unit].aboard if Trait.FIGHTS_AHEAD not in m.part.rules)
     return max((model.part.profile.ws for model in crew), default=0)
 
@@ -188,7 +188,7 @@ def _survivor(position: Position, pool: Pool) -> Foe | None:
 
 def _throw_ahead(
     battle: Battle, before: Position, unit_id: UnitId, batches: Counter[Batch]
-) -> dict[Batch, Throw]:
+) -> dict[Batch, HitRoll]:
     """Those who may throw again roll all their dice to hit first. Hatred's re-roll is better, and is their one."""
     rollers: dict[str, tuple[Model, dict[Batch, Foe]]] = {}
     for attacks, pool in batches:
@@ -203,7 +203,7 @@ def _throw_ahead(
         ):
             rollers.setdefault(roller, (striker, {}))[1][attacks, pool] = foe
 
-    def throw(foes: dict[Batch, Foe]) -> list[Throw]:
+    def throw(foes: dict[Batch, Foe]) -> list[HitRoll]:
         return [_roll_to_hit(battle, unit_id, batch[0], foe, batches[batch]) for batch, foe in foes.items()]
 
     return {
@@ -225,7 +225,7 @@ def _strike(
     unit_id: UnitId,
     batch: Batch,
     number: int,
-    thrown: Throw | None,
+    thrown: HitRoll | None,
     wielded: Wielded,
     score: Score,
 ) -> Harm:
@@ -295,21 +295,21 @@ def _engagement(position: Position, unit_id: UnitId, foe: Foe) -> Engagement | N
     return next((e for e in position.engagements if e.involves(unit_id) and e.involves(foe.unit)), None)
 
 
-def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, number: int) -> Throw:
+def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, number: int) -> HitRoll:
     position = battle.position
     armed = "" if attacks.weapon == HAND_WEAPON else f" with {attacks.weapon.name}"
     opening = f"{attacks.name}{armed}: {counted(number, 'attack')} at {_name(position, foe)}"
     units = unit_id, foe.unit
     if attacks.weapon.always_hits:
         battle.log(attacks.weapon.rule, f"{opening}, which cannot miss.", unit_id, units=units)
-        return Throw(number)
+        return HitRoll(number)
     if not (need := need_to_hit(position, unit_id, attacks, foe)):
         rule = "CREW-13" if foe.model.is_machine else "STA-2"
         battle.log(rule, f"{opening}, with no roll to hit against WS 0.", unit_id, units=units)
-        return Throw(number)
+        return HitRoll(number)
     dice = battle.roll("hit", unit_id, number)
     if not rerolls_misses(position, unit_id, attacks, foe):  # STA-4
-        striker = lucky(_striker(position, unit_id, attacks))
+        striker = character_id(_striker(position, unit_id, attacks))
         dice = with_luck(battle, striker, Roll.HIT, dice, lambda die: die >= need.value)
     hits = sum(die >= need.value for die in dice)
     text, reasons = f"{opening}, {counted(hits, 'hit')}.", (*need.reasons, *attacks.remarks)
@@ -321,7 +321,7 @@ def _roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, nu
             "PSY-23", f"Hatred re-rolls the misses: {more} more.", unit_id, dice=again, need=need.value
         )
         hits += more
-    return Throw(hits, dice, need.value, number * (7 - need.value) / 6)
+    return HitRoll(hits, dice, need.value, number * (7 - need.value) / 6)
 
 
 def _modified(position: Position, attacks: Attacks, foe: Foe, need: Reckoning) -> Reckoning:

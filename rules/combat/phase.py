@@ -120,7 +120,7 @@ def flight_and_pursuit(battle: Battle) -> None:
 
 @step
 def end_combats(battle: Battle) -> None:
-    retired = [key for combat in battle.position.combats for key in combat.retired]
+    retired = battle.position.retired
     for unit in battle.position.on_table:
         foes = battle.position.foes_of(unit.id)
         fighting = contacts(unit, foes) if any(model.lapping for model in unit.models) else {}

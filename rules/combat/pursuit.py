@@ -116,8 +116,7 @@ def _must_pursue(unit: Unit, quarries: Sequence[Unit]) -> Reason | None:
 
 
 def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
-    engagements = tuple(e for e in battle.position.engagements if not e.involves(unit_id))
-    battle.update(engagements=engagements)
+    battle.disengage(unit_id)
     battle.put(regrouped(battle.unit(unit_id)).disengaged())
     unit, quarry = battle.unit(unit_id), battle.unit(flight.runners)
     course = bearing_to(unit.centre, flight.end)

@@ -184,7 +184,7 @@ def _beaten(battle: Battle, unit_id: UnitId) -> None:
     """COM-36, PSY-21."""
     unit = battle.unit(unit_id)
     unit = unit if Trait.OVERWHELMS in unit.rules else regrouped(unit)
-    if Trait.FRENZY in unit.rules or any(Trait.FRENZY in part.rules for part in unit.parts):
+    if Trait.FRENZY in unit.rules or unit.includes(Trait.FRENZY):
         unit = replace(unit, effects=tuple(e for e in unit.effects if Trait.FRENZY not in e.grants))
         unit = with_models(unit, map(_calmed, unit.models))
         battle.log("PSY-21", f"{unit.name}: beaten, and frenzied no more.", unit_id)

@@ -39,7 +39,7 @@ def off_post(unit: Unit, keeping: Iterable[str] = ()) -> Unit:
 
 @plans(StepUp)
 def plan_stepping_up(position: Position, unit: Unit, order: StepUp) -> Plan:
-    host = position.host_of(unit.id) or unit
+    host = position.standing_in(unit.id)
     foes = position.foes_of(host.id)
     if not foes or host.fleeing:
         raise Refusal("CHR-6", f"{unit.name_is} not in a combat.")

@@ -5,7 +5,7 @@ from rules.computer.trying import first_legal, plan_of
 from rules.orders import Deploy, Order
 from rules.questions import Orders
 from rules.scenarios.placing import beside_regiment
-from rules.scenarios.register import zone_of
+from rules.scenarios.register import deployment_zone
 from rules.secrets import View
 from rules.terms import Scenario
 from rules.units import Category
@@ -19,7 +19,7 @@ def deploy(view: View, question: Orders) -> Order | None:
     position = view.position
     if position.terms.scenario is not Scenario.BREAK_THROUGH:
         return None
-    front = zone_of(position, question.side).fronts[0]
+    front = deployment_zone(position, question.side).fronts[0]
     hand = open_flank(position, question.side) * (-1 if question.side.forward else 1)
     for unit in (position.units[key] for key in question.units):
         if (

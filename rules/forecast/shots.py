@@ -13,7 +13,7 @@ from rules.forecast.imagining import by_default, imagined
 from rules.forecast.wounds import Tally, worth_of_a_wound
 from rules.hooks import hooks
 from rules.items import Moment
-from rules.machines.cannons import Cannon, bounce_of, in_the_way
+from rules.machines.cannons import Cannon, bounce_of, bowled_over
 from rules.machines.templates import WARNED_IN_TIME, Struck, may_be_warned
 from rules.magic.items.revealing import reveal
 from rules.miniatures import Model
@@ -23,7 +23,7 @@ from rules.parts import Trait
 from rules.position import Position
 from rules.psychology.panic import has_lost_a_quarter
 from rules.psychology.temper import is_heedless
-from rules.shooting.methods import METHODS, check_ready, weapon_of
+from rules.shooting.methods import METHODS, armament, check_ready, weapon_of
 from rules.shooting.pivoting import machine_trained_on
 from rules.shooting.volleys import Volley, Volleys, ordered_volley, scores_to_hit
 from rules.units import Unit
@@ -80,8 +80,7 @@ def volley_odds(position: Position, unit: Unit, volley: Volley) -> ShotOdds:
 def _cannon_odds(position: Position, order: Fire) -> ShotOdds:
     battle = imagined(position)
     reveal(battle, battle.unit(order.unit).models, Moment.FIRING, Moment.MISFIRE)
-    position, unit, weapon = battle.position, battle.unit(order.unit), weapon_of(battle.unit(order.unit))
-    assert weapon
+    position, unit, weapon = battle.position, battle.unit(order.unit), armament(battle.unit(order.unit))
     tally, blow = Tally(position), Blow(weapon.strength, unit.id, weapon)
     muzzle, faces = machine_trained_on(unit, order.aim).pose, FACES[Die.ARTILLERY]
     ways = list(product((face for face in faces if face != MISFIRE), faces))
@@ -89,7 +88,9 @@ def _cannon_odds(position: Position, order: Fire) -> ShotOdds:
     for overshoot, bounce in ways:
         landing = muzzle.advanced(order.guess + overshoot)
         length, _ = bounce_of(position.table, landing, bounce)
-        balls.append(together(*(_ball_on(tally, hit, blow) for hit in in_the_way(position, landing, length))))
+        balls.append(
+            together(*(_ball_on(tally, hit, blow) for hit in bowled_over(position, landing, length)))
+        )
     misfire = (1 / len(faces)) ** (2 if Trait.REROLLS_MISFIRE in unit.rules else 1)
     total = perhaps(either((ball, 1 / len(ways)) for ball in balls), 1 - misfire)
     return _read(tally, total, unit.side, misfire)

@@ -10,7 +10,7 @@ from rules.honours.rerolls import MOST_REROLLS, REROLLS, Elite
 from rules.honours.veterans import bonuses, seasoned
 from rules.hooks import SpecialRule, character_hooks, hooks, with_army_rule
 from rules.miniatures import Model
-from rules.names import Side, UnitId
+from rules.names import Side, UnitId, unit_id_of
 from rules.position import Position
 from rules.units import Category, Unit
 
@@ -30,7 +30,7 @@ class Honour(Struct, frozen=True, omit_defaults=True):
 def with_honours(position: Position, side: Side, honours: Iterable[Honour]) -> Position:
     by_unit: dict[UnitId, list[Honour]] = {}
     for honour in honours:
-        by_unit.setdefault(f"{side[0]}-{honour.line}", []).append(honour)
+        by_unit.setdefault(unit_id_of(side, honour.line), []).append(honour)
     if not by_unit:
         return position
     secrets = position.secrets_of(side)

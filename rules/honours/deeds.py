@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from rules.miniatures import Fate, Model
-from rules.names import ModelId, Side
+from rules.names import ModelId, Side, line_id_of
 from rules.parts import Part, Trait
 from rules.position import Position
 from rules.units import Category, Exploit, Unit
@@ -40,7 +40,7 @@ def deeds(position: Position, side: Side) -> list[Deeds]:
 
 
 def _deeds_of(position: Position, unit: Unit, models: dict[ModelId, Model]) -> Iterator[Deeds]:
-    own, line = [model for model in models.values() if model.home == unit.id], unit.id.partition("-")[2]
+    own, line = [model for model in models.values() if model.home == unit.id], line_id_of(unit.id)
     is_regiment = unit.category is Category.REGIMENT
     if is_regiment and own:
         wiped_out = all(model.fate in _DEATHS for model in own)

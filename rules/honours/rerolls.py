@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.battle import Battle
-from rules.blow import Throw
+from rules.blow import HitRoll
 from rules.hooks import SpecialRule
 from rules.miniatures import Model
 from rules.names import UnitId, counted
@@ -25,7 +25,7 @@ class Elite(SpecialRule, slug="elite"):
     def roller(self, unit: Unit, model: Model) -> str:
         return unit.id if model.counter(REROLLS) and not unit.broken else ""
 
-    def throws_again(self, battle: Battle, unit_id: UnitId, model: Model, throws: Sequence[Throw]) -> bool:
+    def throws_again(self, battle: Battle, unit_id: UnitId, model: Model, throws: Sequence[HitRoll]) -> bool:
         unit = battle.unit(unit_id)
         return offer_reroll(battle, unit_id, unit.name, _rank_and_file(unit), throws, self.rule)
 
@@ -36,7 +36,7 @@ class Elite(SpecialRule, slug="elite"):
 
 
 def offer_reroll(
-    battle: Battle, unit_id: UnitId, name: str, holders: Sequence[Model], throws: Sequence[Throw], rule: str
+    battle: Battle, unit_id: UnitId, name: str, holders: Sequence[Model], throws: Sequence[HitRoll], rule: str
 ) -> bool:
     hits, expected = sum(throw.hits for throw in throws), sum(throw.expected for throw in throws)
     if not _left(holders) or hits == sum(len(throw.dice) for throw in throws):

@@ -7,7 +7,7 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.blow import Blow, Throw
+from rules.blow import Blow, HitRoll
 from rules.combat.fighters import targets_of
 from rules.events import Reckoning
 from rules.honours.rerolls import MOST_REROLLS, REROLLS, offer_reroll, rerolls_left
@@ -15,6 +15,7 @@ from rules.hooks import SpecialRule
 from rules.items import HIGHEST
 from rules.miniatures import Model
 from rules.names import ModelId, UnitId, counted
+from rules.odds import chance_between
 from rules.psychology.leadership import leadership
 from rules.questions import Choice, Option
 from rules.refusal import Reason
@@ -77,7 +78,7 @@ class Veteran(SpecialRule, slug="veteran"):
     def roller(self, unit: Unit, model: Model) -> str:
         return model.id if model.counter(REROLLS) else ""
 
-    def throws_again(self, battle: Battle, unit_id: UnitId, model: Model, throws: Sequence[Throw]) -> bool:
+    def throws_again(self, battle: Battle, unit_id: UnitId, model: Model, throws: Sequence[HitRoll]) -> bool:
         himself = [other for other in battle.unit(unit_id).models if other.id == model.id]
         return offer_reroll(battle, unit_id, model.part.name, himself, throws, RULE)
 
@@ -125,7 +126,7 @@ class Veteran(SpecialRule, slug="veteran"):
         reserved = model.counter(Bonus.LEADERSHIP) == _Use.RESERVED
         if not (_is_ready(model, Bonus.LEADERSHIP) or (reserved and to_break)):
             return limit
-        before, after = _chance(limit.value), _chance(limit.value + 1)
+        before, after = (chance_between(2, 2, limit.value + more) for more in (0, 1))
         if before == after or not _would_lead(battle, unit_id, model):
             return limit
         odds = f"Passes on {limit.value + 1} or less: {after:.0%}, in place of {before:.0%}."
@@ -179,11 +180,6 @@ def _put_in_force(battle: Battle, unit_id: UnitId, model: Model, bonus: Bonus) -
 def _outcome(model: Model, chosen: Sequence[Bonus]) -> str:
     attacks, strength = (_value(model, bonus) + (bonus in chosen) for bonus in (Bonus.ATTACK, Bonus.STRENGTH))
     return f"A {attacks} and S {strength}, before his weapon."
-
-
-def _chance(limit: int) -> float:
-    """Of so much or less, on two dice."""
-    return sum(first + second <= limit for first in range(1, 7) for second in range(1, 7)) / 36
 
 
 def _keep(occasion: str) -> Option:

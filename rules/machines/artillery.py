@@ -23,7 +23,7 @@ from rules.parts import Trait
 from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
-from rules.shooting.methods import Method, can_see_to_shoot, note_shots, weapon_of
+from rules.shooting.methods import Method, armament, can_see_to_shoot, note_shots
 from rules.shooting.pivoting import machine_trained_on, turn_to_face
 from rules.sight import sees_structure
 from rules.units import Unit
@@ -35,8 +35,13 @@ CREWMAN_KILLED = ChartRow(3, 4, "A crewman is killed, and there is no shot this 
 NO_SHOT = ChartRow(5, 6, "No shot this turn.")
 
 
+_RUNES = {
+    Die.ARTILLERY: (Moment.MISFIRE, Trait.REROLLS_MISFIRE, "A misfire"),
+    Die.SCATTER: (Moment.SCATTER, Trait.REROLLS_SCATTER, "An arrow"),
+}
+
+
 class Artillery(Method):
-    guesses = True
     misfires: ClassVar[Chart]
     allowance: ClassVar[float] = 0  # how far short of its target a good gunner guesses
 
@@ -60,7 +65,7 @@ class Artillery(Method):
     def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
         if not isinstance(order, Fire):
             raise Refusal("ART-6", f"{unit.name_is} fired by pointing it and guessing the range.")
-        weapon = _weapon(unit)
+        weapon = armament(unit)
         least, most = guess_range(weapon)
         if not least <= order.guess <= most or order.guess % 0.5:
             raise Refusal("ART-6", f"Guess from {inches(least)} to {inches(most)}, in half inches.")
@@ -99,7 +104,7 @@ class Artillery(Method):
         assert isinstance(order, Fire)
         unit = battle.unit(order.unit)
         assert unit.machine
-        weapon, muzzle = _weapon(unit), machine_trained_on(unit, order.aim).pose
+        weapon, muzzle = armament(unit), machine_trained_on(unit, order.aim).pose
         turn_to_face(battle, unit.id, [unit.machine], order.aim)
         note_shots(battle, unit.id, [unit.machine])
         line = Mark(Drawing.SHOT, (muzzle.at, muzzle.advanced(order.guess).at))
@@ -112,16 +117,7 @@ class Artillery(Method):
         """Its inches, which the caller logs; or None, after resolving a misfire."""
         (face,) = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
         if face == MISFIRE:
-            reveal(battle, battle.unit(unit_id).models, Moment.MISFIRE)
-        if face == MISFIRE and Trait.REROLLS_MISFIRE in battle.unit(unit_id).rules:
-            battle.log(
-                "MAG-63",
-                "A misfire, but its rune has the die rolled again.",
-                unit_id,
-                dice=(face,),
-                die=Die.ARTILLERY,
-            )
-            (face,) = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
+            face = with_rune(battle, unit_id, Die.ARTILLERY, face)
         if face != MISFIRE:
             return face
         battle.log(rule, "Misfire!", unit_id, dice=(face,), die=Die.ARTILLERY, misfire=True)
@@ -139,6 +135,16 @@ class Artillery(Method):
             slay(battle, unit_id, crew_of(unit)[-1:])
         elif row is DESTROYED:
             blow_up(battle, unit_id)
+
+
+def with_rune(battle: Battle, unit_id: UnitId, die: Die, face: int) -> int:
+    """MAG-63: a die that has gone wrong, after any re-roll that the machine has for it."""
+    moment, trait, mishap = _RUNES[die]
+    reveal(battle, battle.unit(unit_id).models, moment)
+    if trait not in battle.unit(unit_id).rules:
+        return face
+    battle.log("MAG-63", f"{mishap}, but its rune has the die rolled again.", unit_id, dice=(face,), die=die)
+    return battle.roll(die, unit_id, die=die)[0]
 
 
 def _danger_to_friends(position: Position, unit: Unit, forecast: tuple[Mark, ...]) -> str:
@@ -164,9 +170,3 @@ def blow_up(battle: Battle, unit_id: UnitId) -> None:
 
 def guess_range(weapon: Weapon) -> tuple[float, float]:
     return max(weapon.least_range, 1), weapon.range
-
-
-def _weapon(unit: Unit) -> Weapon:
-    weapon = weapon_of(unit)
-    assert weapon
-    return weapon

@@ -6,10 +6,10 @@ from rules.buildings.damage import batter
 from rules.dice import MISFIRE, Die
 from rules.events import Chart, Drawing, Mark
 from rules.geometry.points import Pose
-from rules.geometry.shapes import Shape, chord
+from rules.geometry.shapes import chord
 from rules.locating import locate
 from rules.machines.artillery import DESTROYED, JAMMED, NO_SHOT, Artillery
-from rules.machines.templates import Struck, models_near, strike
+from rules.machines.templates import Struck, line_ahead, models_on, strike
 from rules.names import UnitId, inches
 from rules.position import Position
 from rules.refusal import Refusal
@@ -17,9 +17,6 @@ from rules.shooting.methods import can_see_to_shoot
 from rules.terrain import Feature, Ground, Table, Terrain
 from rules.tolerances import HAIR
 from rules.units import Unit
-
-# ART-15: a ball that runs along the join of two bases takes the one on its left.
-_LEFT_BY_A_HAIR = -0.002
 
 
 class Cannon(Artillery, slug="cannon"):
@@ -67,7 +64,7 @@ class Cannon(Artillery, slug="cannon"):
         # A chariot or its like takes one hit, on the part that its chart gives.
         hits = [
             Struck(hit.unit, locate(battle, hit.unit, 1, hit.model)[0]) if hit.model.is_body else hit
-            for hit in in_the_way(battle.position, landing, length)
+            for hit in bowled_over(battle.position, landing, length)
         ]
         if hits or not (stopper and stopper.structure):
             strike(battle, hits, blow, "ART-15")
@@ -85,10 +82,5 @@ def bounce_of(table: Table, landing: Pose, length: float) -> tuple[float, Featur
     return length, stopper
 
 
-def in_the_way(position: Position, landing: Pose, length: float) -> list[Struck]:
-    start, end = landing.to_table(_LEFT_BY_A_HAIR, 0), landing.to_table(_LEFT_BY_A_HAIR, length + HAIR)
-    return [
-        near
-        for near in models_near(position, Shape((start, end)))
-        if not near.model.aboard and chord(near.base, start, end, 0)
-    ]
+def bowled_over(position: Position, landing: Pose, length: float) -> list[Struck]:
+    return models_on(position, line_ahead(landing, length + HAIR))

@@ -5,9 +5,8 @@ from rules.blow import Blow
 from rules.dice import Die
 from rules.events import Drawing, Mark
 from rules.geometry.points import Pose
-from rules.geometry.shapes import hull
 from rules.machines.cannons import Cannon
-from rules.machines.templates import outline_of, scorch, teardrop
+from rules.machines.templates import outline_of, scorch, swathe, teardrop
 from rules.names import UnitId, inches
 from rules.psychology.panic import panic_test
 
@@ -16,9 +15,8 @@ class FlameCannon(Cannon, slug="flame-cannon"):
     allowance = 11  # the artillery die's six, and five more to the broad part of the flame
 
     def forecast(self, muzzle: Pose, guess: float) -> tuple[str, tuple[Mark, ...]]:
-        swathe = hull(point for more in (2, 10) for point in teardrop(muzzle.advanced(guess + more)).points)
         outlook = f'The 8" flame will start {inches(guess + 2)} to {inches(guess + 10)} away.'
-        return outlook, (Mark(Drawing.FLAME, outline_of(swathe)),)
+        return outlook, (Mark(Drawing.FLAME, outline_of(swathe(muzzle.advanced(guess)))),)
 
     def let_fly(self, battle: Battle, unit_id: UnitId, muzzle: Pose, guess: float, blow: Blow) -> None:
         if (overshoot := self.artillery_die(battle, unit_id, "ART-18")) is None:

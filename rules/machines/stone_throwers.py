@@ -12,13 +12,10 @@ from rules.events import Chart, Drawing, Mark
 from rules.geometry.points import Point, Pose, along
 from rules.geometry.shapes import disc, touches
 from rules.harm import harm
-from rules.items import Moment
 from rules.locating import locate
-from rules.machines.artillery import CREWMAN_KILLED, DESTROYED, JAMMED, NO_SHOT, Artillery
+from rules.machines.artillery import CREWMAN_KILLED, DESTROYED, JAMMED, NO_SHOT, Artillery, with_rune
 from rules.machines.templates import LARGE_ROUND, Struck, covered, hit_on, strike
-from rules.magic.items.revealing import reveal
 from rules.names import UnitId, inches
-from rules.parts import Trait
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.hits import share_out
@@ -47,16 +44,7 @@ class StoneThrower(Artillery, slug="stone-thrower"):
     def let_fly(self, battle: Battle, unit_id: UnitId, muzzle: Pose, guess: float, blow: Blow) -> None:
         (scatter,) = battle.roll("scatter", unit_id, die=Die.SCATTER)
         if not is_hit(scatter):
-            reveal(battle, battle.unit(unit_id).models, Moment.SCATTER)
-        if not is_hit(scatter) and Trait.REROLLS_SCATTER in battle.unit(unit_id).rules:
-            battle.log(
-                "MAG-63",
-                "An arrow, but its rune has the die rolled again.",
-                unit_id,
-                dice=(scatter,),
-                die=Die.SCATTER,
-            )
-            (scatter,) = battle.roll("scatter", unit_id, die=Die.SCATTER)
+            scatter = with_rune(battle, unit_id, Die.SCATTER, scatter)
         if (stray := self.artillery_die(battle, unit_id, "ART-12")) is None:
             return
         spot = guessed = muzzle.advanced(guess).at

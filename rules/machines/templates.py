@@ -11,7 +11,7 @@ from rules.blow import Blow
 from rules.buildings.damage import batter, structures_under
 from rules.events import Drawing, Mark
 from rules.geometry.points import Point, Pose
-from rules.geometry.shapes import Shape, centred_box, hull, overlaps, shared_area
+from rules.geometry.shapes import Shape, centred_box, chord, hull, overlaps, shared_area
 from rules.harm import Harm, harm
 from rules.hooks import hooks
 from rules.items import Roll
@@ -27,6 +27,7 @@ from rules.units import Unit
 LARGE_ROUND = 1.5  # TPL-1: its radius
 _FLAME_LENGTH, _FLAME_RADIUS = 8, 1.25  # TPL-2
 WARNED_IN_TIME = 5  # CHR-12: on this or less
+_LEFT_BY_A_HAIR = -0.002
 _LEAST_GRAZE = 1e-4  # square inches
 
 
@@ -59,6 +60,11 @@ def teardrop(tip: Pose) -> Shape:
     )
 
 
+def swathe(tip: Pose) -> Shape:
+    """All that a flame may cover, when an artillery die throws it on from here."""
+    return hull(point for throw in (2, 10) for point in teardrop(tip.advanced(throw)).points)
+
+
 def models_near(position: Position, area: Shape, inches: float = 0) -> Iterator[Struck]:
     """A quick first sift: every model that could be within this distance of an area."""
     for unit in position.on_table:
@@ -66,6 +72,16 @@ def models_near(position: Position, area: Shape, inches: float = 0) -> Iterator[
             yield from (
                 Struck(unit, model) for model in unit.models if unit.bases[model.id].near(area, inches)
             )
+
+
+def line_ahead(start: Pose, length: float) -> tuple[Point, Point]:
+    """ART-15: a hair to the left, so that a line along the join of two bases takes one of them."""
+    return start.to_table(_LEFT_BY_A_HAIR, 0), start.to_table(_LEFT_BY_A_HAIR, length)
+
+
+def models_on(position: Position, line: tuple[Point, Point]) -> list[Struck]:
+    near = models_near(position, Shape(line))
+    return [hit for hit in near if not hit.model.aboard and chord(hit.base, *line, 0)]
 
 
 def covered(position: Position, template: Shape) -> tuple[list[Struck], list[Struck]]:

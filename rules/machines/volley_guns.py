@@ -17,11 +17,10 @@ from rules.position import Position
 from rules.questions import Choice, Option
 from rules.refusal import Reason, Refusal
 from rules.shooting.hits import land_hits
-from rules.shooting.methods import Method, note_shots, weapon_of
+from rules.shooting.methods import Method, armament, note_shots
 from rules.shooting.pivoting import turn_to_face
 from rules.shooting.targets import Target, target_named
 from rules.units import Unit
-from rules.weapons import Weapon
 
 SPENT, RUINED = "barrels-spent", "ruined"  # counters, on the machine
 
@@ -32,14 +31,8 @@ ALL_AT_ONCE = ChartRow(6, 6, "Every loaded barrel goes off for the most hits, an
 MISFIRES = Chart("Helblaster misfire", (DESTROYED, JAMMED, STOPPED, DUD, ALL_AT_ONCE))
 
 
-def _weapon(unit: Unit) -> Weapon:
-    weapon = weapon_of(unit)
-    assert weapon
-    return weapon
-
-
 def loaded(unit: Unit) -> int:
-    return _weapon(unit).barrels - unit.machine.counter(SPENT) if unit.machine else 0
+    return armament(unit).barrels - unit.machine.counter(SPENT) if unit.machine else 0
 
 
 def _count(battle: Battle, unit_id: UnitId, counter: str, value: int) -> None:
@@ -62,9 +55,9 @@ class ManyBarrels(SpecialRule, slug="many-barrels"):
         state = (
             "Will never fire again"
             if unit.machine.counter(RUINED)
-            else f"{loaded(unit)} of {_weapon(unit).barrels} barrels loaded"
+            else f"{loaded(unit)} of {armament(unit).barrels} barrels loaded"
         )
-        return [(_weapon(unit).rule, state)]
+        return [(armament(unit).rule, state)]
 
     def check_shooting(self, position: Position, unit: Unit) -> None:
         assert unit.machine
@@ -72,7 +65,7 @@ class ManyBarrels(SpecialRule, slug="many-barrels"):
             raise Refusal("ART-23", f"{unit.name} will never fire again.")
         if not loaded(unit) and not unit.this_turn.have_shot:
             raise Refusal(
-                _weapon(unit).rule, f"{unit.name_is} empty, and takes a turn without moving to reload."
+                armament(unit).rule, f"{unit.name_is} empty, and takes a turn without moving to reload."
             )
 
     def before_shooting_ends(self, battle: Battle, unit_id: UnitId) -> None:
@@ -87,7 +80,7 @@ class ManyBarrels(SpecialRule, slug="many-barrels"):
             and not unit.machine.counter(RUINED)
         ):
             _count(battle, unit_id, SPENT, 0)
-            battle.log(_weapon(unit).rule, f"{unit.name_is} reloaded.", unit_id)
+            battle.log(armament(unit).rule, f"{unit.name_is} reloaded.", unit_id)
 
 
 class OrganGun(Cannon, slug="organ-gun"):
@@ -122,7 +115,7 @@ class Helblaster(Method, slug="helblaster"):
         text = f"{unit.name}: open fire on {target.name}"
         if not position.terms.measuring:
             return Plan("ART-22", f"{text}.", marks=line)
-        weapon = _weapon(unit)
+        weapon = armament(unit)
         effect = "2 to 10 hits at Strength 5" if distance <= weapon.range / 2 else "1 to 5 hits at Strength 4"
         warning = "Out of range: it will hit nothing." if distance > weapon.range else ""
         return Plan(
@@ -136,7 +129,7 @@ class Helblaster(Method, slug="helblaster"):
     def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
         unit = battle.unit(order.unit)
         assert unit.machine
-        weapon, (target, distance) = _weapon(unit), _target(battle.position, unit, order)
+        weapon, (target, distance) = armament(unit), _target(battle.position, unit, order)
         near = distance <= weapon.range / 2
         turn_to_face(battle, unit.id, [unit.machine], target.unit.centre)
         note_shots(battle, unit.id, [unit.machine])

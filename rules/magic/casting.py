@@ -19,7 +19,7 @@ from rules.magic.spells.effects import EFFECTS
 from rules.magic.targets import Casting, aim_ordered, casters, repertoire
 from rules.magic.wizards import Caster
 from rules.names import counted
-from rules.orders import Cast, Done, kind_of
+from rules.orders import Cast, Done, kinds_of
 from rules.plans import Plan, plans
 from rules.position import Position
 from rules.questions import Orders
@@ -128,7 +128,7 @@ def _rebound(battle: Battle, wizard: Caster, power: int) -> None:
             prompt=f"{wizard.name} may cast a spell of power {power} or less, for nothing.",
             about="choose a spell to rebound",
             units=(wizard.model.home,),
-            accepts=(kind_of(Cast), kind_of(Done)),
+            accepts=kinds_of(Cast, Done),
             finish="Cast nothing",
         )
     )

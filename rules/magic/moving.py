@@ -15,7 +15,7 @@ from rules.movement.charge_paths import face_touched, faces_threatened, met_by
 from rules.movement.landing import put_against
 from rules.movement.running import engage
 from rules.names import Face, inches
-from rules.orders import Charge, Done, Move, kind_of
+from rules.orders import Charge, Done, Move, kinds_of
 from rules.parts import Trait
 from rules.plans import Plan, plans
 from rules.position import Position
@@ -64,7 +64,7 @@ def magic_move(battle: Battle, unit: Unit, model: Model | None, reach: float) ->
             prompt=f"Put {battle.unit(mover).name} down, or pick an enemy to charge.",
             about="make a magic move",
             units=(mover,),
-            accepts=(kind_of(Move), kind_of(Charge), kind_of(Done)),
+            accepts=kinds_of(Move, Charge, Done),
             finish="Stay where he is" if model else "Stay where they are",
         )
     )
@@ -77,7 +77,7 @@ def magic_move(battle: Battle, unit: Unit, model: Model | None, reach: float) ->
 
 
 def _taken_up(position: Position, unit: Unit) -> tuple[Position, Unit]:
-    host = position.host_of(unit.id) or unit
+    host = position.standing_in(unit.id)
     guest = next((model for model in host.guests if model.home == unit.id), None)
     if not unit.this_turn.must_go or not can_be_lifted(host, guest):
         raise Refusal("MAG-22", f"It is not {unit.name} that the spell moves.")

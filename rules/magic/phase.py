@@ -12,7 +12,7 @@ from rules.magic.spells.effects import RECURRING
 from rules.magic.targets import casters
 from rules.magic.wizards import level_of, mightiest
 from rules.names import Side, UnitId
-from rules.orders import Cast, Done, Use, kind_of
+from rules.orders import Cast, Done, Use, kinds_of
 from rules.position import Position
 from rules.psychology.panic import panic_at_casualties
 from rules.questions import Choice, Option, Orders
@@ -70,7 +70,7 @@ def casting_spells(battle: Battle) -> None:
             prompt="Cast your spells.",
             about="cast spells",
             units=tuple(dict.fromkeys(ready)),
-            accepts=(kind_of(Cast), kind_of(Use), kind_of(Done)),
+            accepts=kinds_of(Cast, Use, Done),
             finish="End magic",
         )
     )

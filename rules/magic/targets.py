@@ -15,7 +15,7 @@ from rules.items import Item
 from rules.magic.items.bearing import usable
 from rules.magic.moving import can_be_moved
 from rules.magic.protections import is_pushed
-from rules.magic.spells.book import ANYWHERE, Aimed, Spell, spell_named, ways_of_casting
+from rules.magic.spells.book import Aimed, Spell, spell_named, ways_of_casting
 from rules.magic.wizards import Caster, is_able, is_armoured, spells_of
 from rules.miniatures import Model
 from rules.names import Side, UnitId, inches
@@ -25,6 +25,7 @@ from rules.position import Position
 from rules.refusal import Refusal
 from rules.shooting.targets import conspicuous
 from rules.sight import Sight
+from rules.surroundings import ANYWHERE
 from rules.terrain import Feature, Terrain
 from rules.units import Category, Unit
 

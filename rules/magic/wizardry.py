@@ -1,17 +1,16 @@
-"""What being a wizard means to the rest of the rules: the Escape card, and ending his own spells."""
+"""What being a wizard means to the rest of the rules: the Escape card."""
 
 from msgspec.structs import replace
 
-from rules.battle import Battle, step
+from rules.battle import Battle
 from rules.geometry.shapes import TOUCH, Shape
 from rules.hooks import SpecialRule
 from rules.magic.cards import cards_held, hand_of, play_cards
-from rules.magic.lasting import end_spell
 from rules.magic.moving import can_be_lifted, in_the_way, lifted_out, set_down
 from rules.magic.wizards import level_of
 from rules.miniatures import Model
 from rules.names import ModelId, Side, UnitId, inches
-from rules.orders import Done, Move, kind_of
+from rules.orders import Done, Move, kinds_of
 from rules.plans import Plan, plans
 from rules.position import Position
 from rules.questions import Choice, Option, Orders
@@ -82,7 +81,7 @@ def _choose_landing(battle: Battle, wizard: Unit) -> None:
             prompt=f"Put {wizard.name} down within {inches(_REFUGE)} of your table edge.",
             about="place a wizard who has escaped",
             units=(wizard.id,),
-            accepts=(kind_of(Move), kind_of(Done)),
+            accepts=kinds_of(Move, Done),
             finish="Leave him there",
         )
     )
@@ -106,8 +105,3 @@ def plan_landing(position: Position, unit: Unit, order: Move) -> Plan:
     if not all(strip.south - TOUCH <= y <= strip.north + TOUCH for _, y in landed.outline.points):
         raise Refusal("MAG-33", f"He must land within {inches(_REFUGE)} of your table edge.")
     return Plan("MAG-33", f"{unit.name}: land by the table's edge.", (landed,))
-
-
-@step
-def release_spell(battle: Battle, key: str) -> None:
-    end_spell(battle, next(spell for spell in battle.position.magic.in_play if spell.key == key), "")

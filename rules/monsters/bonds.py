@@ -47,7 +47,7 @@ def strain_at_bonds(battle: Battle, unit_id: UnitId) -> None:
     battle.change(unit_id, effects=(*unit.effects, effect))
     battle.change_turn(unit_id, halted=_OUT_OF_HAND, silenced=_OUT_OF_HAND)
     if row is DESERTS:
-        battle.update(engagements=tuple(e for e in battle.position.engagements if not e.involves(unit_id)))
+        battle.disengage(unit_id)
         if Trait.FLIES in unit.rules:
             make_off(battle, unit_id, "MON-3")
 

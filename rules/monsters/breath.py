@@ -12,7 +12,7 @@ from rules.orders import Fire, Shoot
 from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
-from rules.shooting.methods import Method, note_shots, shooters, weapon_of
+from rules.shooting.methods import Method, armament, note_shots, shooters
 from rules.shooting.targets import target_named
 from rules.units import Unit
 
@@ -22,8 +22,7 @@ _TO_HIT = 4  # TPL-3
 
 class Breath(Method, slug="breath"):
     def plan(self, position: Position, unit: Unit, order: Shoot | Fire) -> Plan:
-        weapon = weapon_of(unit)
-        assert weapon
+        weapon = armament(unit)
         if not isinstance(order, Shoot) or order.shots:
             raise Refusal(weapon.rule, f"The {weapon.name} is aimed at a target, with no guessing.")
         target = target_named(position, unit, order.target)
@@ -44,7 +43,7 @@ class Breath(Method, slug="breath"):
     def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
         assert isinstance(order, Shoot)
         note_shots(battle, order.unit, shooters(battle.unit(order.unit)))
-        target = battle.position.host_of(order.target) or battle.unit(order.target)
+        target = battle.position.standing_in(order.target)
         _breathe(battle, battle.unit(order.unit), target)
 
     def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
@@ -52,8 +51,7 @@ class Breath(Method, slug="breath"):
 
 
 def _breathe(battle: Battle, unit: Unit, target: Unit) -> None:
-    weapon, flame = weapon_of(unit), _flame(unit, target)
-    assert weapon
+    weapon, flame = armament(unit), _flame(unit, target)
     text = f"{unit.name} looses its {weapon.name} at {target.name}."
     mark = Mark(Drawing.FLAME, outline_of(flame))
     battle.log(weapon.rule, text, unit.id, units=(unit.id, target.id), marks=(mark,))

@@ -112,10 +112,7 @@ def _drive_off(battle: Battle, unit: Unit) -> None:
         battle.log("FLY-3", text, unit.id, dice=dice)
         return
     battle.put(after)
-    battle.update(
-        engagements=tuple(fight for fight in position.engagements if not fight.involves(unit.id)),
-        duels=tuple(duel for duel in position.duels if not any(map(unit.model, duel))),
-    )
+    battle.disengage(unit.id)
     text = f"{unit.name_is} driven off {inches(dist(unit.centre, after.centre))}."
     battle.log("FLY-3", text, unit.id, dice=dice, marks=(Mark(Drawing.LOB, (unit.centre, after.centre)),))
 

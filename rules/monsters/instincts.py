@@ -81,7 +81,7 @@ def provoke(battle: Battle, unit_id: UnitId, shooter_id: UnitId) -> None:
     """A monster remembers who has shot at it since its last turn, in case it has to return fire."""
     if unit_id not in battle.position.units:  # a building
         return
-    unit = battle.position.host_of(unit_id) or battle.unit(unit_id)
+    unit = battle.position.standing_in(unit_id)
     if unit.body and unit.category is Category.MONSTER and (instinct_of(unit) or unit.rider):
         battle.change_model(unit.body.id, lambda body: body.counting(_PROVOKED_BY + shooter_id, 1))
 

@@ -44,7 +44,7 @@ def order_a_charge(battle: Battle, *ready: UnitId) -> None:
         prompt="Declare your charges.",
         about="declare charges",
         units=ready,
-        accepts=(orders.kind_of(orders.Charge), orders.kind_of(orders.Done)),
+        accepts=orders.kinds_of(orders.Charge, orders.Done),
         finish="No more charges" if position.charges else "No charges",
     )
     order, plan = battle.take_order(question)

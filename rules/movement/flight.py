@@ -11,7 +11,7 @@ from rules.formation import faced, regrouped
 from rules.geometry.points import Point, bearing_to, heading
 from rules.hooks import hooks
 from rules.items import Roll
-from rules.magic.items.luck import is_not_one, lucky, with_luck
+from rules.magic.items.luck import character_id, is_not_one, with_luck
 from rules.miniatures import Fate
 from rules.movement.going import gait_of, go
 from rules.movement.jolts import jolt
@@ -39,7 +39,7 @@ def must_flee(battle: Battle, unit_id: UnitId, threat: Point) -> None:
     effects = tuple(effect for effect in unit.effects if Trait.HELD not in effect.grants)
     unit = replace(unit, effects=effects, fleeing=True, flees_from=threat, stupefied=False)
     battle.put(unit.having(began_fleeing=True))
-    battle.update(charges=tuple(charge for charge in battle.position.charges if charge.unit != unit_id))
+    battle.call_off_charge(unit_id)
 
 
 def threat_to(position: Position, unit: Unit) -> Point:
@@ -92,7 +92,7 @@ def running_roll(battle: Battle, unit_id: UnitId, rule: str, verb: str) -> int:
     unit = battle.unit(unit_id)
     dice = battle.roll(verb, unit_id, running_dice(unit))
     if len(unit.standing) == 1:
-        dice = with_luck(battle, lucky(unit.standing[0]), Roll.RUNNING, dice, is_not_one)
+        dice = with_luck(battle, character_id(unit.standing[0]), Roll.RUNNING, dice, is_not_one)
     bonuses = [hook for hook in hooks(unit) if hook.running_bonus]
     total = sum(dice) + sum(hook.running_bonus for hook in bonuses)
     reasons = tuple(f"{hook.running_bonus:+} for {hook.title.lower()}" for hook in bonuses)
@@ -118,12 +118,9 @@ def _break_off(battle: Battle, unit_id: UnitId) -> UnitId:
     runners = unit_id
     for hook in hooks(battle.unit(unit_id)):
         runners = hook.take_flight(battle, runners)
-    position, running = battle.position, {model.id for model in battle.unit(runners).models}
-    battle.update(
-        engagements=tuple(e for e in position.engagements if not e.involves(runners)),
-        charges=tuple(replace(c, runners=runners) if c.target == unit_id else c for c in position.charges),
-        duels=tuple(duel for duel in position.duels if not running.intersection(duel)),
-    )
+    battle.disengage(runners)
+    charges = battle.position.charges
+    battle.update(charges=tuple(replace(c, runners=runners) if c.target == unit_id else c for c in charges))
     if runners != unit_id:
         battle.change(unit_id, fleeing=False, this_turn=ThisTurn())
     return runners

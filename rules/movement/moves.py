@@ -39,7 +39,7 @@ from rules.orders import (
     Turn,
     Use,
     Wheel,
-    kind_of,
+    kinds_of,
 )
 from rules.parts import Trait
 from rules.plans import Plan, plans
@@ -88,7 +88,7 @@ def order_a_move(battle: Battle, *ready: UnitId) -> None:
         prompt="Move your troops.",
         about="move",
         units=ready,
-        accepts=tuple(map(kind_of, _ACCEPTED)),
+        accepts=kinds_of(*_ACCEPTED),
         finish="End movement",
     )
     order, plan = battle.take_order(question)

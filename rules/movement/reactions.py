@@ -1,10 +1,11 @@
 """Between the declaration of charges and their moves: the order of events in MOV-18."""
 
-from typing import Any
+from typing import Unpack
 
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.changes import ChargeChanges
 from rules.clashes import Charge, Reaction, Reactions
 from rules.combat.pursuit import rout
 from rules.hooks import dares, hooks
@@ -67,7 +68,7 @@ def charge_by(position: Position, unit_id: UnitId) -> Charge | None:
     return next((c for c in position.charges if c.unit == unit_id and position.units[c.unit].on_table), None)
 
 
-def amend(battle: Battle, charges: list[Charge], **changes: Any) -> None:
+def amend(battle: Battle, charges: list[Charge], **changes: Unpack[ChargeChanges]) -> None:
     chargers = [charge.unit for charge in charges]
     battle.update(
         charges=tuple(replace(c, **changes) if c.unit in chargers else c for c in battle.position.charges)
@@ -174,7 +175,7 @@ def dare(battle: Battle, unit_id: UnitId) -> None:
     reveal_dread(battle, battle.unit(charge.target), battle.unit(unit_id))
     target = battle.unit(charge.target)
     if not dares(battle, unit_id, "charge") or not dares_to_charge(battle, unit_id, target, charge.face):
-        battle.update(charges=tuple(other for other in battle.position.charges if other.unit != unit_id))
+        battle.call_off_charge(unit_id)
         if charge.diving and not battle.unit(unit_id).fleeing:
             battle.change(unit_id, whereabouts=Whereabouts.ALOFT)  # FLY-7
         elif charge.diving:

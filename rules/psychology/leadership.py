@@ -5,7 +5,7 @@ from rules.events import Reckoning
 from rules.geometry.shapes import within
 from rules.hooks import character_hooks, hooks
 from rules.items import Moment, Roll
-from rules.magic.items.luck import lucky, with_luck
+from rules.magic.items.luck import character_id, with_luck
 from rules.magic.items.revealing import reveal
 from rules.miniatures import Model
 from rules.names import UnitId
@@ -20,7 +20,7 @@ COMMAND_RANGE = 12  # GEN-2, GEN-3
 def leadership(position: Position, unit: Unit) -> Reckoning:
     """The best that is open to it. An attached unit tests on its regiment's."""
     unit = position.regiment_of(unit)
-    retired = [model_id for combat in position.combats for model_id in combat.retired]
+    retired = position.retired
     present = [
         model
         for mate in position.battery_of(unit)
@@ -41,9 +41,9 @@ def leadership(position: Position, unit: Unit) -> Reckoning:
 
 def inspiring(position: Position, unit: Unit, trait: Trait) -> Model | None:
     """The general or battle standard bearer, if he is near enough to help and not running or hiding."""
-    retired = [model_id for combat in position.combats for model_id in combat.retired]
+    retired = position.retired
     for friend in position.troops(unit.side):
-        if friend.fleeing or not any(trait in part.rules for part in friend.parts):
+        if friend.fleeing or not friend.includes(trait):
             continue
         for model in friend.models:
             if trait in model.part.rules and model.id not in retired:
@@ -111,7 +111,9 @@ def _with_luck(battle: Battle, unit: Unit, dice: tuple[int, ...], limit: int) ->
     """ITM-27: a character may have the higher die of his unit's test rolled again."""
     low, high = sorted(dice)
     for model in unit.models if low + high > limit else ():
-        (again,) = with_luck(battle, lucky(model), Roll.LEADERSHIP, (high,), lambda die: low + die <= limit)
+        (again,) = with_luck(
+            battle, character_id(model), Roll.LEADERSHIP, (high,), lambda die: low + die <= limit
+        )
         if again != high:
             return low, again
     return dice

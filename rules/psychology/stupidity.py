@@ -52,9 +52,7 @@ def lurch(battle: Battle, unit_id: UnitId) -> None:
         "PSY-26", f"{unit.name}: shamble {inches(move.inches)} ahead.", unit_id, dice=dice, marks=(move.mark,)
     )
     if move.met and move.met.side is unit.side:
-        battle.update(
-            charges=tuple(charge for charge in battle.position.charges if charge.unit != move.met.id)
-        )
+        battle.call_off_charge(move.met.id)
         battle.change_turn(move.met.id, halted=("PSY-26", f"{unit.name} blundered into it"))
     elif move.met:
         blunder_into(battle, unit_id, move.met.id, "PSY-26")

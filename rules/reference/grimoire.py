@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from rules.magic.spells.book import ANYWHERE, Spell, spell_named, spells, ways_of_casting
+from rules.magic.spells.book import Spell, spell_named, spells, ways_of_casting
 from rules.names import inches
+from rules.surroundings import ANYWHERE
 
 _LASTS = {"one-turn": "It lasts for one turn (MAG-37).", "in-play": "It remains in play (MAG-36)."}
 

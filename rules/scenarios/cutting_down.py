@@ -56,30 +56,26 @@ def _cuts(roster: Roster) -> Iterator[Roster]:
         if Trait.GENERAL not in line.listed.rules:
             yield _without(roster, line)
         for item in line.items:
-            yield _with(roster, replace(line, items=tuple(other for other in line.items if other != item)))
+            yield roster.with_line(replace(line, items=tuple(other for other in line.items if other != item)))
         if line.champion_items:
-            yield _with(roster, replace(line, champion_items=()))
+            yield roster.with_line(replace(line, champion_items=()))
 
 
 def _without(roster: Roster, line: RosterUnit) -> Roster:
     """Characters who started with it stay, unless they were hidden in it. All else that was attached goes too."""
     army = replace(roster, units=tuple(other for other in roster.units if other is not line))
     if line.listed.body and (pushers := army.line(line.attached_to)):
-        army = _with(army, replace(pushers, name=""))  # they may be named after it
+        army = army.with_line(replace(pushers, name=""))  # they may be named after it
     for other in roster.lines_with(line):
         stays = other.listed.category is Category.CHARACTER and not (
             other.listed.hidden or other.listed.attachment
         )
-        army = _with(army, replace(other, attached_to=None)) if stays else _without(army, other)
+        army = army.with_line(replace(other, attached_to=None)) if stays else _without(army, other)
     return army
-
-
-def _with(roster: Roster, line: RosterUnit) -> Roster:
-    return replace(roster, units=tuple(line if other.id == line.id else other for other in roster.units))
 
 
 def _recruits(roster: Roster) -> Iterator[Roster]:
     """One more trooper, for the smallest regiment first."""
     regiments = (line for line in roster.units if line.listed.command and line.models < _FULL_REGIMENT)
     for line in sorted(regiments, key=lambda line: line.models):
-        yield _with(roster, replace(line, models=line.models + 1))
+        yield roster.with_line(replace(line, models=line.models + 1))

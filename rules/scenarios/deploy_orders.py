@@ -18,7 +18,7 @@ from rules.plans import Plan, plans
 from rules.position import Position
 from rules.refusal import Refusal
 from rules.scenarios.placing import best_place, follows, standing
-from rules.scenarios.register import scenario_of, zone_of
+from rules.scenarios.register import deployment_zone, scenario_of
 from rules.scenarios.zones import Zone
 from rules.sight import Sight
 from rules.surroundings import Surroundings, has_room
@@ -33,7 +33,7 @@ def infiltrates(position: Position, unit: Unit) -> bool:
 
 
 def plan_automatically(position: Position, unit: Unit) -> Plan | None:
-    zone = zone_of(position, unit.side)
+    zone = deployment_zone(position, unit.side)
     if unit.category is Category.CHARACTER:
         mounted = bool(unit.models[0].part.steed)
         hosts = [
@@ -53,7 +53,7 @@ def plan_automatically(position: Position, unit: Unit) -> Plan | None:
 
 @plans(Deploy)
 def plan_deployment(position: Position, unit: Unit, order: Deploy) -> Plan:
-    zone = zone_of(position, unit.side)
+    zone = deployment_zone(position, unit.side)
     if unit.category is Category.CHARACTER:
         host = next(
             (h for h in position.troops(unit.side) if can_host(h) and h.outline.contains(order.to)), None
@@ -94,7 +94,7 @@ def _inside(zone: Zone, unit: Unit) -> Unit:
 
 
 def _check_unseen(position: Position, unit: Unit) -> None:
-    theirs = [front.ground for front in zone_of(position, unit.side.enemy).fronts]
+    theirs = [front.ground for front in deployment_zone(position, unit.side.enemy).fronts]
     if any(overlaps(shape, ground) for shape in unit.footprint for ground in theirs):
         raise Refusal("SKV-9", f"{unit.name} may not infiltrate into the enemy's deployment zone.")
     position = position.with_units(unit)

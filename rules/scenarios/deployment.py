@@ -6,7 +6,7 @@ from rules.battle import Battle, step
 from rules.casualties import destroy
 from rules.miniatures import Fate
 from rules.names import Side, UnitId
-from rules.orders import Deploy, DeployAll, kind_of
+from rules.orders import Deploy, DeployAll, kinds_of
 from rules.plans import Plan
 from rules.position import Position
 from rules.questions import Orders
@@ -124,7 +124,7 @@ def ask_to_place(battle: Battle, side: Side, units: list[Unit], rule: str, promp
             prompt=prompt,
             about="deploy",
             units=tuple(unit.id for unit in units),
-            accepts=(kind_of(Deploy), kind_of(DeployAll)),
+            accepts=kinds_of(Deploy, DeployAll),
             finish="Deploy the rest for me",
         )
     )

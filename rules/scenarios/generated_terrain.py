@@ -12,7 +12,7 @@ from rules.orders import Done, Pass, PlaceTerrain, kind_of
 from rules.position import Position
 from rules.questions import Choice, Laying, Option
 from rules.refusal import Refusal
-from rules.scenarios.register import scenario_of, zone_of
+from rules.scenarios.register import deployment_zone, scenario_of
 from rules.scenarios.roll_offs import roll_off
 from rules.scenarios.terrain_chart import CHART, PIECES, ROWS, River
 from rules.scenarios.terrain_pieces import RIVER, half_of, lay, runs_long, trespasses
@@ -249,7 +249,7 @@ def _referees_choice(battle: Battle, question: Laying) -> PlaceTerrain | None:
         table.features
     )
     half = side.enemy if question.anywhere and crowded else side
-    edge, zone = edge_of(table, half), zone_of(battle.position, half).area
+    edge, zone = edge_of(table, half), deployment_zone(battle.position, half).area
     is_river = isinstance(PIECES[slug], River)
     facings = (-50, 50) if is_river else (-12, 9)
     reach = int(table.width / 2) - 3

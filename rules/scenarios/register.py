@@ -17,7 +17,7 @@ def scenario_of(terms: Terms) -> "ScenarioRules":
     return SCENARIOS[terms.scenario]
 
 
-def zone_of(position: Position, side: Side) -> "Zone":
+def deployment_zone(position: Position, side: Side) -> "Zone":
     return scenario_of(position.terms).zone(position, side)
 
 

@@ -13,7 +13,7 @@ from rules.buildings.doors import inside
 from rules.characters.joining import joined
 from rules.geometry.points import Point, Pose
 from rules.magic.dealing import deal_spells
-from rules.names import Side
+from rules.names import Side, line_id_of
 from rules.position import Position, Step
 from rules.scenarios.course import battle_of, play_turn, take_the_field
 from rules.scenarios.placing import standing
@@ -65,7 +65,7 @@ def open_siege(battle: Battle) -> None:
 
 def _deployed(position: Position, side: Side, force: Force) -> Position:
     for unit in (unit for unit in position.units.values() if unit.side is side):
-        slug = unit.id.partition("-")[2]  # an id is the side's letter, and then the roster's own
+        slug = line_id_of(unit.id)
         if pose := force.places.get(slug):
             position = position.with_units(standing(unit, pose.at, pose.facing))
         elif spot := force.garrisons.get(slug):

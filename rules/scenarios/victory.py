@@ -53,7 +53,7 @@ def _hundreds(position: Position, unit: Unit) -> float:
 def is_lost(position: Position, unit_id: UnitId) -> bool:
     """Destroyed, fleeing or fled. Each unit is judged by its own models, wherever they now stand."""
     unit = position.units[unit_id]
-    standing_in = position.host_of(unit_id) or unit
+    standing_in = position.standing_in(unit_id)
     present = _rules_by_home(standing_in).get(unit_id)
     for hook in hooks_named(list(dict.fromkeys((*(present or ()), *_rules_of_the_lost(unit))))):
         if (verdict := hook.is_lost(position, unit)) is not None:
@@ -107,7 +107,7 @@ def result_of(position: Position) -> Result:
 
 
 def _own_models(position: Position, unit: Unit) -> list[Model]:
-    standing_in = position.host_of(unit.id) or unit
+    standing_in = position.standing_in(unit.id)
     return [*(model for model in standing_in.models if model.home == unit.id), *unit.lost]
 
 

@@ -116,7 +116,7 @@ class RandomPlayer:
         yield from (order for order in drills if kind_of(order) in advice.forms and self._chance(0.03))
         if advice.gesture is not Gesture.MOVE:
             return
-        here = (position.host_of(unit.id) or unit).pose.at
+        here = position.standing_in(unit.id).pose.at
         enemies = sorted(position.enemies_of(unit), key=lambda enemy: dist(enemy.centre, here))
         goals = [enemy.centre for enemy in enemies[:2] if self._chance(0.85)]
         for goal in (*goals, along(here, random.uniform(0, 360), 8)):

@@ -22,9 +22,6 @@ METHODS: dict[str, "Method"] = {}
 class Method:
     """Subclass with `slug="..."`, which is what a weapon's `method` names."""
 
-    # Whether it takes a `Fire` order, with an aim and a guess, rather than a `Shoot` order with a target.
-    guesses: ClassVar[bool] = False
-
     # Whether a `Shoot` order may name a building or a wall (BLD-4).
     hits_structures: ClassVar[bool] = False
 
@@ -53,6 +50,13 @@ class Method:
 def weapon_of(unit: Unit) -> Weapon | None:
     """A machine's, or else the troops', or else that of a character with them."""
     return next((weapon for part in unit.parts if (weapon := part.missile_weapon)), None)
+
+
+def armament(unit: Unit) -> Weapon:
+    """The weapon of a unit that is known to have one."""
+    weapon = weapon_of(unit)
+    assert weapon
+    return weapon
 
 
 def method_of(unit: Unit) -> Method | None:

@@ -6,7 +6,7 @@ from rules.items import Moment
 from rules.magic.items.revealing import reveal
 from rules.monsters.instincts import provoke
 from rules.names import UnitId
-from rules.orders import Done, Fire, Shoot, kind_of
+from rules.orders import Done, Fire, Shoot, kinds_of
 from rules.plans import Plan, plans
 from rules.position import Position
 from rules.questions import Orders
@@ -36,7 +36,7 @@ def order_a_shot(battle: Battle, *ready: UnitId) -> None:
         prompt="Shoot, and fire your war machines.",
         about="shoot",
         units=ready,
-        accepts=(kind_of(Shoot), kind_of(Fire), kind_of(Done)),
+        accepts=kinds_of(Shoot, Fire, Done),
         finish="End shooting",
     )
     order, _ = battle.take_order(question)

@@ -7,13 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.battle import Battle
-from rules.blow import Blow, Throw
+from rules.blow import Blow, HitRoll
 from rules.events import Drawing, Mark, Reckoning
 from rules.geometry.shapes import TOUCH
-from rules.hitting import roller_of, with_second_thoughts
 from rules.hooks import hooks, hooks_of
-from rules.items import Moment, Roll
-from rules.magic.items.luck import lucky, with_luck
+from rules.items import HIGHEST, Moment, Roll
+from rules.magic.items.luck import character_id, with_luck
 from rules.magic.items.revealing import reveal
 from rules.miniatures import Model
 from rules.names import ModelId, UnitId, counted, inches
@@ -23,6 +22,7 @@ from rules.plans import Plan
 from rules.position import Position
 from rules.questions import Choice, Option
 from rules.refusal import Refusal
+from rules.second_thoughts import roller_of, with_second_thoughts
 from rules.shooting.hits import land_hits
 from rules.shooting.methods import Method, has_moved, note_shots, shooters, sight_of
 from rules.shooting.pivoting import turn_to_face
@@ -140,11 +140,11 @@ def _in_flight(
     return shots, number
 
 
-def _throw(battle: Battle, unit_id: UnitId, loosed: list[tuple[Shots, int]]) -> list[Throw]:
+def _throw(battle: Battle, unit_id: UnitId, loosed: list[tuple[Shots, int]]) -> list[HitRoll]:
     return [_with_repeats(battle, unit_id, shots, number) for shots, number in loosed]
 
 
-def _with_repeats(battle: Battle, unit_id: UnitId, shots: Shots, number: int) -> Throw:
+def _with_repeats(battle: Battle, unit_id: UnitId, shots: Shots, number: int) -> HitRoll:
     """EMP-10: with a repeater, each hit earns another shot."""
     scores, rounds = scores_to_hit(shots.need), shots.weapon.repeats or 1
     chance = prod(max(7 - score, 0) / 6 for score in scores)
@@ -156,12 +156,12 @@ def _with_repeats(battle: Battle, unit_id: UnitId, shots: Shots, number: int) ->
         )
         hits += number
         dice += rolled
-    return Throw(hits, tuple(dice), scores[0], expected)
+    return HitRoll(hits, tuple(dice), scores[0], expected)
 
 
 def _reveal_wards(battle: Battle, target_id: UnitId) -> None:
     """Of a character who is the target himself."""
-    standing_in = battle.position.host_of(target_id) or battle.unit(target_id)
+    standing_in = battle.position.standing_in(target_id)
     if standing_in.id != target_id or len(standing_in.standing) == 1:
         reveal(battle, [m for m in standing_in.models if m.home == target_id or m.aboard], Moment.SHOT_AT)
 
@@ -193,10 +193,10 @@ def aim(
             need = rule.to_be_hit(target.unit, target.aimed_at, need, in_combat=False)
         key = Shots(
             weapon,
-            weapon.strength or min(profile.s + weapon.bonus, 10),
+            weapon.strength or min(profile.s + weapon.bonus, HIGHEST),
             need,
             roller_of(unit, model),
-            lucky(model),
+            character_id(model),
         )
         twice = weapon.two_shots == "when-near-and-still" and not moved and distance <= _SLING_RANGE
         shots[key] = shots.get(key, 0) + (2 if twice else 1)

@@ -71,7 +71,7 @@ def _unit_outcome(history: Sequence[Position], unit_id: UnitId) -> UnitOutcome:
 def _last_pose(history: Sequence[Position], unit_id: UnitId, *, wrecked: bool) -> Pose:
     """A character shares his regiment's. A wreck stays where it was, wherever its crew have gone."""
     for position in reversed(history):
-        unit = position.host_of(unit_id) or position.units[unit_id]
+        unit = position.standing_in(unit_id)
         if unit.body and unit.body.home == unit_id:
             return Pose(*unit.pose.to_table(unit.body.x, 0), unit.pose.facing)
         if unit.machine if wrecked else unit.models:

@@ -75,7 +75,7 @@ class Script:
         for rule, (kind, question_for) in _ASKED_BY.items():
             for position in _before(rule, history) if kind in self._answers else ():
                 (unit_id,) = position.agenda[0].ids
-                standing_in = position.host_of(unit_id) or position.units[unit_id]
+                standing_in = position.standing_in(unit_id)
                 if standing_in.living and (rule is not react or charges_at(position, unit_id)):
                     question_for(position, unit_id).check(self._answers[kind])
 

@@ -123,7 +123,7 @@ def _join(position: Position, placed: Placed) -> Position:
 
 
 def _wound(position: Position, placed: Placed) -> Position:
-    standing_in = position.host_of(placed.id) or position.units[placed.id]
+    standing_in = position.standing_in(placed.id)
     homes = {m.part.key: m.home for m in standing_in.models if m.home in (placed.id, rider_id(placed.id))}
     for part, wounds in placed.wounds.items():
         key = meant(part, homes, "one of its parts")

@@ -74,7 +74,7 @@ def ready_to_cast(position: Position, order: Cast) -> Position:
 def _bearer(position: Position, unit_id: UnitId) -> Model:
     """A character, a gun or a standard bearer. For an engine with a rider, it is he."""
     position.named(unit_id)
-    models = (position.host_of(unit_id) or position.units[unit_id]).models
+    models = position.standing_in(unit_id).models
     own = [
         model
         for model in models

@@ -10,7 +10,7 @@ from rules.refusal import Refusal
 def already_wounded(position: Position, unit_id: UnitId, key: str, wounds: int) -> Position:
     """They fall on one part of a unit, in the order in which casualties would."""
     battle = offstage(position)
-    standing_in = (position.host_of(unit_id) or position.units[unit_id]).id
+    standing_in = position.standing_in(unit_id).id
     for _ in range(wounds):
         unit = battle.unit(standing_in)
         own = [model for model in unit.models if model.home == unit_id and model.part.key == key]

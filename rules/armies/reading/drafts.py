@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.armies.catalogue import Entry, armoury, army_lists
 from rules.armies.editing import with_option, with_some
 from rules.armies.home_made import HomeMade
-from rules.armies.legality import nonsense_in
+from rules.armies.legality import most_of, nonsense_in
 from rules.armies.reading.aliases import common_aliases
 from rules.armies.reading.vocabulary import Gear, option_name
 from rules.armies.roster import RosterUnit, home_made_line, options_for, packmasters_in
@@ -69,8 +69,7 @@ class Draft:
     def _add_option(self, option: str) -> bool:
         for slug in (option, common_aliases().otherwise.get(option)):
             if slug in self.on_offer:
-                weapon = armoury().weapons.get(slug)
-                if self.options.count(slug) < (2 if weapon and weapon.sidearm else 1):
+                if self.options.count(slug) < most_of(slug):
                     self.options.append(slug)
                 return True
             if slug in self.entry.equipment or self._is_its_engine(slug):

@@ -39,9 +39,7 @@ def _is_lone_champion(unit: RosterUnit) -> bool:
 
 
 def _needs_host(unit: RosterUnit) -> bool:
-    entry = unit.listed
-    needs = (entry.attachment and entry.attachment.required) or (entry.body and entry.body.pushers)
-    return not unit.attached_to and (bool(needs) or _is_lone_champion(unit))
+    return not unit.attached_to and (unit.listed.needs_regiment or _is_lone_champion(unit))
 
 
 def _find_host(line: Line, lines: list[Line], vocabulary: Vocabulary, answers: Answers) -> None:

@@ -9,7 +9,7 @@ from rules.geometry.shapes import within
 from rules.harm import harm
 from rules.hooks import SpecialRule
 from rules.items import Moment, Roll
-from rules.magic.items.luck import lucky, with_luck
+from rules.magic.items.luck import character_id, with_luck
 from rules.magic.items.revealing import revealing
 from rules.miniatures import Model
 from rules.names import Phase, UnitId
@@ -95,7 +95,7 @@ def _breathe(battle: Battle, model: Model, die: int) -> tuple[Model, int]:
     """The model and his die, once his items have had their say."""
     (model,) = revealing(battle, [model], Moment.TOUGHNESS, lambda part: die <= _resistance(part))
     limit = _resistance(model.part)
-    return model, with_luck(battle, lucky(model), Roll.TEST, (die,), lambda face: face <= limit)[0]
+    return model, with_luck(battle, character_id(model), Roll.TEST, (die,), lambda face: face <= limit)[0]
 
 
 def _resistance(part: Part) -> int:

@@ -18,7 +18,7 @@ from rules.orders import Fire, Shoot
 from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
-from rules.shooting.methods import Method, note_shots, shooters, sight_of, weapon_of
+from rules.shooting.methods import Method, armament, note_shots, shooters, sight_of
 from rules.shooting.targets import target_named
 from rules.surroundings import Surroundings
 from rules.units import Unit
@@ -76,7 +76,7 @@ class Globes(Method, slug="globes"):
 
     def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
         assert isinstance(order, Shoot)
-        target = battle.position.host_of(order.target) or battle.unit(order.target)
+        target = battle.position.standing_in(order.target)
         self.stand_and_shoot(battle, order.unit, target.id)
         note_shots(battle, order.unit, shooters(battle.unit(order.unit)))
 
@@ -91,8 +91,7 @@ class Globes(Method, slug="globes"):
 
 def _spots(position: Position, unit: Unit, target: Unit) -> list[tuple[Model, Point]]:
     """Ruling: each aims as near the target's middle as he can reach, or as far as he can from its combat."""
-    sight, weapon = sight_of(position, unit, target), weapon_of(unit)
-    assert weapon
+    sight, weapon = sight_of(position, unit, target), armament(unit)
     foes = position.foes_of(target.id)
 
     def preference(spot: Point) -> float:
@@ -109,8 +108,7 @@ def _spots(position: Position, unit: Unit, target: Unit) -> list[tuple[Model, Po
 
 
 def _throw(battle: Battle, unit: Unit, thrower: Model, spot: Point) -> None:
-    weapon = weapon_of(unit)
-    assert weapon
+    weapon = armament(unit)
     (scatter,) = dice = battle.roll("scatter", unit.id, die=Die.SCATTER)
     text = "A globe lands true."
     if not is_hit(scatter):

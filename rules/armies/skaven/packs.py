@@ -43,7 +43,7 @@ class Packmaster(SpecialRule, slug="packmaster"):
         return {"places": plan} if after.tray == unit.tray else {}
 
 
-class Dim(SpecialRule, slug="stupid-without-packmaster"):
+class StupidWithoutPackmaster(SpecialRule, slug="stupid-without-packmaster"):
     title, rule = "Stupid without a Packmaster", "SKV-27"
 
     def after_casualties(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:

@@ -42,11 +42,11 @@ def with_luck(
 
 def roll_for(battle: Battle, model: Model, roll: Roll, purpose: str, succeeds: Callable[[int], bool]) -> int:
     """One D6, with his luck."""
-    return with_luck(battle, lucky(model), roll, battle.roll(purpose, model.id), succeeds)[0]
+    return with_luck(battle, character_id(model), roll, battle.roll(purpose, model.id), succeeds)[0]
 
 
-def lucky(model: Model | None) -> ModelId:
-    """His id if he is a character, and so might have luck. It saves looking among the rank and file."""
+def character_id(model: Model | None) -> ModelId:
+    """Only a character can have luck, so it saves looking among the rank and file."""
     return model.id if model and model.is_character else ""
 
 

@@ -8,7 +8,7 @@ from rules.items import Item, Power
 from rules.magic.items.bearing import usable, use_up
 from rules.magic.items.draughts import drink_from_chalice, heal
 from rules.magic.items.revealing import reveal_item, secret_items
-from rules.magic.lasting import described
+from rules.magic.lasting import described, end_spell
 from rules.magic.spells.book import spell_named
 from rules.magic.wizards import is_able, level_of
 from rules.miniatures import Model
@@ -24,7 +24,7 @@ Opening = tuple[str, Use, Plan]  # a label, the order, and what it would do
 
 def uses_open_to(position: Position, unit: Unit) -> Iterator[Opening]:
     """Everything that a `Use` order could name for this unit now."""
-    standing_in = position.host_of(unit.id) or unit
+    standing_in = position.standing_in(unit.id)
     if not standing_in.on_table:
         return
     for hook in hooks(unit):
@@ -41,7 +41,7 @@ def uses_open_to(position: Position, unit: Unit) -> Iterator[Opening]:
 def _spells_to_end(position: Position, unit: Unit, wizard: Model) -> Iterator[Opening]:
     for spell in position.magic.in_play if position.phase is Phase.MAGIC else ():
         if spell.caster == wizard.id and spell_named(spell.spell).lasts == "in-play":
-            what, sequel = described(position, spell), Step("release_spell", (spell.key,))
+            what, sequel = described(position, spell), Step(release_spell.__name__, (spell.key,))
             plan = Plan("MAG-36", f"{wizard.part.name} ends {what}.", (unit,), sequel=sequel)
             yield f"End {what}", Use(wizard.home, spell.key), plan
 
@@ -93,3 +93,8 @@ def use_item(battle: Battle, bearer_id: ModelId, name: str, target_id: ModelId) 
         drink_from_chalice(battle, unit, bearer, item)
     else:
         heal(battle, target_id, bearer.wounds if item.power is Power.RESTORE else 1, item.rule)
+
+
+@step
+def release_spell(battle: Battle, key: str) -> None:
+    end_spell(battle, next(spell for spell in battle.position.magic.in_play if spell.key == key), "")

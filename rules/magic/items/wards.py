@@ -13,7 +13,7 @@ from rules.harm import harm
 from rules.hooks import SpecialRule
 from rules.items import Roll
 from rules.magic.items.bearing import is_exhausted
-from rules.magic.items.luck import lucky, with_luck
+from rules.magic.items.luck import character_id, with_luck
 from rules.magic.protections import dispels_on_four
 from rules.miniatures import Model
 from rules.names import UnitId, counted
@@ -37,7 +37,7 @@ class SpecialSave(SpecialRule, slug="special-save"):
         if (need := self.saves_on(blow)) is None:
             return wounded
         dice = battle.roll("special save", unit_id, len(wounded))
-        dice = with_luck(battle, lucky(wounded[0]), Roll.SAVE, dice, lambda die: die >= need)
+        dice = with_luck(battle, character_id(wounded[0]), Roll.SAVE, dice, lambda die: die >= need)
         unsaved = [model for model, die in zip(wounded, dice, strict=True) if die < need]
         saves = len(wounded) - len(unsaved)
         battle.log(

@@ -15,7 +15,8 @@ from rules.machines.templates import (
     after_warnings,
     covered,
     hit_on,
-    models_near,
+    line_ahead,
+    models_on,
     outline_of,
     strike,
     teardrop,
@@ -31,7 +32,6 @@ from rules.miniatures import Model
 from rules.names import UnitId, counted, inches
 from rules.sorcery import InPlay
 
-_OFF_THE_SEAM = -0.002  # a line between two files must cross one of them, not both
 _ALWAYS_FAILS = 6  # MAG-21
 _MACHINE_SURVIVES_ON = 5  # SKS-7
 _TIDE_DICE = 3  # SKS-8
@@ -73,10 +73,7 @@ def cracks_call(battle: Battle, casting: Casting) -> None:
     """SKS-7."""
     source, line = casting.caster.unit.id, _crack(casting)
     battle.log("SKS-7", "The ground splits open.", source, marks=area_of(casting))
-    near = models_near(battle.position, Shape(line))
-    crossed = _unwarded(
-        battle, casting, [hit for hit in near if not hit.model.aboard and chord(hit.base, *line, 0)]
-    )
+    crossed = _unwarded(battle, casting, models_on(battle.position, line))
     for key in dict.fromkeys(hit.unit.id for hit in crossed):
         victims = after_warnings(battle, [hit for hit in crossed if hit.unit.id == key])
         if swallowed := [model for model in victims if _falls_in(battle, key, model)]:
@@ -89,8 +86,7 @@ def cracks_call(battle: Battle, casting: Casting) -> None:
 
 
 def _crack(casting: Casting) -> tuple[Point, Point]:
-    start = _facing_target(casting)
-    return start.to_table(_OFF_THE_SEAM, 0), start.to_table(_OFF_THE_SEAM, casting.spell.range)
+    return line_ahead(_facing_target(casting), casting.spell.range)
 
 
 def _falls_in(battle: Battle, unit_id: UnitId, model: Model) -> bool:

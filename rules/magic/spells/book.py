@@ -9,9 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from rules.dice import Die
+from rules.surroundings import ANYWHERE
 from rules.weapons import Weapon
-
-ANYWHERE = 200  # further than any table is long
 
 
 class Aimed(StrEnum):

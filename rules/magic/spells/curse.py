@@ -7,7 +7,7 @@ from rules.armies.roster import RosterUnit
 from rules.battle import Battle
 from rules.casualties import strike_down
 from rules.items import Moment, Roll
-from rules.magic.items.luck import lucky, with_luck
+from rules.magic.items.luck import character_id, with_luck
 from rules.magic.items.revealing import revealing
 from rules.magic.spells.harms import models_in_target, target_of
 from rules.magic.targets import Casting
@@ -36,7 +36,7 @@ def _resists_curse(battle: Battle, unit_id: UnitId, model: Model) -> bool:
     curse = first + second
     (model,) = revealing(battle, [model], Moment.TOUGHNESS, lambda part: own + part.profile.t >= curse)
     toughness = model.part.profile.t
-    (own,) = with_luck(battle, lucky(model), Roll.TEST, (own,), lambda die: die + toughness >= curse)
+    (own,) = with_luck(battle, character_id(model), Roll.TEST, (own,), lambda die: die + toughness >= curse)
     resists = own + toughness >= curse
     text = f"{model.part.name} {'resists' if resists else 'becomes a Clanrat'}."
     reason = f"{curse} against {own} plus Toughness {toughness}"

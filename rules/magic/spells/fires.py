@@ -24,7 +24,7 @@ def kindle(battle: Battle, casting: Casting) -> None:
     text = f"The {feature.name} {'bursts into flame' if die >= need else 'does not catch'}."
     battle.log("SKS-3", text, casting.caster.unit.id, dice=dice, need=need)
     if die >= need:
-        _set(battle, feature, casting.side)
+        _set_ablaze(battle, feature, casting.side)
 
 
 @step
@@ -37,11 +37,11 @@ def tend_fires(battle: Battle) -> None:
         nearest = min(tinder, key=lambda other: gap(other.shape, feature.shape), default=None)
         if die in _GOES_OUT_ON:
             battle.log("SKS-3", f"The fire in the {feature.name} goes out.", side=side, dice=dice)
-            _set(battle, feature, None)
+            _set_ablaze(battle, feature, None)
         elif die in _SPREADS_ON and nearest and gap(nearest.shape, feature.shape) <= _SPREAD:
             marks = (Mark(Drawing.BLAST, (nearest.shape.centre,), 2),)
             battle.log("SKS-3", f"The fire spreads to the {nearest.name}.", side=side, dice=dice, marks=marks)
-            _set(battle, nearest, side)
+            _set_ablaze(battle, nearest, side)
         else:
             battle.log("SKS-3", f"The {feature.name} burns on.", side=side, dice=dice)
 
@@ -57,7 +57,5 @@ def fires_burn(battle: Battle) -> None:
             harm(battle, unit.id, inside, Blow(_FLAMES.strength, unit.id, _FLAMES), aimed=True)
 
 
-def _set(battle: Battle, feature: Feature, ablaze: Side | None) -> None:
-    table = battle.position.table
-    features = tuple(replace(f, ablaze=ablaze) if f == feature else f for f in table.features)
-    battle.update(table=replace(table, features=features))
+def _set_ablaze(battle: Battle, feature: Feature, by: Side | None) -> None:
+    battle.update(table=battle.position.table.with_feature(feature, replace(feature, ablaze=by)))

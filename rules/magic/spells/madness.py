@@ -6,7 +6,7 @@ from rules.battle import Battle, step
 from rules.characters.joining import parted, stepping_out
 from rules.characters.turncoats import change_sides
 from rules.items import Roll
-from rules.magic.items.luck import lucky, with_luck
+from rules.magic.items.luck import character_id, with_luck
 from rules.magic.lasting import put_in_play
 from rules.magic.spells.wiles import lasting
 from rules.magic.targets import Casting
@@ -35,7 +35,7 @@ def madness(battle: Battle, casting: Casting) -> None:
 
 def _wins_control(battle: Battle, side: Side, victim: Model) -> bool:
     spell, own = battle.roll("madness", victim.id, 2)
-    dice = spell, *with_luck(battle, lucky(victim), Roll.CONTEST, (own,), lambda die: die >= spell)
+    dice = spell, *with_luck(battle, character_id(victim), Roll.CONTEST, (own,), lambda die: die >= spell)
     outcome = "is lost in madness" if dice[0] > dice[1] else "keeps his wits"
     reason = f"{battle.name_of(side)} roll {dice[0]}, and must beat {dice[1]}"
     battle.log(RULE, f"{victim.part.name} {outcome}.", side=side, dice=dice, reasons=(reason,))

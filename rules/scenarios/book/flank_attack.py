@@ -181,7 +181,7 @@ def _suggested(parties: _Parties) -> tuple[UnitId, ...]:
     """The swiftest third, leaving the guns and the General if it can."""
 
     def reluctance(key: UnitId) -> tuple[bool, float]:
-        leads = any(Trait.GENERAL in part.rules for unit in parties[key] for part in unit.parts)
+        leads = any(unit.includes(Trait.GENERAL) for unit in parties[key])
         return leads or parties[key][0].category is Category.MACHINE, -pace(parties[key][0])
 
     total = _worth(parties, *parties)

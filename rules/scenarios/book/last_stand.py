@@ -122,7 +122,5 @@ def _holders(position: Position) -> list[Unit]:
         unit
         for unit in position.troops(attacker_in(position).enemy)
         if ground.contains(unit.centre)
-        and (
-            is_a_force(unit) or (not unit.fleeing and any(Trait.GENERAL in part.rules for part in unit.parts))
-        )
+        and (is_a_force(unit) or (not unit.fleeing and unit.includes(Trait.GENERAL)))
     ]

@@ -6,6 +6,7 @@ from rules.battle import Battle, step
 from rules.geometry.points import Point
 from rules.geometry.shapes import gap_to_point
 from rules.names import Side, UnitId
+from rules.odds import chance_between
 from rules.parts import Trait
 from rules.position import Position, Result
 from rules.questions import Choice, Option
@@ -106,7 +107,7 @@ class TreasureHunt(ScenarioRules):
 def holder(position: Position) -> Unit | None:
     """The unit that has the treasure, or in which the character who has it now stands."""
     key = position.situation.holder
-    return (position.host_of(key) or position.units[key]) if key else None
+    return position.standing_in(key) if key else None
 
 
 def _finder(position: Position) -> Side:
@@ -128,15 +129,11 @@ def name_speed(battle: Battle, side_name: str) -> None:
         prompt="Name your marching speed, in secret. The faster army finds the treasure, but more of it straggles.",
         about="name a marching speed",
         options=tuple(
-            Option(str(speed), f"Speed {speed}", f"{_share_lost(speed):.0%} straggle")
+            Option(str(speed), f"Speed {speed}", f"{chance_between(2, 2, speed):.0%} straggle")
             for speed in sorted(_SPEEDS, key=lambda speed: speed != _STEADY)
         ),
     )
     battle.update_secrets(side, speed=int(battle.choose(question)))
-
-
-def _share_lost(speed: int) -> float:
-    return sum(one + other <= speed for one in range(1, 7) for other in range(1, 7)) / 36
 
 
 @step
@@ -150,7 +147,7 @@ def race_for_the_treasure(battle: Battle) -> None:
     battle.log("BAT-25", f"{battle.name_of(finder)} reach the treasure first.", side=finder)
     for side, speed in speeds.items():
         for unit in in_reserve(battle.position, side):
-            if not any(Trait.GENERAL in part.rules for part in unit.parts):
+            if not unit.includes(Trait.GENERAL):
                 _keep_up(battle, unit.id, speed)
     battle.then(deploy_army, finder)
     battle.then(deploy_army, finder.enemy)

@@ -10,7 +10,7 @@ from rules.psychology.leadership import leadership
 from rules.rulebook import points_for, scenario_of
 from rules.scenarios.book.last_stand import square
 from rules.scenarios.generated_terrain import BARE_TABLE
-from rules.scenarios.register import zone_of
+from rules.scenarios.register import deployment_zone
 from rules.scenarios.victory import tally
 from rules.units import Whereabouts
 from tests.rules.field import COMBAT, MOVEMENT, NORTH, SOUTH, north
@@ -152,7 +152,10 @@ def race(south_speed, north_speed, dice=(), **armies):
 def test_bat_25_the_faster_deploys_first_and_the_other_is_nearer_for_a_close_race(speed, reach):
     game = race(2, speed)
     assert game.question.side is NORTH
-    assert (zone_of(game.position, SOUTH).area.north, zone_of(game.position, NORTH).area.south) == (reach, 36)
+    assert (
+        deployment_zone(game.position, SOUTH).area.north,
+        deployment_zone(game.position, NORTH).area.south,
+    ) == (reach, 36)
     assert (game.until_turn().position.first, game.position.situation.holder) == (SOUTH, "n-a")
 
 

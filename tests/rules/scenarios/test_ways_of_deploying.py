@@ -14,7 +14,7 @@ from rules.position import Situation, Step
 from rules.rulebook import battle_of, points_for
 from rules.scenarios.cutting_down import cut_down
 from rules.scenarios.generated_terrain import BARE_TABLE
-from rules.scenarios.register import zone_of
+from rules.scenarios.register import deployment_zone
 from rules.scenarios.tables import tables
 from rules.scenarios.victory import tally
 from rules.selfplay.invariants import overlapping_bases
@@ -155,7 +155,7 @@ def test_bat_20_it_stops_at_impassable_ground():
 def test_bat_20_bat_22_bat_23_bat_24_scouts_deploy_as_other_troops_do(scenario):
     game = WarGame(scenario, [SCOUTS])
     game.until(lambda _: "s-scouts" in game.question.units)
-    with refused(zone_of(game.position, SOUTH).rule):
+    with refused(deployment_zone(game.position, SOUTH).rule):
         game.give(Deploy("s-scouts", (36, 24)))
 
 

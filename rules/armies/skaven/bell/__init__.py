@@ -108,7 +108,7 @@ class ScreamingBell(Wheeled, slug="screaming-bell"):
 
     def is_lost(self, position: Position, unit: Unit) -> bool:
         """BAT-16."""
-        standing_in = position.host_of(unit.id) or unit
+        standing_in = position.standing_in(unit.id)
         return not (
             standing_in.body and standing_in.body.home == unit.id and standing_in.body in standing_in.living
         )

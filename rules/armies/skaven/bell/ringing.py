@@ -81,12 +81,12 @@ def ring_out_of_turn(battle: Battle, bell_id: UnitId, blow: Blow) -> None:
 
 
 def _standing_in(position: Position, bell_id: UnitId) -> Unit | None:
-    unit = position.host_of(bell_id) or position.units[bell_id]
+    unit = position.standing_in(bell_id)
     return unit if unit.on_table and unit.body and unit.body.home == bell_id else None
 
 
 def stroke_question(position: Position, bell_id: UnitId) -> Choice:
-    unit = position.host_of(bell_id) or position.units[bell_id]
+    unit = position.standing_in(bell_id)
     last = unit.body.counter(DICE) if unit.body else 0
     hold = Option("hold", "Hold the stroke", _outlook(max(last - 1, 0)))
     manned = bool(aboard_as(unit, Role.CREW))

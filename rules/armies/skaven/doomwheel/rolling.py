@@ -13,7 +13,7 @@ from rules.movement.charge_paths import faces_threatened
 from rules.movement.jolts import crash
 from rules.movement.reactions import brace, brace_flank, charge_by, evade, react, stand_and_shoot
 from rules.names import UnitId, inches
-from rules.orders import Done, Move, Order, Steer, kind_of
+from rules.orders import Done, Move, Order, Steer, kinds_of
 from rules.parts import Trait
 from rules.plans import Plan, plans
 from rules.position import Position
@@ -79,7 +79,7 @@ def _ask_for_course(battle: Battle, unit: Unit) -> Order:
         prompt=f"{unit.name} must go {inches(unit.this_turn.must_go)}. Steer it.",
         about="steer a Doomwheel",
         units=(unit.id,),
-        accepts=(kind_of(Move), kind_of(Steer), kind_of(Done)),
+        accepts=kinds_of(Move, Steer, Done),
         finish="Straight ahead",
     )
     return battle.take_order(question)[0]
@@ -91,7 +91,7 @@ def run_course(
 ) -> None:
     """Once whoever is in its path has reacted."""
     charge, unit = charge_by(battle.position, unit_id), battle.unit(unit_id)
-    battle.update(charges=tuple(other for other in battle.position.charges if other.unit != unit_id))
+    battle.call_off_charge(unit_id)
     if not unit.on_table or not unit.body or unit.fleeing or not movement_dice(unit):
         battle.change_turn(unit_id, must_go=0)
         return

@@ -9,11 +9,12 @@ from rules.buildings.damage import structure_named
 from rules.dice import MISFIRE, Die
 from rules.events import Drawing, Mark
 from rules.geometry.points import Point, Pose, bearing_to
-from rules.geometry.shapes import gap, hull
+from rules.geometry.shapes import gap
 from rules.machines.templates import (
     friends_beneath,
     outline_of,
     scorch,
+    swathe,
     teardrop,
 )
 from rules.miniatures import Model
@@ -46,20 +47,14 @@ class Warpfire(Method, slug="warpfire"):
         text = f"{unit.name}: loose warpfire at {aim.name}"
         if not position.terms.measuring:
             return Plan("WARP-3", f"{text}.")
-        nozzles = [_nozzle(unit, gunner, aim.at) for gunner in aim.gunners]
-        swathes = [
-            hull(p for slide in (2, 10) for p in teardrop(nozzle.advanced(slide)).points)
-            for nozzle in nozzles
-        ]
-        friends = dict.fromkeys(
-            name for swathe in swathes for name in friends_beneath(position, unit, swathe)
-        )
+        swathes = [swathe(_nozzle(unit, gunner, aim.at)) for gunner in aim.gunners]
+        friends = dict.fromkeys(name for area in swathes for name in friends_beneath(position, unit, area))
         warning = f"The flame may fall on your own {' and '.join(friends)}." if friends else ""
         outlook = 'The 8" flame starts 2" to 10" from the nozzle; one shot in six misfires.'
         return Plan(
             "WARP-3",
             f"{text}, {inches(aim.distance)} away. {outlook}",
-            marks=tuple(Mark(Drawing.FLAME, outline_of(swathe)) for swathe in swathes),
+            marks=tuple(Mark(Drawing.FLAME, outline_of(area)) for area in swathes),
             brief=f"{inches(aim.distance)} away.",
             warning="Out of reach: the flame cannot get that far." if aim.distance > _FURTHEST else warning,
         )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rules.battle import Battle
-from rules.blow import Throw
+from rules.blow import HitRoll
 from rules.hooks import hooks_named
 from rules.miniatures import Model
 from rules.names import UnitId
@@ -16,8 +16,8 @@ def roller_of(unit: Unit, model: Model) -> str:
 
 
 def with_second_thoughts(
-    battle: Battle, unit_id: UnitId, model: Model, throw: Callable[[], list[Throw]]
-) -> list[Throw]:
+    battle: Battle, unit_id: UnitId, model: Model, throw: Callable[[], list[HitRoll]]
+) -> list[HitRoll]:
     """STA-4: a second throw stands."""
     throws = throw()
     again = any(rule.throws_again(battle, unit_id, model, throws) for rule in hooks_named(model.part.rules))
