@@ -6,6 +6,8 @@ from games.accounts.models import Player, Visitor
 from games.battles.models import Battle, Challenge, Reply, Visibility
 from rules.names import Side
 
+MOST_LIVE = 600
+
 
 def battles_of(player: Player) -> QuerySet[Battle]:
     """Those that wait on the player come first, and finished ones last."""
@@ -19,7 +21,9 @@ def battles_of(player: Player) -> QuerySet[Battle]:
 
 
 def live_battles() -> QuerySet[Battle]:
-    return _battles().filter(~Q(awaiting=""), visibility=Visibility.PUBLIC).order_by("-last_order", "-pk")
+    """Only the latest, since abandoned ones pile up for ever, and counting them would cost more than the page."""
+    live = _battles().filter(~Q(awaiting=""), visibility=Visibility.PUBLIC)
+    return live.order_by("-last_order", "-pk")[:MOST_LIVE]
 
 
 def battles_numbered(numbers: list[int]) -> QuerySet[Battle]:

@@ -36,7 +36,9 @@ _LINKS = {
 @require_safe
 def armies(request: HttpRequest) -> HttpResponse:
     found = Army.objects.open_to(request.user).prefetch_related("units")
-    page = Paginator(found.exclude(owner=None).order_by("-pk"), PAGE).get_page(request.GET.get("yours"))
+    page = Paginator(found.filter(owner__in=[request.user.pk]).order_by("-pk"), PAGE).get_page(
+        request.GET.get("yours")
+    )
     records = service_records(page)
     context = {
         "yours": page,

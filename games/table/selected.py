@@ -18,10 +18,13 @@ from rules.scenarios.deploy_orders import infiltrates
 from rules.secrets import View
 from rules.units import Unit
 
+MOST_WITH_ODDS = 12  # offers, which come best first; any other shows its odds when it is previewed
+
 
 def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
     unit, host = view.position.units[unit_id], view.position.host_of(unit_id)
-    offers = [_with_odds(view, offer) for offer in advice.offers if not (offer.refusal or offer.group)]
+    offers = [offer for offer in advice.offers if not (offer.refusal or offer.group)]
+    offers[:MOST_WITH_ODDS] = [_with_odds(view, offer) for offer in offers[:MOST_WITH_ODDS]]
     stands = unit.stands if advice.one_by_one else ()
     facts, steering = card(view, unit_id), kind_of(Steer) in advice.forms
     # One who is steered must go somewhere, so a course that falls short is still worth showing.

@@ -46,6 +46,7 @@ def best_place(position: Position, unit: Unit, zone: Zone) -> Unit | None:
         for cost, at in _spots(position, unit, zone, front, -model.south)
     )
     around = Surroundings(position, standing(unit, zone.area.centre, unit.side.forward))
+    zone = replace(zone, shuns=tuple(s for s in zone.shuns if s.near(zone.area, zone.distance + 0.01)))
     for elbow_room in _ELBOW_ROOM:
         poses = ((cost, Pose(*at, facing)) for cost, at, facing in spots)
         free = (
@@ -119,11 +120,11 @@ def _is_free(
     outside = max(
         area.west - ground.west, ground.east - area.east, area.south - ground.south, ground.north - area.north
     )
-    if outside > 0.01 or zone.is_too_near(ground):
-        return False
-    if around.obstruction(
+    if outside > 0.01 or around.obstruction(
         [box(pose, shape.west - elbow_room, shape.east + elbow_room, shape.south, shape.north)]
     ):
+        return False
+    if zone.is_too_near(ground):
         return False
     return all(feature.ground is not Ground.OBSTACLE for feature in ground_under(position.table, ground))
 
