@@ -56,19 +56,25 @@ def restore(saved: Saved) -> State:
 
 def replay(start: State, saved: Saved, fresh: Dice) -> Outcome:
     """Give the file's answers, or else the open question's default, and stop at the next question."""
+    try:
+        return _answered(start, saved, _ListedDice(saved.dice, fresh))
+    except _WrongDie as error:
+        raise Refusal("DIE-1", str(error)) from None
+    except Refusal:
+        raise
+    except Exception as error:
+        # The file's shape has been checked, but not that its ids, steps and figures agree with each other.
+        raise Refusal("", f"The saved battle does not hang together: {error!r}.") from None
+
+
+def _answered(start: State, saved: Saved, dice: Dice) -> Outcome:
     assert start.question
-    state, history, dice = start, [start.position], _ListedDice(saved.dice, fresh)
+    state, history = start, [start.position]
     events: list[Event] = []
     for order in saved.answers or (start.question.default,):
         if state.question is None:
             raise Refusal("", "The battle is over, and the file has answers left.")
-        try:
-            ruling = referee.answer(state, state.question.side, order, dice)
-        except _WrongDie as error:
-            raise Refusal("DIE-1", str(error)) from None
-        except (LookupError, TypeError, ValueError, AssertionError) as error:
-            # The file's shape has been checked, but not that its ids and steps agree with each other.
-            raise Refusal("", f"The saved battle does not hang together: {error!r}.") from None
+        ruling = referee.answer(state, state.question.side, order, dice)
         state = ruling.state
         history.append(state.position)
         events += ruling.events
