@@ -18,6 +18,7 @@ from benchmarks.hosts import begun, models_in, played_until, south_is_to
 from benchmarks.server import Server
 from benchmarks.staging import cookie_of
 from games.accounts.models import Player
+from games.battles.models import Battle
 from games.battles.scenes import scene_for
 from rules.advice import offers
 from rules.names import Phase, Side
@@ -25,7 +26,7 @@ from rules.orders import Move
 from rules.refusal import Refusal
 from rules.secrets import View
 
-POINTS = (500, 4000)
+BATTLES = ((500, 1), (3000, 2))  # points a side, and how much each regiment is swollen
 MOVEMENTS, ROUNDS = 60, 3
 
 _AT_REST = '#battle[aria-busy="false"]'
@@ -65,7 +66,7 @@ def step_forward(view: View) -> Move:
 
 def measure(run: Run) -> None:
     player = Player.objects.create_user("dragger")
-    fields = [_field(points, player) for points in POINTS]
+    fields = [_field(begun(points, player, swollen)) for points, swollen in BATTLES]
     with Server() as server:
         drags = asyncio.run(_drag_in_turn(server, cookie_of(player), fields, run.count(ROUNDS)))
     figures = [
@@ -83,8 +84,8 @@ def measure(run: Run) -> None:
     )
 
 
-def _field(points: int, player: Player) -> Field:
-    battle = played_until(begun(points, player), south_is_to(Phase.MOVEMENT, "move"))
+def _field(battle: Battle) -> Field:
+    battle = played_until(battle, south_is_to(Phase.MOVEMENT, "move"))
     view = scene_for(battle, tuple(Side)).view
     return Field(battle.key, step_forward(view).unit, models_in(view.position))
 

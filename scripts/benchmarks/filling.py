@@ -36,10 +36,10 @@ def copies(*names: str) -> Iterator[list[Path]]:
 
 
 @transaction.atomic
-def fill(battles: int, regular: Player) -> None:
+def fill(battles: int, regular: Player, name: str = "member") -> None:
     """A fifth are unfinished. The regular has a hundredth of them, or twenty; the computer has a third."""
     random, now, machine = Random(0), timezone.now(), computer()
-    players = Player.objects.bulk_create(Player(username=f"member-{n}") for n in range(battles // 10))
+    players = Player.objects.bulk_create(Player(username=f"{name}-{n}") for n in range(battles // 10))
     rows = Battle.objects.bulk_create(
         Battle(
             south=regular if number < max(battles // 100, 20) else random.choice(players),

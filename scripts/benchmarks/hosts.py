@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from benchmarks.builder import army_of
 from games.accounts.models import Player
 from games.battles import services
@@ -24,13 +26,17 @@ def host_of(points: int, army: str) -> Roster:
     return army_of(points // 1000, slug) if points >= 1000 else cut_down(ready_made()[slug], points)
 
 
-def meeting_of(points: int) -> Position:
-    armies = {Side.SOUTH: host_of(points, "empire"), Side.NORTH: host_of(points, "skaven")}
-    return battle_of(armies, tables()["open-downs"], Terms(points, turns=4))
+def begun(points: int, player: Player, swollen: int = 1) -> Battle:
+    """`swollen` multiplies each regiment, since a table has room for more models in fewer units."""
 
+    def army(name: str) -> Roster:
+        roster = host_of(points, name)
+        lines = (replace(u, models=u.models * swollen) if u.models >= 10 else u for u in roster.units)
+        return replace(roster, units=tuple(lines))
 
-def begun(points: int, player: Player) -> Battle:
-    return services.start_from(meeting_of(points), dict.fromkeys(Side, player), seed=b"hosts")
+    armies = {Side.SOUTH: army("empire"), Side.NORTH: army("skaven")}
+    opening = battle_of(armies, tables()["open-downs"], Terms(points, turns=4))
+    return services.start_from(opening, dict.fromkeys(Side, player), seed=b"hosts")
 
 
 def played_until(battle: Battle, reached: Callable[[State], bool]) -> Battle:

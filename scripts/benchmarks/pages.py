@@ -33,6 +33,7 @@ from rules.armies.writing import as_json, as_text
 from rules.dice import SeededDice
 from rules.names import Phase, Side
 from rules.orders import Fire, Move, Order
+from rules.referee import State
 from rules.refusal import Refusal
 from rules.saving import state_to_data
 from rules.selfplay.battles import Exchange
@@ -79,11 +80,8 @@ def of_an_army(points: int) -> Jobs:
 
 def of_a_battle(points: int) -> Jobs:
     player = _newcomer()
-    pages, battle = (
-        Pages(player),
-        played_until(begun(points, player), south_is_to(Phase.DEPLOYMENT, "deploy")),
-    )
-    yield "Deploy the whole army", _ruling(battle)
+    pages, battle = Pages(player), begun(points, player)
+    yield "Deploy both armies", partial(_deploy, state_of(battle))
     battle = played_until(battle, south_is_to(Phase.MOVEMENT, "move"))
     moving, moved = scene_for(battle, tuple(Side)), battle.version
     print(f"{points:,} points a side put {models_in(moving.view.position):,} models on the table.\n")
@@ -164,7 +162,7 @@ def _compare_sites(sizes: tuple[int, int], rounds: int) -> None:
         "Armies": pages.at("/armies/"),
         "A shared army": pages.at("/armies/empire-1000/"),
         "A new challenge": pages.at("/challenges/new/"),
-        "Play the computer": pages.at("/computer/now/", {}, 302),
+        "Play the computer": Pages(_newcomer()).at("/computer/now/", {}, 302),
         "The rules": pages.at("/rules/"),
         "The admin's battles": keeper.at("/admin/battles/battle/"),
     }
@@ -197,8 +195,15 @@ def _taken_back(battle: Battle, order: Order) -> None:
 
 def _ruling(battle: Battle, order: Order | None = None) -> Job:
     state = state_of(battle)
-    assert (question := state.question)
+    question = state.question
+    assert question
     return lambda: referee.answer(state, question.side, order or question.default, SeededDice(b"ruling"))
+
+
+def _deploy(state: State) -> None:
+    dice = SeededDice(b"deployment")
+    while state.question and not state.position.turn:
+        state = referee.answer(state, state.question.side, state.question.default, dice).state
 
 
 def _a_little_further(move: Move) -> Move:
