@@ -55,7 +55,8 @@ async function fetchInto(room) {
 function show(wanted) {
   chat.hidden = !wanted;
   button.setAttribute("aria-expanded", wanted);
-  (wanted ? (find("[open] input", chat) ?? find("summary", chat)) : button).focus();
+  const saying = find("[open] .saying input", chat);
+  (wanted ? (saying?.checkVisibility() ? saying : find("summary", chat)) : button).focus();
   catchUp();
 }
 

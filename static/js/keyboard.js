@@ -60,15 +60,12 @@ addEventListener("keydown", (event) => {
   shortcut(event);
 });
 
-// --- An update replaces controls, and the keyboard must not be left nowhere.
+// --- An update replaces controls, and the keyboard must not be left nowhere. One who only waits is brought to the next question.
 
 let held = null; // what last had the focus
-let parked = false; // on the log, for want of a question
+let unasked = !question();
 
-addEventListener("focusin", ({ target }) => {
-  held = target;
-  parked = false;
-});
+addEventListener("focusin", ({ target }) => (held = target));
 
 /** What has taken the place of an element, if the reader should stay there. */
 function successor(element) {
@@ -79,13 +76,14 @@ function successor(element) {
 }
 
 function recover() {
+  const waited = unasked && document.activeElement.matches("#field, #chronicle, #card article");
+  unasked = !question();
   const { activeElement, body } = document;
   const isLost = activeElement === body ? held && !isShown(held) : !isShown(activeElement);
-  if (!byKeyboard || !(isLost || (parked && question()))) return;
+  if (!byKeyboard || !(isLost || (waited && question()))) return;
   // To the question and not to an answer, which a second press of Enter would give unread.
   const place = [isLost && successor(held), question(), find("#result summary")].find((each) => each && isShown(each));
   goTo(place ?? find("#chronicle"));
-  parked = !place;
 }
 
 onUpdate(recover);
