@@ -158,12 +158,6 @@ def _stand_down(battle: Battle, before: Position) -> None:
         if before.is_engaged(unit.id) and not position.is_engaged(unit.id):
             battle.put(off_post(regrouped(unit)).disengaged())
 
-    def goes_on(challenger: str, champion: str) -> bool:
-        one, other = position.find(challenger), position.find(champion)
-        return bool(one and other and other[0] in position.foes_of(one[0].id))
-
-    battle.update(duels=tuple(duel for duel in position.duels if goes_on(*duel)))
-
 
 # --- Its place
 

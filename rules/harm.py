@@ -1,6 +1,7 @@
 """The one path that all harm takes once it has hit: wound, save, multiply, remove, react."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
@@ -9,10 +10,10 @@ from rules.blow import Blow
 from rules.casualties import cheats_death, count_shot_down, next_casualty, pool_of, with_wounds
 from rules.dice import Die
 from rules.events import Reckoning
-from rules.hooks import SpecialRule, hooks, hooks_of
+from rules.hooks import SpecialRule, hooks, hooks_named, hooks_of
 from rules.items import Moment, Roll
 from rules.magic.items.luck import character_id, is_not_one, with_luck
-from rules.magic.items.revealing import as_they_are, revealing
+from rules.magic.items.revealing import as_they_are, one_by_one, revealing
 from rules.miniatures import Model
 from rules.names import ModelId, UnitId, counted
 from rules.parts import NO_SAVE, Part, Role
@@ -78,7 +79,9 @@ def _by_pool(models: Sequence[Model]) -> list[list[Model]]:
 def _roll_to_wound(battle: Battle, unit_id: UnitId, struck: list[Model], blow: Blow) -> list[Model]:
     if blow.automatic or blow.weapon.always_wounds:
         return struck
-    struck = revealing(battle, struck, Moment.TOUGHNESS, lambda part: _score(need_to_wound(part, blow)))
+    struck = revealing(
+        battle, struck, Moment.TOUGHNESS, effect=lambda part: _score(need_to_wound(part, blow))
+    )
     part = struck[0].part
     whom = _called(battle.unit(unit_id), struck[0])
     side = battle.unit(blow.source).side
@@ -104,7 +107,9 @@ def _dealer(blow: Blow) -> ModelId:
 
 def in_armour(battle: Battle, models: Sequence[Model], save: Callable[[Part], Reckoning]) -> list[Model]:
     """With any magic armour that changes this save."""
-    return revealing(battle, models, Moment.ARMOUR_SAVE, lambda part: max(1, min(save(part).value, NO_SAVE)))
+    return revealing(
+        battle, models, Moment.ARMOUR_SAVE, effect=lambda part: max(1, min(save(part).value, NO_SAVE))
+    )
 
 
 def _unsaved(battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) -> list[Model]:
@@ -112,12 +117,15 @@ def _unsaved(battle: Battle, unit_id: UnitId, wounded: list[Model], blow: Blow) 
     if not blow.weapon.no_save:
         wounded = in_armour(battle, wounded, lambda part: save_against(part, blow))
         wounded = _roll_saves(battle, unit_id, wounded, blow)
-    wounded = revealing(battle, wounded, Moment.WOUNDED)
     if not wounded:
         return []
-    for rule in hooks_of(battle.unit(unit_id), wounded[0]):
-        if wounded:
-            wounded = rule.special_save(battle, unit_id, wounded, blow)
+    wounded = as_they_are(battle.position, wounded)
+    secret = (
+        rule for item in one_by_one(battle, wounded, Moment.WOUNDED) for rule in hooks_named(item.rules)
+    )
+    for rule in chain(hooks_of(battle.unit(unit_id), wounded[0]), secret):
+        if not (wounded := rule.special_save(battle, unit_id, wounded, blow)):
+            return []
     return revealing(battle, wounded, Moment.HURT)
 
 

@@ -25,7 +25,8 @@ class Moment(StrEnum):
     """MAG-62: when an item first has an effect, and so stops being secret."""
 
     BATTLE_BEGINS = "battle-begins"
-    FIGHTING = "fighting"  # he touches an enemy as a round begins
+    FIGHTING = "fighting"  # he strikes, or his weapon changes how the round begins
+    STRUCK_AT = "struck-at"
     SHOT_AT = "shot-at"
     TOUGHNESS = "toughness"  # it is tried, by a hit or in some other way
     BURNED = "burned"

@@ -14,14 +14,15 @@ from rules.clashes import Engagement
 from rules.combat.arms import Attacks, denies_shield
 from rules.combat.contact import Foe
 from rules.combat.exploits import note_kills
-from rules.combat.fighters import Fighter, Tier, Wielded, duelling, muster_fighters
+from rules.combat.fighters import Fighter, Tier, Wielded, duelling, muster_fighters, with_weapon_drawn
 from rules.combat.impact import impact
 from rules.events import Reckoning
 from rules.harm import Harm, harm
 from rules.hooks import character_hooks, hooks_named, hooks_of
-from rules.items import HIGHEST, Roll
+from rules.items import HIGHEST, Moment, Roll
 from rules.locating import locate
 from rules.magic.items.luck import character_id, with_luck
+from rules.magic.items.revealing import reveal
 from rules.miniatures import Model
 from rules.names import ModelId, Side, UnitId, counted
 from rules.parts import Trait
@@ -70,10 +71,13 @@ def _fight_it_out(battle: Battle, unit_ids: Sequence[UnitId], retired: Sequence[
         side = first if first and len(sides) > 1 else sides[0]
         striking = [fighter for fighter in waiting if (fighter.moment, fighter.side) == (moment, side)]
         waiting = [fighter for fighter in waiting if (fighter.moment, fighter.side) != (moment, side)]
+        striking = [with_weapon_drawn(battle, start, f) for f in striking if _has_a_foe(battle.position, f)]
         units = dict.fromkeys(fighter.unit for fighter in striking)
-        before = battle.position
         # COM-6: all are assigned before any is rolled.
         assigned = [(key, _assign(battle, key, [f for f in striking if f.unit == key])) for key in units]
+        for unit_id, batches in assigned:
+            _reveal_wards(battle, unit_id, batches)
+        before = battle.position
         for unit_id, batches in assigned:
             thrown = _throw_ahead(battle, before, unit_id, batches)
             for batch, number in batches.items():
@@ -184,6 +188,22 @@ def _survivor(position: Position, pool: Pool) -> Foe | None:
     return next(
         (Foe(pool[0], model) for model in position.units[pool[0]].models if pool_of(model) == pool[1]), None
     )
+
+
+def _has_a_foe(position: Position, fighter: Fighter) -> bool:
+    return any(_survivor(position, (foe.unit, pool_of(foe.model))) for foe in fighter.foes)
+
+
+def _reveal_wards(battle: Battle, unit_id: UnitId, batches: Counter[Batch]) -> None:
+    """MAG-62: any that make these attacks harder to land."""
+
+    def aims(at: Position) -> list[tuple[Attacks, Foe]]:
+        return [(attacks, foe) for attacks, pool in batches if (foe := _survivor(at, pool))]
+
+    def scores(at: Position) -> list[int]:
+        return [need.value for attacks, foe in aims(at) if (need := need_to_hit(at, unit_id, attacks, foe))]
+
+    reveal(battle, (foe.model for _, foe in aims(battle.position)), Moment.STRUCK_AT, effect=scores)
 
 
 def _throw_ahead(

@@ -137,6 +137,19 @@ def restore_contact(battle: Battle) -> None:
             battle.log(
                 "COM-37", f"{attacker.name} and {defender.name} are no longer in contact.", attacker.id
             )
+    _end_parted_challenges(battle)
+
+
+def _end_parted_challenges(battle: Battle) -> None:
+    """CHR-16: a challenge lasts only while both are in one combat."""
+    position = battle.position
+    if position.duels:
+        combats = [
+            {m.id for key in group for m in position.units[key].models} for group in linked_groups(position)
+        ]
+        battle.update(
+            duels=tuple(duel for duel in position.duels if any(ids.issuperset(duel) for ids in combats))
+        )
 
 
 def _touches_crew(unit: Unit, enemy: Unit) -> bool:
@@ -156,3 +169,14 @@ def _closed_on(position: Position, unit: Unit, enemy: Unit) -> Unit | None:
     if any(around.room(shape, heading(course), gap)[0] < gap - TOUCH / 2 for shape in unit.footprint):
         return None
     return replace(unit, pose=unit.pose.moved(course, gap))
+
+
+def linked_groups(position: Position) -> list[tuple[UnitId, ...]]:
+    groups: list[tuple[UnitId, ...]] = []
+    for unit in position.on_table:
+        if position.is_engaged(unit.id) and not any(unit.id in group for group in groups):
+            group = [unit.id]
+            for key in group:
+                group += [foe.id for foe in position.foes_of(key) if foe.id not in group]
+            groups.append(tuple(group))
+    return groups

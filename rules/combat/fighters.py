@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.casualties import pool_of
-from rules.combat.arms import Attacks, attacks_of, choose_weapon, steed_attacks, weapon_choices
+from rules.combat.arms import Attacks, attacks_of, choose_weapon, denies_shield, steed_attacks, weapon_choices
 from rules.combat.contact import Contacts, Foe, contacts, foes_in_front, machines_at_hand
 from rules.formation import in_front_rank
 from rules.hooks import hooks_of
 from rules.items import Moment
-from rules.magic.items.revealing import reveal, revealing
+from rules.magic.items.revealing import revealing
 from rules.miniatures import Model
 from rules.names import ModelId, Side, UnitId
-from rules.parts import Role, Trait
+from rules.parts import Part, Role, Trait
 from rules.position import Position
 from rules.units import Unit
 from rules.weapons import Weapon
@@ -63,13 +63,31 @@ def muster_fighters(
             targets_of(battle.position, unit, retired) if battle.position.secrets_of(unit.owner).items else {}
         )
         in_contact = [model for model in unit.models if model.id in touching]
-        reveal(battle, in_contact, Moment.FIGHTING)
-        revealing(battle, in_contact, Moment.ARMOUR_SAVE, weapon_choices)  # a shield worth freeing a hand for
+        revealing(battle, in_contact, Moment.FIGHTING, Moment.ARMOUR_SAVE, effect=_guard)
     fighters: list[Fighter] = []
     wielded: Wielded = {}
     for key in unit_ids:
         fighters += _fighters_of(battle, battle.unit(key), retired, wielded)
     return fighters, wielded
+
+
+def _guard(part: Part) -> object:
+    """All that his weapons and shield settle before any blow is struck."""
+    choices = weapon_choices(part)
+    return choices[1:], [(w.strikes_first, w.strikes_last, denies_shield(w), w.skill) for w in choices]
+
+
+def with_weapon_drawn(battle: Battle, start: Position, fighter: Fighter) -> Fighter:
+    """MAG-62: a weapon that changed nothing at the `start` of the round is revealed as he strikes with it."""
+    if not fighter.model.is_character or fighter.attacks[0][0].rider:
+        return fighter
+    (model,) = revealing(battle, [fighter.model], Moment.FIGHTING)
+    if model.part.weapons == fighter.model.part.weapons:
+        return fighter
+    (weapon,) = weapon_choices(model.part)
+    return replace(
+        fighter, attacks=_attacks(start, start.units[fighter.unit], model, weapon, fighter.moment[0])
+    )
 
 
 def _fighters_of(
@@ -80,9 +98,7 @@ def _fighters_of(
     for model in unit.models:
         if model.id in touching and (unit.id, pool_of(model)) not in wielded:
             wielded[unit.id, pool_of(model)] = choose_weapon(battle, unit.id, model)
-    engagements = [e for e in position.engagements if e.involves(unit.id)]
-    charging = any(e.attacker == unit.id and not e.rounds for e in engagements)
-    first_round = not any(e.rounds for e in engagements)
+    charging = _is_charging(position, unit)
     behind = {} if charging else _second_rank(position, unit, touching, wielded)
     dazed = _too_stupid(battle, unit, touching)
     # COM-5: opposing chargers go in the order in which they charged.
@@ -96,7 +112,7 @@ def _fighters_of(
         part, weapon, targets = model.part, wielded[unit.id, pool_of(model)], _one_of_each(foes)
         if part.profile.ws and part.profile.a:
             moment = _moment(unit, model, weapon, usual)
-            attacks = _attacks(unit, model, weapon, moment[0], charging=charging, first_round=first_round)
+            attacks = _attacks(position, unit, model, weapon, moment[0])
             yield Fighter(unit.id, unit.side, model, attacks, targets, moment, model.id in behind)
         if part.steed and (attacks := steed_attacks(part)):
             yield Fighter(unit.id, unit.side, model, attacks, targets, (*usual, -part.steed.profile.i))
@@ -117,10 +133,15 @@ def _moment(unit: Unit, model: Model, weapon: Weapon, usual: tuple[Tier, int]) -
     return *usual, -model.part.profile.i
 
 
+def _is_charging(position: Position, unit: Unit) -> bool:
+    return any(fight.attacker == unit.id and not fight.rounds for fight in position.engagements)
+
+
 def _attacks(
-    unit: Unit, model: Model, weapon: Weapon, tier: Tier, *, charging: bool, first_round: bool
+    position: Position, unit: Unit, model: Model, weapon: Weapon, tier: Tier
 ) -> list[tuple[Attacks, int]]:
-    doubled = _doubles_attacks(unit, model)
+    charging, doubled = _is_charging(position, unit), _doubles_attacks(unit, model)
+    first_round = not any(fight.rounds for fight in position.engagements if fight.involves(unit.id))
     remarks = [_WHY_THEN.get(tier, f"strikes at Initiative {model.part.profile.i}")]
     if doubled:
         remarks.append("attacks doubled by frenzy")

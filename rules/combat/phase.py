@@ -10,7 +10,7 @@ from rules.characters.hiding import unmask_the_hidden
 from rules.clashes import Combat
 from rules.combat.blows import exchange_blows
 from rules.combat.breaking import break_tests
-from rules.combat.contact import contacts, machines_at_hand, restore_contact
+from rules.combat.contact import contacts, linked_groups, machines_at_hand, restore_contact
 from rules.combat.pursuit import rout
 from rules.combat.ranks import rank_bonus
 from rules.combat.redressing import redress
@@ -133,17 +133,6 @@ def end_combats(battle: Battle) -> None:
         combats=(),
         engagements=tuple(e for e in position.engagements if e in position.engagements_of(e.attacker)),
     )
-
-
-def linked_groups(position: Position) -> list[tuple[UnitId, ...]]:
-    groups: list[tuple[UnitId, ...]] = []
-    for unit in position.on_table:
-        if position.is_engaged(unit.id) and not any(unit.id in group for group in groups):
-            group = [unit.id]
-            for key in group:
-                group += [foe.id for foe in position.foes_of(key) if foe.id not in group]
-            groups.append(tuple(group))
-    return groups
 
 
 def _title(position: Position, combat: Combat) -> str:

@@ -25,19 +25,17 @@ _LEVEL = 0.5  # COM-15
 
 def decide(battle: Battle, combat: Combat) -> Combat:
     """Work out the result, and note it on the units."""
-    for key in combat.units:
-        reveal(battle, battle.unit(key).models, Moment.RESULT)
+    contested = all(_still_in(battle.position, combat, side) for side in Side)
+    if contested and not _is_an_assault(battle.position, combat):
+        reveal(battle, (model for key in combat.units for model in battle.unit(key).models), Moment.RESULT)
     position = battle.position
     standing = {side: _still_in(position, combat, side) for side in Side}
-    scores = {side: score(position, combat, side) for side in Side}
-    for unit in (*standing[Side.SOUTH], *standing[Side.NORTH]):
-        for rule in hooks(unit):
-            scores[unit.side] = rule.result_bonus(battle, unit.id, scores[unit.side])
+    scores = {side: with_banners(battle, combat, side, score(position, combat, side)) for side in Side}
     lead = scores[Side.SOUTH].value - scores[Side.NORTH].value
     for side in (position.active, position.active.enemy):
         text = f"{battle.name_of(side)} score {scores[side].value}."
         battle.log("COM-11", text, side=side, units=combat.units, reasons=scores[side].reasons)
-    if not all(standing.values()):
+    if not contested:
         winner, margin = next((side for side in Side if standing[side]), None), 0
         verdict = (
             f"{battle.name_of(winner)} win, with no enemy left to fight." if winner else "Nobody is left."
@@ -61,8 +59,8 @@ def score(position: Position, combat: Combat, side: Side) -> Reckoning:
     ]
     wounds = combat.wounds.get(side, 0)
     total = Reckoning(wounds, (counted(wounds, "wound"),))
-    if any(position.units[key].garrison for key in combat.units):
-        return total.plus(combat.overkill.get(side, 0), "for overkill")  # BLD-3
+    if _is_an_assault(position, combat):
+        return total.plus(combat.overkill.get(side, 0), "for overkill")
     total = total.plus(max((combat.ranks.get(unit.id, 0) for unit in units), default=0), "for ranks")
     if any(model.duty is Duty.STANDARD for model in models):
         total = total.plus(1, "for a standard")
@@ -79,6 +77,20 @@ def score(position: Position, combat: Combat, side: Side) -> Reckoning:
     if ours["rear"] > theirs["rear"]:
         total = total.plus(2, "for a rear attack")
     return total.plus(combat.overkill.get(side, 0), "for overkill")
+
+
+def with_banners(battle: Battle, combat: Combat, side: Side, total: Reckoning) -> Reckoning:
+    """A side's score, after what its units' own rules add. They may roll."""
+    if not _is_an_assault(battle.position, combat):
+        for unit in _still_in(battle.position, combat, side):
+            for rule in hooks(unit):
+                total = rule.result_bonus(battle, unit.id, total)
+    return total
+
+
+def _is_an_assault(position: Position, combat: Combat) -> bool:
+    """BLD-3: on a building, where only wounds count."""
+    return any(position.units[key].garrison for key in combat.units)
 
 
 def _to_the_fore(position: Position, unit: Unit) -> list[Model]:

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from rules import orders
 from rules.clashes import Combat
+from rules.combat.contact import linked_groups
 from rules.combat.fighters import duelling
-from rules.combat.phase import linked_groups
 from rules.combat.ranks import rank_bonus
-from rules.combat.results import bands, score
+from rules.combat.results import bands, score, with_banners
 from rules.dice import FACES, Die
 from rules.forecast.chances import average
 from rules.forecast.imagining import Loaded, imagined
@@ -21,7 +21,6 @@ from rules.forecast.melee import Melee
 from rules.forecast.nerve import Nerve, chance_to_pass, feared, nerve_of
 from rules.forecast.wounds import Tally, worth_of_a_wound
 from rules.formation import with_models
-from rules.hooks import hooks
 from rules.items import Moment
 from rules.magic.items.revealing import reveal
 from rules.movement.charge_moves import move_charger
@@ -34,6 +33,8 @@ from rules.units import Unit, Whereabouts
 
 # A player's own secret items count in his odds. A view holds no others.
 _IN_A_FIGHT = (
+    Moment.FIGHTING,
+    Moment.STRUCK_AT,
     Moment.TOUGHNESS,
     Moment.HURT,
     Moment.ARMOUR_SAVE,
@@ -200,13 +201,9 @@ def _leads(position: Position, units: list[Unit], side: Side) -> tuple[dict[int,
     combat = Combat(tuple(unit.id for unit in units), {unit.id: rank_bonus(unit) for unit in units})
     scores: dict[Side, list[int]] = {}
     for whose in Side:
-        before, scores[whose] = score(position, combat, whose), []
-        for die in FACES[Die.D6]:  # a banner may add one
-            total, battle = before, imagined(position, Loaded(die))
-            for unit in (unit for unit in units if unit.side is whose):
-                for rule in hooks(unit):
-                    total = rule.result_bonus(battle, unit.id, total)
-            scores[whose].append(total.value)
+        plain = score(position, combat, whose)
+        battles = (imagined(position, Loaded(die)) for die in FACES[Die.D6])  # a banner may add a die
+        scores[whose] = [with_banners(battle, combat, whose, plain).value for battle in battles]
     leads = Counter(ours - theirs for ours, theirs in product(scores[side], scores[side.enemy]))
     musicians = [bands([unit for unit in units if unit.side is whose]) for whose in (side, side.enemy)]
     return {lead: ways / leads.total() for lead, ways in leads.items()}, _roll_off(*musicians)

@@ -1,9 +1,11 @@
 """MAG-27: what guards a unit against spells, apart from the one attempt to counter."""
 
+from itertools import chain
+
 from rules.battle import Battle
-from rules.hooks import hooks
+from rules.hooks import hooks, hooks_named
 from rules.items import Moment
-from rules.magic.items.revealing import reveal
+from rules.magic.items.revealing import one_by_one
 from rules.miniatures import Model
 from rules.names import UnitId
 from rules.units import Unit
@@ -12,10 +14,13 @@ _DISPELS_ON = 4
 
 
 def is_warded(battle: Battle, unit_id: UnitId, model: Model | None, *, hostile: bool) -> bool:
-    """Roll each protection of a unit, or of one model in it, until one dispels the spell."""
-    if hostile:
-        reveal(battle, battle.unit(unit_id).models, Moment.SPELL)
-    guards = hooks(battle.unit(unit_id))
+    """Roll each protection of a unit, or of one model in it, until one dispels the spell. Secret ones come last."""
+    unit = battle.unit(unit_id)
+    conferred = hooks_named(unit.granted)  # two alike are rolled for twice
+    own = [guard for guard in hooks(unit) if guard not in conferred]
+    items = one_by_one(battle, unit.models, Moment.SPELL) if hostile else ()
+    secret = (guard for item in items for guard in hooks_named(item.confers))
+    guards = chain(own, conferred, secret)
     return any(guard.wards_off(battle, unit_id, model, hostile=hostile) for guard in guards)
 
 

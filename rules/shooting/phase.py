@@ -3,7 +3,7 @@
 from rules.battle import Battle, step
 from rules.hooks import dares, hooks
 from rules.items import Moment
-from rules.magic.items.revealing import reveal
+from rules.magic.items.revealing import revealing
 from rules.monsters.instincts import provoke
 from rules.names import UnitId
 from rules.orders import Done, Fire, Shoot, kinds_of
@@ -44,7 +44,7 @@ def order_a_shot(battle: Battle, *ready: UnitId) -> None:
         _end_shooting(battle)
         return
     if dares(battle, order.unit, "shoot"):
-        reveal(battle, battle.unit(order.unit).models, Moment.FIRING)
+        revealing(battle, battle.unit(order.unit).models, Moment.FIRING, effect=lambda part: part.weapons)
         if isinstance(order, Shoot):
             provoke(battle, order.target, order.unit)
         check_ready(position, position.units[order.unit]).shoot(battle, order)

@@ -1,5 +1,6 @@
 """Ordinary shooting, by Ballistic Skill (SHO-5 to SHO-10)."""
 
+from collections.abc import Callable
 from functools import partial
 from math import prod
 
@@ -82,7 +83,7 @@ class Volleys(Method, slug="volley"):
 
     def shoot(self, battle: Battle, order: Shoot | Fire) -> None:
         assert isinstance(order, Shoot)
-        _reveal_wards(battle, order.target)
+        _reveal_wards(battle, order.target, lambda at: ordered_volley(at, order))
         position, unit = battle.position, battle.unit(order.unit)
         volley = ordered_volley(position, order)
         rest = [model for model in shooters(unit) if model not in volley.shooters]
@@ -91,9 +92,11 @@ class Volleys(Method, slug="volley"):
         self._loose(battle, unit.id, volley, "SHO-6", "shoot")
 
     def stand_and_shoot(self, battle: Battle, unit_id: UnitId, charger_id: UnitId) -> None:
-        _reveal_wards(battle, charger_id)
-        volley = aim(battle.position, battle.unit(unit_id), Target(battle.unit(charger_id)), at_chargers=True)
-        self._loose(battle, unit_id, volley, "MOV-20", "stand and shoot")
+        def volley_in(at: Position) -> Volley:
+            return aim(at, at.units[unit_id], Target(at.units[charger_id]), at_chargers=True)
+
+        _reveal_wards(battle, charger_id, volley_in)
+        self._loose(battle, unit_id, volley_in(battle.position), "MOV-20", "stand and shoot")
 
     def land(self, battle: Battle, target: Target, hits: int, blow: Blow) -> None:
         land_hits(battle, target, hits, blow)
@@ -159,11 +162,13 @@ def _with_repeats(battle: Battle, unit_id: UnitId, shots: Shots, number: int) ->
     return HitRoll(hits, tuple(dice), scores[0], expected)
 
 
-def _reveal_wards(battle: Battle, target_id: UnitId) -> None:
-    """Of a character who is the target himself."""
-    standing_in = battle.position.standing_in(target_id)
-    if standing_in.id != target_id or len(standing_in.standing) == 1:
-        reveal(battle, [m for m in standing_in.models if m.home == target_id or m.aboard], Moment.SHOT_AT)
+def _reveal_wards(battle: Battle, target_id: UnitId, volley_in: Callable[[Position], Volley]) -> None:
+    """MAG-62: any that make the shots harder to land."""
+
+    def scores(at: Position) -> list[int]:
+        return [min(shots.need.value, _BEYOND_HOPE) for shots in volley_in(at).shots]
+
+    reveal(battle, battle.position.standing_in(target_id).models, Moment.SHOT_AT, effect=scores)
 
 
 def aim(

@@ -93,7 +93,7 @@ def _choke(battle: Battle, unit: Unit, models: list[Model], source: UnitId) -> N
 
 def _breathe(battle: Battle, model: Model, die: int) -> tuple[Model, int]:
     """The model and his die, once his items have had their say."""
-    (model,) = revealing(battle, [model], Moment.TOUGHNESS, lambda part: die <= _resistance(part))
+    (model,) = revealing(battle, [model], Moment.TOUGHNESS, effect=lambda part: die <= _resistance(part))
     limit = _resistance(model.part)
     return model, with_luck(battle, character_id(model), Roll.TEST, (die,), lambda face: face <= limit)[0]
 

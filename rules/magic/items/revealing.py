@@ -1,6 +1,6 @@
 """MAG-62: an item is a secret until it first has an effect. Then it becomes part of what its bearer is."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -22,14 +22,25 @@ def reveal(
     effect: Callable[[Position], object] | None = None,
 ) -> None:
     """Whatever these models carry for such a moment. With `effect`, only what makes a difference to that."""
-    models = list(models)
-    battle.probed.update(battle.unit(home).owner for home in {model.home for model in models})
-    if not any(secrets.items for secrets in battle.position.secrets.values()):
-        return
-    carried = ((m, item) for m in dict.fromkeys(models) for item in secret_items(battle.position, m))
-    due = [(model, item) for model, item in carried if not set(moments).isdisjoint(item.revealed)]
+    due = _due(battle, list(models), moments)
     for model, item in _telling(battle.position, due, effect) if due and effect else due:
         reveal_item(battle, model, item)
+
+
+def one_by_one(battle: Battle, models: Sequence[Model], moment: Moment) -> Iterator[Item]:
+    """Each is revealed only as it is taken, so those that turn out not to be needed stay secret."""
+    for model, item in _due(battle, models, [moment]):
+        reveal_item(battle, model, item)
+        yield item
+
+
+def _due(battle: Battle, models: Sequence[Model], moments: Sequence[Moment]) -> list[Borne]:
+    battle.probed.update(battle.unit(home).owner for home in {model.home for model in models})
+    if not any(secrets.items for secrets in battle.position.secrets.values()):
+        return []
+    bearers = {model.id: model for model in models}.values()
+    carried = ((model, item) for model in bearers for item in secret_items(battle.position, model))
+    return [(model, item) for model, item in carried if not set(moments).isdisjoint(item.revealed)]
 
 
 def _telling(position: Position, due: list[Borne], effect: Callable[[Position], object]) -> list[Borne]:
@@ -49,14 +60,14 @@ def _telling(position: Position, due: list[Borne], effect: Callable[[Position], 
 
 
 def revealing(
-    battle: Battle, models: Sequence[Model], moment: Moment, effect: Callable[[Part], object] | None = None
+    battle: Battle, models: Sequence[Model], *moments: Moment, effect: Callable[[Part], object] | None = None
 ) -> list[Model]:
     """The same models, with whatever their items have made of them by now."""
 
     def on_all(position: Position) -> object:
         return effect and [effect(model.part) for model in as_they_are(position, models)]
 
-    reveal(battle, models, moment, effect=on_all if effect else None)
+    reveal(battle, models, *moments, effect=on_all if effect else None)
     return as_they_are(battle.position, models)
 
 

@@ -157,13 +157,12 @@ class Shielded(SpecialRule, slug="shielded"):
 
 
 class SpellWard(SpecialRule, slug="spell-ward"):
-    """Its argument is the rule to cite. A unit rolls once for each that it has."""
+    """Its argument is the rule to cite."""
 
     title, rule = "Dispels spells on 4+", "MAG-27"
 
     def wards_off(self, battle: Battle, unit_id: UnitId, model: Model | None, *, hostile: bool) -> bool:
-        wards = battle.unit(unit_id).granted.count(f"spell-ward:{self.argument}") if hostile else 0
-        return any(dispels_on_four(battle, unit_id, self.argument, "Its ward") for _ in range(wards))
+        return hostile and dispels_on_four(battle, unit_id, self.argument, "Its ward")
 
 
 class AmuletOfFire(SpecialRule, slug="amulet-of-fire"):

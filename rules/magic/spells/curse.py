@@ -34,7 +34,7 @@ def horned_curse(battle: Battle, casting: Casting) -> None:
 def _resists_curse(battle: Battle, unit_id: UnitId, model: Model) -> bool:
     first, second, own = battle.roll("curse", model.id, 3)
     curse = first + second
-    (model,) = revealing(battle, [model], Moment.TOUGHNESS, lambda part: own + part.profile.t >= curse)
+    (model,) = revealing(battle, [model], Moment.TOUGHNESS, effect=lambda part: own + part.profile.t >= curse)
     toughness = model.part.profile.t
     (own,) = with_luck(battle, character_id(model), Roll.TEST, (own,), lambda die: die + toughness >= curse)
     resists = own + toughness >= curse

@@ -148,7 +148,9 @@ def _dies_of_plague(battle: Battle, casting: Casting, unit: Unit, model: Model) 
         battle.log("SKS-10", f"No plague can touch {name}.", unit.id)
         return False
     dice = battle.roll("plague", model.id, 2)
-    (model,) = revealing(battle, [model], Moment.TOUGHNESS, lambda part: max(sum(dice) - part.profile.t, 0))
+    (model,) = revealing(
+        battle, [model], Moment.TOUGHNESS, effect=lambda part: max(sum(dice) - part.profile.t, 0)
+    )
     toughness = model.part.profile.t
     wounds = max(sum(dice) - toughness, 0)
     text = f"Plague on {name}: {sum(dice)} less Toughness {toughness} is {counted(wounds, 'wound')}."

@@ -1,6 +1,7 @@
 """CHR-13 to CHR-17: characters in combat, and challenges."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.geometry.shapes import touches
 from rules.names import Face
@@ -30,6 +31,8 @@ from tests.rules.field import (
     COMBAT,
     NORTH,
     SOUTH,
+    Field,
+    patch,
 )
 
 HERO, VILLAIN, NOBODY = "hero.1", "villain.1", "nobody"
@@ -201,3 +204,11 @@ def test_chr_17_a_pistol_shot_is_simultaneous_with_his_other_blows_and_counts_to
     field = rivals(blue_hero(a=2, options=["pistol"]))
     played = field.play(COMBAT, dice=wounds(2, of=2) + wounds(1, of=1) + PASS, answers=CHALLENGE)
     assert scores(played) == (3, 0)
+
+
+def test_chr_16_a_challenge_ends_when_its_units_can_no_longer_be_brought_together():
+    ours, theirs = blue_hero(at=(36, 20)), red_hero(at=(36, 28))
+    field = Field(ours, theirs, terrain=[patch("lake", 20, 22, 52, 26)]).engage("hero", "villain")
+    field.position = replace(field.position, duels=(("hero.1", "villain.1"),))
+    played = field.play(COMBAT)
+    assert (played.logged("COM-37") != [], played.position.duels) == (True, ())

@@ -6,9 +6,22 @@ from msgspec.structs import replace
 from rules.orders import Advance, Charge, Demolish, Fire, Move, Occupy, Shoot
 from rules.refusal import Refusal
 from rules.terrain import Build
-from tests.rules.combat.melee import FAIL, PASS, STANDARD, blows, blue, ld_tests, misses, needed, red, scores
+from tests.rules.combat.melee import (
+    CHAMPION,
+    FAIL,
+    PASS,
+    STANDARD,
+    blows,
+    blue,
+    ld_tests,
+    misses,
+    needed,
+    red,
+    scores,
+)
 from tests.rules.engines.yard import HIT, wagon
 from tests.rules.field import COMBAT, MOVEMENT, NORTH, SHOOTING, SOUTH, START, Field, north, patch, south
+from tests.rules.items.trove import still_secret
 
 HOUSE = patch("building", 34, 20, 38, 24)
 WALL = patch("wall", 33, 20, 39, 20.3)
@@ -106,6 +119,14 @@ def test_bld_3_only_wounds_count():
     assert scores(stormed({"options": [STANDARD]}).play(COMBAT)) == (0, 0)
 
 
+@pytest.mark.parametrize("banner", ["war-banner", "battle-banner"])
+def test_bld_3_a_magic_standard_counts_no_more_than_another(banner):
+    played = stormed({"options": [STANDARD]}).carries("red", banner).play(COMBAT)
+    assert (scores(played), len(still_secret(played, NORTH))) == ((0, 0), 1)
+    flown = stormed({"options": [STANDARD], "part": {"weapons": (), "confers": (banner,)}})
+    assert scores(flown.play(COMBAT)) == (0, 0)
+
+
 def test_bld_3_once_they_win_a_round_they_hit_as_usual():
     played = stormed({"a": 1}).play(COMBAT, dice=[6, *misses(4), 6, *PASS])
     assert needed(played.turn_of(SOUTH).play(COMBAT, dice=misses(5)), "COM-7") == [4]
@@ -121,6 +142,13 @@ def test_bld_3_beaten_attackers_who_hold_are_pushed_back_two_inches():
         "ready",
         True,
     )
+
+
+def test_chr_16_a_challenge_ends_when_the_attackers_are_pushed_back():
+    field = stormed(a=1, options=[CHAMPION], attackers={"options": [CHAMPION]})
+    answers = {"challenge": "red.2", "accept-challenge": "blue.2"}
+    played = field.play(COMBAT, dice=[6, *misses(3), 6, 1, *PASS], answers=answers)
+    assert ("CHR-16" in played.rules, played.status("red"), played.position.duels) == (True, "ready", ())
 
 
 def test_bld_3_the_defenders_may_follow():

@@ -154,6 +154,6 @@ def test_mag_59_no_characteristic_passes_ten():
 
 def test_mag_62_a_weapon_is_shown_when_its_bearer_fights_and_only_then_is_its_price_counted():
     idle = Field(blue_hero(at=MIDDLE)).carries("hero", "ogre-blade").play(COMBAT)
-    fought = duel("ogre-blade").play(COMBAT)
+    fought = duel("ogre-blade", hero={"a": 1}).play(COMBAT, dice=[1])
     assert (still_secret(idle), still_secret(fought)) == (["Ogre Blade"], [])
     assert fought["hero"].cost - idle["hero"].cost == 40
