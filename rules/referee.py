@@ -117,12 +117,29 @@ def _shows_a_secret(before: Position, ruling: Ruling, side: Side) -> bool:
     return side.enemy in changed or bool(changed and heard(ruling.events, side.enemy))
 
 
+def _sights_an_enemy(before: Position, after: Position, side: Side) -> bool:
+    """Where the enemy deploys, and in what order, is news even when the referee does the placing."""
+    was, now = (
+        {unit.id for unit in see(position, None, side).position.on_table if unit.side is not side}
+        for position in (before, after)
+    )
+    return bool(now - was)
+
+
 def concede(state: State, side: Side) -> Ruling:
     """BAT-11: either player may, whoever is being asked."""
+    armies = state.position.armies
+    return cut_short(
+        state, side.enemy, f"{armies[side].name} concede: a victory for {armies[side.enemy].name}."
+    )
+
+
+def cut_short(state: State, winner: Side | None, verdict: str) -> Ruling:
+    """Ends a battle as it stands, with a result that was reached off the table."""
     if state.position.result:
         raise Refusal("", "The battle is over.")
     battle = offstage(state.position)
-    rulebook.concede(battle, side)
+    rulebook.cut_short(battle, winner, verdict)
     return Ruling(State(battle.position), tuple(battle.events))
 
 

@@ -9,7 +9,7 @@ from rules.magic.spells import areas, harms, wiles
 from rules.monsters import beasts, bonds, breath, gaze
 from rules.movement import reforming
 from rules.scenarios import book
-from rules.scenarios.course import after_step, battle_of, concede
+from rules.scenarios.course import after_step, battle_of, cut_short
 from rules.scenarios.limits import faults_under
 from rules.scenarios.register import SCENARIOS, points_for, scenario_of
 from rules.shooting import volleys
@@ -27,7 +27,7 @@ __all__ = [
     "SCENARIOS",
     "after_step",
     "battle_of",
-    "concede",
+    "cut_short",
     "faults_under",
     "phases",
     "points_for",

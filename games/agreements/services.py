@@ -3,7 +3,6 @@
 from django.db import transaction
 from django.utils import timezone
 from msgspec import json
-from msgspec.structs import replace
 
 from games.agreements import motions
 from games.agreements.models import Proposal
@@ -85,14 +84,9 @@ def claim(key: str, seats: Seats) -> None:
 
 
 def _out_of_time(state: State, late: Side) -> Ruling:
-    ruling, armies = referee.concede(state, late), state.position.armies
-    position, result = ruling.state.position, ruling.state.position.result
-    assert result
+    armies = state.position.armies
     verdict = f"{armies[late].name} are out of time: a victory for {armies[late.enemy].name}."
-    events = (
-        replace(event, text=verdict) if event.text == result.verdict else event for event in ruling.events
-    )
-    return Ruling(State(replace(position, result=replace(result, verdict=verdict))), tuple(events))
+    return referee.cut_short(state, late.enemy, verdict)
 
 
 def _seated(key: str, seats: Seats) -> tuple[Battle, Side]:

@@ -16,7 +16,6 @@ from rules.campaigns.realms import Realm, RealmId, Renowned
 from rules.campaigns.renown import Exploit, rerolls_of
 from rules.campaigns.territories import Land
 from rules.campaigns.war import GENERATED, Clash, War
-from rules.events import Event
 from rules.honours.bestowing import Honour, with_honours
 from rules.honours.deeds import Deeds, deeds
 from rules.honours.levy import levy
@@ -211,14 +210,10 @@ def tidings_of(war: War, clash: Clash, hosts: Mapping[RealmId, Host], final: Pos
 
 
 def cut_short(state: State, winner: Side | None) -> Ruling:
-    """Ends on the table a battle that the campaign has settled. All is shown, as after a concession."""
-    conceded = referee.concede(state, winner.enemy if winner else Side.SOUTH)
-    position = conceded.state.position
-    assert position.result
-    outcome = f"a victory for {position.armies[winner].name}" if winner else "neither side wins"
+    """Ends on the table a battle that the campaign has settled."""
+    outcome = f"a victory for {state.position.armies[winner].name}" if winner else "neither side wins"
     verdict = f"The battle is left unfinished, and the campaign has settled it: {outcome}."
-    ended = replace(position, result=replace(position.result, winner=winner, verdict=verdict))
-    return Ruling(State(ended), (Event("BAT-11", verdict, winner, heading=True), *conceded.events[1:]))
+    return referee.cut_short(state, winner, verdict)
 
 
 def _exploit(done: Deeds, renowned: int | None) -> Exploit:

@@ -169,11 +169,10 @@ def _finish(battle: Battle) -> None:
     battle.position = _ended(battle.position, result)
 
 
-def concede(battle: Battle, side: Side) -> None:
-    verdict = f"{battle.name_of(side)} concede: a victory for {battle.name_of(side.enemy)}."
-    battle.log("BAT-11", verdict, side=side, heading=True)
+def cut_short(battle: Battle, winner: Side | None, verdict: str) -> None:
+    battle.log("BAT-11", verdict, side=winner and winner.enemy, heading=True)
     show_everything(battle)
-    battle.position = _ended(battle.position, Result(side.enemy, verdict, tally(battle.position)))
+    battle.position = _ended(battle.position, Result(winner, verdict, tally(battle.position)))
 
 
 def _ended(position: Position, result: Result) -> Position:
