@@ -1,5 +1,6 @@
 // Getting about the battle page with no pointer. The keys that give orders are in controls.js.
 
+import { drafted } from "./draft.js";
 import { all, field, find, on } from "./page.js";
 import { card, selectedUnit, settled } from "./selection.js";
 import { onUpdate } from "./socket.js";
@@ -26,6 +27,9 @@ async function goToOrders() {
 }
 
 on("click", "[data-select]", () => byKeyboard && goToOrders());
+
+// An offer that is shown first, such as a spell, is given by a second Enter. A guess has taken the focus already.
+on("click", "[data-offer]:focus:not([aria-disabled])", () => byKeyboard && drafted() && goTo(find("#confirm")));
 
 on("keydown", "[name=spell]", (spell, event) => {
   if (event.key !== "Enter") return;
@@ -60,7 +64,7 @@ addEventListener("keydown", (event) => {
   shortcut(event);
 });
 
-// --- An update replaces controls, and the keyboard must not be left nowhere. One who only waits is brought to the next question.
+// --- An update replaces controls, and must not leave the keyboard nowhere. One who waits is brought to his question.
 
 let held = null; // what last had the focus
 let unasked = !question();

@@ -1,0 +1,136 @@
+"""Fingers on a tablet, and every shape of question on a phone."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.everyone import ON_ITS_SIDE, PHONE, TABLET, a_whole_turn, bare_opening, findings, opening
+from tests.browser.viewer import centre_of
+
+FINGER = 36  # pixels: the least for any button, though most have 44
+
+_TOO_SMALL = """(least) => [...document.querySelectorAll("#battle :is(button:not(.link), summary, select)")]
+    .filter((each) => each.checkVisibility())
+    .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < least)
+    .map((each) => each.outerHTML.slice(0, 100))"""
+
+
+class Finger:
+    def __init__(self, player):
+        self.player, self.page = player, player.page
+
+    async def tap(self, name):
+        await self.page.get_by_role("button", name=name).first.tap()
+        await self.player.at_rest()
+
+    async def tap_at(self, point):
+        await self.page.touchscreen.tap(*point)
+        await self.player.at_rest()
+
+    async def drag(self, *strokes):
+        """Each stroke is one finger's start and end."""
+        screen = await self.page.context.new_cdp_session(self.page)
+        for step in range(5):
+            touches = [
+                {"id": finger, "x": x0 + (x1 - x0) * step / 4, "y": y0 + (y1 - y0) * step / 4}
+                for finger, ((x0, y0), (x1, y1)) in enumerate(strokes)
+            ]
+            kind = "touchMove" if step else "touchStart"
+            await screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+            await self.player.at_rest()
+        await screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        await self.player.at_rest()
+
+    async def give_usual_answer(self):
+        await self.player.question.locator(".primary").tap()
+        await self.player.at_rest()
+        if await self.page.locator("#ending:popover-open").count():
+            await self.tap("End it anyway")
+
+
+async def pose_of(player):
+    return [float(part) for part in (await player.card.locator("article").get_attribute("data-pose")).split()]
+
+
+async def test_a_unit_is_deployed_by_dragging_its_chip(sit_at):
+    player = await sit_at(opening(), **TABLET)
+    await player.go_on_until("deployment")
+    chip = player.question.locator(".chip").first
+    unit = await chip.get_attribute("data-select")
+    x, y = await centre_of(chip)
+    await Finger(player).drag(((x, y), await player.spot(14, 9 if unit.startswith("s-") else 39)))
+    await Finger(player).tap("Deploy here")
+    await expect(player.unit(unit)).to_be_visible()
+    assert await player.page.evaluate(_TOO_SMALL, FINGER) == []
+
+
+async def test_a_tablet_charges_drags_wheels_pinches_and_pans(sit_at):
+    player = await sit_at(a_whole_turn(), **TABLET)
+    finger = Finger(player)
+
+    await finger.tap_at(await player.model_of("rats"))
+    await finger.tap_at(await player.model_of("spears"))
+    await expect(player.page.locator("#odds")).to_contain_text("%")  # with no hover, a tap shows them first
+    await finger.tap("Confirm")
+    await finger.tap("Hold")
+    assert await player.asked() == "moves"
+
+    await finger.drag((await player.model_of("monks"), await player.model_of("monks", ahead=4)))
+    handle = await player.page.locator("#handle").bounding_box()
+    assert handle["width"] >= FINGER
+    grip = handle["x"] + handle["width"] / 2, handle["y"] + handle["width"] / 2
+    await finger.drag((grip, await player.spot(27, 24)))
+    await finger.tap("Move here")
+    assert (await pose_of(player))[2] == pytest.approx(26, abs=4)
+    assert await player.page.evaluate(_TOO_SMALL, FINGER) == []
+
+    before, (x, y) = await player.table(), await player.spot(36, 20)
+    inch = (await player.spot(37, 20))[0] - x
+    await finger.drag(((x - 40, y), (x - 80, y)), ((x + 40, y), (x + 80, y)))
+    assert await player.spot(37, 20) == pytest.approx((x + 2 * inch, y), abs=3)
+    await finger.drag(((x, y), (x + 90, y + 60)))
+    assert await player.spot(36, 20) == pytest.approx((x + 90, y + 60), abs=3)
+    assert await player.table() == before
+
+
+async def fits_a_phone(player):
+    """Either way up, the table and the usual answer are both in sight with no scrolling."""
+    page = player.page
+    for size in (ON_ITS_SIDE, PHONE["viewport"]):
+        await page.set_viewport_size(size)
+        await expect(page.locator("#field")).to_be_in_viewport(ratio=0.99)
+        await expect(player.question.locator(".primary")).to_be_in_viewport(ratio=0.9)
+        assert await page.evaluate(_TOO_SMALL, FINGER) == []
+
+
+async def test_every_shape_of_question_fits_a_phone_and_has_no_serious_finding(sit_at):
+    player = await sit_at(a_whole_turn(), **PHONE)
+    finger, faults = Finger(player), {}
+
+    async def go_on_until(last):
+        while True:
+            if (kind := await player.asked()) not in faults:
+                await fits_a_phone(player)
+                faults[kind] = await findings(player.page, "#dock, #side, header")
+            if kind == last:
+                return
+            await finger.give_usual_answer()
+
+    await go_on_until("charges")
+    await finger.tap("Clanrats")
+    await finger.tap("Charge Spearmen")
+    await finger.tap("Confirm")
+    await go_on_until("casting")
+    await player.page.get_by_role("radio", name="Warp Lightning").tap()
+    await finger.tap_at(await player.model_of("halberdiers"))
+    await finger.tap("Cast it")
+    await go_on_until("counter")
+    assert faults.keys() >= {"charge-reaction", "moves", "shooting", "challenge", "blows", "pursuit"}
+    assert {kind: found for kind, found in faults.items() if found} == {}
+
+
+@pytest.mark.parametrize(("position", "kind"), [(opening, "deployment"), (bare_opening, "terrain")])
+async def test_setting_up_fits_a_phone_and_has_no_serious_finding(sit_at, position, kind):
+    player = await sit_at(position(), seed=b"terrain 1", **PHONE)
+    await player.go_on_until(kind)
+    await fits_a_phone(player)
+    assert await findings(player.page) == []
