@@ -66,6 +66,7 @@ class SpecialRule:
     extra_cards_rule: ClassVar[str] = ""
 
     def __init_subclass__(cls, slug: str) -> None:
+        assert slug not in _SPECIAL_RULES, f"two special rules are called {slug}"
         _SPECIAL_RULES[slug] = cls
 
     def __init__(self, argument: str = "") -> None:

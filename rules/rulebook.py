@@ -1,5 +1,6 @@
-"""The whole book. Importing it enrols every step, order, weapon and special rule with the referee."""
+"""The whole book. Importing it enrols every step, order, weapon, special rule and scenario with the referee."""
 
+<<<<<<< Updated upstream
 from rules.armies import dwarfs, empire, skaven
 from rules.honours import bestowing, spies
 from rules.machines import bolt_throwers, cannons, chariots, crews, flame_cannons, stone_throwers, volley_guns
@@ -10,18 +11,16 @@ from rules.monsters import beasts, bonds, breath, gaze
 from rules.movement import reforming
 from rules.scenarios import book
 from rules.scenarios.course import after_step, battle_of, cut_short
+=======
+from importlib import import_module
+from pathlib import Path
+
+from rules.armies.catalogue import catalogues
+from rules.scenarios.course import after_step, battle_of, concede
+>>>>>>> Stashed changes
 from rules.scenarios.limits import faults_under
 from rules.scenarios.register import SCENARIOS, points_for, scenario_of
-from rules.shooting import volleys
 from rules.turn import phases
-
-ENROLLED = (
-    *(dwarfs, empire, skaven),
-    *(bolt_throwers, cannons, chariots, crews, flame_cannons, stone_throwers, volley_guns),
-    *(bestowing, spies),
-    *(areas, boons, harms, wards, wiles, wizardry),
-    *(beasts, bonds, book, breath, gaze, reforming, volleys),
-)
 
 __all__ = [
     "SCENARIOS",
@@ -33,3 +32,20 @@ __all__ = [
     "points_for",
     "scenario_of",
 ]
+
+_CHAPTERS = (
+    *("buildings", "characters", "combat", "honours", "machines", "magic"),
+    *("monsters", "movement", "psychology", "scenarios", "shooting"),
+)
+
+
+def _enrol(folder: str) -> None:
+    """Rules enrol themselves as they are defined, so it is enough to import every module."""
+    here = Path(__file__).parent
+    for path in sorted((here / folder).rglob("*.py")):
+        parts = path.relative_to(here.parent).with_suffix("").parts
+        import_module(".".join(parts).removesuffix(".__init__"))
+
+
+for _folder in (*_CHAPTERS, *(f"armies/{army}" for army in catalogues())):
+    _enrol(_folder)

@@ -32,7 +32,9 @@ def random_roster(random: Random, points: int) -> Roster:
     for slugs in (engines, wizards):
         if slugs and random.random() < 0.6:
             recruiter.recruit(random.choice(slugs))
-    for category in random.choices(list(_SHOPPING), list(_SHOPPING.values()), k=_TRIES):
+    listed = {entry.category for entry in recruiter.entries.values()}
+    shopping = {category: weight for category, weight in _SHOPPING.items() if category in listed}
+    for category in random.choices(list(shopping), list(shopping.values()), k=_TRIES):
         if recruiter.spent < points * (1 - _KEPT_FOR_ITEMS):
             recruiter.recruit(recruiter.any_of(category))
         if random.random() < 0.3:

@@ -1,4 +1,4 @@
-"""The Dwarfs: importing this adds their special rules to the referee."""
+"""The Dwarfs' special rules."""
 
 from collections.abc import Sequence
 

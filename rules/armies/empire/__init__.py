@@ -1,4 +1,4 @@
-"""The Empire: importing this adds its special rules to the referee."""
+"""The Empire's special rules."""
 
 from rules.events import Reckoning
 from rules.hooks import SpecialRule
