@@ -11,6 +11,7 @@ from threading import Barrier
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.contrib.auth.models import AnonymousUser
 from django.db import connection, transaction
 from django.urls import reverse
 from msgspec.structs import replace
@@ -20,12 +21,13 @@ from benchmarks.clients import Page, fetch
 from benchmarks.staging import cookie_of
 from games.accounts.models import Player
 from games.battles import services
-from games.battles.models import Battle
+from games.battles.lobby import open_challenges
+from games.battles.models import Battle, Challenge
 from games.campaigns import organising
 from games.computer.account import computer
 from games.reminders import mail
 from games.reminders.models import Subscription
-from games.rosters.models import LONGEST_NAME
+from games.rosters.models import LONGEST_NAME, Army
 from games.rosters.store import save_new
 from games.stands import chat
 from games.stands.models import Room
@@ -115,6 +117,15 @@ def test_a_campaigns_followers_hear_of_a_battle_that_ends_in_another_process(pai
             player.reach(battle.version + 1)
         assert campaign.clash.has_result
         follower.until(f'value="{campaign.row.version}"')
+
+
+# --- Where the databases differ
+
+
+def test_a_stranger_sees_the_newest_challenge_first(pair):
+    army = Army.objects.first()
+    issued = [Challenge.objects.create(challenger=new_player(), army=army, listed=True) for _ in range(2)]
+    assert list(open_challenges(AnonymousUser())) == issued[::-1]
 
 
 def test_two_armies_with_the_longest_of_names_fit_the_database(pair):
