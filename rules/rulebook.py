@@ -1,23 +1,10 @@
 """The whole book. Importing it enrols every step, order, weapon, special rule and scenario with the referee."""
 
-<<<<<<< Updated upstream
-from rules.armies import dwarfs, empire, skaven
-from rules.honours import bestowing, spies
-from rules.machines import bolt_throwers, cannons, chariots, crews, flame_cannons, stone_throwers, volley_guns
-from rules.magic import wizardry
-from rules.magic.items import boons, wards
-from rules.magic.spells import areas, harms, wiles
-from rules.monsters import beasts, bonds, breath, gaze
-from rules.movement import reforming
-from rules.scenarios import book
-from rules.scenarios.course import after_step, battle_of, cut_short
-=======
 from importlib import import_module
 from pathlib import Path
 
 from rules.armies.catalogue import catalogues
-from rules.scenarios.course import after_step, battle_of, concede
->>>>>>> Stashed changes
+from rules.scenarios.course import after_step, battle_of, cut_short
 from rules.scenarios.limits import faults_under
 from rules.scenarios.register import SCENARIOS, points_for, scenario_of
 from rules.turn import phases
