@@ -89,7 +89,7 @@ class RosterUnit(models.Model):
     entry = models.CharField(max_length=100, help_text="Such as empire/crossbowmen.")
     name = models.CharField(max_length=LONGEST_NAME, blank=True, help_text="If not the entry's.")
     size = models.PositiveSmallIntegerField(default=1, help_text="Troopers with their command, or teams.")
-    options = models.CharField(max_length=400, blank=True, help_text="With spaces between: shield musician.")
+    options = models.CharField(blank=True, help_text="With spaces between: shield musician.")
     files = models.PositiveSmallIntegerField(default=0)
     attached_to = models.SlugField(blank=True, db_index=False, help_text="The slug of its regiment or mount.")
     items = models.TextField(blank=True, help_text="With spaces between: dawnstone rune:fury+fury.")

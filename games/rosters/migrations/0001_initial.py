@@ -89,12 +89,7 @@ class Migration(migrations.Migration):
                         default=1, help_text="Troopers with their command, or teams."
                     ),
                 ),
-                (
-                    "options",
-                    models.CharField(
-                        blank=True, help_text="With spaces between: shield musician.", max_length=400
-                    ),
-                ),
+                ("options", models.CharField(blank=True, help_text="With spaces between: shield musician.")),
                 ("files", models.PositiveSmallIntegerField(default=0)),
                 (
                     "attached_to",
