@@ -84,7 +84,9 @@ def _run(program: str, *arguments: str) -> None:
     """The password goes by the environment, since anyone on the machine can read a command line."""
     given = connection.get_connection_params()
     password = {"PGPASSWORD": given.pop("password")} if "password" in given else {}
-    address = make_conninfo(**{name: value for name, value in given.items() if isinstance(value, str | int)})
+    address = make_conninfo(
+        "", **{name: value for name, value in given.items() if isinstance(value, str | int)}
+    )
     command = [program, "--no-password", f"--dbname={address}", *arguments]
     try:
         done = subprocess.run(command, env=os.environ | password, capture_output=True, text=True, check=False)

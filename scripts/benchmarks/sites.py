@@ -26,7 +26,7 @@ class Site:
             "MISFIRE_UNLIMITED_ADDRESSES": "127.0.0.1",
         }
 
-    def server(self, **environment: str) -> Server:
+    def server(self, **environment: Any) -> Server:
         return Server(**self.environment | environment)
 
     @contextmanager
