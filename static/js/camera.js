@@ -82,11 +82,13 @@ const span = ([a, b]) => ({
   apart: Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) || 1,
 });
 
-field.addEventListener("pointerdown", (press) => {
-  if (press.pointerType !== "touch") return;
+function land(press) {
+  if (press.pointerType !== "touch" || !field.contains(press.target)) return;
   for (const pointerId of fingers.keys()) dispatchEvent(new PointerEvent("pointercancel", { pointerId }));
   fingers.set(press.pointerId, press);
-});
+}
+
+addEventListener("pointerdown", land, { capture: true }); // ahead of any tool that keeps a press to itself
 
 addEventListener("pointermove", (event) => {
   if (!fingers.has(event.pointerId)) return;

@@ -26,7 +26,7 @@ function turnToward(pointer) {
 }
 
 function drag(press) {
-  if (!asked() || press.button !== 0 || !field.contains(press.target)) return;
+  if (!asked() || press.button !== 0 || !press.isPrimary || !field.contains(press.target)) return;
   press.stopPropagation();
   const move = press.target.closest("#terrain-handle") ? turnToward : (pointer) => place(spotAt(pointer));
   const over = new AbortController();

@@ -40,6 +40,14 @@ class Finger:
         await screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         await self.player.at_rest()
 
+    async def pinch_to_twice_the_size(self, east, north):
+        async def an_inch():
+            return (await self.player.spot(1, 0))[0] - (await self.player.spot(0, 0))[0]
+
+        (x, y), before = await self.player.spot(east, north), await an_inch()
+        await self.drag(((x - 40, y), (x - 80, y)), ((x + 40, y), (x + 80, y)))
+        assert await an_inch() == pytest.approx(2 * before, rel=0.02)
+
     async def give_usual_answer(self):
         await self.player.question.locator(".primary").tap()
         await self.player.at_rest()
@@ -83,10 +91,9 @@ async def test_a_tablet_charges_drags_wheels_pinches_and_pans(sit_at):
     assert (await pose_of(player))[2] == pytest.approx(26, abs=4)
     assert await player.page.evaluate(_TOO_SMALL, FINGER) == []
 
-    before, (x, y) = await player.table(), await player.spot(36, 20)
-    inch = (await player.spot(37, 20))[0] - x
-    await finger.drag(((x - 40, y), (x - 80, y)), ((x + 40, y), (x + 80, y)))
-    assert await player.spot(37, 20) == pytest.approx((x + 2 * inch, y), abs=3)
+    before = await player.table()
+    await finger.pinch_to_twice_the_size(36, 20)
+    x, y = await player.spot(36, 20)
     await finger.drag(((x, y), (x + 90, y + 60)))
     assert await player.spot(36, 20) == pytest.approx((x + 90, y + 60), abs=3)
     assert await player.table() == before
@@ -134,3 +141,4 @@ async def test_setting_up_fits_a_phone_and_has_no_serious_finding(sit_at, positi
     await player.go_on_until(kind)
     await fits_a_phone(player)
     assert await findings(player.page) == []
+    await Finger(player).pinch_to_twice_the_size(36, 20)
