@@ -68,7 +68,8 @@ def answer(state: State, side: Side, order: Order, dice: Dice, deputy: Deputy | 
         note = Event("TRN-1", "The rules have changed since that question was asked, so it has lapsed.", side)
         return Ruling(ruling.state, (note, *ruling.events))
     learned = side.enemy in probed | answers.deputed_for or _shows_a_secret(state.position, ruling, side)
-    reversible = not (watched.used or learned) and ruling.state.question is not None
+    final = watched.used or learned or _sights_an_enemy(state.position, ruling.state.position, side)
+    reversible = not final and ruling.state.question is not None
     return replace(ruling, reversible=reversible, deputed=tuple(answers.deputed))
 
 

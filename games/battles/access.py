@@ -11,9 +11,13 @@ from rules.names import Side
 def battle_for(user: Visitor, key: str) -> Battle:
     """To all but its players, a private battle is no different from one that does not exist."""
     battle = get_object_or_404(Battle.objects.select_related("south", "north"), key=key)
-    if battle.visibility == Visibility.PRIVATE and not seats_of(user, battle):
+    if not may_watch(user, battle):
         raise Http404
     return battle
+
+
+def may_watch(user: Visitor, battle: Battle) -> bool:
+    return battle.visibility != Visibility.PRIVATE or bool(seats_of(user, battle))
 
 
 def seated_at(user: Visitor, key: str) -> tuple[Battle, Seats]:

@@ -6,6 +6,7 @@ from games.accounts.models import Player
 from games.battles.mapping import as_text
 from games.battles.models import SIEGE, Battle, Challenge, Contingent, Reply
 from games.battles.services import start_from
+from games.computer.account import is_computer
 from games.rosters.models import Army
 from rules.armies.disclosure import needs_consent
 from rules.armies.fitness import check_fit_to_field
@@ -105,8 +106,11 @@ def _fight(challenge: Challenge, reply: Reply) -> Battle:
     battle = start_from(
         _opening(challenge, reply), players, challenge.visibility, deadline=challenge.deadline
     )
+    # What the computer does with a player's army is no part of its record.
     Contingent.objects.bulk_create(
-        Contingent(battle=battle, side=side, army=army, colour=army.colour)
+        Contingent(
+            battle=battle, side=side, army=None if is_computer(players[side]) else army, colour=army.colour
+        )
         for side, army in ((Side.SOUTH, challenge.army), (Side.NORTH, reply.army))
     )
     return battle

@@ -1,6 +1,6 @@
 """The lists of the lobby and the watch page. None of them reads a position."""
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
 from games.accounts.models import Player, Visitor
 from games.battles.models import Battle, Challenge, Reply, Visibility
@@ -11,9 +11,10 @@ MOST_LIVE = 600
 
 def battles_of(player: Player) -> QuerySet[Battle]:
     """Those that wait on the player come first, and finished ones last."""
-    asked = Q(south=player, awaiting=Side.SOUTH) | Q(north=player, awaiting=Side.NORTH)
+    south, north = (Q(**{side.value: player}) & (Q(awaiting=side) | proposed_to(side)) for side in Side)
+    asked = south | north
     return (
-        _battles()
+        summaries()
         .filter(Q(south=player) | Q(north=player))
         .annotate(my_move=asked)
         .order_by(Case(When(asked, then=0), When(awaiting="", then=2), default=1), "-last_order", "-pk")
@@ -22,16 +23,16 @@ def battles_of(player: Player) -> QuerySet[Battle]:
 
 def live_battles() -> QuerySet[Battle]:
     """Only the latest, since abandoned ones pile up for ever, and counting them would cost more than the page."""
-    live = _battles().filter(~Q(awaiting=""), visibility=Visibility.PUBLIC)
+    live = summaries().filter(~Q(awaiting=""), visibility=Visibility.PUBLIC)
     return live.order_by("-last_order", "-pk")[:MOST_LIVE]
 
 
 def battles_numbered(numbers: list[int]) -> QuerySet[Battle]:
-    return _battles().filter(pk__in=numbers).order_by("-last_order", "-pk")
+    return summaries().filter(pk__in=numbers).order_by("-last_order", "-pk")
 
 
 def finished_battles() -> QuerySet[Battle]:
-    return _battles().filter(awaiting="", visibility=Visibility.PUBLIC).order_by("-last_order", "-pk")
+    return summaries().filter(awaiting="", visibility=Visibility.PUBLIC).order_by("-last_order", "-pk")
 
 
 def open_challenges(visitor: Visitor) -> QuerySet[Challenge]:
@@ -43,7 +44,12 @@ def open_challenges(visitor: Visitor) -> QuerySet[Challenge]:
     return waiting.order_by(Case(When(own, then=0), default=1), "-issued", "-pk")
 
 
-def _battles() -> QuerySet[Battle]:
+def proposed_to(side: Side) -> Q:
+    """The battles in which this side has yet to answer a proposal."""
+    return Q(proposal__side=side.enemy, proposal__version=F("version"), proposal__declined=False)
+
+
+def summaries() -> QuerySet[Battle]:
     return Battle.objects.select_related("south", "north").defer(
         "ground", "position", "question", "open_step"
     )

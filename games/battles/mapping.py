@@ -73,6 +73,7 @@ def columns(state: State) -> dict[str, Any]:
         "south_army": position.armies[Side.SOUTH].name,
         "north_army": position.armies[Side.NORTH].name,
         "table_name": position.table.name,
+        "scenario": position.terms.scenario,
         "turn": position.turn,
         "active": position.active,
         "phase": position.phase,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q, Sum
 
+from games.battles import history
 from games.battles.models import Battle, Contingent, Outcome, Service
 from games.rosters.models import Army
 from rules.miniatures import Fate, Model
@@ -94,7 +95,10 @@ def _killers(position: Position) -> Iterator[UnitId]:
 
 
 def _misfirers(battle: Battle) -> list[UnitId]:
-    events = (event for entry in battle.log.only("battle", "events") for event in entry.events_for(None))
+    """Not those of a part of the battle that was rewound."""
+    standing = {moment.version for moment in history.moments(battle)}
+    entries = (entry for entry in battle.log.only("battle", "version", "events") if entry.version in standing)
+    events = (event for entry in entries for event in entry.events_for(None))
     return [event.units[0] for event in events if event.misfire]
 
 

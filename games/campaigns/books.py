@@ -12,6 +12,7 @@ from games.battles.mapping import as_text
 from games.campaigns import mapping, news
 from games.campaigns.models import Campaign, Clash, Muster, Passage, Proposal, Result
 from rules.campaigns import course
+from rules.campaigns.duties import duty_of
 from rules.campaigns.realms import RealmId
 from rules.campaigns.scribe import Scribe
 from rules.campaigns.war import Stage, War
@@ -54,6 +55,7 @@ def opened(key: str) -> Iterator[Books]:
         campaign.version += 1
         campaign.dice_thrown, campaign.last_deed = dice.thrown, timezone.now()
         campaign.save()
+        _post_duties(campaign, books.war)
         news.announce(campaign)
 
 
@@ -86,6 +88,16 @@ def _follow_stages(books: Books, before: War) -> Result | None:
             books.campaign.clashes.filter(number=number).update(battle=None)
             Muster.objects.filter(clash=row).delete()
     return result
+
+
+def _post_duties(campaign: Campaign, war: War) -> None:
+    reports = Proposal.objects.filter(clash__campaign=campaign).exclude(result="")
+    reporters = set(reports.values_list("realm", flat=True))
+    for realm, was in campaign.realms.values_list("number", "duty"):
+        if (duty := duty_of(war, realm, reporters)) != was:
+            campaign.realms.filter(number=realm).update(
+                duty=duty, duty_since=campaign.last_deed, duty_version=campaign.version
+            )
 
 
 def _chronicle(campaign: Campaign, events: list[Event], result: Result | None) -> None:

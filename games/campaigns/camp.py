@@ -77,7 +77,7 @@ def in_camp(view: Callable[[HttpRequest, Camp], HttpResponse]) -> Callable[..., 
 def muster(request: HttpRequest, camp: Camp) -> HttpResponse:
     (page, clash, realm), data = camp, request.POST or request.GET
     army, roster = camp.army_and_roster(request, data)
-    host = Host(roster, _links(realm, roster, data), sends_spy="spy" in data)
+    host = Host(roster, _links(realm, roster, data))
     faults = fielding.faults_of(page.war, clash, realm.id, host)
     if request.method == "POST" and not faults:
         battle = musters.muster(page.campaign.key, player_of(request), clash.id, host, army)

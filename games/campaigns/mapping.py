@@ -10,7 +10,6 @@ from msgspec.structs import asdict
 
 from games.battles.mapping import as_text
 from games.campaigns.models import Campaign
-from rules.campaigns.duties import is_awaited
 from rules.campaigns.war import War
 
 _Columns = dict[str, Any]
@@ -77,10 +76,7 @@ def _columns(value: Any, *apart: str, **added: object) -> _Columns:
 
 
 def _realms(war: War) -> _Rows:
-    return {
-        key: _columns(realm, "territories", "renowned", "fallen", awaited=is_awaited(war, key))
-        for key, realm in war.realms.items()
-    }
+    return {key: _columns(realm, "territories", "renowned", "fallen") for key, realm in war.realms.items()}
 
 
 def _territories(war: War) -> _Rows:

@@ -13,12 +13,26 @@ from games.battles.models import Battle, Visibility
 from games.battles.models.battles import new_key, new_seed
 from games.rosters.models import Army, army_lists
 from rules.campaigns.course import RESULT_RULE, Tidings
+from rules.campaigns.duties import PRESSING, Duty
 from rules.campaigns.renown import LONGEST_NAME
 from rules.campaigns.territories import Land
 from rules.campaigns.war import Kind, Stage
 from rules.events import Event
 
 LONGEST_WORDS = 4000
+
+_DUTIES = {
+    Duty.NONE.value: "",
+    Duty.INVITE.value: "To find a rival",
+    Duty.CHALLENGE.value: "Free to challenge",
+    Duty.ANSWER.value: "To answer a challenge",
+    Duty.STAKE.value: "To name a stake",
+    Duty.MUSTER.value: "To muster an army",
+    Duty.CONFIRM.value: "To confirm a result",
+    Duty.FIGHT.value: "In battle",
+    Duty.SPOILS.value: "To share the spoils",
+    Duty.WAIT.value: "Waiting",
+}
 
 
 class Campaign(models.Model):
@@ -89,7 +103,11 @@ class Realm(Numbered):
     drawn = models.PositiveSmallIntegerField(default=0)
     lost = models.PositiveSmallIntegerField(default=0)
     resigned = models.BooleanField(default=False)
-    awaited = models.BooleanField(default=False, help_text="The war waits on its player. For lists.")
+
+    # What it must do next, and since when: for lists, reminders and the organiser's rulings.
+    duty = models.CharField(max_length=10, choices=_DUTIES, default=Duty.NONE.value)
+    duty_since = models.DateTimeField(default=timezone.now)
+    duty_version = models.PositiveIntegerField(default=0, help_text="The campaign's, at that moment.")
 
     class Meta(Numbered.Meta):
         constraints = (
@@ -99,6 +117,10 @@ class Realm(Numbered):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.duty in PRESSING
 
 
 class Territory(Numbered):

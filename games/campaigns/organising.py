@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import Player
 from games.battles import services as battles
-from games.battles.models import Battle, LogEntry
+from games.battles.models import Battle, Contingent
+from games.campaigns.absence import PATIENCE, Attendance
 from games.campaigns.books import Books, opened
-from games.campaigns.models import Campaign, Clash
+from games.campaigns.models import Clash
 from rules.campaigns import course, fielding
 from rules.campaigns.war import Stage
 from rules.names import Side
 from rules.refusal import Refusal
-
-PATIENCE = timedelta(days=14)  # with an organiser who has gone quiet
 
 
 def resign(key: str, player: Player) -> None:
@@ -29,18 +26,25 @@ def resign(key: str, player: Player) -> None:
 def retire(key: str, organiser: Player, realm: int) -> None:
     with _cutting_battles_short(key) as books:
         _check_organiser(books, organiser)
+        if not Attendance(books.campaign, books.war).may_retire(realm):
+            raise Refusal(
+                "", f"A realm can be retired once it has kept the war waiting {PATIENCE.days} days."
+            )
         course.resign(books.scribe, realm, dismissed=True)
 
 
 def settle(key: str, organiser: Player, clash: int, winner: int | None) -> None:
     with _cutting_battles_short(key) as books:
         _check_organiser(books, organiser)
+        if winner in (None, books.realm_of(organiser)):
+            _check_impartial(books, clash)
         course.settle(books.scribe, clash, winner)
 
 
 def move_along(key: str, organiser: Player, clash: int) -> None:
     with _cutting_battles_short(key) as books:
         _check_organiser(books, organiser)
+        _check_impartial(books, clash)
         course.move_along(books.scribe, clash)
 
 
@@ -52,33 +56,21 @@ def call_final(key: str, organiser: Player) -> None:
 
 def take_over(key: str, player: Player) -> None:
     with opened(key) as books:
-        realm = books.scribe.realm(books.realm_of(player))
-        if realm.resigned or not is_neglected(books.campaign):
+        realm = books.realm_of(player)
+        if not Attendance(books.campaign, books.war).may_take_over(realm):
             raise Refusal(
                 "", f"A player may take over once the organiser has been away {PATIENCE.days} days."
             )
         books.campaign.organiser, books.campaign.organiser_seen = player, timezone.now()
-        books.scribe.log("", f"The organiser being away, the player of {realm.name} took over.")
+        name = books.scribe.name_of(realm)
+        books.scribe.log("", f"The organiser being away, the player of {name} took over.")
 
 
-def note_visit(campaign: Campaign) -> None:
-    """The organiser's. Once a day is exact enough."""
-    if timezone.now() - campaign.organiser_seen > timedelta(days=1):
-        campaign.organiser_seen = timezone.now()
-        Campaign.objects.filter(pk=campaign.pk).update(organiser_seen=campaign.organiser_seen)
-
-
-def is_neglected(campaign: Campaign) -> bool:
-    """The organiser has neither looked at it nor given an order in one of its battles."""
-    since = timezone.now() - PATIENCE
-    if campaign.over or campaign.organiser_seen > since:
-        return False
-    his = Q(side=Side.SOUTH, battle__south=campaign.organiser_id) | Q(
-        side=Side.NORTH, battle__north=campaign.organiser_id
-    )
-    return not LogEntry.objects.filter(
-        his, battle__in=campaign.clashes.values("battle"), given__gt=since
-    ).exists()
+def _check_impartial(books: Books, clash: int) -> None:
+    if not Attendance(books.campaign, books.war).may_rule_freely(books.war.clash_at(clash, *Stage)):
+        raise Refusal(
+            "", f"In your own battle, that must wait until your rival has kept you {PATIENCE.days} days."
+        )
 
 
 def _check_organiser(books: Books, player: Player) -> None:
@@ -103,9 +95,11 @@ def _cutting_battles_short(key: str) -> Iterator[Books]:
             yield books
         for number, battle in under_way.items():
             clash = books.war.clashes.get(number)
-            if not clash or clash.has_result:
-                winner = clash.side_of(clash.winner) if clash and clash.winner else None
-                _cut_short(battle, winner)
+            if not clash:  # it is called off, and so goes on no army's record
+                Contingent.objects.filter(battle__key=battle).update(army=None)
+                _cut_short(battle, None)
+            elif clash.has_result:
+                _cut_short(battle, clash.side_of(clash.winner) if clash.winner else None)
 
 
 def _cut_short(battle: str, winner: Side | None) -> None:

@@ -1,101 +1,25 @@
 """A campaign laid out for one visitor. It is made from the war as he may see it."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from games.campaigns import books, organising
+from games.campaigns import books
+from games.campaigns.absence import Attendance
 from games.campaigns.access import Visit
-from games.campaigns.map import Banner, Field, Province, realms_map, road_map
+from games.campaigns.fronts import Front, Power, front_of
+from games.campaigns.maps.of_war import map_of
 from games.campaigns.models import Campaign, Proposal
+from games.campaigns.models import Realm as RealmRow
 from rules.armies.catalogue import army_lists
-from rules.campaigns import conquest, course, fielding, linked
-from rules.campaigns.course import Tidings
+from rules.campaigns import conquest, course
 from rules.campaigns.duties import Duty, duty_of
 from rules.campaigns.realms import Realm, RealmId, Renowned
 from rules.campaigns.renown import powers_of
 from rules.campaigns.territories import Territory
-from rules.campaigns.war import GENERATED, Clash, Stage, War
+from rules.campaigns.war import Clash, Stage, War
 from rules.dice import fingerprint
-from rules.rulebook import SCENARIOS
-from rules.scenarios.scenario import ScenarioRules
-from rules.scenarios.tables import tables
-
-_TO_DO = {
-    Duty.INVITE: "To find a rival",
-    Duty.CHALLENGE: "Free to challenge",
-    Duty.ANSWER: "To answer a challenge",
-    Duty.STAKE: "To name a stake",
-    Duty.MUSTER: "To muster an army",
-    Duty.FIGHT: "In battle",
-    Duty.SPOILS: "To share the spoils",
-    Duty.WAIT: "Waiting",
-}
-
-
-class Power(NamedTuple):
-    """A realm, with its player."""
-
-    realm: Realm
-    player: str
-    to_do: str
-    is_own: bool
-
-    @property
-    def banner(self) -> int:
-        return self.realm.id - 1
-
-    @property
-    def army(self) -> str:
-        return army_lists()[self.realm.army].name
-
-
-class Force(NamedTuple):
-    """One side of a battle."""
-
-    power: Power
-    points: int
-    role: str
-    stakes: list[Territory]
-
-
-class Motion(NamedTuple):
-    """A proposal, in words."""
-
-    id: int
-    by: Power
-    outcome: str  # none, if it is to take a result back
-    particulars: list[str]
-
-
-@dataclass
-class Front:
-    """A battle of the war."""
-
-    clash: Clash
-    forces: list[Force]
-    battle: str | None  # its key
-    motion: Motion | None
-    may_call_off: bool
-
-    @property
-    def scenario(self) -> ScenarioRules:
-        return SCENARIOS[self.clash.scenario]
-
-    @property
-    def table(self) -> str:
-        return "" if self.clash.table == GENERATED else tables()[self.clash.table].name
-
-    @property
-    def is_own(self) -> bool:
-        return any(force.power.is_own for force in self.forces)
-
-    @property
-    def foe(self) -> Power:
-        return next(force.power for force in self.forces if not force.power.is_own)
 
 
 class Laurel(NamedTuple):
@@ -127,9 +51,9 @@ class CampaignPage:
 
     @cached_property
     def powers(self) -> dict[RealmId, Power]:
-        players = dict(self.campaign.realms.values_list("number", "player__username"))
+        rows = {row.number: row for row in self.campaign.realms.select_related("player")}
         return {
-            key: Power(realm, players[key], self._to_do(realm), key == self.viewer)
+            key: Power(realm, rows[key].player.username, self._to_do(realm, rows[key]), key == self.viewer)
             for key, realm in self.war.realms.items()
         }
 
@@ -199,7 +123,16 @@ class CampaignPage:
 
     @property
     def may_take_over(self) -> bool:
-        return self.duty is not Duty.NONE and not self.is_organiser and organising.is_neglected(self.campaign)
+        return bool(self.viewer and self._attendance.may_take_over(self.viewer))
+
+    @property
+    def rulings(self) -> list[tuple[Front, bool]]:
+        """Each open battle, and whether the organiser may do more than give it to his rival."""
+        return [(front, self._attendance.may_rule_freely(front.clash)) for front in self.fronts]
+
+    @property
+    def absentees(self) -> list[Realm]:
+        return [realm for realm in self.war.contenders if self._attendance.may_retire(realm.id)]
 
     @property
     def fingerprint(self) -> str:
@@ -211,16 +144,15 @@ class CampaignPage:
 
     @property
     def map(self) -> SafeString:
-        banners = [Banner(realm.name, army_lists()[realm.army].name) for realm in self.war.realms.values()]
-        if self.war.is_linked:
-            return road_map(self.campaign.key, self.campaign.name, banners, self._fields())
-        return realms_map(self.campaign.key, self.campaign.name, banners, self._provinces())
+        return map_of(self.campaign, self.war)
 
     def front(self, clash: Clash) -> Front:
-        forces = [self._force(clash, realm) for realm in clash.realms]
         proposal = self._proposals.get(clash.id) if self.viewer in clash.realms else None
-        motion = self._motion(proposal) if proposal else None
-        return Front(clash, forces, self._battles.get(clash.id), motion, course.may_call_off(self.war, clash))
+        return front_of(self.war, clash, self.powers, self._battles.get(clash.id), proposal)
+
+    @cached_property
+    def _attendance(self) -> Attendance:
+        return Attendance(self.campaign, self.war)
 
     @cached_property
     def _battles(self) -> dict[int, str]:
@@ -231,73 +163,7 @@ class CampaignPage:
         rows = Proposal.objects.filter(clash__campaign=self.campaign).select_related("clash")
         return {proposal.clash.number: proposal for proposal in rows}
 
-    def _to_do(self, realm: Realm) -> str:
+    def _to_do(self, realm: Realm, row: RealmRow) -> str:
         if realm.id == self.war.champion:
             return "The victor"
-        return "Resigned" if realm.resigned else _TO_DO.get(duty_of(self.war, realm.id), "")
-
-    def _force(self, clash: Clash, realm: RealmId) -> Force:
-        role = SCENARIOS[clash.scenario].role_of(fielding.terms_of(self.war, clash), clash.side_of(realm))
-        points = fielding.allowance_of(self.war, clash, realm).points
-        stakes = [self.war.territories[key] for key in clash.stakes.get(realm, ())]
-        return Force(self.powers[realm], points, role.name if role else "", stakes)
-
-    def _motion(self, proposal: Proposal) -> Motion:
-        by = self.powers[proposal.realm]
-        if not (tidings := proposal.tidings):
-            return Motion(proposal.pk, by, "", [])
-        outcome = f"{self.war.realms[tidings.winner].name} won" if tidings.winner else "A draw"
-        return Motion(proposal.pk, by, outcome, self._particulars(tidings))
-
-    def _particulars(self, tidings: Tidings) -> list[str]:
-        told = []
-        for realm, exploits in tidings.exploits.items():
-            for exploit in exploits:
-                size = [f"{exploit.models} models."] if exploit.models and not exploit.renowned else []
-                fate = [f"{exploit.fate.capitalize()}."] if exploit.fate else []
-                told.append(
-                    " ".join(
-                        [f"{exploit.name} ({self.war.realms[realm].name}):", *size, *exploit.gains, *fate]
-                    )
-                )
-        return told + [
-            f"The spy of {self.war.realms[realm].name} was caught." for realm in tidings.spies_caught
-        ]
-
-    def _fields(self) -> list[Field]:
-        return [
-            Field(f"The {chapter.title}")
-            if clash is None
-            else Field(
-                f"The {chapter.title}",
-                clash.winner and clash.winner - 1,
-                clash.has_result,
-                not clash.has_result,
-            )
-            for chapter, clash in zip_longest(linked.CHAPTERS, self.war.clashes.values())
-        ]
-
-    @cached_property
-    def _latest_conquests(self) -> set[int]:
-        latest = next((clash for clash in reversed(self.war.fought) if clash.prize), None)
-        if not (latest and latest.winner and latest.loser):
-            return set()
-        held = {territory.id for territory in self.war.realms[latest.winner].territories}
-        return held & {latest.prize, *latest.stakes[latest.loser]}
-
-    def _provinces(self) -> list[Province]:
-        owners = {each.id: realm.id for realm in self.war.contenders for each in realm.territories}
-        staked = {key for clash in self.war.open_clashes for stake in clash.stakes.values() for key in stake}
-        return [
-            Province(
-                territory.land,
-                territory.name,
-                owner=owners.get(key, 0) - 1,
-                founder=territory.founder - 1,
-                staked=key in staked,
-                conquered=key in self._latest_conquests,
-                note=", ".join(territory.benefit.in_words),
-            )
-            for key, territory in self.war.territories.items()
-            if territory.founder
-        ]
+        return "Resigned" if realm.resigned else row.get_duty_display()

@@ -118,7 +118,7 @@ class _Play:
                 services.stake(self.key, player, clash.id, [land.id for land in lands])
             case Duty.MUSTER:
                 roster, held = fielding.levied(war, clash, realm), war.realms[realm]
-                host = Host(roster, fielding.usual_links(held, roster), sends_spy=bool(held.benefit.spies))
+                host = Host(roster, fielding.usual_links(held, roster))
                 musters.muster(self.key, player, clash.id, host, seed=random.randbytes(32))
             case Duty.FIGHT:
                 battle = self.campaign.clashes.get(number=clash.id).battle

@@ -11,13 +11,14 @@ from django.views.decorators.http import require_safe
 from games.battles.links import invitation_to
 from games.battles.models import Visibility
 from games.battles.views import refusals_on, sign_up_first
-from games.campaigns import organising, services
+from games.campaigns import absence, services
 from games.campaigns.access import Visit, visit
 from games.campaigns.forms import CampaignForm, ChallengeForm, RealmForm, WordsForm
 from games.campaigns.models import Campaign, Realm
 from games.campaigns.page import CampaignPage
 from games.rosters.access import player_of
 from rules.campaigns.course import why_closed
+from rules.campaigns.duties import PRESSING
 
 PAGE = 10
 PASSAGES = 20
@@ -26,7 +27,7 @@ PASSAGES = 20
 @require_safe
 def campaigns(request: HttpRequest) -> HttpResponse:
     realms = Prefetch("realms", Realm.objects.select_related("player"))
-    awaited = Realm.objects.filter(campaign=OuterRef("pk"), player__in=[request.user.pk], awaited=True)
+    awaited = Realm.objects.filter(campaign=OuterRef("pk"), player__in=[request.user.pk], duty__in=PRESSING)
     every = Campaign.objects.annotate(awaits_you=Exists(awaited)).prefetch_related(realms)
     every = every.order_by("over", "-last_deed")
     lists: dict[str, QuerySet[Campaign]] = {
@@ -75,7 +76,7 @@ def campaign(request: HttpRequest, key: str) -> HttpResponse:
             return redirect(f"{seen.campaign.get_absolute_url()}#story")
     services.keep_time(seen.campaign)
     if is_organiser := seen.campaign.organiser_id == request.user.pk:
-        organising.note_visit(seen.campaign)
+        absence.note_visit(seen.campaign)
     passages = seen.campaign.chronicle.select_related("author__player", "result__battle").defer(
         *(f"result__battle__{column}" for column in ("ground", "position", "question", "open_step"))
     )

@@ -1,42 +1,26 @@
-"""Mailing those whose move it is. It reads the battles as they stand, so it costs an order nothing."""
+"""Mailing those who are waited for."""
 
 import asyncio
 import logging
-from datetime import timedelta
 from smtplib import SMTPRecipientsRefused
-from typing import NamedTuple
 
-from allauth.account.models import EmailAddress
 from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.signing import Signer
 from django.db import connection
-from django.db.models import Exists, F, OuterRef, Subquery
-from django.db.models.functions import Coalesce
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from games.agreements.motions import DEED
-from games.battles import mapping
 from games.battles.background import keeps_running
-from games.battles.models import Battle, LogEntry
-from games.computer import account as computer
 from games.reminders.models import Reminder
-from rules.names import Side
+from games.reminders.waits import LEASE, Wait, waits
 
-QUIET = timedelta(minutes=5)  # so that nobody is mailed while he is at the table
 _BETWEEN_ROUNDS = 30  # seconds
 
 signer = Signer(salt="unsubscribe")
 logger = logging.getLogger(__name__)
-
-
-class _Wait(NamedTuple):
-    battle_id: int
-    wait: int
-    address: str
 
 
 @keeps_running
@@ -53,58 +37,43 @@ async def keep_reminding() -> None:
 
 
 def send_reminders() -> None:
-    for side in Side:
-        for wait in _waits(side):
-            _remind(side, wait)
+    for wait in waits():
+        remind(wait)
 
 
-def _waits(side: Side) -> list[_Wait]:
-    """Those for which no mail has gone, of players who have asked for one and confirmed an address."""
-    orders = LogEntry.objects.filter(battle=OuterRef("pk"), side=side.enemy).order_by("-version")
-    orders = orders.exclude(order=mapping.as_text({"order": DEED}))
-    confirmed = EmailAddress.objects.filter(user=OuterRef(side), verified=True)
-    wanted = {f"{side}__is_active": True, f"{side}__subscription__since__lte": F("last_order")}
-    battles = (
-        Battle.objects.filter(awaiting=side, last_order__lte=timezone.now() - QUIET, **wanted)
-        .exclude(south=F("north"))
-        .exclude(**{f"{side.enemy}__username": computer.NAME})  # nobody is kept waiting
-        .annotate(wait=Coalesce(Subquery(orders.values("version")[:1]), 0))
-        .annotate(address=Subquery(confirmed.values("email")[:1]))
-        .filter(address__isnull=False)
-        .exclude(Exists(Reminder.objects.filter(battle=OuterRef("pk"), side=side, wait=OuterRef("wait"))))
-    )
-    return [_Wait(*row) for row in battles.values_list("pk", "wait", "address")]
-
-
-def _remind(side: Side, wait: _Wait) -> None:
-    battles = Battle.objects.select_related("south", "north")
-    if (battle := battles.filter(pk=wait.battle_id, awaiting=side).first()) is None:
-        return
-    reminder, ours = Reminder.objects.get_or_create(battle=battle, side=side, wait=wait.wait)
-    if not ours:
+def remind(wait: Wait) -> None:
+    """If the process dies between sending and noting it, a second mail goes. That is better than none."""
+    if not (reminder := _claim(wait)):
         return
     try:
-        _message(battle, side, wait.address).send()
+        _message(wait).send()
     except SMTPRecipientsRefused:
-        logger.warning("The mail server refuses the address of %s.", battle.player(side))
+        logger.warning("The mail server refuses the address of player %s.", wait.player_id)
     except OSError as error:
         logger.warning("A reminder could not be sent, and will be tried again: %s", error)
         reminder.delete()
+        return
+    Reminder.objects.filter(pk=reminder.pk).update(sent=True)
 
 
-def _message(battle: Battle, side: Side, address: str) -> EmailMessage:
-    player, opponent = battle.player(side), battle.player(side.enemy)
-    unsubscribe = settings.PUBLIC_URL + reverse("reminders:unsubscribe", args=[signer.sign(str(player.pk))])
-    context = {
-        "battle": battle,
-        "opponent": opponent,
-        "link": settings.PUBLIC_URL + battle.get_absolute_url(),
-        "unsubscribe": unsubscribe,
-    }
+def _claim(wait: Wait) -> Reminder | None:
+    """Of several processes that try at once, one succeeds."""
+    reminder, is_new = Reminder.objects.get_or_create(
+        player_id=wait.player_id, topic=wait.topic, subject=wait.subject.pk, wait=wait.number
+    )
+    now = timezone.now()
+    lapsed = Reminder.objects.filter(pk=reminder.pk, sent=False, claimed__lte=now - LEASE)
+    return reminder if is_new or lapsed.update(claimed=now) else None
+
+
+def _message(wait: Wait) -> EmailMessage:
+    token = signer.sign(str(wait.player_id))
+    unsubscribe = settings.PUBLIC_URL + reverse("reminders:unsubscribe", args=[token])
+    context = {"wait": wait, "site": settings.PUBLIC_URL, "unsubscribe": unsubscribe}
     return EmailMessage(
-        f"Your move against {opponent.username}",
-        render_to_string("reminders/your_move.txt", context),
-        to=[address],
+        wait.title,
+        render_to_string(f"reminders/{wait.topic}.txt", context),
+        to=[wait.address],
         headers={
             "Auto-Submitted": "auto-generated",
             "List-Unsubscribe": f"<{unsubscribe}>",

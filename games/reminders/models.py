@@ -2,8 +2,6 @@ from django.db import models
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.battles.models import Battle
-from games.battles.models.battles import SIDES
 
 
 class Subscription(models.Model):
@@ -17,14 +15,19 @@ class Subscription(models.Model):
 
 
 class Reminder(models.Model):
-    """A mail that is sent, or being sent. Whichever process makes the row sends it."""
+    """A mail that is sent, or being sent. Whichever process claims the row sends it."""
 
-    battle = models.ForeignKey(Battle, models.CASCADE, related_name="+", db_index=False)
-    side = models.CharField(max_length=5, choices=SIDES)
-    wait = models.PositiveIntegerField(help_text="The version of the opponent's last order, or 0.")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    topic = models.CharField(max_length=10, help_text="What waits: a battle, a proposal or a realm.")
+    subject = models.PositiveBigIntegerField(help_text="Which one.")
+    wait = models.PositiveIntegerField(help_text="Which of its waits.")
+    claimed = models.DateTimeField(default=timezone.now)
+    sent = models.BooleanField(default=False)
 
     class Meta:
-        constraints = (models.UniqueConstraint(fields=("battle", "side", "wait"), name="one_mail_a_wait"),)
+        constraints = (
+            models.UniqueConstraint(fields=("player", "topic", "subject", "wait"), name="one_mail_a_wait"),
+        )
 
     def __str__(self) -> str:
-        return f"Reminder after order {self.wait}"
+        return f"Reminder of {self.topic} {self.subject}"

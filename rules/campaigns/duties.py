@@ -1,5 +1,6 @@
 """What each realm must do next."""
 
+from collections.abc import Collection
 from enum import StrEnum
 
 from rules.campaigns.conquest import may_challenge
@@ -14,18 +15,26 @@ class Duty(StrEnum):
     ANSWER = "answer"
     STAKE = "stake"
     MUSTER = "muster"
+    CONFIRM = "confirm"
     FIGHT = "fight"
     SPOILS = "spoils"
     WAIT = "wait"
 
 
-def duty_of(war: War, realm: RealmId) -> Duty:
+# Between battles, a rival cannot go on until these are done.
+PRESSING = (Duty.ANSWER, Duty.STAKE, Duty.MUSTER, Duty.CONFIRM, Duty.SPOILS)
+
+
+def duty_of(war: War, realm: RealmId, reporters: Collection[RealmId] = ()) -> Duty:
+    """`reporters` have each entered a result from a real table, which is yet to be confirmed."""
     if war.over or war.realms[realm].resigned:
         return Duty.NONE
     if len(war.contenders) == 1:
         return Duty.INVITE
     if not (clash := war.clash_of(realm)):
         return Duty.CHALLENGE if may_challenge(war, realm) else Duty.WAIT
+    if any(each in reporters for each in clash.realms):
+        return Duty.WAIT if realm in reporters else Duty.CONFIRM
     duty, falls_to_it = {
         Stage.CHALLENGED: (Duty.ANSWER, realm == clash.north),
         Stage.STAKING: (Duty.STAKE, realm not in clash.stakes),
@@ -34,8 +43,3 @@ def duty_of(war: War, realm: RealmId) -> Duty:
         Stage.SPOILS: (Duty.SPOILS, realm == clash.winner),
     }[clash.stage]
     return duty if falls_to_it else Duty.WAIT
-
-
-def is_awaited(war: War, realm: RealmId) -> bool:
-    """Between battles: a rival cannot go on until it has done something."""
-    return duty_of(war, realm) in (Duty.ANSWER, Duty.STAKE, Duty.MUSTER, Duty.SPOILS)

@@ -56,7 +56,6 @@ class Host(Struct, frozen=True):
 
     roster: Roster
     links: Links = {}
-    sends_spy: bool = False
 
 
 def terms_of(war: War, clash: Clash) -> Terms:
@@ -140,8 +139,6 @@ def faults_of(war: War, clash: Clash, realm: RealmId, host: Host) -> list[Fault]
         for line in roster.units
         if line.home_made
     ]
-    if host.sends_spy and not war.realms[realm].benefit.spies:
-        found.append(Fault("CAM-11", "Your realm has no spy network."))
     return found or rulebook.faults_under(terms_of(war, clash), roster)
 
 
@@ -183,7 +180,7 @@ def opening(war: War, clash: Clash, hosts: Mapping[RealmId, Host]) -> Position:
     for realm in clash.realms:
         honours = [_honour(each, line) for each, line in _linked(war.realms[realm], hosts[realm])]
         position = with_honours(position, clash.side_of(realm), honours)
-        if hosts[realm].sends_spy:
+        if war.realms[realm].benefit.spies:
             position = with_spy(position, clash.side_of(realm))
     return position
 

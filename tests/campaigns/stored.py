@@ -1,6 +1,9 @@
 """Stored campaigns, and moving them on."""
 
+from datetime import timedelta
+
 from django.apps import apps
+from django.db.models import F
 
 from games.battles import services as battles
 from games.campaigns import books, musters, results, services
@@ -59,6 +62,9 @@ class Stored:
 
     def begin(self):
         return [self.muster(realm) for realm in self.clash.realms][-1]
+
+    def let_pass(self, **time):
+        self.row.realms.update(duty_since=F("duty_since") - timedelta(**time))
 
     def report(self, winner=1, by=1, **tidings):
         results.report(self.key, self.players[by], self.clash.id, Tidings(winner, **tidings))

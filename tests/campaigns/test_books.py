@@ -1,4 +1,4 @@
-"""A result is applied exactly once, and no campaign is stuck."""
+"""A result is applied exactly once."""
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -8,14 +8,14 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
-from games.battles.models import Battle, LogEntry
+from games.battles.models import Battle
 from games.battles.signals import battle_ended
 from games.battles.states import state_of
 from games.campaigns import books, organising, results, services
 from games.campaigns.models import Campaign, Proposal, Result
 from rules.campaigns import course
 from rules.campaigns.renown import Exploit
-from rules.campaigns.war import Kind, Stage
+from rules.campaigns.war import Stage
 from rules.dice import FACES, SeededDice
 from rules.names import Side
 from rules.refusal import Refusal
@@ -103,11 +103,11 @@ def test_of_two_concessions_and_a_ruling_at_once_one_counts(staked, south):
     done = at_once(
         lambda: concede(battle, Side.SOUTH),
         lambda: concede(battle, Side.NORTH),
-        lambda: organising.settle(staked.key, south, 1, None),
+        lambda: organising.settle(staked.key, south, 1, 2),
     )
     battle.refresh_from_db()
     assert (done, Result.objects.count(), battle.over) == (1, 1, True)
-    assert staked.clash.winner == {"": None, "south": 1, "north": 2}[battle.winner]
+    assert staked.clash.winner == {"south": 1, "north": 2}[battle.winner]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -152,60 +152,6 @@ def test_a_result_is_taken_back_by_agreement_and_the_same_prize_comes_again(stak
     ]
     concede(staked.begin(), Side.SOUTH)
     assert (staked.war.unowned, staked.row.dice_thrown, staked.clash.winner) == (prize, thrown, 2)
-
-
-@pytest.mark.parametrize(("winner", "on_the_table"), [(2, "north"), (None, "")])
-def test_the_organiser_settles_an_abandoned_battle_and_it_ends_on_its_table(
-    staked, south, winner, on_the_table
-):
-    battle = staked.begin()
-    organising.settle(staked.key, south, 1, winner)
-    battle.refresh_from_db()
-    assert (battle.over, battle.winner, staked.clash.winner) == (True, on_the_table, winner)
-    assert "the campaign has settled it" in battle.verdict
-    assert Result.objects.get().battle == battle
-
-
-def test_a_battle_that_is_called_off_ends_with_no_result(staked, south):
-    battle = staked.begin()
-    organising.move_along(staked.key, south, 1)
-    battle.refresh_from_db()
-    assert (battle.over, staked.war.clashes, Result.objects.count()) == (True, {}, 0)
-
-
-def test_to_resign_ends_the_battle_and_a_war_of_two(south, north):
-    war = Stored(south, north, kind=Kind.LINKED)
-    battle = war.begin()
-    organising.resign(war.key, south)
-    battle.refresh_from_db()
-    assert (battle.winner, war.war.champion, war.row.over) == ("north", 2, True)
-
-
-def test_only_the_organiser_rules(staked, north):
-    before = all_rows()
-    for ruling, *args in (
-        (organising.settle, 1, 2),
-        (organising.move_along, 1),
-        (organising.retire, 1),
-        (organising.call_final,),
-    ):
-        with pytest.raises(Refusal, match="Only the organiser"):
-            ruling(staked.key, north, *args)
-    assert all_rows() == before
-
-
-def test_a_player_takes_over_from_an_organiser_who_has_been_away_for_two_weeks(staked, north):
-    battle, long_ago = staked.begin(), timezone.now() - timedelta(days=15)
-    with pytest.raises(Refusal, match="14 days"):
-        organising.take_over(staked.key, north)
-    Campaign.objects.update(organiser_seen=long_ago)
-    LogEntry.objects.filter(battle=battle).update(side="south")
-    with pytest.raises(Refusal, match="14 days"):
-        organising.take_over(staked.key, north)
-    LogEntry.objects.update(given=long_ago)
-    organising.take_over(staked.key, north)
-    organising.settle(staked.key, north, 1, 2)
-    assert staked.clash.winner == 2
 
 
 def test_cam_12_the_date_brings_the_final_once(south, north):

@@ -166,12 +166,16 @@ def test_cam_15_a_battle_from_a_real_table_is_entered_with_its_honours(south, no
 
 def test_the_organisers_and_the_players_buttons(south, north, stranger):
     war = Stored(south, north, stranger).stake()
-    as_(south).post(f"{war.url}settle/", {"clash": 1, "winner": 0})
+    as_(south).post(f"{war.url}settle/", {"clash": 1, "winner": 2})
     as_(north).post(f"{war.url}take-back/", {"clash": 1})
     assert "asks to take back" in page(south, war.url)
     as_(south).post(f"{war.url}confirm/", {"proposal": Proposal.objects.get().pk, "agree": ""})
     assert "Taken back" in page(None, war.url)
+    war.muster(1)
+    war.let_pass(days=14)
     as_(south).post(f"{war.url}settle/", {"clash": 1, "winner": "move-along"})
+    services.challenge(war.key, stranger, 2)
+    war.let_pass(days=14)
     as_(south).post(f"{war.url}retire/", {"realm": 2})
     as_(south).post(f"{war.url}call-final/")
     assert (war.clash.final, war.clash.realms, war.clash.stage) == (True, (1, 3), Stage.MUSTERING)

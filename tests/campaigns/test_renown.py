@@ -9,7 +9,7 @@ from rules.campaigns.fielding import Host
 from rules.campaigns.renown import Exploit, rerolls_of
 from rules.refusal import Refusal
 from rules.terms import Scenario
-from tests.campaigns.wars import BLUE, HAMLETS, RED, TOWN, VILLAGE, Council
+from tests.campaigns.wars import BLUE, HAMLETS, RED, SPY, TOWN, VILLAGE, Council
 
 FLAG, FEAT = ("Captured a standard.",), ("Slew a hero.",)
 HALBERDIERS = Exploit("empire/halberdiers", "Halberdiers", False, models=20, gains=FLAG)
@@ -110,7 +110,9 @@ def test_a_ready_army_keeps_within_a_scenarios_own_limits():
         )
 
 
-def test_cam_11_only_a_realm_with_a_network_sends_a_spy():
-    war = after()
-    with pytest.raises(Refusal, match="CAM-11"):
-        fielding.check(war.war, war.clash, RED, Host(army(20, 25), sends_spy=True))
+def test_cam_11_only_a_realm_with_a_network_has_a_spy_in_the_battle():
+    war = Council(realms=(SPY + VILLAGE * 2, HAMLETS), points=1000)
+    war.stake()
+    hosts = {realm: Host(fielding.levied(war.war, war.clash, realm)) for realm in (RED, BLUE)}
+    armies = fielding.opening(war.war, war.clash, hosts).armies
+    assert ["spy" in armies[war.clash.side_of(realm)].rules for realm in (RED, BLUE)] == [True, False]

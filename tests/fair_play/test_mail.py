@@ -6,18 +6,22 @@ from allauth.account.models import EmailAddress
 from django.contrib.auth import get_user
 from django.core.exceptions import ImproperlyConfigured
 from django.core.mail.backends.locmem import EmailBackend
+from django.db.models import F
 from django.test import Client
 
 from config.environment import mail_through
 from games.agreements import motions
+from games.agreements import services as agreements
+from games.agreements.models import Proposal
 from games.battles import services
 from games.battles.models import Battle
 from games.computer.account import computer
 from games.reminders import mail
-from games.reminders.models import Subscription
+from games.reminders.models import Reminder, Subscription
+from games.reminders.waits import LEASE, QUIET, waits
 from rules.names import Side
 from rules.orders import Advance, Done
-from tests.fair_play.field import NORTH, SOUTHS_TURN, fresh, give, let_pass
+from tests.fair_play.field import NORTH, SOUTH, SOUTHS_TURN, fresh, give, let_pass
 
 SITE = "http://testserver"
 ADDRESS = "north@example.com"
@@ -76,9 +80,31 @@ def test_there_is_one_mail_for_each_wait_after_some_quiet_minutes(waiting, sent,
 
 
 def test_of_two_processes_that_find_the_same_wait_one_sends(waiting, mailoutbox):
-    for (wait,) in [mail._waits(Side.NORTH), mail._waits(Side.NORTH)]:
-        mail._remind(Side.NORTH, wait)
+    for (wait,) in [list(waits()), list(waits())]:
+        mail.remind(wait)
     assert len(mailoutbox) == 1
+
+
+def test_a_mail_whose_process_died_is_sent_by_another(waiting, sent, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
+        fail_with(patch, SystemExit())
+        sent()
+    assert sent() == 0
+    for _ in range(2):
+        Reminder.objects.update(claimed=F("claimed") - LEASE)
+        assert sent() == 1
+
+
+def test_a_proposal_waits_on_the_player_who_has_not_the_move(battle, north, sent, mailoutbox, browser_of):
+    EmailAddress.objects.create(user=north, email=ADDRESS, verified=True)
+    Subscription.objects.create(player=north, since="2000-01-01T00:00Z")
+    lobby = browser_of(north)
+    agreements.propose(battle.key, SOUTH, battle.version, motions.FreeDice(1, "d6"))
+    assert (sent(), "Your move" in lobby.get("/lobby/").text) == (0, True)
+    Proposal.objects.update(made=F("made") - QUIET)
+    assert (sent(), sent(), mailoutbox[0].subject) == (1, 1, "A proposal from south-player")
+    agreements.answer(battle.key, NORTH, Proposal.objects.get().pk, accept=False)
+    assert "Your move" not in lobby.get("/lobby/").text
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import re
 import pytest
 from defusedxml.ElementTree import fromstring
 
-from games.campaigns.map import Banner, Field, Province, banner_badge, realms_map, road_map
-from games.campaigns.map_ground import Ground, neighbours
-from games.campaigns.map_layout import country, settle
+from games.campaigns.maps.drawing import Banner, Field, Province, banner_badge, realms_map, road_map
+from games.campaigns.maps.ground import Ground, neighbours
+from games.campaigns.maps.layout import country, settle
 from rules.campaigns.territories import Land
 
 BANNERS = [Banner("Anna", "empire"), Banner("Boris", "skaven")]

@@ -52,7 +52,9 @@ def test_the_number_of_queries_is_fixed(browser_of, south, north, rows, django_a
         Battle.objects.create(south=south, north=north, awaiting=Side.SOUTH, visibility=Visibility.PUBLIC)
         challenge_by(north, listed=True)
     client = browser_of(south)
-    with django_assert_num_queries(8):  # the session, its player, and a count and a page of each list
+    with django_assert_num_queries(
+        9
+    ):  # the session, its player, his realms, and a count and a page of each list
         client.get("/lobby/")
 
 

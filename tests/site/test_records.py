@@ -6,6 +6,7 @@ from games.battles.models import Battle, Contingent
 from games.battles.records import ServiceRecord, Tally, service_record, service_records
 from games.rosters.store import save_new
 from rules.dice import MISFIRE
+from rules.events import Event
 from rules.names import Side
 from rules.orders import Fire
 from rules.position import Step
@@ -35,8 +36,8 @@ def cannonade(south, north, armies, monkeypatch):
         position = field.Field(gun, foe, field.south("s-gun-crew", FOE, (60, 10), models=5, cost=0)).position
         agenda = (Step(play_phase.__name__, ("shooting",)), Step(play_phase.__name__, ("movement",)))
         scripted = field.ScriptedDice(dice)
-        scripted.thrown = 0
-        monkeypatch.setattr(services, "_dice_of", lambda battle: scripted)
+        scripted.thrown, scripted.throws = 0, []
+        monkeypatch.setattr(services, "dice_of", lambda battle: scripted)
         battle = services.start_from(replace(position, agenda=agenda), {Side.SOUTH: south, Side.NORTH: north})
         for each, army in armies.items():
             Contingent.objects.create(battle=battle, side=each, army=army)
@@ -79,6 +80,19 @@ def test_a_battle_begun_on_the_site_is_recorded_for_every_line(browser_of, south
     browser_of(south).post("/both-seats/", TERMS | {"army": own.slug, "enemy": "empire-1000"})
     finish(Battle.objects.get())
     assert service_record(own).units == {line.id: Tally(battles=1, wins=1) for line in LEGAL.units}
+
+
+def test_an_army_is_not_credited_with_what_the_computer_does_with_it(browser_of, south):
+    led, lent = save_new(south, LEGAL), save_new(south, LEGAL)
+    browser_of(south).post("/computer/", TERMS | {"army": led.slug, "enemy": lent.slug})
+    finish(Battle.objects.get())
+    assert [service_record(army).army for army in (led, lent)] == [Tally(battles=1, wins=1), Tally()]
+
+
+def test_a_misfire_that_was_rewound_never_happened(cannonade, armies):
+    battle = cannonade([*BLOWS_UP, 1])
+    finish(services.rewind(battle.key, Side.SOUTH, 1, Event("", "By agreement.")))
+    assert service_record(armies[Side.SOUTH]).army == Tally(battles=1, wins=1)
 
 
 def test_a_battle_can_end_after_its_army_is_deleted(cannonade, armies):

@@ -9,6 +9,7 @@ from games.battles.models import Battle, Visibility
 from games.battles.states import state_of
 from games.stands.views import PAGE
 from rules.names import Phase, Side
+from rules.rulebook import SCENARIOS
 from rules.terms import Scenario, Terms
 from tests.site.playing import BOTH, answer, answer_until, rosters, start, table
 from tests.table.positions import dwarf_warriors, halberdiers, south_to_play
@@ -51,6 +52,15 @@ def test_the_score_and_the_viewers_are_on_the_card_and_at_the_table(client, sout
     assert "<b>2<small> VP" in html
     assert "The Empire </span>2</b>" in client.get(battle.get_absolute_url()).text
     assert "3 watching" in ASIDES["viewers"](battle, ())
+
+
+@pytest.mark.parametrize(("scenario", "scored"), [(Scenario.AMBUSH, True), (Scenario.BREAK_THROUGH, False)])
+def test_victory_points_are_shown_only_where_they_decide(client, south, north, scenario, scored):
+    services.start_battle(
+        {Side.SOUTH: south, Side.NORTH: north}, rosters(), table(), Terms(scenario=scenario)
+    )
+    html = client.get("/watch/").text
+    assert (SCENARIOS[scenario].name in html, " VP" in html) == (True, scored)
 
 
 def test_a_thumbnail_shows_the_troops_of_its_own_version(client, battle):

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -22,11 +23,14 @@ class Migration(migrations.Migration):
                 ("side", models.CharField(choices=[("south", "South"), ("north", "North")], max_length=5)),
                 ("version", models.PositiveIntegerField()),
                 ("motion", models.TextField(help_text="What would be done, as JSON.")),
+                ("made", models.DateTimeField(default=django.utils.timezone.now)),
                 ("declined", models.BooleanField(default=False)),
                 (
                     "battle",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="battles.battle"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="proposal",
+                        to="battles.battle",
                     ),
                 ),
             ],

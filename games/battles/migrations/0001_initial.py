@@ -107,6 +107,7 @@ class Migration(migrations.Migration):
                 ("south_army", models.CharField()),
                 ("north_army", models.CharField()),
                 ("table_name", models.CharField(verbose_name="table")),
+                ("scenario", models.CharField(default="pitched-battle", max_length=20)),
                 (
                     "awaiting",
                     models.CharField(

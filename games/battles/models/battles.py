@@ -17,8 +17,11 @@ from rules.events import Event
 from rules.miniatures import Fate
 from rules.names import Audience, Phase, Side
 from rules.parts import Role
+from rules.rulebook import SCENARIOS
+from rules.scenarios.scenario import ScenarioRules
 from rules.secrets import heard
 from rules.standing import StandingOrders
+from rules.terms import Scenario
 
 Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the game out
 
@@ -102,6 +105,7 @@ class Battle(Snapshot):
     south_army = models.CharField()
     north_army = models.CharField()
     table_name = models.CharField("table")
+    scenario = models.CharField(max_length=20, default=Scenario.PITCHED_BATTLE.value)
     awaiting = models.CharField(max_length=5, choices=SIDES, blank=True, help_text="Nobody, once it is over.")
     winner = models.CharField(max_length=5, choices=SIDES, blank=True)
     verdict = models.TextField(blank=True)
@@ -127,6 +131,10 @@ class Battle(Snapshot):
     @property
     def over(self) -> bool:
         return not self.awaiting
+
+    @property
+    def rules(self) -> ScenarioRules:
+        return SCENARIOS[Scenario(self.scenario)]
 
     @property
     def due(self) -> datetime | None:

@@ -224,8 +224,28 @@ class Migration(migrations.Migration):
                 ("lost", models.PositiveSmallIntegerField(default=0)),
                 ("resigned", models.BooleanField(default=False)),
                 (
-                    "awaited",
-                    models.BooleanField(default=False, help_text="The war waits on its player. For lists."),
+                    "duty",
+                    models.CharField(
+                        choices=[
+                            ("none", ""),
+                            ("invite", "To find a rival"),
+                            ("challenge", "Free to challenge"),
+                            ("answer", "To answer a challenge"),
+                            ("stake", "To name a stake"),
+                            ("muster", "To muster an army"),
+                            ("confirm", "To confirm a result"),
+                            ("fight", "In battle"),
+                            ("spoils", "To share the spoils"),
+                            ("wait", "Waiting"),
+                        ],
+                        default="none",
+                        max_length=10,
+                    ),
+                ),
+                ("duty_since", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "duty_version",
+                    models.PositiveIntegerField(default=0, help_text="The campaign's, at that moment."),
                 ),
                 (
                     "campaign",

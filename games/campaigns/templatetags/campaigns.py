@@ -3,12 +3,19 @@ from urllib.parse import urlencode
 
 from django import template
 from django.core.paginator import Page
+from django.db.models import Case, When
 
+from games.accounts.models import Player, Visitor
+from games.battles.access import may_watch
+from games.battles.models import Battle
 from games.battles.scenes import Logged
-from games.campaigns.map import banner_badge
+from games.campaigns.maps.drawing import banner_badge
 from games.campaigns.models import Campaign, Clash
 from games.table.log import Entry, entries
+from rules.campaigns.duties import PRESSING, Duty
 from rules.events import Event
+
+_IN_THE_LOBBY = 10
 
 register = template.Library()
 
@@ -19,6 +26,19 @@ register.simple_tag(banner_badge, name="banner")
 def drawn(events: list[Event]) -> list[Entry]:
     """With their dice, as a battle's log has them."""
     return entries([Logged(number, event) for number, event in enumerate(events)])
+
+
+@register.filter
+def open_to(battle: Battle | None, user: Visitor) -> bool:
+    return bool(battle and may_watch(user, battle))
+
+
+@register.inclusion_tag("campaigns/duties.html")
+def duties_of(player: Player) -> dict[str, Any]:
+    """For the lobby. Those that wait on him come first; his list of campaigns has the rest."""
+    realms = player.realms.exclude(duty=Duty.NONE).select_related("campaign")
+    pressing_first = Case(When(duty__in=PRESSING, then=0), default=1)
+    return {"realms": realms.order_by(pressing_first, "-campaign__last_deed")[:_IN_THE_LOBBY]}
 
 
 @register.simple_tag

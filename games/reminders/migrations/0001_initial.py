@@ -8,7 +8,6 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("battles", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -42,24 +41,29 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("side", models.CharField(choices=[("south", "South"), ("north", "North")], max_length=5)),
                 (
-                    "wait",
-                    models.PositiveIntegerField(help_text="The version of the opponent's last order, or 0."),
+                    "topic",
+                    models.CharField(help_text="What waits: a battle, a proposal or a realm.", max_length=10),
                 ),
+                ("subject", models.PositiveBigIntegerField(help_text="Which one.")),
+                ("wait", models.PositiveIntegerField(help_text="Which of its waits.")),
+                ("claimed", models.DateTimeField(default=django.utils.timezone.now)),
+                ("sent", models.BooleanField(default=False)),
                 (
-                    "battle",
+                    "player",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
-                        to="battles.battle",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("battle", "side", "wait"), name="one_mail_a_wait")
+                    models.UniqueConstraint(
+                        fields=("player", "topic", "subject", "wait"), name="one_mail_a_wait"
+                    )
                 ],
             },
         ),

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from games.campaigns import map_layout as layout
-from games.campaigns.map_ground import Cell, Ground, around, cell_at, without_lakes
+from games.campaigns.maps import layout
+from games.campaigns.maps.ground import Cell, Ground, around, cell_at, without_lakes
 from rules.campaigns.territories import Land
 from rules.geometry.points import Point
 

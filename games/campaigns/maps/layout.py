@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from math import cos, dist, hypot, sin, sqrt, tau
 from typing import NamedTuple
 
-from games.campaigns.map_ground import (
+from games.campaigns.maps.ground import (
     WIDTH,
     Cell,
     Ground,

@@ -1,0 +1,76 @@
+"""Who has walked away. An organiser is a player too, so nothing that he could gain by rests on his word."""
+
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from django.db.models import Q
+from django.utils import timezone
+
+from games.battles.models import LogEntry
+from games.campaigns.models import Campaign, Realm
+from rules.campaigns.realms import RealmId
+from rules.campaigns.war import Clash, Stage, War
+from rules.names import Side
+
+PATIENCE = timedelta(days=14)
+
+
+class Attendance:
+    def __init__(self, campaign: Campaign, war: War) -> None:
+        self._campaign, self._war = campaign, war
+        self._long_ago = timezone.now() - PATIENCE
+
+    @cached_property
+    def organiser(self) -> RealmId:
+        return next(key for key, row in self._realms.items() if row.player_id == self._campaign.organiser_id)
+
+    def has_left(self, absentee: RealmId, accuser: RealmId) -> bool:
+        """The war has waited on him for all of `PATIENCE`. So has the accuser, if the two have a battle open."""
+        if not (clash := self._war.clash_of(absentee)):
+            return False
+        if clash.stage is Stage.FIGHTING:
+            awaiting, since = self._clocks.get(clash.id, ("", self._long_ago))
+            return awaiting == clash.side_of(absentee) and since <= self._long_ago
+        his, own = self._realms[absentee], self._realms[accuser]
+        blameless = accuser not in clash.realms or (not own.is_awaited and own.duty_since <= self._long_ago)
+        return blameless and his.is_awaited and his.duty_since <= self._long_ago
+
+    def may_rule_freely(self, clash: Clash) -> bool:
+        """Otherwise the organiser may only give the battle to his rival."""
+        return self.organiser not in clash.realms or self.has_left(
+            clash.foe_of(self.organiser), self.organiser
+        )
+
+    def may_retire(self, realm: RealmId) -> bool:
+        return realm != self.organiser and self.has_left(realm, self.organiser)
+
+    def may_take_over(self, realm: RealmId) -> bool:
+        if self._war.over or self._war.realms[realm].resigned or realm == self.organiser:
+            return False
+        return self.has_left(self.organiser, realm) or self._is_neglected()
+
+    def _is_neglected(self) -> bool:
+        """The organiser has neither looked at the campaign nor given an order in one of its battles."""
+        if self._campaign.organiser_seen > self._long_ago:
+            return False
+        player = self._campaign.organiser_id
+        his = Q(side=Side.SOUTH, battle__south=player) | Q(side=Side.NORTH, battle__north=player)
+        battles = self._campaign.clashes.values("battle")
+        return not LogEntry.objects.filter(his, battle__in=battles, given__gt=self._long_ago).exists()
+
+    @cached_property
+    def _realms(self) -> dict[RealmId, Realm]:
+        return {row.number: row for row in self._campaign.realms.all()}
+
+    @cached_property
+    def _clocks(self) -> dict[int, tuple[str, datetime]]:
+        fighting = self._campaign.clashes.filter(stage=Stage.FIGHTING)
+        rows = fighting.values_list("number", "battle__awaiting", "battle__waiting_since")
+        return {number: (awaiting, since) for number, awaiting, since in rows}
+
+
+def note_visit(campaign: Campaign) -> None:
+    """The organiser's. Once a day is exact enough."""
+    if timezone.now() - campaign.organiser_seen > timedelta(days=1):
+        campaign.organiser_seen = timezone.now()
+        Campaign.objects.filter(pk=campaign.pk).update(organiser_seen=campaign.organiser_seen)

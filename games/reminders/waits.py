@@ -1,0 +1,80 @@
+"""Whom a battle or a campaign is waiting for. It reads them as they stand, so it costs an order nothing."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from allauth.account.models import EmailAddress
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from games.agreements.motions import DEED
+from games.battles import lobby, mapping
+from games.battles.models import Battle, LogEntry
+from games.campaigns.models import Realm
+from games.computer import account as computer
+from games.reminders.models import Reminder
+from rules.campaigns.duties import PRESSING
+from rules.names import Side
+
+QUIET = timedelta(minutes=5)  # so that nobody is mailed while he is at the table
+LEASE = timedelta(minutes=10)  # a claim that is older, and unsent, died with its process
+
+
+class Wait(NamedTuple):
+    topic: str  # also the name of its template
+    subject: Battle | Realm
+    number: int  # among that subject's waits
+    player_id: int
+    address: str
+    title: str
+
+
+def waits() -> Iterator[Wait]:
+    for side in Side:
+        yield from _at_the_table(side)
+    realms = Realm.objects.filter(duty__in=PRESSING).annotate(wait=F("duty_version"))
+    for realm in _unannounced(realms.select_related("campaign"), "duty", "player", "duty_since"):
+        title = " ".join(f"Your move in {realm.campaign}".split())  # a header is one line
+        yield Wait("duty", realm, realm.wait, realm.player_id, realm.address, title)
+
+
+def _at_the_table(side: Side) -> Iterator[Wait]:
+    """A move is one wait until the opponent has given another order. Each proposal is one."""
+    orders = LogEntry.objects.filter(battle=OuterRef("pk"), side=side.enemy).order_by("-version")
+    orders = orders.exclude(order=mapping.as_text({"order": DEED}))
+    battles = (
+        lobby.summaries()
+        .exclude(south=F("north"))
+        .exclude(**{f"{side.enemy}__username": computer.NAME})  # nobody is kept waiting
+    )
+    moves = battles.filter(awaiting=side).annotate(wait=Coalesce(Subquery(orders.values("version")[:1]), 0))
+    proposals = battles.filter(lobby.proposed_to(side)).annotate(wait=F("proposal__pk"))
+    for topic, rows, since, title in (
+        ("move", moves, "last_order", "Your move against"),
+        ("proposal", proposals, "proposal__made", "A proposal from"),
+    ):
+        for battle in _unannounced(rows, topic, side, since):
+            player, opponent = battle.player(side), battle.player(side.enemy)
+            yield Wait(topic, battle, battle.wait, player.pk, battle.address, f"{title} {opponent}")
+
+
+def _unannounced(rows: QuerySet[Any], topic: str, player: str, since: str) -> list[Any]:
+    """Those for which no mail has gone, of players who have asked for one and confirmed an address."""
+    now = timezone.now()
+    confirmed = EmailAddress.objects.filter(user=OuterRef(player), verified=True)
+    in_hand = Reminder.objects.filter(
+        Q(sent=True) | Q(claimed__gt=now - LEASE),
+        player=OuterRef(player),
+        topic=topic,
+        subject=OuterRef("pk"),
+        wait=OuterRef("wait"),
+    )
+    wanted = {
+        f"{player}__is_active": True,
+        f"{player}__subscription__since__lte": F(since),
+        f"{since}__lte": now - QUIET,
+    }
+    addressed = rows.filter(**wanted).annotate(address=Subquery(confirmed.values("email")[:1]))
+    return list(addressed.filter(~Exists(in_hand), address__isnull=False))
