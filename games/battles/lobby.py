@@ -41,7 +41,9 @@ def open_challenges(visitor: Visitor) -> QuerySet[Challenge]:
     waiting = Challenge.objects.filter(Q(listed=True) | own, battle=None).select_related("challenger", "army")
     answered = Exists(Reply.objects.filter(challenge=OuterRef("pk"), declined=False))
     waiting = waiting.defer("roster_copy").annotate(answered=answered)
-    return waiting.order_by(Case(When(own, then=0), default=1), "-issued", "-pk")
+    # For a stranger the case would be a bare 1, which PostgreSQL takes to mean the first column.
+    own_first = [Case(When(own, then=0), default=1)] if visitor.is_authenticated else []
+    return waiting.order_by(*own_first, "-issued", "-pk")
 
 
 def proposed_to(side: Side) -> Q:
