@@ -161,8 +161,8 @@ def test_of_two_connections_that_find_one_reminder_due_one_sends_it(pair, site, 
     EmailAddress.objects.create(user=player, email="player@example.com", verified=True)
     Subscription.objects.create(player=player, since=LONG_AGO)
     Battle.objects.filter(pk=battle.pk).update(last_order=LONG_AGO)
-    both_have_looked, remind = Barrier(2, timeout=PATIENCE), mail._remind
-    monkeypatch.setattr(mail, "_remind", lambda *wait: (both_have_looked.wait(), remind(*wait)))
+    both_have_looked, remind = Barrier(2, timeout=PATIENCE), mail.remind
+    monkeypatch.setattr(mail, "remind", lambda wait: (both_have_looked.wait(), remind(wait)))
     at_once(site, mail.send_reminders, mail.send_reminders)
     assert [message.to for message in mailoutbox] == [["player@example.com"]]
 
