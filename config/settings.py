@@ -110,6 +110,7 @@ ACCOUNT_RATE_LIMITS = {"manage_email": "10/h/user"}  # each may mail a stranger
 INSTALLED_APPS = [
     "config",
     "rules",
+    "games.web",
     "games.accounts",
     "games.rosters",
     "games.battles",

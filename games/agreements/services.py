@@ -90,7 +90,7 @@ def _out_of_time(state: State, late: Side) -> Ruling:
 
 
 def _seated(key: str, seats: Seats) -> tuple[Battle, Side]:
-    battle = Battle.objects.select_for_update().get(key=key)
+    battle = services.locked(key)
     if (side := battle.seat_in_use(seats)) is None:
         raise Refusal("", "You are watching this battle: only its players can settle anything.")
     return battle, side

@@ -2,11 +2,8 @@ import csv
 from typing import NamedTuple
 
 import msgspec
-from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -15,11 +12,13 @@ from games.audit.throws import checked_throws
 from games.battles import access
 from games.battles.models import Battle
 from games.table.panels import Context
+from games.web.downloads import attachment
+from games.web.paging import page_of
+from games.web.refusals import refusals_on_next_page
 from rules.dice import fingerprint
 from rules.events import Event
 from rules.luck import Luck, faces_of, luck_of
 from rules.names import Side
-from rules.refusal import Refusal
 
 _THROWS_A_PAGE = 120
 _CHART = 100  # the height of the tallest bar, in the drawing's own units
@@ -66,7 +65,7 @@ def _check(request: HttpRequest, battle: Battle) -> Context:
     throws = checked_throws(battle)
     return {
         "seed": battle.seed,
-        "throws": Paginator(throws, _THROWS_A_PAGE).get_page(request.GET.get("page")),
+        "throws": page_of(request, "throws", throws, _THROWS_A_PAGE),
         "wrong": [throw for throw in throws if not throw.agrees],
         "all_on_record": len(throws) == battle.dice_thrown,
     }
@@ -77,7 +76,7 @@ def throws(request: HttpRequest, key: str) -> HttpResponse:
     battle = access.battle_for(request.user, key)
     if not battle.over:
         raise Http404
-    response = _download("throws.csv", "text/csv")
+    response = attachment("throws.csv", "text/csv")
     table = csv.writer(response)
     table.writerow(("number", "order", "faces", "face"))
     table.writerows((t.number, t.version, t.faces, t.recorded) for t in checked_throws(battle))
@@ -90,17 +89,7 @@ def ruling(request: HttpRequest, key: str) -> HttpResponse:
     battle, seats = access.seated_at(request.user, key)
     asked = request.GET.get("version", "")
     version = int(asked) if asked.isdecimal() and len(asked) < 10 else 0
-    try:
+    with refusals_on_next_page(request):
         saved = rulings.file_for(battle, version, seats)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-        return redirect(battle)
-    response = _download(f"misfire-ruling-{version}.json", "application/json")
-    response.write(msgspec.json.encode(saved))
-    return response
-
-
-def _download(name: str, kind: str) -> HttpResponse:
-    return HttpResponse(
-        content_type=kind, headers={"Content-Disposition": content_disposition_header(True, name)}
-    )
+        return attachment(f"misfire-ruling-{version}.json", "application/json", msgspec.json.encode(saved))
+    return redirect(battle)

@@ -13,10 +13,15 @@ from rules.scenarios.limits import WORDING
 
 
 class ArmyField(forms.ModelChoiceField[Army]):
-    limit = 0  # in points
+    challenge: Challenge
+    side: Side
 
     def __init__(self, label: str) -> None:
         super().__init__(Army.objects.none(), label=label, to_field_name="slug", widget=forms.RadioSelect)
+
+    @property
+    def limit(self) -> int:
+        return points_for(self.challenge.terms, self.side)
 
 
 class ListedField(forms.TypedChoiceField):
@@ -31,7 +36,7 @@ class ListedField(forms.TypedChoiceField):
 
 def _offer(form: forms.BaseForm, name: str, challenge: Challenge, side: Side, armies: QuerySet[Army]) -> None:
     field = cast(ArmyField, form.fields[name])
-    field.queryset, field.limit = armies, points_for(challenge.terms, side)
+    field.queryset, field.challenge, field.side = armies, challenge, side
     field.error_messages["invalid_choice"] = f"Select a valid choice: the limit is {field.limit} points."
 
 
@@ -67,16 +72,33 @@ class TermsForm(forms.ModelForm[Challenge]):
         )
         widgets = dict.fromkeys((*fields, "deadline"), forms.RadioSelect)
 
-    def __init__(self, data: QueryDict | None, instance: Challenge) -> None:
+    def __init__(self, data: QueryDict | None, instance: Challenge, earlier: QueryDict) -> None:
+        """`earlier` is what he had ticked when he last changed the scenario, size or role."""
         super().__init__(data, instance=instance)
         self._leave_to(instance)
         armies = instance.armies_allowed(instance.challenger)
         _offer(self, "army", instance, Side.SOUTH, armies)
-        self.initial = {**self.initial, "army": _most_like(instance.army, armies)}
+        self.initial = {
+            **self.initial,
+            **self._still_on_offer(earlier),
+            "army": _most_like(instance.army, armies),
+        }
         if "enemy" in self.fields:
             foes = instance.armies_to_answer_with(instance.challenger)
             _offer(self, "enemy", instance, Side.NORTH, foes)
-            self.initial = {**self.initial, "enemy": _usual_foe(instance, foes)}
+            open_to_him = Army.objects.open_to(instance.challenger)
+            was = next((army for army in open_to_him if army.slug == earlier.get("enemy")), None)
+            enemy = _most_like(was, foes) if was else _usual_foe(instance, foes)
+            self.initial = {**self.initial, "enemy": enemy}
+
+    def _still_on_offer(self, earlier: QueryDict) -> dict[str, str | list[str]]:
+        kept: dict[str, str | list[str]] = {}
+        for name, field in self.fields.items():
+            if isinstance(field, forms.ChoiceField) and not isinstance(field, ArmyField):
+                ticked = [value for value in earlier.getlist(name) if field.valid_value(value)]
+                if ticked:
+                    kept[name] = ticked if isinstance(field, forms.MultipleChoiceField) else ticked[0]
+        return kept
 
     def _leave_to(self, challenge: Challenge) -> None:
         """Do not ask what the scenario settles."""

@@ -114,6 +114,6 @@ def _units_by_line(position: Position, side: Side) -> dict[str, list[UnitId]]:
 
 
 def _line_of(unit: Unit) -> str:
-    """An id is the side's letter, and then the roster's own. Only what was paid for is a line itself."""
+    """Only what was paid for is a line itself."""
     own = line_id_of(unit.id)
     return own if unit.cost else _OFFSHOOT.sub("", own)

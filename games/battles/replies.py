@@ -1,6 +1,5 @@
 """A challenge's own page, on which each player accepts the other's army."""
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -11,11 +10,10 @@ from games.accounts.models import Visitor
 from games.battles import challenges
 from games.battles.access import seats_of
 from games.battles.forms import AcceptForm
-from games.battles.links import invitation_to
 from games.battles.models import Battle, Challenge, Reply
-from games.battles.views import refusals_on
-from games.rosters.access import player_of
-from rules.refusal import Refusal
+from games.web.links import invitation_to
+from games.web.refusals import refusals_on, refusals_on_next_page
+from games.web.visitors import player_of
 
 _MOST_SHOWN = 5  # replies; the rest wait their turn
 
@@ -77,12 +75,10 @@ def poll_challenge(request: HttpRequest, key: str) -> HttpResponse:
 @login_required
 def answer_reply(request: HttpRequest, key: str, reply_id: int) -> HttpResponse:
     challenge = get_object_or_404(player_of(request).challenges, key=key)
-    try:
+    with refusals_on_next_page(request):
         if "agree" in request.POST:
             return redirect(challenges.agree(challenge, reply_id))
         challenges.decline(challenge, reply_id)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect(challenge)
 
 
@@ -90,8 +86,6 @@ def answer_reply(request: HttpRequest, key: str, reply_id: int) -> HttpResponse:
 @login_required
 def take_back_reply(request: HttpRequest, key: str) -> HttpResponse:
     challenge = get_object_or_404(Challenge, key=key)
-    try:
+    with refusals_on_next_page(request):
         challenges.take_back_reply(challenge, player_of(request))
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect(challenge)

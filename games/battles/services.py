@@ -60,7 +60,7 @@ def start_from(
 @transaction.atomic
 def give_order(key: str, seats: Seats, version: int, order: Order) -> Battle:
     """`version` is the one that the player was looking at."""
-    battle = _locked(key)
+    battle = locked(key)
     side = _commander(battle, seats, version)
     _answer(battle, side, order)
     return battle
@@ -69,7 +69,7 @@ def give_order(key: str, seats: Seats, version: int, order: Order) -> Battle:
 @transaction.atomic
 def set_standing_orders(key: str, side: Side, orders: StandingOrders) -> Battle:
     """They also answer the question that is waiting, if they can."""
-    battle = _locked(key)
+    battle = locked(key)
     battle.standing_orders = mapping.as_text(battle.standing() | {side: orders})
     battle.save(update_fields=["standing_orders"])
     state = states.state_of(battle)
@@ -82,7 +82,7 @@ def set_standing_orders(key: str, side: Side, orders: StandingOrders) -> Battle:
 @transaction.atomic
 def delegate(key: str, seats: Seats, version: int, policy: str) -> Battle:
     """Answer the open question by a new standing order. With no policy, the referee fights this phase's combats."""
-    battle = _locked(key)
+    battle = locked(key)
     side, state = _commander(battle, seats, version), states.state_of(battle)
     view, standing = see(state.position, state.question, side), battle.standing()[side]
     return set_standing_orders(
@@ -174,11 +174,12 @@ def _commander(battle: Battle, seats: Seats, version: int) -> Side:
     return side
 
 
-def _locked(key: str) -> Battle:
+def locked(key: str) -> Battle:
+    """Until the caller's transaction ends."""
     return Battle.objects.select_for_update().get(key=key)
 
 
 def _unfinished(key: str) -> Battle:
-    if (battle := _locked(key)).over:
+    if (battle := locked(key)).over:
         raise Refusal("", "The battle is over.")
     return battle

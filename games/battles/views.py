@@ -1,13 +1,9 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -16,15 +12,17 @@ from games.battles.access import battle_for
 from games.battles.forms import BothSeatsForm, ChallengeForm, SiegeForm
 from games.battles.liveries import style_sheet, worn_in
 from games.battles.states import state_of
-from games.battles.wishes import sizes_for, wished_for
-from games.rosters.access import player_of
-from rules.refusal import Refusal
+from games.battles.wishes import limits_wished_for, sizes_for, wished_for
+from games.rosters.sheets import sheet_of
+from games.web.paging import page_of
+from games.web.refusals import refusals_on, refusals_on_next_page
+from games.web.visitors import player_of, sign_up_first
+from rules.armies.ready_made import ready_made
+from rules.scenarios.cutting_down import cut_down, worth_cutting_down
+from rules.scenarios.limits import WORDING, limits_of
 
 PAGE = 10
 ON_HOME_PAGE = 4
-
-# For the pages that a newcomer comes to. The sign-up page offers a login too.
-sign_up_first = login_required(login_url="account_signup")
 
 
 @require_safe
@@ -40,15 +38,14 @@ def show_lobby(request: HttpRequest, template: str = "battles/lobby.html") -> Ht
     }
     if request.user.is_authenticated:
         lists["mine"] = lobby.battles_of(request.user)
-    pages: dict[str, Page[Any]] = {
-        name: Paginator(rows, PAGE).get_page(request.GET.get(name)) for name, rows in lists.items()
-    }
-    return render(request, template, pages)
+    return render(
+        request, template, {name: page_of(request, name, rows, PAGE) for name, rows in lists.items()}
+    )
 
 
 @sign_up_first
 def new_challenge(request: HttpRequest) -> HttpResponse:
-    form = ChallengeForm(request.POST or None, instance=wished_for(request))
+    form = ChallengeForm(request.POST or None, wished_for(request), request.GET)
     if form.is_valid():
         with refusals_on(form):
             challenges.issue(form.instance)
@@ -58,7 +55,7 @@ def new_challenge(request: HttpRequest) -> HttpResponse:
 
 @sign_up_first
 def both_seats(request: HttpRequest) -> HttpResponse:
-    form = BothSeatsForm(request.POST or None, instance=wished_for(request))
+    form = BothSeatsForm(request.POST or None, wished_for(request), request.GET)
     if form.is_valid():
         with refusals_on(form):
             enemy = form.cleaned_data["enemy"]
@@ -69,7 +66,7 @@ def both_seats(request: HttpRequest) -> HttpResponse:
 @sign_up_first
 def siege(request: HttpRequest) -> HttpResponse:
     challenge = challenges.siege_offered_by(player_of(request))
-    form = SiegeForm(request.POST or None, instance=challenge)
+    form = SiegeForm(request.POST or None, challenge, request.GET)
     if form.is_valid():
         with refusals_on(form):
             if "both-seats" in request.POST:
@@ -78,6 +75,20 @@ def siege(request: HttpRequest) -> HttpResponse:
             challenges.issue(challenge)
             return redirect(challenge)
     return render(request, "battles/siege.html", {"form": form})
+
+
+@require_safe
+def cut_down_list(request: HttpRequest, slug: str, points: int) -> HttpResponse:
+    """A ready-made army as it would be fielded."""
+    whole, terms = ready_made().get(slug), limits_wished_for(request)
+    if not whole or (points < whole.points and slug not in worth_cutting_down(points)):
+        raise Http404
+    with refusals_on_next_page(request):
+        if (roster := cut_down(whole, points, tuple(limits_of(terms)))) != whole:
+            limits = [WORDING[limit] for limit in limits_of(terms)]
+            context = {"slug": slug, "whole": whole, "sheet": sheet_of(roster), "limits": limits}
+            return render(request, "battles/cut_down.html", context)
+    return redirect("rosters:army", slug)
 
 
 @require_safe
@@ -91,18 +102,8 @@ def colours(request: HttpRequest, key: str) -> HttpResponse:
 @login_required
 def withdraw(request: HttpRequest, key: str) -> HttpResponse:
     challenge = get_object_or_404(player_of(request).challenges, key=key)
-    try:
+    with refusals_on_next_page(request):
         challenges.withdraw(challenge)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-        return redirect(challenge)
-    messages.success(request, "Your challenge is withdrawn.")
-    return redirect("battles:lobby")
-
-
-@contextmanager
-def refusals_on(form: BaseForm) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        form.add_error(None, str(refusal))
+        messages.success(request, "Your challenge is withdrawn.")
+        return redirect("battles:lobby")
+    return redirect(challenge)

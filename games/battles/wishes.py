@@ -4,11 +4,11 @@ from django.db.models import F
 from django.http import HttpRequest
 
 from games.battles.models import Challenge
-from games.rosters.access import player_of
 from games.rosters.models import Army
+from games.web.visitors import player_of
 from rules.names import Side
 from rules.rulebook import SCENARIOS
-from rules.terms import Scenario
+from rules.terms import Limit, Scenario, Terms
 
 _USUAL_SIZES = (1000, 1500, 2000)
 
@@ -24,8 +24,7 @@ def wished_for(request: HttpRequest) -> Challenge:
         or Army.objects.public()[0]
     )
     points = next((size for size in sizes_for(request) if str(size) == wish.get("points")), army.points)
-    scenario = next((s for s in SCENARIOS.values() if s.scenario == wish.get("scenario")), None)
-    scenario = scenario or SCENARIOS[Scenario.PITCHED_BATTLE]
+    scenario = SCENARIOS[_scenario_in(request)]
     # Uneven roles are settled before the armies are chosen (BAT-2), so they cannot wait for a roll-off.
     usual = Side.SOUTH.value if scenario.is_uneven else ""
     attacker = next((side.value for side in Side if scenario.roles and side == wish.get("attacker")), usual)
@@ -37,6 +36,15 @@ def wished_for(request: HttpRequest) -> Challenge:
         points=scenario.points or points,
         turns=scenario.turns,
     )
+
+
+def limits_wished_for(request: HttpRequest) -> Terms:
+    agreed = tuple(limit for limit in Limit if limit in request.GET.getlist("limits"))
+    return Terms(scenario=_scenario_in(request), limits=agreed)
+
+
+def _scenario_in(request: HttpRequest) -> Scenario:
+    return next((each for each in Scenario if each == request.GET.get("scenario")), Scenario.PITCHED_BATTLE)
 
 
 def sizes_for(request: HttpRequest) -> list[int]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import NamedTuple
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -16,9 +15,10 @@ from games.campaigns.access import visit
 from games.campaigns.page import CampaignPage
 from games.campaigns.reporting import ReportForm
 from games.rosters import store
-from games.rosters.access import player_of
 from games.rosters.models import Army
 from games.rosters.occasions import builder_url
+from games.web.refusals import refusals_on_next_page
+from games.web.visitors import player_of
 from rules.armies.legality import nonsense_in
 from rules.armies.reading.vocabulary import option_name
 from rules.armies.roster import Roster, RosterUnit, cost
@@ -63,12 +63,10 @@ def in_camp(view: Callable[[HttpRequest, Camp], HttpResponse]) -> Callable[..., 
     @wraps(view)
     def checked(request: HttpRequest, key: str, clash: int) -> HttpResponse:
         page = CampaignPage(visit(request.user, key))
-        try:
+        with refusals_on_next_page(request):
             coming = page.war.clash_at(clash, Stage.MUSTERING, realm=page.viewer or 0)
             return view(request, Camp(page, coming, page.war.realms[page.viewer or 0]))
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
-            return redirect(page.campaign)
+        return redirect(page.campaign)
 
     return checked
 

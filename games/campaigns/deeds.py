@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import wraps
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import IntegerField, ValidationError
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -14,7 +13,8 @@ from games.accounts.models import Player
 from games.campaigns import organising, results, services
 from games.campaigns.access import visit
 from games.campaigns.forms import ChallengeForm
-from games.rosters.access import player_of
+from games.web.refusals import refusals_on_next_page
+from games.web.visitors import player_of
 from rules.refusal import Refusal
 
 _UNCLEAR = "Make a choice first."
@@ -27,11 +27,9 @@ def deed(do: Callable[[str, Player, QueryDict], None]) -> Callable[..., HttpResp
     @wraps(do)
     def view(request: HttpRequest, key: str) -> HttpResponse:
         campaign = visit(request.user, key).campaign
-        try:
+        with refusals_on_next_page(request):
             services.keep_time(campaign)
             do(key, player_of(request), request.POST)
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
         return redirect(campaign)
 
     return view

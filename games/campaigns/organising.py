@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.battles import services as battles
-from games.battles.models import Battle, Contingent
+from games.battles.models import Contingent
 from games.campaigns.absence import PATIENCE, Attendance
 from games.campaigns.books import Books, opened
 from games.campaigns.models import Clash
@@ -84,12 +84,8 @@ def _cutting_battles_short(key: str) -> Iterator[Books]:
     fighting = Clash.objects.filter(campaign__key=key, stage=Stage.FIGHTING)
     with transaction.atomic():
         # Battles are locked before their campaign, as they are by the order that ends one.
-        list(
-            Battle.objects.select_for_update()
-            .filter(pk__in=fighting.values("battle"))
-            .order_by("pk")
-            .only("pk")
-        )
+        for battle in fighting.order_by("battle").values_list("battle__key", flat=True):
+            battles.locked(battle)
         with opened(key) as books:
             under_way = dict(fighting.values_list("number", "battle__key"))
             yield books

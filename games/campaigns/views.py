@@ -1,22 +1,22 @@
 """The list of campaigns, starting and joining one, and its page."""
 
 from django.contrib.auth.views import redirect_to_login
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from games.battles.links import invitation_to
 from games.battles.models import Visibility
-from games.battles.views import refusals_on, sign_up_first
 from games.campaigns import absence, services
 from games.campaigns.access import Visit, visit
 from games.campaigns.forms import CampaignForm, ChallengeForm, RealmForm, WordsForm
 from games.campaigns.models import Campaign, Realm
 from games.campaigns.page import CampaignPage
-from games.rosters.access import player_of
+from games.web.links import invitation_to
+from games.web.paging import page_of
+from games.web.refusals import refusals_on
+from games.web.visitors import player_of, sign_up_first
 from rules.campaigns.course import why_closed
 from rules.campaigns.duties import PRESSING
 
@@ -34,7 +34,7 @@ def campaigns(request: HttpRequest) -> HttpResponse:
         "mine": every.filter(realms__player__in=[request.user.pk]),
         "others": every.filter(visibility=Visibility.PUBLIC).exclude(realms__player__in=[request.user.pk]),
     }
-    pages = {name: Paginator(rows, PAGE).get_page(request.GET.get(name)) for name, rows in lists.items()}
+    pages = {name: page_of(request, name, rows, PAGE) for name, rows in lists.items()}
     return render(request, "campaigns/list.html", pages)
 
 
@@ -83,7 +83,7 @@ def campaign(request: HttpRequest, key: str) -> HttpResponse:
     context = {
         "campaign": seen.campaign,
         "page": CampaignPage(seen, is_organiser=is_organiser),
-        "story": Paginator(passages, PASSAGES).get_page(request.GET.get("story")),
+        "story": page_of(request, "story", passages, PASSAGES),
         "challenge": ChallengeForm(),
         "words": words,
     }

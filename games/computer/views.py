@@ -1,18 +1,16 @@
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games.battles.models import Challenge
-from games.battles.views import refusals_on, sign_up_first
 from games.battles.wishes import sizes_for, wished_for
 from games.computer import tutorial
 from games.computer.battles import take_on
 from games.computer.forms import ComputerForm
-from games.rosters.access import player_of
 from games.rosters.models import Army
-from rules.refusal import Refusal
+from games.web.refusals import refusals_on, refusals_on_next_page
+from games.web.visitors import player_of, sign_up_first
 
 _FIRST_ARMY = "empire-1000"  # its cannon reach the enemy in the first turn
 _SHORT_BATTLE = 4  # turns
@@ -20,7 +18,7 @@ _SHORT_BATTLE = 4  # turns
 
 @sign_up_first
 def play(request: HttpRequest) -> HttpResponse:
-    form = ComputerForm(request.POST or None, instance=wished_for(request))
+    form = ComputerForm(request.POST or None, wished_for(request), request.GET)
     if form.is_valid():
         with refusals_on(form):
             return redirect(take_on(form.instance, form.cleaned_data["enemy"]))
@@ -34,11 +32,9 @@ def play_now(request: HttpRequest) -> HttpResponse:
         return redirect("computer:play")
     army = Army.objects.get(slug=_FIRST_ARMY)
     terms = Challenge(challenger=player_of(request), army=army, points=army.points, turns=_SHORT_BATTLE)
-    try:
+    with refusals_on_next_page(request):
         return redirect(take_on(terms, army.likely_foe()))
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-        return redirect("battles:lobby")
+    return redirect("battles:lobby")
 
 
 @require_POST

@@ -7,9 +7,10 @@ from django.views.decorators.http import require_http_methods
 
 from games.imports.forms import ReviewForm, SourceForm, army_choices, sealed
 from games.imports.review import as_saved, read_for_review, rows_of
-from games.rosters.access import player_of
 from games.rosters.models import LONGEST_NAME, MOST_POINTS
 from games.rosters.store import save_new
+from games.web.refusals import refusals_on
+from games.web.visitors import player_of
 from rules.armies.catalogue import army_lists
 from rules.armies.home_made import kinds
 from rules.armies.reading.files import MOST_BYTES
@@ -47,10 +48,8 @@ def review(request: HttpRequest) -> HttpResponse:
     except Refusal as refusal:
         return _as_first_read(request, given["source"], refusal)
     if "save" in request.POST and form.is_valid():
-        try:
+        with refusals_on(form):
             return _save(request, reading, given)
-        except Refusal as refusal:
-            form.add_error(None, refusal.reason)
     return _review_page(request, form, reading)
 
 

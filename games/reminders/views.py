@@ -11,7 +11,7 @@ from games.battles import access
 from games.reminders.mail import signer
 from games.reminders.meanwhile import meanwhile
 from games.reminders.models import Subscription
-from games.rosters.access import player_of
+from games.web.visitors import player_of
 
 
 @require_safe

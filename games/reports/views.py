@@ -6,17 +6,17 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString
 from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from games.battles.access import battle_for
-from games.battles.links import invitation_to
 from games.battles.liveries import style_sheet
 from games.reports import forums, raster
 from games.reports.writing import Report, report_of
+from games.web.downloads import attachment
+from games.web.links import address_of
 
 _A_DAY = 24 * 60 * 60
 
@@ -73,11 +73,8 @@ def _illustrated(written: Report, sources: list[str]) -> dict[str, object]:
 
 
 def _address(request: HttpRequest, key: str) -> str:
-    return str(invitation_to(request, reverse("reports:report", args=[key]))["link"])
+    return address_of(request, reverse("reports:report", args=[key]))
 
 
 def _attachment(written: Report, content: bytes, extension: str, kind: str) -> HttpResponse:
-    name = f"{slugify(written.title)[:100]}.{extension}"
-    return HttpResponse(
-        content, kind, headers={"Content-Disposition": content_disposition_header(True, name)}
-    )
+    return attachment(f"{slugify(written.title)[:100]}.{extension}", kind, content)

@@ -1,14 +1,14 @@
 """Who may read an army, how much of it, and who may change it."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from games.accounts.models import Player
 from games.rosters.models import Army
 from games.rosters.sheets import Sheet, public_sheet_of, sheet_of
+from games.web.visitors import player_of
 
 
 class Reading(NamedTuple):
@@ -21,11 +21,6 @@ class Reading(NamedTuple):
     def description(self) -> str:
         """A player's notes may give his secrets away."""
         return "" if self.sheet.keeps_secrets and self.army.owner_id else self.army.description
-
-
-def player_of(request: HttpRequest) -> Player:
-    """For views that have checked the login."""
-    return cast(Player, request.user)
 
 
 def own_army(request: HttpRequest, slug: str, *, lock: bool = False) -> Army:

@@ -14,6 +14,7 @@ from games.rosters.edits import Draft, edited
 from games.rosters.forms import DetailsForm
 from games.rosters.models import Army
 from games.rosters.sheets import sheet_of
+from games.web.refusals import refusals_on
 from rules.armies.editing import Removal
 from rules.campaigns.limits import tallies
 from rules.refusal import Refusal
@@ -53,10 +54,8 @@ def design(request: HttpRequest, slug: str) -> HttpResponse:
     draft = _draft_of(request, army)
     form = DesignForm.for_request(request, draft.roster.line(draft.chosen))
     if form.is_valid():
-        try:
+        with refusals_on(form):
             return _show(request, army, _saved(army, form.applied_to(draft)))
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
     return _show(request, army, draft, design=form)
 
 

@@ -1,25 +1,26 @@
 """Reading, printing, exporting, sharing, copying and deleting whole armies."""
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 from msgspec.structs import replace
 
 from games.battles.records import service_record, service_records
 from games.rosters import store
-from games.rosters.access import Reading, own_army, player_of, reading_at, reading_of
+from games.rosters.access import Reading, own_army, reading_at, reading_of
 from games.rosters.forms import NewArmyForm
 from games.rosters.models import Army, unguessable
+from games.web.downloads import attachment
+from games.web.links import address_of
+from games.web.paging import page_of
+from games.web.refusals import refusals_on, refusals_on_next_page
+from games.web.visitors import player_of, sign_up_first
 from rules.armies.writing import as_json, as_text
-from rules.refusal import Refusal
 
 PAGE = 12
 
@@ -36,9 +37,7 @@ _LINKS = {
 @require_safe
 def armies(request: HttpRequest) -> HttpResponse:
     found = Army.objects.open_to(request.user).prefetch_related("units")
-    page = Paginator(found.filter(owner__in=[request.user.pk]).order_by("-pk"), PAGE).get_page(
-        request.GET.get("yours")
-    )
+    page = page_of(request, "yours", found.filter(owner__in=[request.user.pk]).order_by("-pk"), PAGE)
     records = service_records(page)
     context = {
         "yours": page,
@@ -48,14 +47,12 @@ def armies(request: HttpRequest) -> HttpResponse:
     return render(request, "rosters/armies.html", context)
 
 
-@login_required(login_url="account_signup")
+@sign_up_first
 def new(request: HttpRequest) -> HttpResponse:
     form = NewArmyForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             return redirect("rosters:edit", store.save_new(player_of(request), form.roster()).slug)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
     return render(request, "rosters/new.html", {"form": form})
 
 
@@ -80,10 +77,8 @@ def _context(reading: Reading) -> dict[str, object]:
 @require_safe
 def export(request: HttpRequest, key: str, kind: str) -> HttpResponse:
     roster, (write, media_type) = reading_at(request, key).sheet.priced, _EXPORTS[kind]
-    response = HttpResponse(write(roster), content_type=f"{media_type}; charset=utf-8")
     name = f"{slugify(roster.name) or 'army'}.{kind}"
-    response["Content-Disposition"] = content_disposition_header(as_attachment=True, filename=name) or ""
-    return response
+    return attachment(name, f"{media_type}; charset=utf-8", write(roster))
 
 
 @require_POST
@@ -94,11 +89,9 @@ def copy(request: HttpRequest, key: str) -> HttpResponse:
     roster = reading.sheet.roster
     if reading.is_own:
         roster = replace(roster, name=f"Copy of {roster.name}")
-    try:
+    with refusals_on_next_page(request):
         return redirect("rosters:edit", store.save_new(player_of(request), roster, reading.army.colour).slug)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-        return redirect("rosters:armies")
+    return redirect("rosters:armies")
 
 
 @require_POST
@@ -129,7 +122,4 @@ def _links(request: HttpRequest, shared: Army) -> list[tuple[str, str, str, str]
 
 
 def _address(request: HttpRequest, key: str) -> str:
-    if not key:
-        return ""
-    path = reverse("rosters:army", args=[key])
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return address_of(request, reverse("rosters:army", args=[key])) if key else ""

@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import cache_control
@@ -10,6 +9,7 @@ from games.battles.audience import spectators_at
 from games.battles.liveries import worn_in
 from games.replays.past import state_at
 from games.stands import pictures
+from games.web.paging import page_of
 from rules.secrets import see
 
 PAGE = 12
@@ -20,9 +20,7 @@ _A_DAY = 24 * 60 * 60
 @require_safe
 def watch(request: HttpRequest, template: str = "stands/watch.html") -> HttpResponse:
     # Paged by key alone, so that a late page skips entries in an index and not whole rows.
-    page = Paginator(lobby.live_battles().values_list("pk", flat=True), PAGE).get_page(
-        request.GET.get("live")
-    )
+    page = page_of(request, "live", lobby.live_battles().values_list("pk", flat=True), PAGE)
     live = list(lobby.battles_numbered(list(page)))
     watching = spectators_at(battle.key for battle in live)
     context = {

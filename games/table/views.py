@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -9,6 +8,7 @@ from games.battles.models import Seats, Visibility
 from games.battles.scenes import Scene, log_for, scene_for
 from games.table.drawing.scenery import GRASS
 from games.table.render import log_page, page
+from games.web.links import address_of
 from rules.names import Side
 
 _BORDER = 1.5  # inches of the room that show round the table
@@ -21,16 +21,11 @@ def battle(request: HttpRequest, key: str) -> HttpResponse:
     seats = access.seats_of(request.user, stored)
     scene = scene_for(stored, seats)
     position = scene.view.position
-    address = (
-        settings.PUBLIC_URL + request.path
-        if settings.PUBLIC_URL
-        else request.build_absolute_uri(request.path)
-    )
     context = staging(scene, seats) | {
         "inside": page(scene, log_for(stored, scene.view.audience)),
         "measuring": position.terms.measuring,
         "seats": [(side, position.armies[side].name) for side in seats],
-        "watch_link": "" if stored.visibility == Visibility.PRIVATE else address,
+        "watch_link": "" if stored.visibility == Visibility.PRIVATE else address_of(request, request.path),
     }
     return render(request, "table/battle.html", context)
 

@@ -154,6 +154,10 @@ class World:
         """By the owner, whose hero made a name in it."""
         self.war.stake().enter(exploits={1: (Exploit("empire/hero", MARK, True, gains=("feat",)),)})
 
+    def kept_waiting(self):
+        self.war.stake().muster(1)
+        self.war.let_pass(days=30)
+
     def neglected(self):
         Campaign.objects.update(organiser_seen=timezone.now() - timedelta(days=30))
 

@@ -12,8 +12,10 @@ def newcomer(south, server):
 async def test_bat_23_a_newcomer_picks_a_last_stand_and_deploys_in_its_square(visit, newcomer):
     player = await visit("/both-seats/", [newcomer])
     page = player.page
+    await page.get_by_label("Only the players").check()
     await page.get_by_role("link", name="Last Stand").click()
     await page.get_by_role("link", name="Defender").click()
+    await expect(page.get_by_label("Only the players")).to_be_checked()
     await expect(page.get_by_text("cut down to 500 points")).to_have_count(3)
     await page.get_by_role("button", name="Begin the battle").click()
     await player.at_rest()

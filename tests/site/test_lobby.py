@@ -60,7 +60,7 @@ def test_the_number_of_queries_is_fixed(browser_of, south, north, rows, django_a
 
 def test_each_list_is_paged_by_itself(client, south):
     oldest, *_ = (challenge_by(south, listed=True) for _ in range(PAGE + 1))
-    assert 'href="/lobby/?live=3&amp;open=2#open"' in client.get("/lobby/lists/?live=3").text
+    assert 'href="?live=3&amp;open=2#open"' in client.get("/lobby/lists/?live=3").text
     assert shown(client, "open", "?open=2") == shown(client, "open", "?open=999") == [oldest]
     assert len(shown(client, "open", "?open=nonsense")) == PAGE
 

@@ -1,4 +1,6 @@
+import re
 from datetime import timedelta
+from html import unescape
 
 import pytest
 
@@ -97,3 +99,39 @@ def test_bat_18_a_stored_battle_shows_nobody_else_an_army_that_deploys_unseen(br
         assert sign in own
         assert not any(sign in page for page in others)
     assert (battle.south_points, battle.north_points) == (0, 0)  # table quarters would say where it stands
+
+
+def test_another_scenario_keeps_what_was_ticked_and_is_still_on_offer(browser_of, south):
+    earlier = {
+        "army": "skaven-1000",
+        "enemy": "empire-1000",
+        "turns": 6,
+        "visibility": "x",
+        "measuring": False,
+    }
+    wish = earlier | {"limits": ["lesser-items", "x"], "points": 2000, "scenario": "flank-attack"}
+    form = browser_of(south).get("/both-seats/", wish).context["form"]
+    ticked = {
+        name: [str(each.data["value"]) for each in form[name] if each.data["selected"]]
+        for name in (*earlier, "limits")
+    }
+    assert ticked == {
+        "army": ["skaven-2000"],
+        "enemy": ["empire-2000"],
+        "turns": ["6"],
+        "visibility": ["public"],
+        "measuring": ["False"],
+        "limits": ["lesser-items"],
+    }
+
+
+def test_both_players_can_read_a_list_as_it_has_been_cut_down(browser_of, south, north):
+    page = "/challenges/new/?scenario=ambush&attacker=south&points=1000"
+    browser_of(south).post(page, FORM | {"army": "empire-1000", "limits": "lesser-wizards"})
+    challenge, opponent = Challenge.objects.get(), browser_of(north)
+    links = re.findall(r'href="(/ready-made/[^"]+)"', opponent.get(challenge.get_absolute_url()).text)
+    theirs, *own = (opponent.get(unescape(link)) for link in links)
+    assert theirs.context["sheet"].roster == challenge.roster != challenge.army.as_roster()
+    assert "/armies/empire-1000/" in [response.get("Location") for response in own]
+    for path in ("empire-2000/667", "empire-1000/0", "nobody/1000"):
+        assert opponent.get(f"/ready-made/{path}/").status_code == 404

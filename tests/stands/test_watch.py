@@ -39,7 +39,7 @@ def test_the_number_of_queries_is_fixed(client, south, north, rows, django_asser
     with django_assert_num_queries(4):  # a count, a page of keys, those battles, and the finished ones
         response = client.get("/watch/?live=999")
     assert len(response.context["cards"]) == min(rows, PAGE)
-    assert ('href="/watch/?live=2#live"' in response.text) == (rows > PAGE)
+    assert ('href="?live=2#live"' in response.text) == (rows > PAGE)
 
 
 def test_the_score_and_the_viewers_are_on_the_card_and_at_the_table(client, south, north):

@@ -1,10 +1,13 @@
 from dataclasses import dataclass
 
 from django import template
+from django.urls import reverse
 from django.utils.safestring import SafeString
 from msgspec.structs import replace
 
 from games.battles.models import Challenge
+from games.battles.models.challenges import CHALLENGER
+from games.rosters.models import Army
 from games.table.drawing import objectives
 from rules.names import Side
 from rules.rulebook import SCENARIOS, points_for
@@ -57,3 +60,13 @@ def forces(challenge: Challenge) -> list[str]:
 @register.filter
 def limits(challenge: Challenge) -> list[str]:
     return [WORDING[limit] for limit in limits_of(challenge.terms)]
+
+
+@register.simple_tag
+def as_fielded(army: Army, challenge: Challenge, side: Side = CHALLENGER) -> str:
+    """The address of an army's list, with whatever cuts this battle would make in it."""
+    if challenge.is_siege or not army.is_ready_made:
+        return army.get_absolute_url()
+    terms = challenge.terms
+    query = {"scenario": terms.scenario, "limits": terms.limits}
+    return reverse("battles:cut_down", args=[army.slug, points_for(terms, side)], query=query)

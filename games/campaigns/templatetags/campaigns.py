@@ -1,8 +1,6 @@
 from typing import Any
-from urllib.parse import urlencode
 
 from django import template
-from django.core.paginator import Page
 from django.db.models import Case, When
 
 from games.accounts.models import Player, Visitor
@@ -45,13 +43,3 @@ def duties_of(player: Player) -> dict[str, Any]:
 def campaign_of(battle_key: str) -> Campaign | None:
     clash = Clash.objects.filter(battle__key=battle_key).select_related("campaign").first()
     return clash.campaign if clash else None
-
-
-@register.inclusion_tag("battles/pager.html", takes_context=True)
-def pages_of(context: template.RequestContext, name: str) -> dict[str, Any]:
-    page: Page[Any] = context[name]
-
-    def link(number: int) -> str:
-        return f"?{urlencode(context.request.GET.dict() | {name: number})}#{name}"
-
-    return {"page": page, "previous": link(page.number - 1), "next": link(page.number + 1)}
