@@ -1,7 +1,7 @@
 """What a unit stands to gain and lose by ending its move in a place."""
 
 from collections.abc import Iterator
-from math import dist, radians
+from math import dist, radians, sqrt
 
 from rules.computer.matchups import clash
 from rules.computer.missions import mission_of
@@ -12,12 +12,15 @@ from rules.movement.rates import FLIGHT, pace
 from rules.names import Face, Side
 from rules.parts import Trait
 from rules.position import Position
+from rules.psychology.panic import NEAR_ROUT
 from rules.scenarios.victory import tally
 from rules.units import Unit
 
 _ARC = 50  # degrees to each side, with a little for the unit's own width
 _STILL_THERE = 0.45  # a target has its own turn in which to get away
-_CLING = 1.25  # caution, with a lead
+_CLING = 1.2  # caution, with a lead
+_LAST_STRAW = 1.2  # and more, when no turn is left in which to win back a loss
+_CONTAGION = 0.08  # more for each friend that its rout might panic
 _RECKLESS = 0.4  # caution, when the scenario is not won on points
 _HE_CHOOSES = 0.7  # the enemy charges only when it suits him, so what we might win counts for less
 _GETS_FREE = 0.25  # the chance that a unit now in combat can charge next turn
@@ -41,7 +44,9 @@ def caution(position: Position, unit: Unit) -> float:
     if mission.dash or mission.hunts:
         return _RECKLESS  # keeping safe will not win
     lead = lead_of(position, unit.side)
-    return _CLING ** ((lead > 0) - (lead < 0))
+    cling = _CLING + _LAST_STRAW / (1 + turns_to_come(position, unit.side)) ** 2
+    near = sum(dist(unit.centre, friend.centre) < NEAR_ROUT + 3 for friend in position.friends_of(unit))
+    return (cling if lead > 0 else 1 / sqrt(cling) if lead else 1) * (1 + _CONTAGION * near)
 
 
 def reach(unit: Unit) -> float:

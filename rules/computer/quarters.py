@@ -11,6 +11,7 @@ from rules.scenarios.victory import is_a_force
 from rules.units import Unit
 
 _INSIDE = 3  # inches from the lines between the quarters
+_FORESIGHT = 3  # turns
 
 
 class Quarters:
@@ -32,7 +33,7 @@ class Quarters:
             for at, mid in zip(here, self._middle, strict=True)
         )
         better = [(x, y) for x, y in product(*sides) if self.at((x, y)) > self.at(here)]
-        if self._turns > 1 or not better:
+        if self._turns > _FORESIGHT or not better:
             return None
         spot = min(better, key=lambda spot: dist(spot, here))
         marches = dist(spot, here) / max(reach(self._unit), 1)

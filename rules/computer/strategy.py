@@ -11,6 +11,7 @@ from rules.computer.quarters import Quarters
 from rules.computer.worth import VICTORY_POINT, worth
 from rules.geometry.points import Point, Pose, bearing_to, swing
 from rules.geometry.shapes import Shape
+from rules.machines.crews import crew_of
 from rules.names import Face, Side
 from rules.position import Position
 from rules.shooting.methods import weapon_of
@@ -54,6 +55,8 @@ def goal_of(position: Position, unit: Unit) -> Goal | None:
     nearest = min(enemies, key=lambda enemy: dist(enemy.centre, unit.centre))
     if mission.post:
         return Goal(nearest.centre, WAITING, post=mission.post)
+    if crew_of(unit) and not unit.machine:
+        return None  # with no gun to serve, they can only be lost
     if not mission.hunts and (spot := Quarters(position, unit).last_chance()):
         return Goal(spot, PRESSING)
     if is_missile_unit(unit):

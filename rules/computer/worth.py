@@ -9,6 +9,7 @@ from rules.units import Unit
 VICTORY_POINT = 100  # BAT-13
 DECISIVE = 300  # more for a unit on which the scenario turns
 _A_SCRATCH = 0.25
+_MOURNING = 12  # for each unit that must test if the general falls (PSY-8)
 
 
 def worth(position: Position, unit: Unit) -> float:
@@ -16,6 +17,8 @@ def worth(position: Position, unit: Unit) -> float:
     homes = dict.fromkeys(model.home for model in unit.models)
     prizes = sum(m.duty is Duty.STANDARD or Trait.GENERAL in m.part.rules for m in unit.models)
     points = sum(max(position.units[home].cost, VICTORY_POINT) for home in homes) + VICTORY_POINT * prizes
+    if any(Trait.GENERAL in part.rules for part in unit.parts):
+        points += _MOURNING * len(position.friends_of(unit))
     return points + DECISIVE * decides_the_battle(position, unit)
 
 
