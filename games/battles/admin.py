@@ -65,7 +65,6 @@ class BattleAdmin(_Discreet[Battle]):
         "verdict",
         "started",
         "last_order",
-        "dice_thrown",
         "orders",
     )
     fields = ("visibility", *readonly_fields)

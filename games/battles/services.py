@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from msgspec.structs import replace
 
 from games.accounts.models import Player
 from games.battles import history, mapping, states
@@ -33,7 +34,7 @@ def start_battle(
     visibility: str = Visibility.PUBLIC,
     seed: bytes | None = None,
 ) -> Battle:
-    """A Pitched Battle, with its own copy of each army."""
+    """With its own copy of each army."""
     return start_from(rulebook.battle_of(rosters, table, terms), players, visibility, seed)
 
 
@@ -70,8 +71,7 @@ def give_order(key: str, seats: Seats, version: int, order: Order) -> Battle:
 def set_standing_orders(key: str, side: Side, orders: StandingOrders) -> Battle:
     """They also answer the question that is waiting, if they can."""
     battle = locked(key)
-    battle.standing_orders = mapping.as_text(battle.standing() | {side: orders})
-    battle.save(update_fields=["standing_orders"])
+    _keep_standing_orders(battle, {side: orders})
     state = states.state_of(battle)
     asked = state.question if battle.awaiting == side else None
     if asked and (order := referee.deputed(_deputy(battle), state.position, asked)):
@@ -121,6 +121,7 @@ def undo(key: str, seats: Seats, version: int) -> Battle:
     clock = timezone.now() - (undone.given - earlier.waiting_since)
     state = history.state_at(battle, earlier.version)
     note = Event("TRN-1", f"{state.position.armies[side].name} take back their last order.", side)
+    _stop_hurrying(battle, side)
     record(
         battle,
         states.state_of(battle),
@@ -143,6 +144,7 @@ def rewind(key: str, side: Side, version: int, note: Event) -> Battle:
     dice = dice_of(battle)
     dice.throw(FACES[Die.D6])  # cards are drawn by the count of throws, and must not come out the same again
     ruling = Ruling(history.state_at(battle, version), (note,))
+    _stop_hurrying(battle, *Side)
     record(battle, states.state_of(battle), ruling, dice, side, {"order": "rewind"}, restores=version)
     return battle
 
@@ -153,6 +155,18 @@ def _answer(battle: Battle, side: Side, order: Order) -> None:
     # Orders that he could take back buy a player no time.
     clock = _running_clock(battle, ruling) if ruling.reversible else None
     record(battle, state, ruling, dice, side, order, waiting_since=clock)
+
+
+def _keep_standing_orders(battle: Battle, changed: dict[Side, StandingOrders]) -> None:
+    battle.standing_orders = mapping.as_text(battle.standing() | changed)
+    battle.save(update_fields=["standing_orders"])
+
+
+def _stop_hurrying(battle: Battle, *sides: Side) -> None:
+    """A combat that is gone back to must not fight itself again."""
+    standing = battle.standing()
+    if hurried := {side: replace(standing[side], hurried=None) for side in sides if standing[side].hurried}:
+        _keep_standing_orders(battle, hurried)
 
 
 def _running_clock(battle: Battle, ruling: Ruling) -> datetime | None:

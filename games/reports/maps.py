@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from games.battles.liveries import Livery
-from games.stands.pictures import CHALK, SOOT, block, picture
+from games.table.drawing.pictures import CHALK, SOOT, block, picture
 from games.table.drawing.scenery import scenery
 from games.table.drawing.svg import joined, line, polygon, tag
 from rules.advice.cards import headcount

@@ -8,7 +8,7 @@ from games.battles.access import battle_for
 from games.battles.audience import spectators_at
 from games.battles.liveries import worn_in
 from games.replays.past import state_at
-from games.stands import pictures
+from games.table.drawing import pictures
 from games.web.paging import page_of
 from rules.secrets import see
 

@@ -29,7 +29,7 @@ def shared_world(django_db_setup, django_db_blocker):
 def world(shared_world, db, monkeypatch):
     """Rows are rolled back after each test, but not what it has done to the objects, so it has its own."""
     # A worker's own connection would not see rows that are never committed.
-    monkeypatch.setattr("games.table.pace.in_worker", lambda job, *given: sync_to_async(job)(*given))
+    monkeypatch.setattr("games.table.views.in_worker", lambda job, *given: sync_to_async(job)(*given))
     return deepcopy(shared_world)
 
 

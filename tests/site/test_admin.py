@@ -2,12 +2,14 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
+from games.accounts.models import Player
 from games.battles.admin import BattleAdmin
 from games.battles.models import Battle, BattleUnit, Challenge, LogEntry, MachinePart
 from games.rosters.models import Army
 from games.rosters.store import save_new
 from games.stands.models import Message, Room
 from rules.armies.ready_made import ready_made
+from tests.campaigns.stored import Stored
 from tests.site.playing import SEED, answer
 
 OURS = [model for model in admin.site._registry if model.__module__.startswith("games.")]
@@ -78,3 +80,16 @@ def test_mag_62_staff_cannot_read_a_players_army(admin_client, south):
         assert not [word for word in ("warpstone-charm", "assassin", army.slug) if word in text]
     assert admin_client.post(page(Army, "change", army.pk), {"owner": ""}).status_code == 403
     assert admin_client.get(page(Army, "changelist") + "?full_key__startswith=a").status_code == 400
+
+
+def test_mag_62_nor_by_offering_to_delete_its_owner(admin_client, south):
+    save_new(south, ready_made()["skaven-2000"])
+    text = admin_client.get(page(Player, "delete", south.pk)).text
+    assert south.username in text
+    assert not [word for word in ("assassin", "roster unit") if word in text.lower()]
+
+
+def test_a_campaigns_battle_cannot_be_deleted(admin_client, south, north):
+    battle = Stored(south, north).stake().begin()
+    assert admin_client.post(page(Battle, "delete", battle.pk), {"post": "yes"}).context["protected"]
+    assert Battle.objects.exists()

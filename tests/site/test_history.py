@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from msgspec import json
+from msgspec.structs import replace
 
 from games.battles import history, services, states
 from games.battles.models import Battle
@@ -139,3 +140,12 @@ def test_ending_a_phase_can_be_undone(battle):
     battle = services.give_order(battle.key, (side,), battle.version, Done())
     assert state_of(battle).question.kind == "shooting"
     assert state_of(undo(battle)) == before
+
+
+@pytest.mark.parametrize("go_back", [undo, lambda battle: services.rewind(battle.key, Side.SOUTH, 1, NOTE)])
+def test_one_who_goes_back_has_no_longer_left_his_combats_to_the_referee(battle, go_back):
+    battle = advance(at_moves(battle))
+    side, kept = asked(battle), StandingOrders({"pursuit": "pursue"})
+    battle = services.set_standing_orders(battle.key, side, replace(kept, hurried=(1, side)))
+    go_back(battle)
+    assert Battle.objects.get().standing()[side] == kept

@@ -8,7 +8,7 @@ from games.battles.access import may_watch
 from games.battles.models import Battle
 from games.battles.scenes import Logged
 from games.campaigns.maps.drawing import banner_badge
-from games.campaigns.models import Campaign, Clash
+from games.campaigns.models import Campaign, Clash, Realm
 from games.table.log import Entry, entries
 from rules.campaigns.duties import PRESSING, Duty
 from rules.events import Event
@@ -34,7 +34,7 @@ def open_to(battle: Battle | None, user: Visitor) -> bool:
 @register.inclusion_tag("campaigns/duties.html")
 def duties_of(player: Player) -> dict[str, Any]:
     """For the lobby. Those that wait on him come first; his list of campaigns has the rest."""
-    realms = player.realms.exclude(duty=Duty.NONE).select_related("campaign")
+    realms = Realm.objects.filter(player=player).exclude(duty=Duty.NONE).select_related("campaign")
     pressing_first = Case(When(duty__in=PRESSING, then=0), default=1)
     return {"realms": realms.order_by(pressing_first, "-campaign__last_deed")[:_IN_THE_LOBBY]}
 
