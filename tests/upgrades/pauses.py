@@ -1,5 +1,6 @@
 """Battles paused at every kind of question. Random play seldom meets the rare ones; the tests of the rules do."""
 
+import sys
 from collections import defaultdict
 from unittest.mock import patch
 
@@ -28,7 +29,8 @@ def paused_at_each_kind():
         return watch
 
     with patch.multiple(referee, begin=watched(referee.begin), answer=watched(referee.answer)):
-        pytest.main(["-q", "--tb=line", "--noconftest", "-p", "no:cacheprovider", *TESTS_OF_THE_RULES])
+        if pytest.main(["-q", "--tb=line", "--noconftest", *TESTS_OF_THE_RULES]):
+            sys.exit("No database was made: the tests of the rules must pass first.")
     return {kind: _with_a_sequel(min(rulings, key=_rank)) for kind, rulings in sorted(seen.items())}
 
 
