@@ -55,7 +55,7 @@ def goal_of(position: Position, unit: Unit) -> Goal | None:
     nearest = min(enemies, key=lambda enemy: dist(enemy.centre, unit.centre))
     if mission.post:
         return Goal(nearest.centre, WAITING, post=mission.post)
-    if crew_of(unit) and not unit.machine:
+    if crew_of(unit) and not (unit.machine or unit.body or weapon_of(unit)):
         return None  # with no gun to serve, they can only be lost
     if not mission.hunts and (spot := Quarters(position, unit).last_chance()):
         return Goal(spot, PRESSING)
