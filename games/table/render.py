@@ -85,9 +85,9 @@ def preview(scene: Scene, order: Order) -> str:
         context, outlook = {"plan": plan}, _outlook(scene, order, plan)
         drawn = _ghosts(scene.view.position, order, plan)
     drawn = joined([drawn, terrain_ghost(scene.view, order)])
-    return joined(
-        [_into("plan", _template("plan", context)), _into("odds", outlook), _into_svg("ghosts", drawn)]
-    )
+    # Morphed, so that a ghost that is dragged is only moved, and the browser need not build its models again.
+    ghosts = _into_svg("ghosts", drawn, "innerMorph")
+    return joined([_into("plan", _template("plan", context)), _into("odds", outlook), ghosts])
 
 
 def _outlook(scene: Scene, order: Order, plan: Plan) -> SafeString:
@@ -269,6 +269,6 @@ def _into(target: str, content: str, swap: str = "innerHTML", element: str = "di
     return tag(element, content, id=target, hx_swap_oob=swap)
 
 
-def _into_svg(target: str, content: str) -> SafeString:
+def _into_svg(target: str, content: str, swap: str = "innerHTML") -> SafeString:
     """Without the `svg` round it, a browser would parse the content as HTML."""
-    return tag("svg", _into(target, content, element="g"))
+    return tag("svg", _into(target, content, swap, "g"))
