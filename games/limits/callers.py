@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any, NamedTuple
 
+from allauth import app_settings as allauth_settings
 from django.conf import settings
 from django.http import HttpRequest
 
@@ -43,7 +44,7 @@ def caller_on(scope: Mapping[str, Any]) -> Caller:
 
 def _caller(account: int | None, peer: str, forwarded: str) -> Caller:
     """The proxy adds the last of the forwarded addresses. Any before it are the caller's own invention."""
-    if forwarded and getattr(settings, "ALLAUTH_TRUSTED_PROXY_COUNT", 0):
+    if forwarded and allauth_settings.TRUSTED_PROXY_COUNT:
         peer = forwarded.rpartition(",")[2].strip()
     try:
         address = ip_address(peer)

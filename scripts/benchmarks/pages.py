@@ -52,7 +52,8 @@ def measure(run: Run) -> None:
     for jobs in (of_an_army, of_a_battle):
         small, large = (Size(f"{points:,} points", dict(jobs(points))) for points in POINTS)
         compare(small, large, rounds)
-    compare(*_early_and_late(f"pages/{run.seed}"), rounds)
+    early, late = _early_and_late(f"pages/{run.seed}")
+    compare(early, late, rounds)
     compare(_collector_of(MOST_ARMIES // 10), _collector_of(MOST_ARMIES), rounds)
     _compare_sites((BATTLES[0], run.count(BATTLES[1])), rounds)
     dragging.measure(run)
