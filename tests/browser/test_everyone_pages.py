@@ -19,7 +19,6 @@ from tests.campaigns.stored import Stored
 from tests.site.armies import LEGAL, TERMS
 from tests.site.playing import answer
 
-NOT_FOUND = {"battles:colours"}  # a style sheet, and the only route that the samples do not fit
 TITLE = re.compile(rb"\s*<!doctype html>.*?<title>(.*?)</title>", re.DOTALL | re.IGNORECASE)
 NIGHT, PARCHMENT = "rgb(22, 17, 13)", "rgb(243, 234, 214)"
 UNFOLD = """() => {
@@ -59,9 +58,9 @@ def pages(server, settings, south, north, stranger):
     army, war = save_new(south, LEGAL), Stored(south, north).stake()
     client_of(south).post(reverse("battles:new_challenge"), TERMS | {"army": army.slug})
     keys = {"battles": Challenge.objects.get().key, "campaigns": war.key, "rosters": army.slug}
-    samples = dict.fromkeys(
-        ("version", "shown", "known", "before", "number", "proposal_id", "reply_id"), 1
-    ) | {
+    numbers = ("version", "shown", "known", "before", "number", "proposal_id", "reply_id")
+    samples = {
+        **dict.fromkeys(numbers, 1),
         "slug": army.slug,
         "kind": "txt",
         "name": "players",
@@ -70,13 +69,17 @@ def pages(server, settings, south, north, stranger):
         "token": signer.sign(str(south.pk)),
         "uidb36": "1",
     }
+    special = {
+        "battles:colours": {"key": battle.key},
+        "battles:cut_down": {"slug": "empire-1000", "points": 500},
+    }
 
     stranger.set_password("a password to change")
     stranger.save()
     clients = {player: client_of(player) for player in (south, stranger, None)}
     found, missing, titles = {player: {} for player in clients}, set(), set()
     for name, arguments in routes():
-        known = samples | {"key": keys.get(name.partition(":")[0], battle.key)}
+        known = samples | {"key": keys.get(name.partition(":")[0], battle.key)} | special.get(name, {})
         path = reverse(name, kwargs={argument: known[argument] for argument in arguments})
         for player, client in clients.items():
             response = client.get(path)
@@ -88,7 +91,7 @@ def pages(server, settings, south, north, stranger):
             if title and (name, title[1]) not in titles and "Content-Disposition" not in response:
                 titles.add((name, title[1]))
                 found[player][path] = response
-    assert missing == NOT_FOUND
+    assert not missing, "these routes need samples that fit"
     pasted = {"text": "General with Sword of Justice\nKnights x6 - 234 pts\nSteam Tank 200 pts"}
     found[south]["/import/?pasted"] = clients[south].post(reverse("imports:start"), pasted)
     found[None]["/nowhere/"] = clients[None].get("/nowhere/")
