@@ -36,3 +36,8 @@ def _fresh_rate_limits():
     cache.clear()
     for rate in EVERY_RATE:
         rate.start_afresh()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_parallel_suffix():
+    """Each worker has a database of its own already. Renamed, it would not be the one that its servers open."""
