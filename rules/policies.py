@@ -45,7 +45,7 @@ def as_usual(position: Position, question: Question) -> Order:
 
 
 def _offered(question: Question) -> list[str]:
-    return [option.value for option in question.options] if isinstance(question, Choice) else []
+    return question.offered if isinstance(question, Choice) else []
 
 
 def _prefer(*wanted: str) -> Answerer:

@@ -30,12 +30,16 @@ class Choice(_Question, frozen=True, kw_only=True, omit_defaults=True):
     barred: dict[str, Reason] = {}  # options that are not on offer
 
     @property
+    def offered(self) -> list[str]:
+        return [option.value for option in self.options]
+
+    @property
     def default(self) -> Order:
         return Choose(self.options[0].value)
 
     def check(self, answer: Order) -> None:
         if isinstance(answer, Choose):
-            if any(option.value == answer.option for option in self.options):
+            if answer.option in self.offered:
                 return
             if answer.option in self.barred:
                 raise Refusal(*self.barred[answer.option])

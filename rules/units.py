@@ -317,8 +317,11 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def block(self) -> Shape:
         """The rectangle from which its faces and zones are taken (UNI-5); for a machine, the gun's base."""
+        return self.block_at(self.pose)
+
+    def block_at(self, pose: Pose) -> Shape:
         left, right, depth = self.tray
-        return box(self.pose, left, right, -depth, 0)
+        return box(pose, left, right, -depth, 0)
 
     @cached_property
     def footprint(self) -> tuple[Shape, ...]:

@@ -46,6 +46,7 @@ from rules.position import Position
 from rules.questions import Orders
 from rules.refusal import Refusal
 from rules.secrets import View
+from rules.tolerances import NEGLIGIBLE
 from rules.units import Category, Unit, Whereabouts
 
 _WINDS = ("north", "east", "south", "west")
@@ -96,7 +97,7 @@ def _ways_to_move(view: View, unit: Unit) -> Advice:
         check_may_descend(unit)
         return Advice("It is flying high. Point anywhere to bring it down, or leave it there.", Gesture.MOVE)
     if position.is_engaged(position.standing_in(unit.id).id):
-        offers = possible(iter([offer_of(view, "Get into the fight", StepUp(unit.id))]))
+        offers = possible([offer_of(view, "Get into the fight", StepUp(unit.id))])
         return Advice("It is in close combat, and cannot move.", offers=tuple(offers))
     files = len(unit.stands) if unit.models and (can_form_ranks(unit) or unit.skirmishing) else 0
     if unit.this_turn.rallied and can_form_ranks(unit):
@@ -125,7 +126,7 @@ def _ways_to_move(view: View, unit: Unit) -> Advice:
         Gesture.MOVE,
         (*possible(_manoeuvres(view, unit)), *possible(_joinings(view, position, unit))),
         kinds_of(*forms),
-        tuple(reach_of(unit, length) for length in reversed(moves_left(unit)) if length > 0.05),
+        tuple(reach_of(unit, length) for length in reversed(moves_left(unit)) if length > NEGLIGIBLE),
         most_files=files,
         may_snake=can_snake(unit),
         one_by_one=unit.skirmishing and files > 1,
@@ -135,7 +136,7 @@ def _ways_to_move(view: View, unit: Unit) -> Advice:
 def _manoeuvres(view: View, unit: Unit) -> Iterator[Offer]:
     walk, march = moves_left(unit)
     for verb, length in (("Fly" if flies(unit) else "Advance", walk), ("March", march)):
-        if length > 0.05:
+        if length > NEGLIGIBLE:
             yield offer_of(view, f"{verb} {inches(length)}", Advance(unit.id, length))
     if unit.ranked:
         yield offer_of(view, "Turn left", Turn(unit.id, -90))

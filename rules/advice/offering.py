@@ -1,6 +1,6 @@
 """Turning orders into offers, by asking the referee what each would do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from math import dist
 
 from rules.advice.terms import Offer
@@ -34,11 +34,11 @@ def offer_of(view: View, label: str, order: Order, target: UnitId | None = None)
     )
 
 
-def possible(offers: Iterator[Offer]) -> list[Offer]:
+def possible(offers: Iterable[Offer]) -> list[Offer]:
     return [offer for offer in offers if not offer.refusal]
 
 
-def best_first(offers: Iterator[Offer]) -> tuple[Offer, ...]:
+def best_first(offers: Iterable[Offer]) -> tuple[Offer, ...]:
     return tuple(sorted(offers, key=lambda offer: (bool(offer.refusal), offer.doubtful)))
 
 

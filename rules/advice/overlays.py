@@ -3,8 +3,9 @@
 from math import radians
 
 from rules.events import Drawing, Mark
-from rules.geometry.points import Point, along
-from rules.geometry.shapes import hull
+from rules.geometry.points import along
+from rules.geometry.shapes import Shape, hull
+from rules.machines.templates import outline_of
 from rules.movement.journey import wheeled
 from rules.movement.rates import flies
 from rules.names import inches
@@ -21,7 +22,7 @@ def arc_of(unit: Unit, length: float) -> Mark:
         for corner, start in ((left, -45), (right, 0))
         for angle in range(start, start + 46, 9)
     ]
-    return Mark(Drawing.ARC, _rounded([left, *fan, right]))
+    return Mark(Drawing.ARC, outline_of(Shape([left, *fan, right])))
 
 
 def whole_arc(position: Position, unit: Unit) -> Mark:
@@ -35,14 +36,10 @@ def reach_of(unit: Unit, length: float) -> Mark:
         points = [
             along(corner, bearing, length) for corner in unit.outline.points for bearing in range(0, 360, 12)
         ]
-        return Mark(Drawing.REACH, _rounded(list(hull(points).points)), label=inches(length))
+        return Mark(Drawing.REACH, outline_of(hull(points)), label=inches(length))
     points = list(unit.block.points[:2])
     for angle in range(-90, 91, 10):
         if (straight := length - unit.frontage * radians(abs(angle))) >= 0:
             pose = wheeled(unit, unit.pose, angle).advanced(straight)
             points += [pose.to_table(unit.tray[0], 0), pose.to_table(unit.tray[1], 0)]
-    return Mark(Drawing.REACH, _rounded(list(hull(points).points)), label=inches(length))
-
-
-def _rounded(points: list[Point]) -> tuple[Point, ...]:
-    return tuple((round(x, 2), round(y, 2)) for x, y in points)
+    return Mark(Drawing.REACH, outline_of(hull(points)), label=inches(length))

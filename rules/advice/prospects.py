@@ -82,7 +82,7 @@ def of_combat(position: Position, unit: Unit) -> list[Prospect]:
 
 def of_answers(position: Position, question: Choice) -> dict[str, str]:
     """A sentence for each of its options that is a gamble."""
-    offered = [option.value for option in question.options]
+    offered = question.offered
     if question.kind == "next-combat":
         return {
             key: _fight_in_brief(fight_odds(position, own))

@@ -9,7 +9,7 @@ from rules.advice.overlays import arc_of, reach_of, whole_arc
 from rules.advice.terms import Advice, Gesture, Offer
 from rules.buildings.damage import structures
 from rules.events import Mark
-from rules.machines.artillery import Artillery, guess_range
+from rules.machines.artillery import Artillery, guess_range, nearest_guess
 from rules.names import inches
 from rules.orders import (
     Fire,
@@ -36,7 +36,7 @@ def advise_shooting(view: View, question: Orders, unit: Unit) -> Advice:
 
         def laid_on(enemy: Unit) -> Offer:
             away = dist(unit.centre, enemy.centre) - allowance if measuring else most / 2
-            guess = min(max(round(2 * away) / 2, least), most)
+            guess = nearest_guess(weapon, away)
             return offer_of(view, f"Fire at {enemy.name}", Fire(unit.id, enemy.centre, guess))
 
         return Advice(

@@ -10,6 +10,7 @@ from rules.harm import Harm, harm
 from rules.hooks import hooks
 from rules.locating import locate
 from rules.names import UnitId, counted
+from rules.position import Position
 from rules.questions import Choice, Option
 from rules.units import Unit
 from rules.weapons import Weapon
@@ -18,19 +19,30 @@ _TROOPERS, _SPREAD, _SPREAD_HIGH = "rank-and-file", "spread", "spread-characters
 
 
 def impact(battle: Battle, unit_id: UnitId) -> Iterator[tuple[UnitId, Harm]]:
-    """If the unit has just charged with a body in it. Yields the harm done to each enemy."""
-    position, unit = battle.position, battle.unit(unit_id)
-    charged = [
-        position.units[e.defender] for e in position.engagements if e.attacker == unit_id and not e.rounds
+    """Yields the harm done to each enemy."""
+    if victims := smashed_into(battle.position, battle.unit(unit_id)):
+        yield from run_over(battle, battle.unit(unit_id), victims)
+
+
+def smashed_into(position: Position, unit: Unit) -> list[Unit]:
+    """Those whom it has just charged, if it has a body that deals impact hits."""
+    if not unit.body or unit.body.part.impact is None:
+        return []
+    return [
+        position.units[e.defender] for e in position.engagements if e.attacker == unit.id and not e.rounds
     ]
-    if unit.body and unit.body.part.impact is not None and charged:
-        yield from run_over(battle, unit, charged)
+
+
+def under_the_wheels(unit: Unit, victims: list[Unit]) -> list[Foe]:
+    """The models that its body touches, or failing any, one of the rank and file."""
+    assert unit.body
+    return contacts(unit, victims).get(unit.body.id) or [Foe(victims[0].id, victims[0].standing[-1])]
 
 
 def run_over(battle: Battle, unit: Unit, victims: list[Unit]) -> Iterator[tuple[UnitId, Harm]]:
     assert unit.body
     assert unit.body.part.impact is not None
-    touched = contacts(unit, victims).get(unit.body.id) or [Foe(victims[0].id, victims[0].standing[-1])]
+    touched = under_the_wheels(unit, victims)
     rule = next(hook.impact_rule for hook in hooks(unit) if hook.impact_rule)
     strength, bonus, name = unit.body.part.profile.s, unit.body.part.impact, battle.unit(unit.body.home).name
     dice = battle.roll("impact", unit.id)

@@ -6,7 +6,7 @@ from rules.computer.trying import first_legal
 from rules.computer.worth import worth, worth_of_wounds
 from rules.dice import FACES
 from rules.forecast.nerve import chance_to_pass
-from rules.magic.items.powers import uses_open_to
+from rules.magic.items.powers import use_item, uses_open_to
 from rules.magic.paying import payments
 from rules.magic.spells.book import Spell
 from rules.magic.targets import Casting, casters, castings
@@ -129,6 +129,6 @@ def use_an_item(view: View, question: Orders) -> Order | None:
         use
         for home in homes
         for _, use, plan in uses_open_to(position, position.units[home])
-        if plan.sequel and plan.sequel.name == "use_item" and plan.rule != "ITM-32"
+        if plan.sequel and plan.sequel.name == use_item.__name__ and plan.rule != "ITM-32"
     )
     return first_legal(view, uses)

@@ -86,7 +86,7 @@ def _balance(position: Position, unit: Unit, enemy: Unit, fight: FightOdds) -> f
 def pick_target(view: View, question: Choice) -> str | None:
     """For a charge that frenzy compels, or one that may be redirected."""
     position = view.position
-    unit, *enemies = (position.host_of(key) or position.units[key] for key in question.units)
+    unit, *enemies = (position.standing_in(key) for key in question.units)
 
     def gain(enemy: Unit) -> float:
         won, lost = clash(unit, enemy, faces_threatened(unit, enemy)[0])

@@ -13,7 +13,7 @@ _GRAVE = 2  # the power of a spell that is worth a scroll, or the risk of Drain 
 
 
 def counter(view: View, question: Choice) -> str | None:
-    offered = [option.value for option in question.options]
+    offered = question.offered
     if card := next((card for card in _CARDS if card in offered), None):
         return card
     # What was last cast is public. An item is listed by its name, and is no spell of the book.

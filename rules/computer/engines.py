@@ -13,7 +13,7 @@ from rules.orders import Move, Order, Steer
 from rules.position import Position
 from rules.questions import Choice, Orders
 from rules.secrets import View
-from rules.shooting.methods import weapon_of
+from rules.shooting.methods import armament
 from rules.units import Unit
 
 _WHEELS = (0, 25, -25, 55, -55, 90, -90, 150, -150)  # degrees
@@ -74,9 +74,7 @@ def barrels(view: View, question: Choice) -> str:
 
 def another_barrel(view: View, question: Choice) -> str:
     gun = view.position.units[question.units[0]]
-    weapon = weapon_of(gun)
-    assert weapon
-    fired = weapon.barrels - loaded(gun)
+    fired = armament(gun).barrels - loaded(gun)
     return "fire" if fired % (2 * _BARRELS if _is_beset(view.position, gun) else _BARRELS) else "stop"
 
 

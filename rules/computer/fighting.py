@@ -30,7 +30,7 @@ def challenge(view: View, question: Choice) -> str | None:
 
 def strongest(view: View, question: Choice) -> str:
     """To accept a challenge with, or to send to the rear when the enemy has refused one."""
-    return max((option.value for option in question.options), key=lambda key: _mettle(view.position, key))
+    return max(question.offered, key=lambda key: _mettle(view.position, key))
 
 
 def _mettle(position: Position, model_id: ModelId) -> float:

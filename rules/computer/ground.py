@@ -7,7 +7,7 @@ from rules.computer.matchups import clash
 from rules.computer.missions import mission_of
 from rules.computer.worth import worth
 from rules.geometry.points import Pose, bearing_to, swing
-from rules.geometry.shapes import Shape, box, gap
+from rules.geometry.shapes import Shape, gap
 from rules.movement.rates import FLIGHT, pace
 from rules.names import Face, Side
 from rules.parts import Trait
@@ -81,7 +81,7 @@ class Prospects:
 
     def danger(self, pose: Pose) -> float:
         """From all that could charge it."""
-        unit, block, total = self._unit, block_at(self._unit, pose), 0.0
+        unit, block, total = self._unit, self._unit.block_at(pose), 0.0
         for enemy, prize, engaged, away in self._near(pose, unit.side.enemy):
             stuck = enemy.fleeing or enemy.machine or enemy.garrison
             if not stuck and (comes := _can_charge(enemy, enemy.pose, block, away)):
@@ -92,15 +92,10 @@ class Prospects:
 
     def _near(self, pose: Pose, charging: Side) -> Iterator[tuple[Unit, float, bool, float]]:
         """The enemies that a charge could join it with, and how far off each is."""
-        block = block_at(self._unit, pose)
+        block = self._unit.block_at(pose)
         for enemy, prize, engaged in self._enemies if turns_to_come(self._position, charging) else ():
             if block.near(enemy.outline, 0.4 + reach(enemy if enemy.side is charging else self._unit)):
                 yield enemy, prize, engaged, gap(block, enemy.outline)
-
-
-def block_at(unit: Unit, pose: Pose) -> Shape:
-    left, right, depth = unit.tray
-    return box(pose, left, right, -depth, 0)
 
 
 def _can_charge(charger: Unit, pose: Pose, target: Shape, away: float) -> float:

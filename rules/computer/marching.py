@@ -5,9 +5,8 @@ from math import dist, inf, radians
 
 from rules.advice.offering import nearest_first
 from rules.computer.detours import Way
-from rules.computer.ground import Prospects, block_at, reach, turns_to_come
+from rules.computer.ground import Prospects, reach, turns_to_come
 from rules.computer.matchups import rating
-from rules.computer.missions import is_general
 from rules.computer.quarters import Quarters
 from rules.computer.strategy import HUNTING, HURRYING, Goal, is_missile_unit
 from rules.computer.trying import plan_of
@@ -15,6 +14,7 @@ from rules.computer.worth import DECISIVE
 from rules.geometry.points import Point, Pose, along, bearing_to, swing
 from rules.movement.rates import flies, moves_left
 from rules.orders import Move, Order, Reform
+from rules.parts import Trait
 from rules.position import Position
 from rules.psychology.leadership import COMMAND_RANGE
 from rules.secrets import View
@@ -36,7 +36,7 @@ def best_move(view: View, unit: Unit, goal: Goal) -> Order | None:
     ideas = [
         (scales.weigh(pose), order)
         for pose, order in _ideas(view.position, unit, goal, scales.way.next_from(unit.centre))
-        if not around.obstruction([block_at(unit, pose)])
+        if not around.obstruction([unit.block_at(pose)])
     ]
     best, chosen = scales.weigh(unit.pose) + _WORTH_MOVING, None
     for hope, order in sorted(ideas, key=lambda idea: -idea[0])[:_ROUTES_PLANNED]:
@@ -73,7 +73,9 @@ class _Scales:
 
 
 def _steadying_general(position: Position, unit: Unit) -> Unit | None:
-    generals = (f for f in position.friends_of(unit) if unit.ranked and is_general(f) and not f.fleeing)
+    generals = (
+        f for f in position.friends_of(unit) if unit.ranked and f.includes(Trait.GENERAL) and not f.fleeing
+    )
     return next((g for g in generals if rating(g).leadership > rating(unit).leadership), None)
 
 

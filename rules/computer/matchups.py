@@ -49,8 +49,7 @@ def rating(unit: Unit) -> Rating:
         _punch(unit, charging=True) + _IMPACT_WOUNDS * bool(unit.body and unit.body.part.impact is not None),
         frailty(trooper),
         rank_bonus(unit),
-        any(model.duty is Duty.STANDARD for model in unit.models)
-        + any(Trait.BATTLE_STANDARD in part.rules for part in unit.parts),
+        any(model.duty is Duty.STANDARD for model in unit.models) + unit.includes(Trait.BATTLE_STANDARD),
         99 if Trait.UNBREAKABLE in unit.rules else max(part.profile.ld for part in unit.parts),
         wounds_left(unit),
     )

@@ -32,16 +32,12 @@ def decides_the_battle(position: Position, unit: Unit) -> bool:
     attacks = unit.side is position.terms.attacker
     match position.terms.scenario:
         case Scenario.LAST_STAND:
-            return not attacks and (is_a_force(unit) or is_general(unit))
+            return not attacks and (is_a_force(unit) or unit.includes(Trait.GENERAL))
         case Scenario.BREAK_THROUGH:
             return attacks and unit.strength >= FORCE and Trait.FLIES not in unit.rules and not unit.machine
         case Scenario.TREASURE_HUNT:
             return (bearer := holder(position)) is not None and bearer.id == unit.id
     return False
-
-
-def is_general(unit: Unit) -> bool:
-    return any(Trait.GENERAL in part.rules for part in unit.parts)
 
 
 def mission_of(position: Position, unit: Unit) -> Mission:

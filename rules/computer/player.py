@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from rules.armies.skaven.doomwheel.rolling import STEERING
 from rules.computer import (
     casting,
     charging,
@@ -15,6 +16,7 @@ from rules.computer import (
     reacting,
     shooting,
 )
+from rules.magic.casting import REBOUND
 from rules.magic.moving import MAGIC_MOVE
 from rules.orders import Choose, Order
 from rules.questions import Allotment, Choice, Orders
@@ -25,10 +27,10 @@ _ORDERS: dict[str, tuple[Callable[[View, Orders], Order | None], ...]] = {
     "deployment": (deploying.deploy,),
     "charges": (charging.declare,),
     "moves": (casting.use_an_item, moving.move),
-    "steering": (engines.steer,),
+    STEERING: (engines.steer,),
     "shooting": (shooting.shoot,),
     "casting": (casting.cast,),
-    "rebound": (casting.cast,),
+    REBOUND: (casting.cast,),
     MAGIC_MOVE: (casting.magic_move,),
 }
 _CHOICES: dict[str, Callable[[View, Choice], str | None]] = {
@@ -64,7 +66,7 @@ def answer(view: View) -> Order:
         return fighting.allot(view, question)
     if isinstance(question, Choice) and question.kind in _CHOICES:
         wish = _CHOICES[question.kind](view, question)
-        if wish and any(option.value == wish for option in question.options):
+        if wish in question.offered:
             return Choose(str(wish))
     return question.default
 

@@ -17,7 +17,7 @@ _NERVE = 0.2  # how much safer flight must look, since it also gives up ground a
 
 
 def react(view: View, question: Choice) -> str:
-    position, offered = view.position, [option.value for option in question.options]
+    position, offered = view.position, question.offered
     unit = position.units[question.units[0]]
     if Reaction.FLEE in offered and _is_safer_running(position, unit):
         return Reaction.FLEE

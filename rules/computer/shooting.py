@@ -8,12 +8,12 @@ from rules.computer.trying import plan_of
 from rules.computer.worth import worth, worth_of_wounds
 from rules.forecast.nerve import chance_to_pass
 from rules.forecast.shots import is_rehearsed, shot_odds
-from rules.machines.artillery import Artillery, guess_range
+from rules.machines.artillery import Artillery, guess_range, nearest_guess
 from rules.orders import Fire, Order, Shoot
 from rules.position import Position
 from rules.questions import Orders
 from rules.secrets import View
-from rules.shooting.methods import method_of, weapon_of
+from rules.shooting.methods import armament, method_of
 from rules.units import Unit
 from rules.weapons import Weapon
 
@@ -31,8 +31,7 @@ def shoot(view: View, question: Orders) -> Order | None:
 
 
 def _best_shot(view: View, unit: Unit) -> Order | None:
-    position, weapon = view.position, weapon_of(unit)
-    assert weapon
+    position, weapon = view.position, armament(unit)
     shortlist: list[tuple[Shoot | Fire, Unit]] = []
     for order, enemy in _shots(position, unit, weapon):
         if (plan := plan_of(view, order)) and not plan.warning:
@@ -55,7 +54,7 @@ def _shots(position: Position, unit: Unit, weapon: Weapon) -> Iterator[tuple[Sho
             least, most = guess_range(weapon)
             guess = dist(unit.centre, enemy.centre) - unit.tray[2] / 2 - method.allowance
             if least - _ROLL_ON < guess < most + 2 and guess >= weapon.least_range - 2:
-                yield Fire(unit.id, enemy.centre, min(max(round(2 * guess) / 2, least), most)), enemy
+                yield Fire(unit.id, enemy.centre, nearest_guess(weapon, guess)), enemy
         elif unit.is_within(_FLAME if weapon.method == "warpfire" else weapon.range, enemy):
             yield Shoot(unit.id, enemy.id), enemy
 

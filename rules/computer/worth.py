@@ -17,7 +17,7 @@ def worth(position: Position, unit: Unit) -> float:
     homes = dict.fromkeys(model.home for model in unit.models)
     prizes = sum(m.duty is Duty.STANDARD or Trait.GENERAL in m.part.rules for m in unit.models)
     points = sum(max(position.units[home].cost, VICTORY_POINT) for home in homes) + VICTORY_POINT * prizes
-    if any(Trait.GENERAL in part.rules for part in unit.parts):
+    if unit.includes(Trait.GENERAL):
         points += _MOURNING * len(position.friends_of(unit))
     return points + DECISIVE * decides_the_battle(position, unit)
 

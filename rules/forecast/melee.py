@@ -10,8 +10,9 @@ from rules.blow import Blow
 from rules.casualties import pool_of
 from rules.combat.arms import Attacks
 from rules.combat.blows import blow_of, need_to_hit, rerolls_misses
-from rules.combat.contact import Foe, contacts
+from rules.combat.contact import Foe
 from rules.combat.fighters import Fighter, muster_fighters
+from rules.combat.impact import smashed_into, under_the_wheels
 from rules.dice import FACES, Die
 from rules.forecast.chances import (
     NOTHING,
@@ -54,12 +55,10 @@ class Melee:
 
     def _impact(self, unit: Unit) -> Chances:
         """CHA-11."""
-        fresh = (e for e in self.position.engagements if e.attacker == unit.id and not e.rounds)
-        charged = [self.position.units[engagement.defender] for engagement in fresh]
+        charged = smashed_into(self.position, unit)
         if not unit.body or unit.body.part.impact is None or not charged:
             return NOTHING
-        touched = contacts(unit, charged).get(unit.body.id) or [Foe(charged[0].id, charged[0].standing[-1])]
-        foe = min(touched, key=lambda foe: not foe.model.is_trooper)
+        foe = min(under_the_wheels(unit, charged), key=lambda foe: not foe.model.is_trooper)
         blow = Blow(unit.body.part.profile.s, unit.id, HAND_WEAPON, missile=False)
         hit = self.tally.hit(self.position.units[foe.unit], blow, foe.model, in_combat=True)
         return either((repeated(hit, die + unit.body.part.impact), 1 / 6) for die in FACES[Die.D6])

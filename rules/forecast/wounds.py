@@ -98,6 +98,6 @@ def chance_to_harm(unit: Unit, model: Model, blow: Blow) -> float:
 
 def worth_of_a_wound(position: Position, model: Model) -> float:
     """The cost of its unit, shared among all the wounds that the unit began with."""
-    home, host = position.units[model.home], position.host_of(model.home)
-    own = (m for m in (*(host or home).models, *home.lost) if m.home == home.id)
+    home = position.units[model.home]
+    own = (m for m in (*position.standing_in(home.id).models, *home.lost) if m.home == home.id)
     return home.cost / max(sum(m.part.profile.w for m in own), 1)

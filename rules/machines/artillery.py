@@ -168,5 +168,11 @@ def blow_up(battle: Battle, unit_id: UnitId) -> None:
     slay(battle, unit_id, [model for model in unit.models if not model.is_character])
 
 
+def nearest_guess(weapon: Weapon, length: float) -> float:
+    """ART-6: in half inches, and within its range."""
+    least, most = guess_range(weapon)
+    return min(max(round(2 * length) / 2, least), most)
+
+
 def guess_range(weapon: Weapon) -> tuple[float, float]:
     return max(weapon.least_range, 1), weapon.range

@@ -124,7 +124,7 @@ class Journey:
         return self
 
     def fits(self) -> bool:
-        if solid := self._around.obstruction([self._block(self.pose)]):
+        if solid := self._around.obstruction([self._shape.block_at(self.pose)]):
             self.stop = blocked_by(solid)
         return not solid
 
@@ -133,7 +133,14 @@ class Journey:
         left = self._budget - self.spent
         room, solid = self._around.room(self._front_rank(self.pose), step, min(wanted, left + TOUCH))
         going = go(
-            self._table, self._block(self.pose), step, room, self._gait, left, self._toll, self.crossing
+            self._table,
+            self._shape.block_at(self.pose),
+            step,
+            room,
+            self._gait,
+            left,
+            self._toll,
+            self.crossing,
         )
         self.crossing = going.crossing
         self._arrive(self.pose.advanced(going.inches), Leg(Way.AHEAD, going.inches), going.cost)
@@ -180,12 +187,12 @@ class Journey:
         if solid := self._around.obstruction([self._front_rank(pose)]):
             return 0, blocked_by(solid)
         rate = 1.0
-        for feature in ground_under(self._table, self._block(pose)):
+        for feature in ground_under(self._table, self._shape.block_at(pose)):
             if feature.kind in self._gait.ignores:
                 continue
             if feature.ground is Ground.OBSTACLE:
                 return 0, Stop("MOV-14", f"it cannot wheel across the {feature.name}")
-            already_in = self._gait.may_leave and overlaps(self._block(self.pose), feature.shape)
+            already_in = self._gait.may_leave and overlaps(self._shape.block_at(self.pose), feature.shape)
             if feature.ground in self._gait.halts_at and not already_in:
                 return 0, halted_by(feature, self._gait.rule)
             rate = max(rate, self._gait.rates.get(feature.ground, 1))
@@ -211,7 +218,7 @@ class Journey:
             self._arrive(after.pose, Leg(Way.TURN, angle), cost)
 
     def _is_astride(self) -> bool:
-        for feature in ground_under(self._table, self._block(self.pose)):
+        for feature in ground_under(self._table, self._shape.block_at(self.pose)):
             if feature.ground is Ground.OBSTACLE:
                 self.stop = Stop("MOV-14", f"it cannot manoeuvre astride the {feature.name}")
         return self.stop is not None
@@ -223,10 +230,6 @@ class Journey:
         self.trail.append(pose.at)
         if abs(leg.amount) > TOUCH / 2:
             self.legs.append(leg)
-
-    def _block(self, pose: Pose) -> Shape:
-        left, right, depth = self._shape.tray
-        return box(pose, left, right, -depth, 0)
 
     def _front_rank(self, pose: Pose) -> Shape:
         left, right, _ = self._shape.tray

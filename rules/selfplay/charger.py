@@ -17,7 +17,7 @@ from rules.units import Unit
 def answer(view: View) -> Order:
     question = view.question
     assert question, "only the side that is asked can answer"
-    if isinstance(question, Choice) and any(o.value == Reaction.STAND_AND_SHOOT for o in question.options):
+    if isinstance(question, Choice) and Reaction.STAND_AND_SHOOT in question.offered:
         return Choose(Reaction.STAND_AND_SHOOT)
     if isinstance(question, Orders):
         return first_legal(view, _ideas(view, question)) or question.default

@@ -6,7 +6,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from rules.advice.offers import Advice, Gesture, advise, preview
+from rules.advice.offers import Advice, Gesture, advise
+from rules.computer.trying import first_legal
 from rules.geometry.points import along, bearing_to
 from rules.magic.moving import MAGIC_MOVE
 from rules.orders import (
@@ -28,7 +29,6 @@ from rules.orders import (
     kind_of,
 )
 from rules.questions import Allotment, Choice, Orders
-from rules.refusal import Refusal
 from rules.secrets import View
 from rules.shooting.methods import weapon_of
 from rules.units import Unit
@@ -45,9 +45,7 @@ class RandomPlayer:
             return Choose(self._random.choice(question.options[: 1 if self._chance(0.4) else None]).value)
         if isinstance(question, Allotment):
             return Allot(tuple(scatter(self._random, row.attacks, len(row.targets)) for row in question.rows))
-        return next(
-            (order for order in self._ideas(view, question) if _is_legal(view, order)), question.default
-        )
+        return first_legal(view, self._ideas(view, question)) or question.default
 
     def _chance(self, odds: float) -> bool:
         return self._random.random() < odds
@@ -134,11 +132,3 @@ class RandomPlayer:
 def scatter(random: Random, attacks: int, targets: int) -> tuple[int, ...]:
     picks = random.choices(range(targets), k=attacks)
     return tuple(picks.count(target) for target in range(targets))
-
-
-def _is_legal(view: View, order: Order) -> bool:
-    try:
-        preview(view, order)
-    except Refusal:
-        return False
-    return True
