@@ -1,5 +1,6 @@
 """Every URL, with GET and POST, as each of four visitors."""
 
+from ipaddress import ip_address
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
@@ -121,11 +122,13 @@ def test_the_admin_lets_none_of_them_in(world):
 
 
 @each_route
-def test_junk_in_any_number_or_field_is_never_a_server_error(world, route):
+def test_junk_in_any_number_or_field_is_never_a_server_error(world, route, settings):
+    settings.UNLIMITED_ADDRESSES = {ip_address("127.0.0.1")}
     if route.ready:
         route.ready(world)
     for method, path, sent in spoiled(*filled(route, world)):
-        assert visit(world, route.poster, method, path, sent).status_code < 500, (method, path, sent)
+        # Not 429 either, or the junk would never have reached the view.
+        assert visit(world, route.poster, method, path, sent).status_code < 429, (method, path, sent)
 
 
 def spoiled(address, sent):
