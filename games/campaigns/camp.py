@@ -17,17 +17,15 @@ from games.campaigns.reporting import ReportForm
 from games.rosters import store
 from games.rosters.models import Army
 from games.rosters.occasions import builder_url
+from games.rosters.sheets import sheet_of
 from games.web.refusals import refusals_on_next_page
 from games.web.visitors import player_of
-from rules.armies.legality import nonsense_in
-from rules.armies.reading.vocabulary import option_name
-from rules.armies.roster import Roster, RosterUnit, cost
+from rules.armies.roster import Roster, RosterUnit
 from rules.campaigns import fielding
 from rules.campaigns.fielding import Host
 from rules.campaigns.limits import tallies
 from rules.campaigns.realms import Realm, Renowned
 from rules.campaigns.war import Clash, Stage
-from rules.magic.items.hoard import item_named
 from rules.refusal import Refusal
 
 
@@ -81,7 +79,6 @@ def muster(request: HttpRequest, camp: Camp) -> HttpResponse:
         battle = musters.muster(page.campaign.key, player_of(request), clash.id, host, army)
         return redirect(battle or page.campaign)
     allowance = fielding.allowance_of(page.war, clash, realm.id)
-    bill = [(line, _kit(line), cost(line, roster.units)) for line in roster.units if not nonsense_in(line)]
     context = {
         "campaign": page.campaign,
         "front": page.front(clash),
@@ -89,8 +86,7 @@ def muster(request: HttpRequest, camp: Camp) -> HttpResponse:
         "armies": camp.armies(request),
         "army": army,
         "roster": roster,
-        "bill": bill,
-        "spent": sum(points for *_, points in bill),
+        "sheet": sheet_of(roster),
         "allowance": allowance,
         "tallies": tallies(roster, allowance),
         "faults": faults,
@@ -100,11 +96,6 @@ def muster(request: HttpRequest, camp: Camp) -> HttpResponse:
         ],
     }
     return render(request, "campaigns/muster.html", context)
-
-
-def _kit(line: RosterUnit) -> list[str]:
-    items = (item_named(slug).name for slug in line.items + line.champion_items)
-    return [*dict.fromkeys(map(option_name, line.options)), *items]
 
 
 def _links(realm: Realm, roster: Roster, data: QueryDict) -> fielding.Links:

@@ -82,8 +82,8 @@ def _show(request: HttpRequest, army: Army, draft: Draft, **extras: object) -> H
     context = {
         "army": army,
         "sheet": sheet,
-        "total": workbench.Allowance("Total", sheet.points, 0, sheet.roster.points),
-        "allowances": workbench.allowances(sheet),
+        "total": workbench.Budget("Total", sheet.points, 0, sheet.roster.points),
+        "allowances": workbench.budgets(sheet),
         "army_faults": faults.get(None),
         "sections": [
             (section, [(line, faults.get(line.source.id)) for line in section.lines])

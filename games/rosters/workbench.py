@@ -29,7 +29,7 @@ _SHELVES = {
 }
 
 
-class Allowance(NamedTuple):
+class Budget(NamedTuple):
     heading: str
     spent: float
     least: float
@@ -100,10 +100,10 @@ class Choices(NamedTuple):
         return "loose" if unit.formation is Formation.SKIRMISH else str(unit.files)
 
 
-def allowances(sheet: Sheet) -> list[Allowance]:
+def budgets(sheet: Sheet) -> list[Budget]:
     spent = spending(sheet.priced)
     return [
-        Allowance(HEADINGS[category], spent[category], least, most)
+        Budget(HEADINGS[category], spent[category], least, most)
         for category, (least, most) in bounds(sheet.roster).items()
     ]
 

@@ -1,8 +1,8 @@
-"""Scenes as HTML. All but `page` and `thumbnail` give fragments for htmx to swap in out of band."""
+"""Scenes as HTML. All but `page` give fragments for htmx to swap in out of band."""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
@@ -11,23 +11,21 @@ from django.utils.safestring import SafeString
 from msgspec import json
 
 from games.battles.scenes import Logged, Scene
-from games.table import selected
+from games.table import ghosts, selected
 from games.table.drawing import troops
 from games.table.drawing.laying import terrain_ghost
-from games.table.drawing.marks import marks, pin
+from games.table.drawing.marks import marks
 from games.table.drawing.objectives import ground_marks, objective_signs
-from games.table.drawing.scenery import GRASS, scenery, sketch
+from games.table.drawing.scenery import scenery
 from games.table.drawing.spells import standing_spells
-from games.table.drawing.svg import joined, line, placed, tag
+from games.table.drawing.svg import joined, tag
 from games.table.log import entries
 from games.table.panels import PANELS, Context
 from games.table.sharing import as_last_time
 from rules.advice import offers, prospects
 from rules.advice.survey import sightings, threatened_by
-from rules.events import Drawing
-from rules.geometry.points import Pose
 from rules.names import Side, UnitId
-from rules.orders import Deploy, Fire, Move, Order
+from rules.orders import Order
 from rules.plans import Plan
 from rules.position import Position
 from rules.refusal import Refusal
@@ -80,14 +78,14 @@ def preview(scene: Scene, order: Order) -> str:
         plan = offers.preview(scene.view, order)
     except Refusal as refused:
         context: Context = {"refusal": refused}
-        drawn, outlook = _crossed_out(scene.view.position, order), SafeString()
+        drawn, outlook = ghosts.crossed_out(scene.view.position, order), SafeString()
     else:
         context, outlook = {"plan": plan}, _outlook(scene, order, plan)
-        drawn = _ghosts(scene.view.position, order, plan)
+        drawn = ghosts.of_plan(scene.view.position, order, plan)
     drawn = joined([drawn, terrain_ghost(scene.view, order)])
     # Morphed, so that a ghost that is dragged is only moved, and the browser need not build its models again.
-    ghosts = _into_svg("ghosts", drawn, "innerMorph")
-    return joined([_into("plan", _template("plan", context)), _into("odds", outlook), ghosts])
+    layer = _into_svg("ghosts", drawn, "innerMorph")
+    return joined([_into("plan", _template("plan", context)), _into("odds", outlook), layer])
 
 
 def _outlook(scene: Scene, order: Order, plan: Plan) -> SafeString:
@@ -116,19 +114,6 @@ def log_page(log: Sequence[Logged], key: str) -> SafeString:
     """Some entries, after a button for those that came before them."""
     earlier = log[0].number if log and log[0].number > 1 else None
     return _template("log", {"entries": entries(log), "earlier": earlier, "key": key})
-
-
-@lru_cache(maxsize=64)
-def thumbnail(table: Table) -> SafeString:
-    return tag(
-        "svg",
-        tag("rect", y=-table.depth, width=table.width, height=table.depth, fill=GRASS),
-        sketch(table),
-        class_="thumbnail",
-        viewBox=f"0 {-table.depth:g} {table.width:g} {table.depth:g}",
-        role="img",
-        aria_label=table.name,
-    )
 
 
 def _no_selection() -> SafeString:
@@ -218,47 +203,6 @@ def _redrawn(before: _Table, after: _Table) -> Iterator[SafeString]:
             yield _into(f"models-{unit}", troops.models(piece.body), element="g")
         if (was.label, was.state) != (piece.label, piece.state):
             yield troops.label(piece, hx_swap_oob="outerMorph")
-
-
-def _ghosts(position: Position, order: Order, plan: Plan) -> SafeString:
-    shifted = [
-        unit
-        for unit in plan.units
-        if (now := position.units.get(unit.id)) is None
-        or (now.pose, now.models, now.on_table) != (unit.pose, unit.models, unit.on_table)
-    ]
-    tracks = (
-        tag("path", class_="track", d=line(mark.points), stroke_width=unit.frontage)
-        for unit in plan.units
-        if position.units.get(unit.id, unit).this_turn.must_go
-        for mark in plan.marks
-        if mark.drawing is not Drawing.SPELL
-    )
-    drawn = [
-        tag("g", *tracks, marks(plan.marks), clip_path="url(#on-cloth)"),
-        *(troops.ghost(unit) for unit in shifted if unit.on_table),
-    ]
-    if isinstance(order, Deploy | Move) and plan.units:
-        drawn.append(_handle(selected.pose_moved_by(order, plan.units[0])))
-    return joined(drawn)
-
-
-def _handle(pose: Pose) -> SafeString:
-    grip = tag("use", href="#art-handle")
-    return tag("g", grip, id="handle", transform=placed(pose), data_pose=selected.written(pose))
-
-
-def _crossed_out(position: Position, order: Order) -> SafeString:
-    """A move keeps its handle, since another facing may be all that it needs."""
-    cross = tag("use", href="#art-cross")
-    if not isinstance(order, Deploy | Move):
-        return pin(order.aim, cross) if isinstance(order, Fire) else SafeString()
-    if not (unit := position.units.get(order.unit)):
-        return pin(order.to, cross)
-    usual = unit.pose.facing if unit.on_table else unit.side.forward
-    return joined(
-        [pin(order.to, cross), _handle(Pose(*order.to, usual if order.facing is None else order.facing))]
-    )
 
 
 def _template(name: str, context: Context) -> SafeString:

@@ -178,7 +178,7 @@ CAMPAIGNS = (
     Route(CAMPAIGN + "settle/", "405", _OWNERS, _CLASH | {"winner": 1}, World.kept_waiting),
     Route(CAMPAIGN + "retire/", "405", _OWNERS, {"realm": 2}, World.kept_waiting),
     Route(CAMPAIGN + "call-final/", "405", _OWNERS),
-    Route(CAMPAIGN + "take-over/", "405", _EITHER, ready=World.neglected),
+    Route(CAMPAIGN + "take-over/", "405", _OPPONENTS, ready=World.neglected),
 )  # fmt: skip
 
 ROUTES = (*ACCOUNTS, *LOBBY, *ARMIES, *BATTLES, *CAMPAIGNS)

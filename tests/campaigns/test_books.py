@@ -8,6 +8,7 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
+from games.agreements import services as agreements
 from games.battles.models import Battle
 from games.battles.signals import battle_ended
 from games.battles.states import state_of
@@ -70,6 +71,15 @@ def test_cam_10_to_concede_is_to_lose_and_the_battle_is_linked_from_the_chronicl
     concede(battle, Side.SOUTH)
     assert (staked.clash.stage, staked.clash.winner) == (Stage.SPOILS, 2)
     assert staked.row.chronicle.first().result.battle == battle
+
+
+def test_a_battle_claimed_on_time_is_won_in_the_campaign_too(staked):
+    battle = staked.begin()
+    Battle.objects.update(deadline=timedelta(hours=1), waiting_since=timezone.now() - timedelta(hours=2))
+    claimant = Side(battle.awaiting).enemy
+    agreements.claim(battle.key, (claimant,))
+    assert staked.clash.winner == staked.clash.realm_on(claimant)
+    assert "out of time" in staked.row.chronicle.first().events[1].text
 
 
 def test_a_crash_while_the_result_is_written_leaves_the_battle_unfinished_too(staked, monkeypatch):

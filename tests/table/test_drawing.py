@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from msgspec.structs import replace
 
 from games.table import render
-from games.table.drawing import figures
+from games.table.drawing import figures, pictures
 from games.table.drawing.marks import marks
 from games.table.drawing.scenery import scenery
 from rules.armies.catalogue import catalogues
@@ -74,7 +74,7 @@ def test_a_knight_is_drawn_with_his_steed_and_his_equipment():
 def test_every_kind_of_terrain_is_drawn_in_any_shape(kind, outline):
     table = Table(features=(Feature(kind, outline),))
     assert len(ElementTree.fromstring(scenery(table)).findall(".//path")) > 1
-    assert len(ElementTree.fromstring(render.thumbnail(table)).findall("path")) == 1
+    assert len(ElementTree.fromstring(pictures.empty_table(table)).findall("path")) == 1
 
 
 @pytest.mark.parametrize("drawing", Drawing)

@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from games.battles.models import tables_on_offer
-from games.table import render
+from games.table.drawing.pictures import empty_table
 from rules.scenarios.siege import layout
 from rules.terrain import Table
 
@@ -17,7 +17,7 @@ def table_called(slug: str) -> Table:
 
 @register.inclusion_tag("battles/thumbnail.html")
 def thumbnail(table: Table) -> dict[str, Any]:
-    return {"table": table, "drawn": render.thumbnail(table)}
+    return {"table": table, "drawn": empty_table(table)}
 
 
 @register.inclusion_tag("battles/siege_offer.html")

@@ -1,10 +1,13 @@
 """A position as a picture that stands alone: no style sheet, script or art from elsewhere."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
 from django.utils.safestring import SafeString
 
 from games.battles.liveries import Livery
 from games.table.drawing.scenery import GRASS, sketch
-from games.table.drawing.svg import joined, line, polygon, tag
+from games.table.drawing.svg import Attribute, joined, line, polygon, tag
 from rules.names import Side
 from rules.position import Position
 from rules.terrain import Table
@@ -18,18 +21,29 @@ def thumbnail(position: Position, worn: dict[Side, Livery]) -> SafeString:
     return picture(position.table, 6, sketch(position.table), *troops)
 
 
+@lru_cache(maxsize=64)
+def empty_table(table: Table) -> SafeString:
+    """For within a page, which sizes it."""
+    return _on_grass(table, 0, [sketch(table)], class_="thumbnail", role="img", aria_label=table.name)
+
+
 def picture(table: Table, scale: int, *drawn: str, foot: float = 0) -> SafeString:
     """`scale` is in pixels to the inch, and `foot` is the inches of room below the table."""
-    return tag(
-        "svg",
-        tag("rect", y=-table.depth, width=table.width, height=table.depth, fill=GRASS),
-        *drawn,
+    return _on_grass(
+        table,
+        foot,
+        drawn,
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 {-table.depth:g} {table.width:g} {table.depth + foot:g}",
         width=round(table.width * scale),
         height=round((table.depth + foot) * scale),
         stroke_linejoin="round",
     )
+
+
+def _on_grass(table: Table, foot: float, drawn: Iterable[str], **attributes: Attribute) -> SafeString:
+    grass = tag("rect", y=-table.depth, width=table.width, height=table.depth, fill=GRASS)
+    frame = f"0 {-table.depth:g} {table.width:g} {table.depth + foot:g}"
+    return tag("svg", grass, *drawn, viewBox=frame, **attributes)
 
 
 def block(unit: Unit, livery: Livery, edge: float) -> SafeString:
