@@ -120,7 +120,8 @@ def undo(key: str, seats: Seats, version: int) -> Battle:
     # Time that he had already used is not given back.
     clock = timezone.now() - (undone.given - earlier.waiting_since)
     state = history.state_at(battle, earlier.version)
-    note = Event("TRN-1", f"{state.position.armies[side].name} take back their last order.", side)
+    text = f"{state.position.armies[side].name} take back their last order."
+    note = Event("TRN-1", text, side, reasons=tuple(event.text for event in undone.events_for(None)[:1]))
     _stop_hurrying(battle, side)
     record(
         battle,

@@ -28,7 +28,7 @@ def advise_casting(view: View, question: Orders, unit: Unit) -> Advice:
     book = [page for caster in who for page in spellbook(position, caster)]
     offers = [offer for _, castings in book for offer in castings]
     castable = any(not spell.refusal for spell, _ in book)
-    summary = "Pick a spell, and then its target." if castable else "It has nothing that it can cast."
+    summary = "Pick a spell, and then its target." if castable else "There is nothing to cast just now."
     if kind_of(Use) in question.accepts:
         for key in dict.fromkeys(caster.model.home for caster in who):
             offers += uses_on_offer(view, position.units[key])

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from rules.advice.spells import spellbook
+from rules.magic.targets import casters
 from rules.movement.lines import holds_its_ground
 from rules.position import Position
 from rules.questions import Orders
@@ -20,13 +22,15 @@ def left_idle(position: Position, question: Orders) -> Idle:
     match question.kind:
         case "moves":
             unmoved = (unit for unit in units if not unit.this_turn.moved and not _is_posted(position, unit))
-            return Idle(tuple(unmoved), "move", likely_forgotten=True)
+            return Idle(
+                (*unmoved, *(unit for unit in units if unit.this_turn.rallied)), "move", likely_forgotten=True
+            )
         case "shooting":
             return Idle(units, "shoot", likely_forgotten=True)
         case "charges":
             return Idle(units, "charge")
         case "casting":
-            return Idle(units, "cast")
+            return Idle(tuple(unit for unit in units if _can_cast(position, unit)), "cast")
     return Idle()
 
 
@@ -40,6 +44,14 @@ def free_to_advance(position: Position, question: Orders) -> list[Unit]:
     return [
         u for u in units if u.on_table and not (u.garrison or u.this_turn.halted or position.is_engaged(u.id))
     ]
+
+
+def _can_cast(position: Position, unit: Unit) -> bool:
+    """In his own view. He is asked even if he cannot, or his hand and his spells would be no secret."""
+    who = (
+        caster for caster in casters(position, unit.side) if unit.id in (caster.unit.id, caster.model.home)
+    )
+    return any(not spell.refusal for caster in who for spell, _ in spellbook(position, caster))
 
 
 def _is_posted(position: Position, unit: Unit) -> bool:

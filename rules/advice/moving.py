@@ -12,6 +12,7 @@ from rules.buildings.damage import structures
 from rules.characters.joining import leaving
 from rules.events import Drawing, Mark
 from rules.formation import file_count, places_filled
+from rules.geometry.points import bearing_to
 from rules.machines.crews import crew_of, wants_crew
 from rules.monsters.diving import check_diver, choice_of_faces
 from rules.monsters.flying import check_may_descend
@@ -101,8 +102,18 @@ def _ways_to_move(view: View, unit: Unit) -> Advice:
         return Advice("It is in close combat, and cannot move.", offers=tuple(offers))
     files = len(unit.stands) if unit.models and (can_form_ranks(unit) or unit.skirmishing) else 0
     if unit.this_turn.rallied and can_form_ranks(unit):
+        turns = (
+            offer_of(
+                view,
+                f"Face {e.name}",
+                Reform(unit.id, unit.files, round(bearing_to(unit.centre, e.centre))),
+                e.id,
+            )
+            for e in nearest_first(position, unit)[:3]
+        )
         return Advice(
             "It has rallied, and may take any formation and facing.",
+            offers=tuple(possible(turns)),
             forms=(kind_of(Reform),),
             most_files=files,
         )

@@ -8,7 +8,7 @@ from rules.advice.survey import chargers_of
 from rules.clashes import Reaction
 from rules.combat.pursuit import HOLD_BACK
 from rules.forecast.fights import ChargeOdds, FightOdds, charge_odds, declared_charge_odds, fight_odds
-from rules.forecast.flights import chance_to_get_away
+from rules.forecast.flights import chance_to_get_away, chance_to_outrun
 from rules.forecast.nerve import chance_to_pass, chance_to_stand
 from rules.forecast.shots import ShotOdds, is_rehearsed, shot_odds, volley_odds
 from rules.movement.reactions import charges_at
@@ -46,6 +46,10 @@ def of_order(position: Position, order: Order, plan: Plan) -> list[Prospect]:
     """For one that is legal."""
     if not position.terms.measuring or _is_by_magic(position, order):
         return []
+    if isinstance(order, Charge) and _is_at_runners(position, order):
+        return [
+            Prospect("They flee again, and get away", per_cent(chance_to_outrun(position, order)), bad=True)
+        ]
     if isinstance(order, Charge):
         return list(_of_charge(charge_odds(position, order)))
     if isinstance(order, Shoot | Fire):
@@ -61,9 +65,16 @@ def in_brief(position: Position, order: Order) -> str:
         return ""
     if isinstance(order, Shoot | Fire):
         return _shot_in_brief(shot_odds(position, order))
+    if isinstance(order, Charge) and _is_at_runners(position, order):
+        return f"They flee again, and get away {per_cent(chance_to_outrun(position, order))} of the time."
     if isinstance(order, Charge) and (fight := charge_odds(position, order).fight):
         return f"Win {per_cent(fight.win)}, break them {per_cent(fight.breaks_them)}."
     return ""
+
+
+def _is_at_runners(position: Position, order: Charge) -> bool:
+    """Nobody knows where a dive will land."""
+    return position.units[order.target].fleeing and position.standing_in(order.unit).on_table
 
 
 def _is_by_magic(position: Position, order: Order) -> bool:

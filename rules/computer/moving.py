@@ -6,6 +6,7 @@ from math import dist
 from rules.advice.offering import nearest_first
 from rules.characters.joining import can_host
 from rules.computer.marching import best_move
+from rules.computer.shooting import useful_range
 from rules.computer.strategy import HURRYING, PRESSING, goal_of, is_missile_unit
 from rules.computer.trying import first_legal
 from rules.geometry.points import bearing_to
@@ -16,6 +17,7 @@ from rules.parts import Trait
 from rules.position import Position
 from rules.questions import Orders
 from rules.secrets import View
+from rules.shooting.methods import weapon_of
 from rules.shooting.phase import can_shoot
 from rules.units import Category, Unit, Whereabouts
 
@@ -48,15 +50,18 @@ def _order_for(view: View, unit: Unit) -> Order | None:
     shoots = (
         is_missile_unit(unit)
         and not (goal and goal.urgency in (PRESSING, HURRYING))
-        and can_shoot(position, unit)
+        and _has_a_shot(position, unit, enemies[0])
     )
     regiment = position.regiment_of(unit)
     if regiment is not unit:
-        in_range = shoots and unit.is_within(12, enemies[0])
-        return (
-            None if in_range or not regiment.this_turn.moved else first_legal(view, _beside(unit, regiment))
-        )
+        return None if shoots or not regiment.this_turn.moved else first_legal(view, _beside(unit, regiment))
     return best_move(view, unit, goal) if goal and not shoots else None
+
+
+def _has_a_shot(position: Position, unit: Unit, nearest: Unit) -> bool:
+    """One that is worth standing still for."""
+    weapon = weapon_of(unit)
+    return bool(weapon and unit.is_within(useful_range(weapon), nearest) and can_shoot(position, unit))
 
 
 def _joinings(position: Position, unit: Unit) -> Iterator[Order]:

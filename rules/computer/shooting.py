@@ -55,8 +55,12 @@ def _shots(position: Position, unit: Unit, weapon: Weapon) -> Iterator[tuple[Sho
             guess = dist(unit.centre, enemy.centre) - unit.tray[2] / 2 - method.allowance
             if least - _ROLL_ON < guess < most + 2 and guess >= weapon.least_range - 2:
                 yield Fire(unit.id, enemy.centre, nearest_guess(weapon, guess)), enemy
-        elif unit.is_within(_FLAME if weapon.method == "warpfire" else weapon.range, enemy):
+        elif unit.is_within(useful_range(weapon), enemy):
             yield Shoot(unit.id, enemy.id), enemy
+
+
+def useful_range(weapon: Weapon) -> float:
+    return _FLAME if weapon.method == "warpfire" else weapon.range
 
 
 def _promise(position: Position, unit: Unit, weapon: Weapon, enemy: Unit) -> float:

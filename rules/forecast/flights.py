@@ -2,15 +2,26 @@
 
 from msgspec.structs import replace
 
+from rules import orders
+from rules.forecast.imagining import imagined
 from rules.geometry.points import bearing_to
 from rules.hooks import hooks
 from rules.movement.charge_paths import find_charge
+from rules.movement.charges import declare, setting_off
 from rules.movement.flight import escape
 from rules.movement.rates import running_dice
 from rules.movement.reactions import charges_at
 from rules.odds import totals
 from rules.position import Position
 from rules.units import Unit
+
+
+def chance_to_outrun(position: Position, order: orders.Charge) -> float:
+    """That troops who are fleeing already, and so must flee again (MOV-19), get away from a legal charge."""
+    position, unit = setting_off(position, position.units[order.unit])
+    battle = imagined(position)
+    declare(battle, unit.id, order.target)
+    return chance_to_get_away(battle.position, battle.unit(order.target))
 
 
 def chance_to_get_away(position: Position, unit: Unit) -> float:

@@ -262,4 +262,13 @@ def _has_a_charge(position: Position, unit: Unit) -> bool:
     if not position.terms.measuring:
         return any(targets_in_sight(position, unit))
     reach = max(charge_move(unit), *(2 * pace_of(unit, models) for models in chargers))
-    return any(targets_in_sight(position, unit, reach))
+    near = list(targets_in_sight(position, unit, reach))
+    homes = (unit.id, *(guest.home for guest in unit.guests))
+    return any(_would_reach(position, key, enemy.id) for enemy in near for key in homes)
+
+
+def _would_reach(position: Position, unit_id: UnitId, target_id: UnitId) -> bool:
+    try:
+        return not plan_charge(position, position.units[unit_id], orders.Charge(unit_id, target_id)).warning
+    except Refusal:
+        return False

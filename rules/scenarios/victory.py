@@ -115,7 +115,9 @@ def _how_lost(position: Position, unit: Unit) -> str:
     status = position.status(unit.id)
     if status in ("abandoned", "fleeing"):
         return status
-    return "fled" if unit.lost and unit.lost[-1].fate is Fate.FLED and not unit.models else "destroyed"
+    if unit.lost and unit.lost[-1].fate is Fate.FLED and not unit.models:
+        return "fled"
+    return "slain" if unit.category is Category.CHARACTER else "destroyed"
 
 
 def _quarters(position: Position) -> list[tuple[str, Side]]:

@@ -149,3 +149,9 @@ def test_it_counters_a_spell_with_a_card_before_it_spends_a_scroll():
     )
     given, _ = play(field, MAGIC, Cast("foe", "BMS-1", "wizard"))
     assert given["counter"][0].option in ("Dispel", "Destroy Spell", "Rebound")
+
+
+def test_flame_teams_close_to_a_range_at_which_it_would_fire_them():
+    teams = south("teams", "skaven/warpfire-thrower", (36, 10), models=2)
+    _, after = play(Field(teams, north("foe", "dwarfs/warriors", (36, 32), models=20, files=5)), MOVEMENT)
+    assert after.units["teams"].centre[1] > teams.centre[1] + 2

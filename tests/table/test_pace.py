@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from games.table import render
 from rules.advice import prospects
-from rules.advice.offers import preview
+from rules.advice.idle import left_idle
+from rules.advice.offers import advise, preview
 from rules.forecast.fights import charge_odds
 from rules.odds import per_cent
 from rules.orders import Advance, Charge, Fire, Move, Shoot
@@ -15,6 +16,7 @@ from rules.questions import Choice, Orders
 from rules.rulebook import phases
 from rules.secrets import see
 from rules.selfplay.battles import exchanges
+from rules.sorcery import Card
 from tests.rules.field import MOVEMENT, NORTH, SHOOTING, SOUTH, Field, north, south
 from tests.table.scenes import Game
 
@@ -119,3 +121,45 @@ def test_a_move_that_is_refused_can_still_be_turned():
     shown = render.preview(scene, Move("us", (36, 30), 90))
     assert "cannot make that move" in shown
     assert 'data-pose="36 30 90"' in shown
+
+
+def test_a_charge_at_fleeing_troops_shows_their_chance_to_get_away():
+    rats = north("rats", "skaven/clanrats", (36, 16), facing=0, models=20, files=5, fleeing=True)
+    field = Field(troops("empire/halberdiers"), rats, measuring=True)
+    scene = Game(replace(field.position, agenda=phases(MOVEMENT, MOVEMENT))).scene(SOUTH)
+    assert "get away 72% of the time" in render.selection(scene, "us")  # their rear is 2.85" off: 6 or more
+    assert "Wins the round" not in render.preview(scene, Charge("us", "rats"))
+
+
+def test_charges_are_not_asked_for_when_none_could_reach():
+    def asked(x):
+        rats = north("rats", "skaven/clanrats", (x, 17.8), models=20, files=5)
+        field = Field(troops("empire/halberdiers"), rats, measuring=True)
+        assert field["us"].is_within(8, field["rats"])
+        return (
+            Game(replace(field.position, agenda=phases(MOVEMENT, MOVEMENT))).scene(SOUTH).view.question.kind
+        )
+
+    assert asked(36) == "charges"
+    assert asked(41.5) == "moves"  # the wheel takes it out of reach
+
+
+def test_troops_who_have_rallied_are_offered_a_turn_toward_the_enemy_and_not_forgotten():
+    played = game(troops("empire/halberdiers"), MOVEMENT, away=30)
+    view = played.scene(SOUTH).view
+    rallied = view.position.with_units(view.position.units["us"].having(rallied=True, moved=True))
+    assert [offer.label for offer in advise(replace(view, position=rallied), "us").offers] == [
+        "Face Clanrats"
+    ]
+    assert [unit.id for unit in left_idle(rallied, view.question).units] == ["us"]
+
+
+@pytest.mark.parametrize(("cards", "idle"), [((), []), ((Card.POWER,) * 3, ["us"])])
+def test_a_wizard_is_said_to_be_idle_only_if_he_could_cast(cards, idle):
+    field = Field(troops("empire/wizard", 1), north("rats", "skaven/clanrats", (36, 20), models=20, files=5))
+    field.knows("us", "BMS-7")
+    field.holds(SOUTH, *cards)
+    question = Orders(
+        side=SOUTH, kind="casting", rule="", prompt="", about="", units=("us",), accepts=(), finish=""
+    )
+    assert [unit.id for unit in left_idle(field.position, question).units] == idle
