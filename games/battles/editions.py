@@ -52,7 +52,7 @@ class Edition:
             return self.whole(seats)
         was, scene = before.scene(seats), self.scene(seats)
         seat = scene.view.audience
-        logged = lines_of(self._entry, seat)
+        logged = lines_of(self.battle, [self._entry], seat)
         if was.view.audience == seat:
             return render.changes(was, scene, logged)
         earlier = log_for(self.battle, seat, before=logged[0].number if logged else None)

@@ -67,5 +67,6 @@ def moments(battle: Battle) -> list[Moment]:
 
 
 def phase_starts(passed: Iterable[Moment]) -> list[Moment]:
-    """The first question of each phase in which anything was asked."""
-    return [next(group) for _, group in groupby(passed, key=lambda moment: moment[1:])]
+    """The first question of each phase in which anything was asked. Deployment is one, though the sides alternate."""
+    phases = groupby(passed, key=lambda moment: (moment.turn, moment.turn and moment.active, moment.phase))
+    return [next(group) for _, group in phases]

@@ -1,5 +1,6 @@
 """A stored battle as one audience may see it. Pages are drawn from these, never from rows or a `State`."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
@@ -31,6 +32,7 @@ class Scene(Struct, frozen=True, dict=True):
 class Logged(Struct, frozen=True):
     number: int  # from 1, and with no gaps, for each audience
     event: Event
+    takes_back: int = 0  # how many of the lines before it, if it notes an undo or a rewind
 
 
 def scene_for(battle: Battle, seats: Seats) -> Scene:
@@ -62,13 +64,21 @@ def log_for(
     if first > last:
         return []
     count = Battle.count_column(audience)
-    entries = battle.log.only("battle", "events", count).order_by("version")
+    entries = battle.log.only("battle", "events", "restores", count).order_by("version")
     closing = entries.filter(**{f"{count}__gte": last}).values("version")[:1]
     spanning = entries.filter(version__lte=closing, **{f"{count}__gte": first})
-    return [line for entry in spanning for line in lines_of(entry, audience) if first <= line.number <= last]
+    return [line for line in lines_of(battle, list(spanning), audience) if first <= line.number <= last]
 
 
-def lines_of(entry: LogEntry, audience: Audience) -> list[Logged]:
-    events = entry.events_for(audience)
-    first = entry.heard_by(audience) - len(events) + 1
-    return [Logged(number, event) for number, event in enumerate(events, first)]
+def lines_of(battle: Battle, entries: Sequence[LogEntry], audience: Audience) -> list[Logged]:
+    standing: dict[int | None, int] = {}
+    if restored := [entry.restores for entry in entries if entry.restores]:
+        counts = battle.log.filter(version__in=restored).values_list("version", Battle.count_column(audience))
+        standing.update(counts)
+    lines = []
+    for entry in entries:
+        events = entry.events_for(audience)
+        before = entry.heard_by(audience) - len(events)
+        takes_back = before - standing.get(entry.restores, before)
+        lines += [Logged(number, event, takes_back) for number, event in enumerate(events, before + 1)]
+    return lines

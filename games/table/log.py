@@ -30,6 +30,7 @@ class Entry:
     test: str
     lit: ChartRow | None
     marks: SafeString
+    takes_back: int
 
     @property
     def decides_combat(self) -> bool:
@@ -39,13 +40,14 @@ class Entry:
 
 
 def entries(log: Sequence[Logged]) -> list[Entry]:
-    return [_entry(logged.number, logged.event) for logged in log]
+    return list(map(_entry, log))
 
 
-def _entry(number: int, event: Event) -> Entry:
+def _entry(logged: Logged) -> Entry:
+    event = logged.event
     faces = tuple(_face(event, rolled) for rolled in event.dice)
     lit = event.chart.row(sum(event.dice)) if event.chart and event.dice else None
-    return Entry(number, event, faces, _test(event), lit, marks(event.marks))
+    return Entry(logged.number, event, faces, _test(event), lit, marks(event.marks), logged.takes_back)
 
 
 def _face(event: Event, rolled: int) -> Face:

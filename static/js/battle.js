@@ -14,3 +14,4 @@ import "./narrator.js";
 import "./referee.js";
 import "./remedies.js";
 import "./reminders.js";
+import "./undone.js";

@@ -64,6 +64,7 @@ async def test_orders_are_undone_until_a_die_is_rolled_and_then_rewound_by_agree
     assert await same_table(viewers, south) == start
     await expect(undo).to_have_count(0)
     await expect(spectator.log).to_contain_text("take back their last order")
+    await expect(spectator.log.locator(".undone")).to_contain_text(["advance 2", "advance 1"])
 
     await north.page.add_init_script(NOTIFICATIONS)
     await north.page.reload()
@@ -88,6 +89,8 @@ async def test_orders_are_undone_until_a_die_is_rolled_and_then_rewound_by_agree
     await north.press("Accept")
     for viewer in viewers:
         await expect(viewer.log).to_contain_text("By agreement: Rewind 3 orders")
+        standing = viewer.log.locator(".entry:not(.undone, [data-takes-back])")
+        await expect(standing.filter(has_text="advance")).to_have_count(0)
         await expect(slip(viewer)).to_be_empty()
     assert await same_table(viewers, south) == start
     assert await south.asked() == "moves"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from games.battles import history, services, states
 from games.battles.models import Battle
+from games.battles.scenes import log_for
 from games.battles.signals import battle_ended
 from games.battles.states import state_of
 from rules.dice import SeededDice
@@ -94,6 +95,21 @@ def test_a_rewind_restores_the_position_but_not_the_dice(battle):
     assert not battle.undo_side
     assert [moment.version for moment in history.moments(battle)] == list(range(1, version + 1))
     assert history.phase_starts(history.moments(battle))[-1].phase is Phase.MOVEMENT
+
+
+@pytest.mark.parametrize("audience", [*Side, None])
+def test_the_note_of_a_rewind_counts_the_lines_that_its_reader_has_had_since(battle, audience):
+    battle = at_moves(battle)
+    version, standing = battle.version, battle.heard_by(audience)
+    battle = answer_until(battle, lambda state: state.position.turn == 2)
+    *earlier, note = log_for(services.rewind(battle.key, Side.SOUTH, version, NOTE), audience)
+    assert note.takes_back == earlier[-1].number - standing > 0
+    assert not any(line.takes_back for line in earlier)
+
+
+def test_deployment_begins_once_though_both_sides_deploy(battle):
+    starts = history.phase_starts(history.moments(at_moves(battle)))
+    assert [moment.version for moment in starts if moment.phase is Phase.DEPLOYMENT] == [1]
 
 
 def test_a_finished_battle_ends_once_and_cannot_be_taken_back(battle):
