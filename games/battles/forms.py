@@ -36,7 +36,7 @@ class ListedField(forms.TypedChoiceField):
 
 def _offer(form: forms.BaseForm, name: str, challenge: Challenge, side: Side, armies: QuerySet[Army]) -> None:
     field = cast(ArmyField, form.fields[name])
-    field.queryset, field.challenge, field.side = armies, challenge, side
+    field.queryset, field.challenge, field.side = armies.prefetch_related("units"), challenge, side
     field.error_messages["invalid_choice"] = f"Select a valid choice: the limit is {field.limit} points."
 
 
@@ -146,5 +146,6 @@ class AcceptForm(forms.Form):
         super().__init__(data)
         armies = challenge.armies_to_answer_with(visitor)
         _offer(self, "army", challenge, Side.NORTH, armies)
-        own = armies.exclude(owner=None).filter(points=points_for(challenge.terms, Side.NORTH)).first()
-        self.initial = {"army": own or _usual_foe(challenge, armies)}
+        own = armies.exclude(owner=None).filter(points=points_for(challenge.terms, Side.NORTH))
+        legal = next((army for army in own.prefetch_related("units") if not army.first_fault()), None)
+        self.initial = {"army": legal or _usual_foe(challenge, armies)}

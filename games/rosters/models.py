@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from games.accounts.models import Player, Visitor
-from rules.armies import catalogue, roster
+from rules.armies import catalogue, legality, roster
 from rules.armies.home_made import HomeMade
 from rules.armies.ready_made import ready_made
 from rules.items import Roll
@@ -71,6 +71,9 @@ class Army(models.Model):
     @property
     def is_ready_made(self) -> bool:
         return self.slug in ready_made()
+
+    def first_fault(self) -> legality.Fault | None:
+        return next(iter(legality.faults(self.as_roster())), None)
 
     def likely_foe(self) -> "Army":
         """The one to suggest to an opponent: of the same size, and from another list if there is one."""

@@ -44,6 +44,15 @@ def test_two_legal_armies_of_the_players_own_need_no_consent(browser_of, link, n
     assert [army.name for army in position().armies.values()] == ["Clan Lawful", "Clan Rival"]
 
 
+def test_a_faulty_army_is_offered_with_a_warning_and_is_not_ticked(browser_of, link, north):
+    faulty = save_new(north, replace(CHEATS, points=1000))
+    page = browser_of(north).get(link)
+    assert page.text.count("It breaks its army list. ") == 1
+    assert not re.search(f'value="{faulty.slug}"[^>]* checked', page.text)
+    legal = save_new(north, replace(LEGAL, points=1000))
+    assert re.search(f'value="{legal.slug}"[^>]* checked', browser_of(north).get(link).text)
+
+
 def test_nobody_is_offered_or_can_field_another_players_army(browser_of, link, north, stranger):
     private = save_new(stranger, replace(LEGAL, name="Clan Private"))
     for page, form in (
