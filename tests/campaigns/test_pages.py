@@ -154,6 +154,7 @@ def test_cam_15_a_battle_from_a_real_table_is_entered_with_its_honours(south, no
     assert "how many models" in as_(north).post(url, entered).text
     as_(north).post(url, entered | {"models-2-0": 30})
     assert "Clanrats (Realm 2): 30 models. Captured an enemy standard. Captured" in page(south, war.url)
+    assert "counts once the result is confirmed" in page(north, war.url)
     as_(south).post(f"{war.url}confirm/", {"proposal": Proposal.objects.get().pk, "agree": ""})
     realms = war.war.realms
     assert [(each.honours, each.most_models, each.is_champion) for each in realms[2].renowned] == [
