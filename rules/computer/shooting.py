@@ -20,6 +20,7 @@ from rules.weapons import Weapon
 _TARGETS_WEIGHED = 4
 _UNDER_A_TEMPLATE = 8  # models
 _FLAME = 12  # inches: any further, and warpfire is likelier to burn its crew than the enemy
+_REHEARSALS = 18
 _STAYS_ROUTED = 0.7
 _ROLL_ON = 8  # inches that a shot may go beyond its guess
 
@@ -35,14 +36,24 @@ def _best_shot(view: View, unit: Unit) -> Order | None:
     shortlist: list[tuple[Shoot | Fire, Unit]] = []
     for order, enemy in _shots(position, unit, weapon):
         if (plan := plan_of(view, order)) and not plan.warning:
-            if is_rehearsed(unit):  # too slow to weigh, so the first guess stands
-                return order
+            if is_rehearsed(unit):  # too slow to weigh against others, so the first that pays stands
+                if _pays(position, weapon, order):
+                    return order
+                continue
             shortlist.append((order, enemy))
             if len(shortlist) == _TARGETS_WEIGHED:
                 break
     if len(shortlist) > 1:
         shortlist.sort(key=lambda shot: -_expected_gain(position, *shot))
     return shortlist[0][0] if shortlist else None
+
+
+def _pays(position: Position, weapon: Weapon, order: Shoot | Fire) -> bool:
+    """A flame may leap further than was meant, and onto friends."""
+    if weapon.method != "warpfire":
+        return True
+    odds = shot_odds(position, order, runs=_REHEARSALS)
+    return odds.points > odds.own_points
 
 
 def _shots(position: Position, unit: Unit, weapon: Weapon) -> Iterator[tuple[Shoot | Fire, Unit]]:
