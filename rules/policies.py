@@ -156,6 +156,13 @@ ESCAPES = Topic(
 THE_REST = Topic(
     "the-rest", "Anything else in the enemy's turn", (), (Policy("usual", "Give the usual answer", as_usual),)
 )
+# Not among the TOPICS: it is offered only while terrain is laid, and playing by post does not give it away.
+TERRAIN = Topic(
+    "terrain",
+    "Terrain",
+    ("terrain-roll", "terrain", "last-terrain", "fresh-terrain", "long-river"),
+    (Policy("referee", "Leave the terrain to the referee", as_usual),),
+)
 
 TOPICS = {
     topic.key: topic

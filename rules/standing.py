@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from rules.names import Phase, Side, UnitId
 from rules.orders import Order
-from rules.policies import CARDS, IN_COMBAT, ORDER_OF_COMBATS, THE_REST, TOPICS, Topic
+from rules.policies import CARDS, IN_COMBAT, ORDER_OF_COMBATS, TERRAIN, THE_REST, TOPICS, Topic
 from rules.position import Position
 from rules.questions import Orders, Question
 from rules.refusal import Refusal
@@ -17,7 +17,7 @@ BY_POST: Preferences = {key: topic.policies[0].key for key, topic in TOPICS.item
 # Questions that all but never get another answer, which a player is asked only if he says so.
 TAKEN_AS_READ: Preferences = {topic.key: BY_POST[topic.key] for topic in (CARDS, ORDER_OF_COMBATS)}
 
-_TOPIC_OF = {kind: topic for topic in TOPICS.values() for kind in topic.kinds}
+_TOPIC_OF = {kind: topic for topic in (*TOPICS.values(), TERRAIN) for kind in topic.kinds}
 
 
 class StandingOrders(Struct, frozen=True, forbid_unknown_fields=True):

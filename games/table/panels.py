@@ -13,7 +13,7 @@ from rules.advice.idle import free_to_advance, left_idle, the_line
 from rules.movement.rates import moves_left
 from rules.names import Phase, Side, UnitId
 from rules.orders import Choose, Order
-from rules.policies import THE_REST
+from rules.policies import TERRAIN, THE_REST
 from rules.position import Position
 from rules.questions import Choice, Option, Orders
 from rules.rulebook import scenario_of
@@ -73,14 +73,15 @@ def question(scene: Scene) -> Context:
         "shape": type(asked).__name__.lower(),
         "chips": [_chip(position, position.units[unit]) for unit in asked.units],
     }
+    topic = topic_of(position, asked)
+    context["terrain_policy"] = TERRAIN.policies[0] if topic is TERRAIN else None
     if isinstance(asked, Orders):
         return context | _ending(position, asked) | _line(position, asked)
     if isinstance(asked, Choice):
         odds = prospects.of_answers(position, asked)
         context["answers"] = [_answer(option, odds.get(option.value, "")) for option in asked.options]
-    topic = topic_of(position, asked)
     return context | {
-        "topic": topic if topic is not THE_REST else None,
+        "topic": None if topic in (THE_REST, TERRAIN) else topic,
         "whose": position.units[asked.units[0]].name if topic and topic.by_unit else "",
         "may_hurry": may_hurry(position, asked),
     }
@@ -159,7 +160,9 @@ def score(scene: Scene) -> Context:
     if not scenario_of(scene.view.position.terms).counts_points:
         return {}
     points = zip(Side, scene.score, strict=True)
-    return {"sides": [{"side": side, "army": armies[side].name, "points": won} for side, won in points]}
+    return {
+        "sides": [{"side": side, "army": armies[side].name, "points": won} for side, won in points],
+    }
 
 
 def dice(scene: Scene) -> Context:

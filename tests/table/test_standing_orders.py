@@ -4,12 +4,16 @@ import pytest
 from msgspec.structs import replace
 
 from games.battles import services
+from games.battles.states import state_of
 from rules.names import Side
 from rules.orders import Charge
 from rules.refusal import Refusal
 from rules.rulebook import phases
+from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.standing import BY_POST, StandingOrders
+from rules.terms import Terms
 from tests.rules import field
+from tests.site.playing import BOTH, answer_until, rosters
 
 
 @pytest.fixture
@@ -63,3 +67,18 @@ def test_only_the_one_who_is_asked_can_answer_by_a_new_order(battle):
         battle.version + 1,
         {"rats": {"reactions": "hold"}},
     )
+
+
+@pytest.mark.parametrize("kind", ["terrain", "terrain-roll"])
+def test_one_click_each_leaves_the_terrain_to_the_referee(client, south, north, kind):
+    players = {Side.SOUTH: south, Side.NORTH: north}
+    battle = services.start_battle(players, rosters(), BARE_TABLE, Terms(), seed=b"terrain")
+    battle = answer_until(battle, lambda state: state.question.kind == kind)
+    for _ in Side:
+        client.force_login(players[battle.awaiting])
+        assert 'data-policy="referee">Leave the terrain to' in client.get(battle.get_absolute_url()).text
+        battle = services.delegate(battle.key, BOTH, battle.version, "referee")
+    state = state_of(battle)
+    assert "terrain" not in state.question.kind
+    assert len(state.position.table.features) > 5
+    assert not state.position.on_table
