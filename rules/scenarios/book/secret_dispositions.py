@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.battle import Battle, step
 from rules.names import Side
+from rules.position import Position
 from rules.scenarios.deployment import (
     deploy_army,
 )
@@ -25,6 +26,11 @@ class SecretDispositions(ScenarioRules):
         for side in Side:
             battle.then(deploy_army, side)
         battle.then(dawn)
+
+    def progress(self, position: Position) -> str:
+        if position.deployment.unseen and position.deployment.finished:
+            return f"Already deployed, unseen: {position.armies[position.deployment.finished[0]].name}."
+        return ""
 
     def first_turn(self, battle: Battle) -> Side:
         return choose_first_turn(battle, self.rule)

@@ -11,7 +11,7 @@ from rules.armies.roster import RosterUnit
 from rules.geometry.shapes import box, overlaps
 from rules.orders import Advance, Deploy, DeployAll, PlaceTerrain
 from rules.position import Situation, Step
-from rules.rulebook import battle_of, points_for
+from rules.rulebook import battle_of, points_for, scenario_of
 from rules.scenarios.cutting_down import cut_down
 from rules.scenarios.generated_terrain import BARE_TABLE
 from rules.scenarios.register import deployment_zone
@@ -76,6 +76,16 @@ def test_bat_18_both_deploy_unseen_and_are_revealed_together():
     assert [len(game.view(side).position.on_table) for side in (SOUTH, NORTH, None)] == [2, 0, 0]
     game.give(Deploy("n-a", (30, 40)))
     assert len(game.view(None).position.on_table) == 3
+
+
+def test_bat_18_everyone_is_told_that_an_army_stands_unseen():
+    def told(game):
+        return {scenario_of(game.position.terms).progress(game.view(side).position) for side in (NORTH, None)}
+
+    game = WarGame("secret-dispositions")
+    assert told(game) == {""}
+    assert told(game.give(DeployAll())) == {f"Already deployed, unseen: {game.position.armies[SOUTH].name}."}
+    assert told(game.give(DeployAll(), dice=[3, 4])) == {""}
 
 
 def test_bat_18_nobody_has_a_bonus_for_finishing_first():
