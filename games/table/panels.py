@@ -19,6 +19,7 @@ from rules.questions import Choice, Option, Orders
 from rules.rulebook import scenario_of
 from rules.sorcery import Card
 from rules.standing import may_hurry, topic_of
+from rules.story.score import for_quarters
 from rules.units import Unit, Whereabouts
 
 Context = dict[str, object]
@@ -160,8 +161,10 @@ def score(scene: Scene) -> Context:
     if not scenario_of(scene.view.position.terms).counts_points:
         return {}
     points = zip(Side, scene.score, strict=True)
+    quarters = list(for_quarters(scene.view.position).values())
     return {
         "sides": [{"side": side, "army": armies[side].name, "points": won} for side, won in points],
+        "quarters": quarters if any(quarters) else None,
     }
 
 

@@ -14,7 +14,7 @@ _MARGINAL, _CRUSHING = 5, 20  # BAT-12: leads, for armies of 3,000 points
 
 def tally(position: Position) -> tuple[Award, ...]:
     """The score if the battle ended now."""
-    unit_of_score = 100 if position.terms.scoring is Scoring.VP100 else 1
+    unit_of_score = _unit_of_score(position)
     awards = []
     for unit in position.units.values():
         if unit.cost and is_lost(position, unit.id):
@@ -35,11 +35,18 @@ def tally(position: Position) -> tuple[Award, ...]:
                     "BAT-13",
                 )
             )
-    awards += [
-        Award(side, unit_of_score, f"Holding the {quarter} quarter", "BAT-17")
+    return (*awards, *quarters_held(position))
+
+
+def quarters_held(position: Position) -> list[Award]:
+    return [
+        Award(side, _unit_of_score(position), f"Holding the {quarter} quarter", "BAT-17")
         for quarter, side in _quarters(position)
     ]
-    return tuple(awards)
+
+
+def _unit_of_score(position: Position) -> int:
+    return 100 if position.terms.scoring is Scoring.VP100 else 1
 
 
 def _hundreds(position: Position, unit: Unit) -> float:

@@ -1,8 +1,10 @@
 """The running score."""
 
+from collections.abc import Sequence
+
 from rules.names import Side
-from rules.position import Position
-from rules.scenarios.victory import tally
+from rules.position import Award, Position
+from rules.scenarios.victory import quarters_held, tally
 from rules.secrets import see
 
 
@@ -12,4 +14,14 @@ def running_score(position: Position) -> dict[Side, float]:
         awards = position.result.awards
     else:
         awards = tally(see(position, None, None).position) if position.turn else ()
+    return _by_side(awards)
+
+
+def for_quarters(position: Position) -> dict[Side, float]:
+    """How much of the running score is for table quarters. A result gives its own account."""
+    is_running = position.turn and not position.result
+    return _by_side(quarters_held(see(position, None, None).position) if is_running else ())
+
+
+def _by_side(awards: Sequence[Award]) -> dict[Side, float]:
     return {side: sum(award.points for award in awards if award.side is side) for side in Side}

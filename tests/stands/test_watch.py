@@ -50,7 +50,9 @@ def test_the_score_and_the_viewers_are_on_the_card_and_at_the_table(client, sout
     html = client.get("/watch/").text
     assert "3 watching" in html
     assert "<b>2<small> VP" in html
-    assert "The Empire </span>2</b>" in client.get(battle.get_absolute_url()).text
+    at_the_table = client.get(battle.get_absolute_url()).text
+    assert "The Empire </span>2</b>" in at_the_table
+    assert "1 \N{EN DASH} 0 of them for table quarters" in at_the_table
     assert "3 watching" in ASIDES["viewers"](battle, ())
 
 
