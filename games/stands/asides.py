@@ -28,7 +28,13 @@ def viewers(battle: Battle, seats: Seats) -> str:
 def _latest_in(room: Room, battle: Battle, seats: Seats) -> str:
     if not chat.admits(room, battle, seats):
         return ""
-    return tag("span", str(chat.latest(battle, room)), id=f"latest-{room}", hx_swap_oob="innerHTML")
+    message, author = chat.latest(battle, room)
+    return tag(
+        "span",
+        tag("span", str(message), data_author=str(author)),
+        id=f"latest-{room}",
+        hx_swap_oob="innerHTML",
+    )
 
 
 for _room in Room:

@@ -42,8 +42,9 @@ def hushers(battle: Battle) -> list[int]:
     return list(Hush.objects.filter(battle=battle).values_list("player", flat=True))
 
 
-def latest(battle: Battle, room: Room) -> int:
-    return Message.objects.filter(battle=battle, room=room).values_list("pk", flat=True).last() or 0
+def latest(battle: Battle, room: Room) -> tuple[int, int]:
+    """The keys of the last message and of its author."""
+    return Message.objects.filter(battle=battle, room=room).values_list("pk", "author").last() or (0, 0)
 
 
 def between(battle: Battle, room: Room, after: int, before: int | None) -> tuple[list[Message], bool]:

@@ -10,6 +10,7 @@ const rooms = all("[data-room]", chat);
 
 const lastShown = (room) => Number(all("[data-message]", room).at(-1)?.dataset.message ?? 0);
 const latest = (room) => Number(find(`#latest-${room.dataset.room}`).textContent);
+const spokeLast = (room) => Boolean(find(`[data-author="${chat.dataset.reader}"]`, find(`#latest-${room.dataset.room}`)));
 const memoryOf = (room) => `${chat.dataset.memory}/${room.dataset.room}`;
 
 /** A browser may refuse storage, and then what has been read is forgotten with the page. */
@@ -25,7 +26,7 @@ function readUpTo(room) {
 }
 
 function markUnread() {
-  const unread = rooms.filter((room) => latest(room) > readUpTo(room));
+  const unread = rooms.filter((room) => latest(room) > readUpTo(room) && !spokeLast(room));
   for (const room of rooms) find(".unread", room).hidden = !unread.includes(room);
   find(".unread", button).hidden = !unread.length;
 }

@@ -183,7 +183,7 @@ def test_a_player_may_chat_while_his_battle_is_being_written(pair, site):
         both_have_written.wait()
 
     at_once(site, talk, order)
-    assert chat.latest(battle, Room.PLAYERS)
+    assert chat.latest(battle, Room.PLAYERS) != (0, 0)
 
 
 @only_on_postgresql
