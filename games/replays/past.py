@@ -46,12 +46,24 @@ class Hindsight(NamedTuple):
 
     def log(self, first: int, last: int) -> list[Logged]:
         """The events of these versions, numbered from 1."""
-        entries = self.battle.log.filter(version__range=(first, last)).only("battle", "events")
-        events = (event for entry in entries.order_by("version") for event in self._heard(entry))
-        return [Logged(number, event) for number, event in enumerate(events, 1)]
+        entries = self._entries(first, last)
+        earliest = min((entry.restores + 1 for entry in entries if entry.restores), default=first)
+        earlier = self._entries(earliest, first - 1) if earliest < first else []
+        heard = {entry.version: self._heard(entry) for entry in (*earlier, *entries)}
+        lines: list[Logged] = []
+        for entry in entries:
+            undone = range(entry.restores + 1, entry.version) if entry.restores else ()
+            takes_back = sum(len(heard[version]) for version in undone)
+            numbered = enumerate(heard[entry.version], len(lines) + 1)
+            lines += [Logged(number, event, takes_back) for number, event in numbered]
+        return lines
 
     def recent_log(self, version: int) -> list[Logged]:
         return self.log(version - RECENT + 1, version)
+
+    def _entries(self, first: int, last: int) -> list[LogEntry]:
+        entries = self.battle.log.filter(version__range=(first, last)).order_by("version")
+        return list(entries.only("battle", "version", "restores", "events"))
 
     def _heard(self, entry: LogEntry) -> list[Event]:
         if self.sees_all:

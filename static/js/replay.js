@@ -4,6 +4,7 @@ import "./effects.js";
 import "./frame.js";
 import "./labels.js";
 import "./onlooker.js";
+import "./undone.js";
 import { all, battle, find, on } from "./page.js";
 import { goTo, load, onMove, shown, wanted } from "./reel.js";
 

@@ -39,6 +39,8 @@ def test_a_replay_shows_an_order_and_its_undoing(client, players):
     assert "advance 3" in forward
     assert "advance 3" not in back
     assert "take back their last order" in replay(client, battle, "2/to/3/").text
+    for path in ("2/to/3/", "1/to/3/", "3/"):
+        assert re.findall(r'data-takes-back="(\d+)"', replay(client, battle, path).text) == ["1"]
 
 
 @pytest.mark.parametrize("path", ["0/", "2/", "1/to/2/", "2/to/1/", f"{10**30}/", "2/unit/"])
