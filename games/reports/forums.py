@@ -50,7 +50,8 @@ def bundle(report: Report, address: str) -> bytes:
         archive.writestr("report.md", written(report, MARKDOWN, ""))
         archive.writestr("report.bbcode.txt", written(report, BBCODE, address))
         for number, chapter in enumerate(report.chapters):
-            archive.writestr(_map_name(number), png(chapter.map))
+            if not chapter.is_still:
+                archive.writestr(_map_name(number), png(chapter.map))
     return packed.getvalue()
 
 
@@ -80,7 +81,10 @@ def _blocks(report: Report, markup: Markup, maps_under: str) -> Iterator[str]:
         yield listed([(roll.unit.name, _as_mustered(roll)) for roll in army.rolls])
     for number, chapter in enumerate(report.chapters):
         yield heading(f"{chapter.when} — {chapter.title}")
-        yield markup.image.format(name=text(f"Map: {chapter.when}"), address=maps_under + _map_name(number))
+        if not chapter.is_still:
+            yield markup.image.format(
+                name=text(f"Map: {chapter.when}"), address=maps_under + _map_name(number)
+            )
         yield from map(prose, chapter.paragraphs)
         if chapter.standing:
             yield text(chapter.standing)

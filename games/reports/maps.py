@@ -60,6 +60,13 @@ def of_deployment(position: Position, worn: dict[Side, Livery]) -> str:
     return _map(position, worn)
 
 
+def is_still(turn: Turn, worn: dict[Side, Livery]) -> bool:
+    """Whether its map would show nothing that the last did not."""
+    if turn.journeys or turn.shots or turn.graves:
+        return False
+    return _map(turn.start, worn) == _map(turn.end, worn)
+
+
 def of_turn(turn: Turn, worn: dict[Side, Livery]) -> str:
     under, over = [], []
     for journey in turn.journeys:

@@ -33,6 +33,7 @@ class Chapter:
     map: str  # SVG
     version: int  # from which to replay it
     standing: str
+    is_still: bool = False  # and so its map is left out
 
 
 @dataclass(frozen=True)
@@ -136,9 +137,8 @@ def _chapter(turn: Turn, narrator: Narrator, worn: dict[Side, Livery]) -> Chapte
     else:
         title, paragraphs = plain(narrator.say("lull", turn.side, "title")), [narrator.say("lull", turn.side)]
     when = f"Turn {turn.number}: {turn.start.armies[turn.side].name}"
-    return Chapter(
-        when, turn.side, title, paragraphs, maps.of_turn(turn, worn), turn.version, _standing(turn.end)
-    )
+    drawn, is_still = maps.of_turn(turn, worn), maps.is_still(turn, worn)
+    return Chapter(when, turn.side, title, paragraphs, drawn, turn.version, _standing(turn.end), is_still)
 
 
 def _episodes(turn: Turn) -> Iterator[list[Deed]]:

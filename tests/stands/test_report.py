@@ -55,6 +55,14 @@ def test_what_was_taken_back_is_left_out(players):
     assert "Move</text>" not in undone.map
 
 
+def test_a_turn_in_which_nothing_moved_has_no_map(client, players):
+    battle = skirmish(players, undone=True)
+    assert [fetched(client, battle, path).text.count('alt="Map: ') for path in ("", "download/")] == [1, 1]
+    archive = ZipFile(BytesIO(fetched(client, battle, "for-forums/").content))
+    assert [name for name in archive.namelist() if name.endswith(".png")] == ["maps/0.png"]
+    assert "maps/1.png" not in archive.read("report.md").decode()
+
+
 def test_the_download_needs_nothing_but_itself(client, players):
     response = fetched(client, skirmish(players), "download/")
     assert response["Content-Disposition"] == 'attachment; filename="halberdiers-against-the-dwarfs.html"'
