@@ -83,7 +83,8 @@ def muster(request: HttpRequest, camp: Camp) -> HttpResponse:
         "campaign": page.campaign,
         "front": page.front(clash),
         "realm": realm,
-        "armies": camp.armies(request),
+        # His own he can cut down.
+        "armies": [each for each in camp.armies(request) if each.owner_id or each.points <= allowance.points],
         "army": army,
         "roster": roster,
         "sheet": sheet_of(roster),

@@ -120,6 +120,12 @@ def test_the_seed_is_shown_only_when_the_war_is_over(south, north):
     assert "The war is won" in page(None, war.url)
 
 
+def test_a_muster_offers_no_ready_made_army_that_is_too_big(south, north):
+    war = Stored(south, north, kind=Kind.LINKED)
+    assert 1000 <= fielding.allowance_of(war.war, war.clash, 1).points < 2000
+    assert re.findall(r'href="\?army=(.*?)"', page(south, f"{war.url}battles/1/muster/")) == ["empire-1000"]
+
+
 def test_an_army_of_ones_own_is_checked_copied_and_credited(south, north):
     war = Stored(south, north, kind=Kind.LINKED)
     url, army = f"{war.url}battles/1/muster/", store.save_new(south, fielding.levied(war.war, war.clash, 1))
