@@ -78,7 +78,9 @@ def _fielded(army: Army, challenge: Challenge, side: Side) -> Roster:
     limit = points_for(terms, side)
     check_fit_to_field(roster)
     if army.points > limit and army.slug not in worth_cutting_down(limit):
-        raise Refusal("BAT-7", f"{army} is an army of {army.points} points, and its limit here is {limit}.")
+        raise Refusal(
+            "BAT-7", f"{army} is an army of {army.points:,} points, and its limit here is {limit:,}."
+        )
     if army.is_ready_made:
         return cut_down(roster, limit, tuple(limits_of(terms)))
     if faults := faults_under(terms, roster):

@@ -37,7 +37,7 @@ class ListedField(forms.TypedChoiceField):
 def _offer(form: forms.BaseForm, name: str, challenge: Challenge, side: Side, armies: QuerySet[Army]) -> None:
     field = cast(ArmyField, form.fields[name])
     field.queryset, field.challenge, field.side = armies.prefetch_related("units"), challenge, side
-    field.error_messages["invalid_choice"] = f"Select a valid choice: the limit is {field.limit} points."
+    field.error_messages["invalid_choice"] = f"Select a valid choice: the limit is {field.limit:,} points."
 
 
 def _most_like(usual: Army, armies: QuerySet[Army]) -> Army | None:

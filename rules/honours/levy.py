@@ -40,7 +40,7 @@ def levy(race: str, allowance: Allowance, veterans: Iterable[tuple[str, str]] = 
         army.recruit(army.of(category))
     army.fill_out()
     if left := faults_under(army.roster, allowance):
-        raise Refusal(left[0].rule, f"No army can be raised for {allowance.points} points. {left[0].text}")
+        raise Refusal(left[0].rule, f"No army can be raised for {allowance.points:,} points. {left[0].text}")
     return army.roster
 
 

@@ -34,7 +34,7 @@ def cut_down(roster: Roster, points: int, limits: tuple[Limit, ...] = ()) -> Ros
     while trouble := _trouble(army, terms):
         army = min(_cuts(army), key=lambda cut: _regret(army, cut, trouble - _trouble(cut, terms)))
         if len(army.units) == 1:
-            raise Refusal("BAT-7", f"{roster.name} cannot be cut down to {points} points.")
+            raise Refusal("BAT-7", f"{roster.name} cannot be cut down to {points:,} points.")
     while larger := next((bigger for bigger in _recruits(army) if not faults(bigger)), None):
         army = larger
     return army

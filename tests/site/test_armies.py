@@ -30,7 +30,7 @@ def test_an_army_page_prices_every_unit(client, slug):
     page, lines = client.get(f"/armies/{slug}/").text, ready_made()[slug].units
     costs = [cost(line, lines) for line in lines]
     assert all(f">{points:g} points<" in page for points in costs)
-    assert f"{sum(costs):g} of {ready_made()[slug].points} points" in page
+    assert f"{sum(costs):,g} of {ready_made()[slug].points:,} points" in page
     assert "standard bearer" in page
     assert "breaks its list" not in page
 

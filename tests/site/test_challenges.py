@@ -111,7 +111,7 @@ def test_an_army_that_makes_no_sense_cannot_be_fielded_by_any_road(browser_of, l
 
 def test_a_larger_army_cannot_answer_a_challenge(browser_of, link, north):
     Army.objects.filter(slug="skaven-1000").update(points=1100)
-    assert "the limit is 1000" in browser_of(north).post(link, SKAVEN).text
+    assert "the limit is 1,000" in browser_of(north).post(link, SKAVEN).text
     assert not Battle.objects.exists()
 
 
@@ -173,7 +173,7 @@ def test_a_size_that_no_army_has_gives_the_smallest(browser_of, south):
 
 
 def test_a_larger_army_is_refused_though_no_form_has_checked_it(link, north):
-    with pytest.raises(Refusal, match="is an army of 2000 points"):
+    with pytest.raises(Refusal, match="is an army of 2,000 points"):
         challenges.accept(Challenge.objects.get(), north, Army.objects.get(slug="skaven-2000"))
     assert not Battle.objects.exists()
 

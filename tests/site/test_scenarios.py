@@ -41,9 +41,9 @@ def test_every_scenario_starts_with_the_armies_that_are_ticked_and_gives_its_ter
 
 def test_bat_23_the_challenger_takes_a_role_and_the_opponent_is_told_of_the_other(browser_of, south, north):
     page = "/challenges/new/?scenario=last-stand&attacker=north&points=2000"
-    assert "the limit is 1000" in browser_of(south).post(page, FORM | {"army": "empire-2000"}).text
+    assert "the limit is 1,000" in browser_of(south).post(page, FORM | {"army": "empire-2000"}).text
     link = browser_of(south).post(page, FORM | {"army": "empire-1000"}).url
-    assert "The opponent: attacker, 2000 points" in browser_of(north).get(link).text
+    assert "The opponent: attacker, 2,000 points" in browser_of(north).get(link).text
     browser_of(north).post(link, {"army": "skaven-2000"})
     assert position().terms.attacker is Side.NORTH
 

@@ -26,7 +26,7 @@ def test_in_both_seats_it_opens_with_the_bell(browser_of, south):
 )
 def test_as_a_challenge_the_opponent_has_the_other_army(browser_of, south, north, mine, theirs, skaven):
     link = browser_of(south).post("/siege/", FORM | {"army": mine}).url
-    assert "2000 points · Siege of the guns" in browser_of(north).get("/lobby/").text
+    assert "2,000 points · Siege of the guns" in browser_of(north).get("/lobby/").text
     assert "Select a valid choice" in browser_of(north).post(link, {"army": mine}).text
     browser_of(north).post(link, {"army": theirs})
     state = state_of(Battle.objects.get())

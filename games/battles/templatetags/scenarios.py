@@ -51,7 +51,7 @@ def forces(challenge: Challenge) -> list[str]:
     """Each player's role and points, where they differ."""
     terms, names = challenge.terms, (challenge.challenger, "The opponent")
     return [
-        f"{name}: {role.name.lower()}, {points_for(terms, side)} points"
+        f"{name}: {role.name.lower()}, {points_for(terms, side):,} points"
         for side, name in zip(Side, names, strict=True)
         if (role := challenge.rules.role_of(terms, side))
     ]
