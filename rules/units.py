@@ -1,5 +1,6 @@
 """Units. Whatever moves as one is one `Unit`, whichever homes its models have."""
 
+import re
 from collections.abc import Callable
 from enum import StrEnum
 from functools import cached_property, wraps
@@ -165,6 +166,10 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     @property
     def name_has(self) -> str:
         return f"{self.name} {'have' if self._is_plural else 'has'}"
+
+    def as_subject_of(self, reason: str) -> str:
+        """A reason says "it", which cannot stand for Crossbowmen."""
+        return re.sub(r"\bit\b", "the unit", reason, count=1) if self._is_plural else reason
 
     def verb(self, plural: str) -> str:
         """A regular verb that agrees with its name: Clanrats "pursue", but a Doomwheel "pursues"."""

@@ -111,7 +111,7 @@ def check_free(position: Position, unit: Unit) -> None:
     check_not_held(unit)
     if unit.this_turn.halted:
         rule, reason = unit.this_turn.halted
-        raise Refusal(rule, f"{unit.name} can make no move now: {reason}.")
+        raise Refusal(rule, f"{unit.name} can make no move now: {unit.as_subject_of(reason)}.")
 
 
 def moves_left(unit: Unit) -> tuple[float, float]:

@@ -115,7 +115,7 @@ def check_ready(position: Position, unit: Unit) -> Method:
     for rule in hooks(unit):
         rule.check_shooting(position, unit)
     if done.silenced:
-        raise Refusal(done.silenced[0], f"{unit.name} cannot shoot: {done.silenced[1]}.")
+        raise Refusal(done.silenced[0], f"{unit.name} cannot shoot: {unit.as_subject_of(done.silenced[1])}.")
     if done.marched:
         raise Refusal("MOV-8", f"{unit.name} cannot shoot after marching.")
     if done.moved and weapon.move_or_shoot and not shooters(unit):
