@@ -63,3 +63,7 @@ async def test_a_newcomer_is_led_to_his_first_cannon_shot_and_the_computer_outli
     await page.reload()
     await play_on_until(player, "moves")
     await expect(page.locator("#banner")).to_contain_text("Turn 2")
+
+    await expect(page.locator("#hint-switch")).to_be_visible()
+    await page.locator("[data-concede]").first.dispatch_event("click")
+    await expect(page.locator("#hint-switch")).to_be_hidden()
