@@ -1,5 +1,7 @@
 """Who may see a battle, and who may command in it."""
 
+from collections.abc import Callable
+
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -7,9 +9,12 @@ from games.accounts.models import Visitor
 from games.battles.models import Battle, Seats, Visibility
 from rules.names import Side
 
+# Whom other parts of the site let in to watch a private battle.
+GUEST_LISTS: list[Callable[[Visitor, Battle], bool]] = []
+
 
 def battle_for(user: Visitor, key: str) -> Battle:
-    """To all but its players, a private battle is no different from one that does not exist."""
+    """To all but its players and guests, a private battle is no different from one that does not exist."""
     battle = get_object_or_404(Battle.objects.select_related("south", "north"), key=key)
     if not may_watch(user, battle):
         raise Http404
@@ -17,7 +22,9 @@ def battle_for(user: Visitor, key: str) -> Battle:
 
 
 def may_watch(user: Visitor, battle: Battle) -> bool:
-    return battle.visibility != Visibility.PRIVATE or bool(seats_of(user, battle))
+    if battle.visibility != Visibility.PRIVATE or seats_of(user, battle):
+        return True
+    return any(admits(user, battle) for admits in GUEST_LISTS)
 
 
 def seated_at(user: Visitor, key: str) -> tuple[Battle, Seats]:

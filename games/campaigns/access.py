@@ -6,7 +6,8 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from games.accounts.models import Visitor
-from games.battles.models import Visibility
+from games.battles.access import GUEST_LISTS
+from games.battles.models import Battle, Visibility
 from games.campaigns.models import Campaign, Realm
 
 
@@ -22,3 +23,10 @@ def visit(user: Visitor, key: str) -> Visit:
     if campaign.visibility == Visibility.PRIVATE and not realm:
         raise Http404
     return Visit(campaign, realm)
+
+
+def _is_in_its_campaign(user: Visitor, battle: Battle) -> bool:
+    return Realm.objects.filter(player__in=[user.pk], campaign__clashes__battle=battle).exists()
+
+
+GUEST_LISTS.append(_is_in_its_campaign)

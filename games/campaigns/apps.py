@@ -7,5 +7,6 @@ class CampaignsConfig(AppConfig):
     name = "games.campaigns"
 
     def ready(self) -> None:
+        import_module("games.campaigns.access")  # which lets its players watch each other's battles
         import_module("games.campaigns.results")  # which listens for the end of each battle
         import_module("games.campaigns.builder")  # which tells the army builder of each battle's limits

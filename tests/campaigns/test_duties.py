@@ -3,12 +3,14 @@
 import pytest
 from allauth.account.models import EmailAddress
 
+from games.battles.models import Visibility
 from games.campaigns import services
 from games.reminders import mail
 from games.reminders.models import Subscription
 from rules.names import Side
 from tests.campaigns.stored import Stored, concede
 from tests.site.conftest import browser_of  # noqa: F401
+from tests.site.playing import start
 
 
 @pytest.fixture
@@ -51,10 +53,12 @@ def test_one_mail_goes_for_each_thing_that_the_war_waits_for(south, north, setti
     assert war.url in mailoutbox[1].body
 
 
-def test_a_private_war_links_a_replay_only_for_those_who_may_open_it(south, north, stranger, browser_of):  # noqa: F811
+def test_a_private_wars_battles_are_open_to_its_players_alone(south, north, stranger, browser_of, client):  # noqa: F811
     war = Stored(south, north, stranger, visibility="private").stake()
-    battle = concede(war.begin(), Side.SOUTH)
-    assert [battle.key in browser_of(player).get(war.url).text for player in (north, stranger)] == [
-        True,
-        False,
-    ]
+    battle, fellow = war.begin(), browser_of(stranger)
+    assert fellow.get(battle.get_absolute_url()).status_code == 200
+    assert fellow.get(f"/battles/{battle.key}/standing-orders/").status_code == 404
+    assert client.get(battle.get_absolute_url()).status_code == 404
+    assert concede(battle, Side.SOUTH).key in fellow.get(war.url).text
+    unrelated = start(south, north, Visibility.PRIVATE)
+    assert fellow.get(unrelated.get_absolute_url()).status_code == 404

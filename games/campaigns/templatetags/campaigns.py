@@ -3,9 +3,7 @@ from typing import Any
 from django import template
 from django.db.models import Case, When
 
-from games.accounts.models import Player, Visitor
-from games.battles.access import may_watch
-from games.battles.models import Battle
+from games.accounts.models import Player
 from games.battles.scenes import Logged
 from games.campaigns.maps.drawing import banner_badge
 from games.campaigns.models import Campaign, Clash, Realm
@@ -24,11 +22,6 @@ register.simple_tag(banner_badge, name="banner")
 def drawn(events: list[Event]) -> list[Entry]:
     """With their dice, as a battle's log has them."""
     return entries([Logged(number, event) for number, event in enumerate(events)])
-
-
-@register.filter
-def open_to(battle: Battle | None, user: Visitor) -> bool:
-    return bool(battle and may_watch(user, battle))
 
 
 @register.inclusion_tag("campaigns/duties.html")
