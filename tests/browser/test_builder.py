@@ -92,6 +92,7 @@ async def build_skaven(builder):
 
 async def test_a_built_army_meets_a_pasted_one(builder):
     page, loads = builder.page, []
+    await page.wait_for_load_state()
     page.on("load", loads.append)
     await build_skaven(builder)
     await builder.costs(2000)

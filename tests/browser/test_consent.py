@@ -23,6 +23,7 @@ async def test_two_players_accept_each_others_armies_and_meet_in_different_colou
     acceptor = (await visit(await challenger.locator("#invitation").input_value(), north)).page
 
     await expect(acceptor.locator(".designs")).to_contain_text("Boar Chariot")
+    await acceptor.locator("label", has_text=CHEATS.name).click()  # an army with faults is not ticked for him
     await acceptor.get_by_label("I accept this army").check()
     await acceptor.get_by_role("button", name="Accept the challenge").click()
     await expect(challenger.locator(".breaches")).to_contain_text("The Few must number at least 5")

@@ -4,6 +4,7 @@ from math import dist, radians
 
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from rules.geometry.points import swing
 from rules.movement.charge_paths import faces_threatened
@@ -96,6 +97,8 @@ def test_a_charge_does_what_its_preview_showed_and_ends_flush(files, x, y, facin
     field = Field(foot((36, 24), files=files), foe((x, y), facing), measuring=True)
     assume(field["foot"].distance_to(field["foe"]) <= 8)
     plan = planned(field, Charge("foot", "foe"))
+    if not plan.units:  # those who measure are not asked for a charge that must fail
+        field.position = replace(field.position, terms=replace(field.position.terms, measuring=False))
     field.play(MOVEMENT, Charge("foot", "foe"), dice=[1] * is_even(field))
     assert (field.status("foot") == "engaged") == bool(plan.units)
     if plan.units:
