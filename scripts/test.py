@@ -10,8 +10,8 @@ from environment import PYTHON, ROOT, hand_over, install, program, run
 
 # The tests start these for themselves. Each program is given with Debian's package.
 SERVERS = {"initdb": "postgresql", "redis-server": "redis-server", "nginx": "nginx", "openssl": "openssl"}
-# A file's tests stay together, as they may share servers.
-ON_EVERY_CORE = ("--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile")
+# A file's tests stay together, as they may share servers. The slow browser files must not be left to the end.
+ON_EVERY_CORE = ("--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile", "--no-loadscope-reorder")
 
 
 def install_browser() -> None:

@@ -4,11 +4,14 @@ Each process of a parallel run reads this for itself, and so has a folder and a 
 """
 
 import atexit
+import gc
 import os
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
 from benchmarks.stores import PostgreSQL
+
+gc.set_threshold(20_000)  # as the server does
 
 _kept = ExitStack()
 atexit.register(_kept.close)

@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser
 from typing import Any
 
@@ -38,6 +39,9 @@ class Command(BaseCommand):
         settings.ALLOWED_HOSTS.append(local_host)
         bring_up_to_date()
         bound_bodies()
+        # Positions are many small objects with no cycles, which the collector would search in mid-order.
+        gc.freeze()
+        gc.set_threshold(20_000)
 
         def ready() -> None:
             server.ws_factory.protocol = BoundedSocket
