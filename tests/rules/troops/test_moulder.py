@@ -1,12 +1,15 @@
 """Packs and Rat Swarms (SKV-22 to SKV-29)."""
 
 from collections import Counter
+from itertools import combinations
 
 import pytest
 
 from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit, cost
+from rules.combat.redressing import _lapped
 from rules.formation import in_front_rank
+from rules.geometry.shapes import overlaps
 from rules.miniatures import Duty
 from rules.movement.rates import pace
 from rules.orders import Charge, Shoot, Use
@@ -152,3 +155,12 @@ def test_skv_25_its_standard_and_characters_may_hang_back_and_come_forward_again
         notables = [model for model in models if model.is_character or model.duty is Duty.STANDARD]
         assert [in_front_rank(model) for model in notables] == [in_front] * 2
         assert sum(map(in_front_rank, models)) == 4
+
+
+def test_com_35_packmasters_who_lap_round_keep_the_room_of_their_beasts():
+    ogres = muster(RosterUnit("pack", "skaven/rat-ogres", models=8, files=4, packmasters=4), NORTH)
+    field = Field(blue(at=(36, 24), models=20, files=4), standing(ogres, (36, 24), 180))
+    lapped = _lapped(field.position, field["pack"], [field["blue"]])
+    out = [lapped.bases[model.id] for model in lapped.models if model.lapping]
+    assert len(out) == 4
+    assert not any(overlaps(a, b) for a, b in combinations([*out, *field["blue"].footprint], 2))
