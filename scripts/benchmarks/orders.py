@@ -50,7 +50,8 @@ def measure(run: Run) -> None:
         ),
     )
     sent = zip(exchanges, results[AUDIENCES[-1], "Misfire"], strict=True)
-    sizes = [timing.size for exchange, timing in sent if isinstance(exchange.order, Move | Advance)]
+    moves_sent = [timing for exchange, timing in sent if isinstance(exchange.order, Move | Advance)]
+    least, most = median(t.least for t in moves_sent), median(t.size for t in moves_sent)
     print(
-        f"A move sends a median of {median(sizes):,.0f} bytes, and {percentile(sizes, 95):,} at the 95th percentile."
+        f"A move sends a median of {least:,.0f} bytes to a spectator, and {most:,.0f} to the player who made it."
     )

@@ -40,6 +40,7 @@ class Plan(Struct):
 class Timing(Struct):
     ms: float
     size: int  # of the largest update that any viewer was sent
+    least: int  # and of the smallest
 
 
 def timed(plan: Plan) -> list[list[Timing]]:

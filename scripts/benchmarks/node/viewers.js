@@ -51,17 +51,17 @@ async function play(party, delay) {
   await sleep(delay);
   for (const { viewer, text } of party.table.orders) {
     let waiting = party.sockets.length;
-    let size = 0;
+    let [size, least] = [0, Infinity];
     const arrived = new Promise((resolve) => {
       party.onUpdate = (bytes) => {
-        size = Math.max(size, bytes);
+        [size, least] = [Math.max(size, bytes), Math.min(least, bytes)];
         if (--waiting === 0) resolve(performance.now());
       };
     });
     const sent = performance.now();
     party.sockets[viewer].send(text);
     const ms = (await within(arrived, text)) - sent;
-    timings.push({ ms, size });
+    timings.push({ ms, size, least });
     await sleep(Math.max(plan.interval - ms, plan.rest));
   }
   return timings;
