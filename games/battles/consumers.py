@@ -26,7 +26,7 @@ from games.battles.messages import (
     Undo,
     read_message,
 )
-from games.battles.models import Seats
+from games.battles.models import Seats, Visibility
 from games.battles.relay import Relay
 from games.battles.workers import in_worker
 from games.limits import room
@@ -43,6 +43,7 @@ logger = logging.getLogger(__name__)
 class BattleConsumer(AsyncWebsocketConsumer):
     channel_layer_alias = "none"  # the relay listens for all of a battle's sockets
     seats: Seats
+    is_guest: bool
     _relay: Relay
     _refused = 0
 
@@ -67,6 +68,7 @@ class BattleConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         self.seats = seats_of(self._user, battle)
+        self.is_guest = battle.visibility == Visibility.PRIVATE
         await self.accept()
         if not (self.seats or self._caller.unlimited) and Relay.crowd_at(self._key) >= room.MOST_VIEWERS:
             raise TooMuch("This battle has as many spectators as it can take. Try again later.")

@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 class Viewer(Protocol):
     seats: Seats
+    is_guest: bool  # he was let in though the battle was private
 
     async def show(self, html: str) -> None: ...
 
@@ -121,7 +122,7 @@ class Relay:
         return now, {seats: now.since(self._shown, seats) for seats in audiences}
 
     async def _shut_out_spectators(self) -> None:
-        spectators = {member for member in self._members if not member.seats}
+        spectators = {member for member in self._members if not (member.seats or member.is_guest)}
         self._members -= spectators
         self._viewers -= spectators
         for spectator in spectators:

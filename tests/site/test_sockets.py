@@ -10,7 +10,7 @@ from autobahn.exception import Disconnected
 from channels.testing import WebsocketCommunicator
 
 from config.asgi import application
-from games.battles import news, relay, services
+from games.battles import access, news, relay, services
 from games.battles.asides import ASIDES
 from games.battles.consumers import BattleConsumer
 from games.battles.messages import LONGEST_MESSAGE
@@ -95,6 +95,14 @@ async def test_each_audience_gets_its_own_whole_view_on_connecting(knock, battle
 async def test_a_private_battle_is_closed_to_all_but_its_players(knock, south, north, stranger):
     key = (await call(start)(south, north, Visibility.PRIVATE)).key
     assert [bool(await knock(key, visitor)) for visitor in (north, stranger, None)] == [True, False, False]
+
+
+async def test_a_guest_follows_a_private_battle(visit, south, north, stranger, monkeypatch):
+    monkeypatch.setattr(access, "GUEST_LISTS", [lambda user, _: user == stranger])
+    battle = await call(start)(south, north, Visibility.PRIVATE)
+    guest = await visit(battle, stranger)
+    await call(answer)(battle)
+    assert 'id="version"' in await guest.hears()
 
 
 @pytest.mark.parametrize("key", ["no-such-battle", "not/a/key"])

@@ -16,6 +16,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 class Viewer:
+    is_guest = False
+
     def __init__(self, *seats):
         self.seats, self.heard = seats, asyncio.Queue()
 
