@@ -30,7 +30,8 @@ function seat(table, { cookie, replies }, onUpdate) {
       if (reply) socket.send(replies[reply]);
       else if (opening.includes(plan.refused)) fail(`Refused: ${data}`);
       else if (seated && opening.includes(plan.updated)) onUpdate(data.length);
-      else if (!seated && data.includes(plan.seated)) {
+      else if (data.includes(plan.seated)) {
+        if (seated) onUpdate(data.length); // a server may send the whole view in place of the changes
         seated = true;
         resolve(socket);
       }
