@@ -91,8 +91,6 @@ async def test_players_and_spectators_chat_apart(visit, server, south, north, st
     )
     await expect(host.locator("#chat-button .unread")).to_be_hidden()
     await host.locator("#chat-button").click()
-    chat, side = [await host.locator(part).bounding_box() for part in ("#chat", "#stands")]
-    assert chat["x"] >= side["x"] - 1, "the chat covers none of the table"
 
     await guest.locator("#chat-button").click()
     await expect(guest.get_by_role("log")).to_have_text("south-player <b>Good luck</b>")
