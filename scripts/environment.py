@@ -34,6 +34,11 @@ def program(name: str) -> str | None:
     return str(debians[-1]) if debians else shutil.which(name)
 
 
+def chromium() -> str | None:
+    """The headless shell comes first, as it spends nothing on windows that nobody sees."""
+    return shutil.which("chromium-headless-shell") or shutil.which("chromium")
+
+
 def run(*command: str | Path) -> None:
     """A command that fails has said why, so its status is all that is passed on."""
     if status := subprocess.call(command):

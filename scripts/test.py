@@ -3,10 +3,9 @@
 
 import os
 import platform
-import shutil
 import sys
 
-from environment import PYTHON, ROOT, hand_over, install, program, run
+from environment import PYTHON, ROOT, chromium, hand_over, install, program, run
 
 # The tests start these for themselves. Each program is given with Debian's package.
 SERVERS = {"initdb": "postgresql", "redis-server": "redis-server", "nginx": "nginx", "openssl": "openssl"}
@@ -16,12 +15,12 @@ ON_EVERY_CORE = ("--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile", "
 
 def install_browser() -> None:
     """The tests use the Chromium on PATH, or else Playwright's own."""
-    if shutil.which("chromium"):
+    if chromium():
         return
     if _is_root_on_debian():
-        _install_from_debian("chromium")
+        _install_from_debian("chromium-headless-shell")
     else:
-        run(PYTHON, "-m", "playwright", "install", "chromium")
+        run(PYTHON, "-m", "playwright", "install", "--only-shell", "chromium")
 
 
 def install_servers() -> None:
@@ -51,4 +50,6 @@ if __name__ == "__main__":
     install("requirements-dev.txt")
     install_browser()
     install_servers()
+    # Where PYTHONDONTWRITEBYTECODE is set, each server that a test starts would compile it all again.
+    run(PYTHON, "-m", "compileall", "-q", "config", "games", "rules")
     hand_over("-m", "pytest", *ON_EVERY_CORE, *sys.argv[1:])

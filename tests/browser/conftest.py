@@ -1,16 +1,16 @@
 """A real Chromium. Where there is none these tests fail: they are never skipped."""
 
-import shutil
-
 import pytest
 from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.test import Client
 from playwright.async_api import async_playwright, expect
 
+from environment import chromium
 from games.battles import services
 from rules.names import Side
 from tests.browser.viewer import Viewer
+from tests.server import Server
 
 expect.set_options(timeout=30_000)
 
@@ -18,9 +18,35 @@ DESKTOP = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce
 UNREACHABLE = ("WebSocket connection", "htmx: htmx:ws:error")  # said while a test has the server stopped
 
 
+@pytest.fixture(scope="session")
+async def browser():
+    async with async_playwright() as playwright:
+        # Where there is no graphics processor, imitating one costs more than drawing without it.
+        running = await playwright.chromium.launch(executable_path=chromium(), args=["--disable-gpu"])
+        yield running
+        await running.close()
+
+
+@pytest.fixture(scope="module")
+def shared_server(django_db_setup):
+    """It ends with the file, or its duties would meddle in the battles of tests that have no server."""
+    with Server() as running:
+        yield running
+
+
 @pytest.fixture
-async def visit(server):
-    """Opens a page in a browser of its own. No page may raise an error, or break the security policy."""
+def server(shared_server, transactional_db):
+    """The database is emptied between tests. Keys and ids never come again, so nothing remembered applies."""
+    before = len(shared_server.errors())
+    yield shared_server
+    errors = shared_server.errors()[before:]
+    print(errors)
+    assert "Traceback" not in errors
+
+
+@pytest.fixture
+async def visit(server, browser):
+    """Opens a page with cookies and storage of its own. None may raise an error, or break the security policy."""
     faults = []
 
     async def visit(path, cookies=(), **device):
@@ -32,10 +58,9 @@ async def visit(server):
         await page.goto(path)
         return Viewer(page)
 
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield visit
-        await browser.close()
+    yield visit
+    for context in browser.contexts:
+        await context.close()
     assert [fault for fault in faults if not fault.startswith(UNREACHABLE)] == []
 
 
