@@ -13,12 +13,14 @@ from msgspec import json
 from games.battles.scenes import Logged, Scene
 from games.table import ghosts, selected
 from games.table.drawing import troops
+from games.table.drawing.entries import drawn_entries
 from games.table.drawing.laying import terrain_ghost
 from games.table.drawing.marks import marks
 from games.table.drawing.objectives import ground_marks, objective_signs
 from games.table.drawing.scenery import scenery
 from games.table.drawing.spells import standing_spells
 from games.table.drawing.svg import joined, tag
+from games.table.items import Items
 from games.table.log import entries
 from games.table.panels import PANELS, Context
 from games.table.sharing import as_last_time
@@ -39,6 +41,10 @@ def page(scene: Scene, log: Sequence[Logged]) -> dict[str, SafeString]:
     return _layers(scene.view.position) | _panels(scene, log)
 
 
+def panel(name: str, scene: Scene) -> SafeString:
+    return _template(name, PANELS[name](scene))
+
+
 def whole(scene: Scene, log: Sequence[Logged]) -> str:
     layers = (_into_svg(name, svg) for name, svg in _layers(scene.view.position).items())
     panels = (_into(name, html) for name, html in _panels(scene, log).items())
@@ -51,7 +57,9 @@ def changes(before: Scene, after: Scene, logged: Sequence[Logged], earlier: Sequ
     was, now = _showing(before), _showing(after)
     swaps.append(_table_changes(was.table, now.table))
     swaps += [
-        _PANEL_SWAPS[name](context) for name, context in now.panels.items() if context != was.panels[name]
+        _PANEL_CHANGES[name](was.panels[name], context)
+        for name, context in now.panels.items()
+        if context != was.panels[name]
     ]
     fresh = _fresh_entries(logged) if logged else ""
     if before.view.audience != after.view.audience:
@@ -113,7 +121,7 @@ def refusal(refusal: Refusal) -> str:
 def log_page(log: Sequence[Logged], key: str) -> SafeString:
     """Some entries, after a button for those that came before them."""
     earlier = log[0].number if log and log[0].number > 1 else None
-    return _template("log", {"entries": entries(log), "earlier": earlier, "key": key})
+    return _template("log", {"entries": drawn_entries(entries(log)), "earlier": earlier, "key": key})
 
 
 def _no_selection() -> SafeString:
@@ -140,7 +148,7 @@ def _overlays(position: Position) -> dict[str, SafeString]:
 
 
 def _panels(scene: Scene, log: Sequence[Logged]) -> dict[str, SafeString]:
-    panels = {name: _template(name, panel(scene)) for name, panel in PANELS.items()}
+    panels = {name: panel(name, scene) for name in PANELS}
     return panels | {"log": log_page(log, scene.key), "version": SafeString(scene.version)}
 
 
@@ -161,20 +169,27 @@ def _showing(scene: Scene) -> _Showing:
     if "showing" not in kept:
         position = scene.view.position
         table = _Table(position.table, _overlays(position), troops.pieces(position))
-        kept["showing"] = _Showing(table, {name: panel(scene) for name, panel in PANELS.items()})
+        kept["showing"] = _Showing(table, {name: context(scene) for name, context in PANELS.items()})
     return kept["showing"]
 
 
-def _panel_swap(name: str, context: Context) -> SafeString:
-    return _into(name, _template(name, context))
+def _panel_changes(name: str, before: Context, after: Context) -> SafeString:
+    patches = []
+    for key in {**before, **after}:
+        was, now = before.get(key), after.get(key)
+        if isinstance(was, Items) and isinstance(now, Items) and now.follow_from(was):
+            patches.append(now.changes_since(was))
+        elif was != now:
+            return _into(name, _template(name, after))
+    return joined(patches)
 
 
-_PANEL_SWAPS = {name: as_last_time(partial(_panel_swap, name)) for name in PANELS}
+_PANEL_CHANGES = {name: as_last_time(partial(_panel_changes, name)) for name in PANELS}
 
 
 @as_last_time
 def _fresh_entries(logged: Sequence[Logged]) -> SafeString:
-    return _template("log", {"entries": entries(logged), "fresh": True})
+    return drawn_entries(entries(logged), fresh=True)
 
 
 @as_last_time

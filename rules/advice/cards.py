@@ -22,7 +22,7 @@ from rules.position import Position
 from rules.psychology.leadership import leadership
 from rules.secrets import View
 from rules.sorcery import Dossier
-from rules.units import Unit
+from rules.units import Unit, remembered
 from rules.weapons import Weapon
 
 
@@ -96,6 +96,7 @@ def _strength(unit: Unit) -> str:
     return " + ".join((count, *(model.part.name for model in unit.living if model not in own)))
 
 
+@remembered
 def headcount(unit: Unit) -> int:
     """The number beside a unit's name. An engine that it pushes is not one of them."""
     return sum(not model.is_body or model in unit.members for model in unit.living)

@@ -262,7 +262,7 @@ def _has_a_charge(position: Position, unit: Unit) -> bool:
     if not position.terms.measuring:
         return any(targets_in_sight(position, unit))
     reach = max(charge_move(unit), *(2 * pace_of(unit, models) for models in chargers))
-    near = list(targets_in_sight(position, unit, reach))
+    near = targets_in_sight(position, unit, reach)
     homes = (unit.id, *(guest.home for guest in unit.guests))
     return any(_would_reach(position, key, enemy.id) for enemy in near for key in homes)
 

@@ -74,9 +74,9 @@ addEventListener("focusin", ({ target }) => (held = target));
 /** What has taken the place of an element, if the reader should stay there. */
 function successor(element) {
   const { select: unit, card: carded } = element.dataset;
+  if (unit) return question() ? null : find(`#armies [data-select="${unit}"]`);
   if (element.id) return document.getElementById(element.id);
-  if (carded) return question() ? null : card();
-  return unit && !question() ? find(`#armies [data-select="${unit}"]`) : null;
+  return carded && !question() ? card() : null;
 }
 
 function recover() {

@@ -14,7 +14,8 @@ let members = new Set();
 let picking = false; // as if Shift were held, for those with no keyboard
 
 const tools = () => find("#question .line-tools");
-const paces = () => JSON.parse(tools()?.dataset.paces ?? "{}");
+const walkAndMarch = ({ dataset }) => [dataset.select, dataset.paces.split(" ").map(Number)];
+const paces = () => Object.fromEntries(all("#question [data-paces]").map(walkAndMarch));
 const order = (inches) => ({ order: "advance-line", units: [...members], inches });
 const draft = () => propose(members.size && form.checkValidity() ? order(form.elements.inches.valueAsNumber) : null);
 
@@ -53,7 +54,7 @@ function show() {
 
 const soFar = () => [...members, selectedUnit()];
 const toggle = (unit) => enlist(members.has(unit) ? soFar().filter((other) => other !== unit) : [...soFar(), unit]);
-const enlistAll = () => enlist(tools().dataset.all.split(" "));
+const enlistAll = () => enlist(all("#question [data-of-the-line]").map((chip) => chip.dataset.select));
 
 function advanceBy(inches) {
   form.elements.inches.value = Math.max(Math.round(inches * 4) / 4, 0.25);

@@ -52,12 +52,15 @@ function refresh() {
   highlight();
 }
 
+/** The units that the question names, or that may be given an order. */
+const called = () =>
+  find("#question .asked")?.dataset.units?.match(/\S+/g) ?? all("#question .asked > .chips .chip").map((chip) => chip.dataset.select);
+
 export function highlight() {
-  const asked = find("#question .asked");
   const targets = (kind) => offers().flatMap((offer) => (offer.matches(kind) ? offer.dataset.target : []));
   const lit = {
     selected: [selected, card()?.dataset.host],
-    called: asked?.dataset.units.split(" ") ?? [],
+    called: called(),
     target: targets(":not([aria-disabled], .doubtful)"),
     doubtful: targets(".doubtful"),
   };
@@ -77,7 +80,7 @@ export function highlight() {
 function followQuestion() {
   const asked = find("#question .asked");
   const isChoice = Boolean(asked?.matches(":not(.orders)"));
-  const due = isChoice ? (asked.dataset.units?.match(/\S+/g) ?? []) : all(DUE).map((chip) => chip.dataset.select);
+  const due = isChoice ? called() : all(DUE).map((chip) => chip.dataset.select);
   const turn = asked ? find("#banner .clock").dataset.turn : lastTurn;
   const leftOver = prompted || turn !== lastTurn;
   const concerned = due.includes(selected) || (isChoice && due.includes(card()?.dataset.host));

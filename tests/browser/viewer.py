@@ -74,7 +74,10 @@ class Viewer:
         return await asked.get_attribute("data-kind") if await asked.count() else None
 
     async def units_that_can_act(self):
-        return (await self.question.locator(".asked").get_attribute("data-units")).split()
+        if named := await self.question.locator(".asked").get_attribute("data-units"):
+            return named.split()
+        chips = self.question.locator(".asked > .chips .chip")
+        return await chips.evaluate_all("chips => chips.map((chip) => chip.dataset.select)")
 
     def unit(self, unit_id):
         return self.page.locator(f"#unit-{unit_id}")

@@ -34,7 +34,7 @@ def test_a_hopeless_charge_is_folded_away_but_can_still_be_pointed_at():
 def test_the_button_that_ends_a_phase_names_those_who_could_still_act():
     archers = placed("archers", "empire/archers", (36, 25), models=10, files=5)
     scene = scene_of(archers, halberdiers((10, 10)), dwarf_warriors(), first=Phase.SHOOTING)
-    assert "End shooting <small>Archers could still shoot" in render.page(scene, [])["question"]
+    assert 'End shooting <small id="idling">Archers could still shoot' in render.page(scene, [])["question"]
 
 
 def test_the_card_names_a_character_whom_the_label_counts():

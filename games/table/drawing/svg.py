@@ -1,8 +1,9 @@
 """Writing SVG. A battle has thousands of elements, which is too many for a template to be quick."""
 
 from collections.abc import Iterable
+from functools import cache
+from html import escape
 
-from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
 from rules.geometry.points import Point, Pose, heading
@@ -12,12 +13,12 @@ Attribute = str | float | bool | None
 
 def tag(name: str, /, *children: str, **attributes: Attribute) -> SafeString:
     """Text is escaped. `stroke_width` is written `stroke-width`, and `class_` is written `class`."""
-    written = "".join(_attribute(key, value) for key, value in attributes.items())
+    written = "".join(map(_attribute, attributes, attributes.values()))
     return SafeString(f"<{name}{written}>{joined(children)}</{name}>" if children else f"<{name}{written}/>")
 
 
 def joined(pieces: Iterable[str]) -> SafeString:
-    return SafeString("".join(map(conditional_escape, pieces)))
+    return SafeString("".join(map(_escaped, pieces)))
 
 
 def classes(*names: str, **conditions: object) -> str:
@@ -57,7 +58,16 @@ def placed(pose: Pose) -> str:
 
 
 def _attribute(key: str, value: Attribute) -> str:
-    name = key.rstrip("_").replace("_", "-")
     if isinstance(value, bool) or value in (None, ""):
-        return f" {name}" if value else ""
-    return f' {name}="{number(value) if isinstance(value, float) else conditional_escape(value)}"'
+        return f" {_name(key)}" if value else ""
+    return f' {_name(key)}="{number(value) if isinstance(value, float) else _escaped(value)}"'
+
+
+@cache
+def _name(key: str) -> str:
+    return key.rstrip("_").replace("_", "-")
+
+
+def _escaped(text: object) -> str:
+    """Django's `conditional_escape` spends most of its time looking for lazy strings."""
+    return text if isinstance(text, SafeString) else escape(str(text))

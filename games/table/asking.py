@@ -1,0 +1,87 @@
+"""The panel of the open question."""
+
+from dataclasses import dataclass
+
+from games.battles.scenes import Scene
+from games.table.drawing.svg import number
+from games.table.items import Chip, Items, Remark, chip
+from games.table.magic import Pile, pile
+from rules.advice import prospects
+from rules.advice.idle import free_to_advance, left_idle, the_line
+from rules.movement.rates import moves_left
+from rules.orders import Choose, Order
+from rules.policies import TERRAIN, THE_REST
+from rules.position import Position
+from rules.questions import Choice, Laying, Option, Orders
+from rules.sorcery import Card
+from rules.standing import may_hurry, topic_of
+from rules.units import Unit
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    order: Order
+    note: str = ""
+    card: Pile | None = None  # the one that it would play
+
+
+def question(scene: Scene) -> dict[str, object]:
+    position, asked = scene.view.position, scene.view.question
+    if asked is None:
+        return {}
+    shape = type(asked).__name__.lower()
+    if isinstance(asked, Orders) and not isinstance(asked, Laying):
+        return {"shape": shape, "kind": asked.kind} | _due(position, asked) | _ending(position, asked)
+    topic = topic_of(position, asked)
+    context: dict[str, object] = {
+        "shape": shape,
+        "question": asked,
+        "terrain_policy": TERRAIN.policies[0] if topic is TERRAIN else None,
+        "topic": None if topic in (THE_REST, TERRAIN) else topic,
+        "whose": position.units[asked.units[0]].name if topic and topic.by_unit else "",
+        "may_hurry": may_hurry(position, asked),
+    }
+    if isinstance(asked, Choice):
+        odds = prospects.of_answers(position, asked)
+        context["answers"] = [_answer(option, odds.get(option.value, "")) for option in asked.options]
+    return context
+
+
+def _due(position: Position, asked: Orders) -> dict[str, object]:
+    free = {unit.id for unit in free_to_advance(position, asked)}
+    line = {unit.id for unit in the_line(position, asked)}
+
+    def due(unit: Unit) -> Chip:
+        paces = _paces(unit) if unit.id in free else ""
+        return chip(position, unit, "due", paces, of_the_line=unit.id in line)
+
+    return {
+        "due": Items(due(position.units[key]) for key in asked.units),
+        "several_may_advance": len(free) > 1,
+        "has_a_line": bool(line),
+    }
+
+
+def _paces(unit: Unit) -> str:
+    walk, march = moves_left(unit)
+    return f"{number(walk)} {number(max(walk, march))}"
+
+
+def _ending(position: Position, asked: Orders) -> dict[str, object]:
+    idle = left_idle(position, asked)
+    who = idle.units[0].name if len(idle.units) == 1 else f"{len(idle.units)} units"
+    forgotten = idle.units if idle.likely_forgotten else ()
+    return {
+        "finish": asked.finish,
+        "done": asked.default,
+        "could": idle.could,
+        "idling": Items([Remark("idling", f"{who} could still {idle.could}")] if idle.units else []),
+        "forgotten": Items(chip(position, unit, "idle") for unit in forgotten),
+        "warns": bool(forgotten),
+    }
+
+
+def _answer(option: Option, odds: str) -> Answer:
+    card = pile(Card(option.value)) if option.value in list(Card) else None
+    return Answer(option.label, Choose(option.value), f"{option.note} {odds}".strip(), card)
