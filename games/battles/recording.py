@@ -14,6 +14,13 @@ from rules.names import Side
 from rules.referee import Ruling, State
 from rules.secrets import heard
 
+# All that an order rests on. The last two can change with no new version.
+_AS_IT_WAS_READ = ("pk", "version", "standing_orders", "visibility")
+
+
+class Overtaken(Exception):
+    """The battle has changed since it was read, and nothing has been written."""
+
 
 def dice_of(battle: Battle) -> SeededDice:
     return SeededDice(bytes.fromhex(battle.seed), battle.dice_thrown)
@@ -30,7 +37,7 @@ def record(
     restores: int | None = None,
     waiting_since: datetime | None = None,
 ) -> None:
-    """Inside a transaction that holds the battle's row."""
+    """Inside a transaction. One that has not locked the battle's row may find that it is `Overtaken`."""
     state, now = ruling.state, timezone.now()
     counts = {
         Battle.count_column(audience): battle.heard_by(audience) + len(heard(ruling.events, audience))
@@ -44,10 +51,13 @@ def record(
         "undo_side": side if ruling.reversible else "",
     }
     columns = mapping.columns(state) | counts | progress
-    changed = [name for name, value in columns.items() if getattr(battle, name) != value]
-    for name in changed:
-        setattr(battle, name, columns[name])
-    battle.save(update_fields=changed)
+    changed = {name: value for name, value in columns.items() if getattr(battle, name) != value}
+    if not Battle.objects.filter(**{name: getattr(battle, name) for name in _AS_IT_WAS_READ}).update(
+        **changed
+    ):
+        raise Overtaken
+    for name, value in changed.items():
+        setattr(battle, name, value)
 
     was = before.position if before else None
     mapping.write_units(battle, was, state.position)

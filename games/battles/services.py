@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games.accounts.models import Player
 from games.battles import history, mapping, states
 from games.battles.models import Battle, Seats, Visibility
-from games.battles.recording import dice_of, record
+from games.battles.recording import Overtaken, dice_of, record
 from rules import referee, rulebook
 from rules.armies.roster import Roster
 from rules.dice import FACES, Dice, Die
@@ -58,13 +58,22 @@ def start_from(
     return battle
 
 
-@transaction.atomic
 def give_order(key: str, seats: Seats, version: int, order: Order) -> Battle:
-    """`version` is the one that the player was looking at."""
-    battle = locked(key)
-    side = _commander(battle, seats, version)
-    _answer(battle, side, order)
-    return battle
+    """`version` is the one that the player was looking at.
+
+    The referee rules before anything is locked, as SQLite has one lock for all battles.
+    """
+
+    def obey(battle: Battle) -> Battle:
+        state = states.state_of(battle)  # first, as it may find a newer version
+        _answer(battle, state, _commander(battle, seats, version), order)
+        return battle
+
+    try:
+        return obey(Battle.objects.get(key=key))
+    except Overtaken:
+        with transaction.atomic():
+            return obey(locked(key))
 
 
 @transaction.atomic
@@ -75,7 +84,7 @@ def set_standing_orders(key: str, side: Side, orders: StandingOrders) -> Battle:
     state = states.state_of(battle)
     asked = state.question if battle.awaiting == side else None
     if asked and (order := referee.deputed(_deputy(battle), state.position, asked)):
-        _answer(battle, side, order)
+        _answer(battle, state, side, order)
     return battle
 
 
@@ -150,12 +159,13 @@ def rewind(key: str, side: Side, version: int, note: Event) -> Battle:
     return battle
 
 
-def _answer(battle: Battle, side: Side, order: Order) -> None:
-    state, dice = states.state_of(battle), dice_of(battle)
+def _answer(battle: Battle, state: State, side: Side, order: Order) -> None:
+    dice = dice_of(battle)
     ruling = referee.answer(state, side, order, dice, _deputy(battle))
     # Orders that he could take back buy a player no time.
     clock = _running_clock(battle, ruling) if ruling.reversible else None
-    record(battle, state, ruling, dice, side, order, waiting_since=clock)
+    with transaction.atomic():
+        record(battle, state, ruling, dice, side, order, waiting_since=clock)
 
 
 def _keep_standing_orders(battle: Battle, changed: dict[Side, StandingOrders]) -> None:

@@ -1,9 +1,9 @@
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from msgspec.structs import replace
 
 from games.battles import mapping, news, services
-from games.battles.models import Battle
+from games.battles.models import Battle, Visibility
 from games.battles.scenes import log_for, scene_for
 from games.battles.states import state_of
 from rules import referee
@@ -12,6 +12,7 @@ from rules.events import Event
 from rules.names import Side
 from rules.orders import Choose
 from rules.refusal import Refusal
+from rules.standing import BY_POST, StandingOrders
 from tests.site.playing import BOTH, SEED, all_rows, answer, answer_until, asked, default_order, start
 
 
@@ -44,6 +45,44 @@ def test_a_repeated_order_changes_nothing(battle):
     order = default_order(battle)
     answer(battle)
     assert refused("moved on", services.give_order, battle.key, BOTH, battle.version, order)
+
+
+def while_ruling(monkeypatch, interruption):
+    """Something else happens between the reading of a battle and the writing of its order."""
+    rule = referee.answer
+
+    def interrupted(*arguments):
+        monkeypatch.setattr(referee, "answer", rule)
+        interruption()
+        return rule(*arguments)
+
+    monkeypatch.setattr(referee, "answer", interrupted)
+
+
+def test_the_referee_rules_before_any_transaction_is_begun(transactional_db, battle, monkeypatch):
+    within = []
+    while_ruling(monkeypatch, lambda: within.append(connection.in_atomic_block))
+    answer(battle)
+    assert within == [False]
+
+
+def test_an_order_that_is_overtaken_by_another_is_refused(battle, monkeypatch):
+    while_ruling(monkeypatch, lambda: answer(battle))
+    with pytest.raises(Refusal, match="moved on"):
+        answer(battle)
+    assert Battle.objects.get().version == battle.log.count() == battle.version + 1
+
+
+def test_a_battle_that_is_made_private_while_an_order_is_weighed_is_announced_so(battle, monkeypatch):
+    while_ruling(monkeypatch, lambda: Battle.objects.update(visibility=Visibility.PRIVATE))
+    after = answer(battle)
+    assert (after.version, after.visibility) == (battle.version + 1, Visibility.PRIVATE)
+
+
+def test_an_order_is_weighed_again_if_standing_orders_change_meanwhile(battle, monkeypatch):
+    waiting, by_post = asked(battle).enemy, StandingOrders(BY_POST)
+    while_ruling(monkeypatch, lambda: services.set_standing_orders(battle.key, waiting, by_post))
+    assert answer(battle).standing()[waiting] == by_post
 
 
 def test_a_player_may_concede_out_of_turn_but_only_for_their_own_side(battle):
