@@ -4,10 +4,12 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import cycle, islice
 from statistics import median
+from time import monotonic
 
 from benchmarks.figures import Run, percentile, print_table
 from benchmarks.server import Server
 from benchmarks.staging import plan_for, rehearse, stage
+from benchmarks.thinking import Thinking
 from benchmarks.viewers import timed
 
 BATTLES, VIEWERS = 200, 10
@@ -20,9 +22,13 @@ def measure(run: Run) -> None:
     with Server() as server, ThreadPoolExecutor() as thread:
         alone = [timed(plan_for([stage(server, each, VIEWERS, orders)]))[0] for each in rehearsals]
         staged = [stage(server, each, VIEWERS, orders) for each in islice(cycle(rehearsals), BATTLES)]
-        crowd, memory = thread.submit(timed, plan_for(staged, INTERVAL)), []
-        while not wait([crowd], timeout=60).done:
-            memory.append(_megabytes(server))
+        thinking = Thinking(server, rehearsals)
+        crowd, started = thread.submit(timed, plan_for(staged, INTERVAL)), monotonic()
+        memory: list[int] = []
+        while not wait([crowd], timeout=1).done:
+            thinking.prompt()
+            if monotonic() - started > 60 * (len(memory) + 1):
+                memory.append(_megabytes(server))
         times = {
             name: [timing.ms for table in tables for timing in table]
             for name, tables in (("One battle at a time", alone), (f"{BATTLES} at once", crowd.result()))
@@ -35,6 +41,7 @@ def measure(run: Run) -> None:
             for name, ms in times.items()
         ),
     )
+    print(f"Meanwhile {thinking}.")
     print(f"Resident megabytes, minute by minute: {', '.join(map(str, memory))}.")
 
 

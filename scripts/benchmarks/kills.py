@@ -29,7 +29,7 @@ def measure(run: Run) -> None:
 
 
 def _tally(run: Run, database_url: str, redis_url: str) -> tuple[int, ...]:
-    fell, orders, differences = Counter[str](), 0, []
+    fell, orders, differences = Counter[str](), 0, list[str]()
     with TemporaryDirectory(prefix="misfire-kills-") as folder:
         site = Site(Path(folder), database_url, redis_url)
         with site.server() as server, site.opened():
@@ -38,7 +38,9 @@ def _tally(run: Run, database_url: str, redis_url: str) -> tuple[int, ...]:
                 play = Reenactment(rehearse(seed))
                 fell += play_through_kills(play, server, Random(seed))
                 orders += len(play.cues)
-                differences += play.differences()
+                differences += (f"{seed}: {difference}" for difference in play.differences())
+    for difference in differences:
+        print(difference)
     return fell.total(), *(fell[moment] for moment in MOMENTS), orders, len(differences)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from msgspec import json
+
 from benchmarks.clients import Page
 from benchmarks.server import Server
 from benchmarks.staging import Rehearsal, cookie_of, stored
@@ -91,6 +93,7 @@ def _cues(rehearsal: Rehearsal, seed: bytes) -> Iterator[Cue]:
     for exchange in rehearsal.exchanges:
         assert state.question
         side, dice = state.question.side, SeededDice(seed, dice.thrown)
-        ruling = referee.answer(state, side, exchange.order, dice)
-        yield Cue(side, exchange.order, ruling, dice.throws)
+        order = json.decode(json.encode(exchange.order), type=Order)  # as it arrives: a facing of 22 is 22.0
+        ruling = referee.answer(state, side, order, dice)
+        yield Cue(side, order, ruling, dice.throws)
         state = ruling.state

@@ -59,8 +59,6 @@ def stored(rehearsal: Rehearsal) -> Battle:
 def stage(server: Server, rehearsal: Rehearsal, viewers: int, orders: int | None = None) -> Table:
     """The first two viewers are its players, logged in."""
     battle = stored(rehearsal)
-    for side in Side:  # every answer of the rehearsal is sent, so none may be taken as read
-        set_standing_orders(battle.key, side, StandingOrders({}))
     given = enumerate(rehearsal.exchanges[:orders], battle.version)
     return Table(
         url=f"ws://127.0.0.1:{server.port}/ws/battles/{battle.key}/",
