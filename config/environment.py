@@ -57,6 +57,26 @@ def database_at(url: str, folder: Path) -> dict[str, Any]:
     return database | {"CONN_HEALTH_CHECKS": True}
 
 
+def cache_at(url: str) -> dict[str, Any]:
+    """With no URL, this process's memory. Sign-ups and wrong passwords are counted in it."""
+    if not url:
+        # With Django's 300 entries, a few hundred tries at other names would wipe the count.
+        return {
+            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+            "OPTIONS": {"MAX_ENTRIES": 50_000},
+        }
+    if not url.startswith(("redis://", "rediss://", "unix://")):
+        raise ImproperlyConfigured("REDIS_URL must be like redis://HOST:6379/0, or be unset.")
+    waits = {"socket_timeout": 3, "socket_connect_timeout": 3}  # seconds; one that hangs is as good as down
+    return {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": url, "OPTIONS": waits}
+
+
+def channel_layer_at(url: str) -> dict[str, Any]:
+    if not url:
+        return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [url]}}
+
+
 def mail_through(url: str, public_url: str) -> dict[str, Any]:
     """Django's settings for a mail server."""
     if not public_url:

@@ -1,7 +1,6 @@
 """Safe with nothing set. docs/hosting.md describes each environment variable."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -10,7 +9,15 @@ from django.http.request import split_domain_port
 from environ import Env
 from platformdirs import user_data_path
 
-from config.environment import addresses_in, database_at, mail_through, origin_of, secret_key_in
+from config.environment import (
+    addresses_in,
+    cache_at,
+    channel_layer_at,
+    database_at,
+    mail_through,
+    origin_of,
+    secret_key_in,
+)
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[Battle] run
 env = Env()
@@ -59,21 +66,9 @@ CONTENT_SECURITY_POLICY = {
 DATABASES = {"default": database_at(env.str("DATABASE_URL", ""), DATA)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-# With Django's 300 entries, a few hundred tries at other names would wipe the count of wrong passwords.
-CACHES: dict[str, Any] = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 50_000},
-    }
-}
-if _url := env.str("REDIS_URL", ""):
-    CHANNEL_LAYERS["default"] = {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [_url]},
-    }
-    # The limits on sign-ups and logins are counted here, so processes must share it.
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": _url}}
+_REDIS_URL = env.str("REDIS_URL", "")
+CACHES = {"default": cache_at(_REDIS_URL)}
+CHANNEL_LAYERS = {"default": channel_layer_at(_REDIS_URL)}
 
 # --- Accounts
 
@@ -146,6 +141,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "games.limits.middleware.LimitsMiddleware",
+    "config.outages.OutageMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"

@@ -217,15 +217,12 @@ def test_play_goes_on_without_redis_and_nothing_is_missed_when_it_returns(troubl
     here, there = troubled_pair
     login = {"login": new_player(password="open sesame").username, "password": "open sesame"}
     with play.players(here, there) as players, play.page(there) as spectator:
-        redis.stop()
-        try:
+        with stopped(redis):
             assert fetch(here, "/health/") == (503, "Redis does not answer.\n")
             assert fetch(here, reverse("stands:watch"))[0] == 200
             play.play_to(play.version + 1, players)
             spectator.reach(play.version)
             propose_a_die(play, here, "in the dark")
-        finally:
-            redis.start()
         players[NORTH].until("in the dark")
         play.play_to(play.version + 10, players)
         spectator.reach(play.version)
@@ -234,6 +231,34 @@ def test_play_goes_on_without_redis_and_nothing_is_missed_when_it_returns(troubl
     assert fetch(there, reverse("account_login"), form=login)[0] == 302
     with play.page(here) as newcomer:
         assert newcomer.version == play.version
+
+
+@contextmanager
+def stopped(redis):
+    redis.stop()
+    try:
+        yield
+    finally:
+        redis.start()
+
+
+@only_on_postgresql
+def test_without_redis_no_password_is_tried_and_each_account_page_says_why(troubled_pair, redis):
+    here, player = troubled_pair[0], new_player(password="open sesame")
+    login = {"login": player.username, "password": "open sesame"}
+    attempts = (
+        ("account_login", "", login),
+        ("account_login", "", login | {"password": "a guess"}),
+        ("account_signup", "", {"username": "latecomer", "password1": "open sesame"}),
+        ("account_change_password", cookie_of(player), {"oldpassword": "a guess"}),
+    )
+    with stopped(redis):
+        for route, cookie, form in attempts:
+            status, page = fetch(here, reverse(route), cookie, form)
+            assert (status, "nobody can log in" in page) == (503, True), route
+        assert "Log out" in fetch(here, reverse("battles:lobby"), cookie_of(player))[1]
+    assert not Player.objects.filter(username="latecomer").exists()
+    assert fetch(here, reverse("account_login"), form=login)[0] == 302
 
 
 @contextmanager

@@ -44,7 +44,12 @@ def test_a_public_url_that_could_not_work_is_refused(given):
 
 @pytest.mark.parametrize(
     "setting",
-    [{"MISFIRE_PUBLIC_URL": "misfire.example"}, {"MISFIRE_DATA": __file__}, {"DATABASE_URL": "what"}],
+    [
+        {"MISFIRE_PUBLIC_URL": "misfire.example"},
+        {"MISFIRE_DATA": __file__},
+        {"DATABASE_URL": "what"},
+        {"REDIS_URL": "what"},
+    ],
 )
 def test_a_bad_setting_is_one_line_that_names_it(setting):
     result = manage("check", **setting)
