@@ -11,13 +11,12 @@ from msgspec.structs import replace
 from games.rosters.models import LONGEST_NAME
 from rules.armies import editing
 from rules.armies.editing import Removal
-from rules.armies.legality import most_of, nonsense_in
+from rules.armies.legality import MOST_ITEMS, most_of, nonsense_in
 from rules.armies.muster import MOST_MODELS
 from rules.armies.roster import Roster, RosterUnit
 from rules.items import Roll
 from rules.refusal import Refusal
 
-_MOST_ITEMS = 10  # for one bearer: far more than any may have
 _SOME = "some-"  # and then an option that is taken model by model
 
 
@@ -97,7 +96,7 @@ def _drop(line: RosterUnit, option: str) -> RosterUnit:
 
 
 def _with_item(carried: tuple[str, ...], slug: str) -> tuple[str, ...]:
-    if len(carried) >= _MOST_ITEMS:
+    if len(carried) >= MOST_ITEMS:
         raise Refusal("MAG-55", "Nobody can carry so many magic items.")
     return editing.with_item(carried, slug)
 

@@ -17,6 +17,8 @@ from rules.parts import Trait
 from rules.refusal import Refusal
 from rules.units import Category
 
+MOST_ITEMS = 10  # for one bearer: far more than any may have
+
 _SHARE_NAMES = {
     Category.CHARACTER: "Characters and champions",
     Category.REGIMENT: "Regiments",
@@ -49,7 +51,7 @@ def faults(roster: Roster) -> list[Fault]:
     catalogue = army_lists()[roster.army]
     checks = (
         *(_points, _general, _battle_standards, _numbers_of_units, _units_of_teams),
-        *(_sizes, _lines, _attachments_and_items),
+        *(_sizes, _lone_champions, _attachments_and_items),
     )
     return [fault for check in checks for fault in check(roster, catalogue)]
 
@@ -85,7 +87,17 @@ def nonsense_in(line: RosterUnit) -> Fault | None:
         list(items_borne(line, muster(line, Side.SOUTH)))
     except Refusal as refusal:
         return Fault(refusal.rule, refusal.reason, line.id)
-    return None
+    return next(_excesses(line), None)
+
+
+def _excesses(line: RosterUnit) -> Iterator[Fault]:
+    for option, times in Counter(line.options).items():
+        if times > (most := most_of(option)):
+            yield Fault(
+                "", f"{line.title} may take {option!r} {counted(most, 'time')}, not {times}.", line.id
+            )
+    if (carried := max(len(line.items), len(line.champion_items))) > MOST_ITEMS:
+        yield Fault("MAG-55", f"{line.title} cannot carry so many magic items as {carried}.", line.id)
 
 
 def senseless_lines(roster: Roster) -> Iterator[Fault]:
@@ -195,16 +207,11 @@ def _is_champion(line: RosterUnit) -> bool:
     return Trait.CHAMPION in line.listed.rules and not line.listed.hidden
 
 
-def _lines(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
+def _lone_champions(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
     for line in roster.units:
         if _is_champion(line) and not line.listed.attachment:
             text = "A champion cannot be taken alone: add him to a regiment as one of its options."
             yield Fault(catalogue.selection.champion_rule, text, line.id)
-        for option, times in Counter(line.options).items():
-            if times > (most := most_of(option)):
-                yield Fault(
-                    "", f"{line.title} may take {option!r} {counted(most, 'time')}, not {times}.", line.id
-                )
 
 
 def most_of(option: str) -> int:

@@ -14,7 +14,7 @@ from rules.armies.writing import as_json as exported_json
 from rules.armies.writing import as_text
 from rules.parts import Profile
 from rules.refusal import Refusal
-from tests.importing.files import as_json, as_xml, tree, zipped
+from tests.importing.files import as_json, as_xml, selection, tree, zipped
 
 OLDEST = b"""<roster name="Old" points="70.0" pointsLimit="100.0"><forces><force catalogueName="Skaven">
 <categories><category name="Regiments"><selections><selection name="Clanrats" type="unit" number="1" points="0">
@@ -108,6 +108,30 @@ def test_a_wrong_file_is_refused_in_one_line(run, reason):
         run(REFUSED[reason])
     assert reason in str(refused.value)
     assert (refused.value.returncode, str(refused.value).count("\n")) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("field", "repeated", "reason"),
+    [
+        ("options", "shield", "General may take 'shield' 1 time, not 200"),
+        ("options", "pistol", "General may take 'pistol' 2 times, not 200"),
+        ("items", "dawnstone", "General cannot carry so many magic items as 200"),
+    ],
+)
+def test_an_exported_unit_that_repeats_one_thing_is_refused_with_the_cause(field, repeated, reason):
+    general = {"id": "general", "entry": "empire/general", field: [repeated] * 200}
+    with pytest.raises(Refusal, match=reason):
+        read(json.dumps({"name": "Echoes", "army": "empire", "points": 1000, "units": [general]}))
+
+
+@pytest.mark.parametrize("written", [as_json, as_xml])
+def test_a_builders_unit_that_repeats_an_option_has_it_once_and_is_told_of_the_excess(written):
+    roster = tree()
+    parts = [selection("Halberdier", "model", 20, 140), *[selection("Shields")] * 200]
+    roster["forces"][0]["selections"] = [selection("Halberdiers", "unit", parts=parts)]
+    (line,) = read(text_of(written(roster))).lines
+    assert [unit.options for unit in line.units] == [("shield",)]
+    assert [question.text for question in line.questions] == ["is past the limit of 60 options."]
 
 
 def test_a_missing_file_and_an_unknown_army_are_refused(run, tmp_path):
