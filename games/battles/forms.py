@@ -1,7 +1,8 @@
+from functools import cached_property
 from typing import cast
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import QueryDict
 
 from games.accounts.models import Visitor
@@ -11,8 +12,32 @@ from rules.names import Side
 from rules.rulebook import points_for
 from rules.scenarios.limits import WORDING
 
+DESCRIBED = 6  # of a player's own armies; each must be read and judged, so the rest are only named
+
+
+class ArmyChoice(forms.BoundField):
+    """The armies on offer, as a page shows them."""
+
+    @cached_property
+    def described(self) -> list[Army]:
+        own = [army for army in self._armies if army.owner_id]
+        folded = {army.pk for army in own[DESCRIBED:] if army.slug != self.value()}
+        armies = [army for army in self._armies if army.pk not in folded]
+        prefetch_related_objects([army for army in armies if army.owner_id], "units")
+        return armies
+
+    @cached_property
+    def named(self) -> list[Army]:
+        described = set(self.described)
+        return [army for army in self._armies if army not in described]
+
+    @cached_property
+    def _armies(self) -> list[Army]:
+        return list(cast(ArmyField, self.field).queryset or ())
+
 
 class ArmyField(forms.ModelChoiceField[Army]):
+    bound_field_class = ArmyChoice
     challenge: Challenge
     side: Side
 
@@ -36,7 +61,7 @@ class ListedField(forms.TypedChoiceField):
 
 def _offer(form: forms.BaseForm, name: str, challenge: Challenge, side: Side, armies: QuerySet[Army]) -> None:
     field = cast(ArmyField, form.fields[name])
-    field.queryset, field.challenge, field.side = armies.prefetch_related("units"), challenge, side
+    field.queryset, field.challenge, field.side = armies, challenge, side
     field.error_messages["invalid_choice"] = f"Select a valid choice: the limit is {field.limit:,} points."
 
 
@@ -147,5 +172,7 @@ class AcceptForm(forms.Form):
         armies = challenge.armies_to_answer_with(visitor)
         _offer(self, "army", challenge, Side.NORTH, armies)
         own = armies.exclude(owner=None).filter(points=points_for(challenge.terms, Side.NORTH))
-        legal = next((army for army in own.prefetch_related("units") if not army.first_fault()), None)
+        legal = next(
+            (army for army in own.prefetch_related("units")[:DESCRIBED] if not army.first_fault()), None
+        )
         self.initial = {"army": legal or _usual_foe(challenge, armies)}

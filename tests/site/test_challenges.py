@@ -1,13 +1,19 @@
+import re
+
 import pytest
 
 from games.battles import challenges
+from games.battles.forms import DESCRIBED
 from games.battles.models import Battle, Challenge
 from games.battles.states import state_of
 from games.rosters.models import Army
+from games.rosters.store import save_new
+from rules.armies.legality import Fault
 from rules.names import Side
 from rules.refusal import Refusal
 from rules.scenarios.tables import tables
 from rules.terms import Scoring, Terms
+from tests.site.armies import LEGAL
 from tests.site.playing import rosters
 
 TABLE = list(tables())[1]
@@ -151,6 +157,24 @@ def test_a_battle_keeps_its_own_copy_of_each_army(browser_of, link, north):
 
 def offered(response, field="army"):
     return [army.slug for army in response.context["form"].fields[field].queryset]
+
+
+def test_of_many_armies_all_can_be_chosen_but_only_a_few_are_read_and_judged(
+    browser_of, south, link, north, monkeypatch
+):
+    judged = []
+    monkeypatch.setattr(Army, "first_fault", lambda army: judged.append(army) or Fault("", "It is bad."))
+    for player, page in ((south, "/challenges/new/"), (north, link)):
+        own = sorted(save_new(player, LEGAL).slug for _ in range(3 * DESCRIBED))
+        judged.clear()
+        shown = browser_of(player).get(page).text
+        assert set(own) <= set(re.findall(r'type="radio" name="army" value="([^"]+)"', shown))
+        assert len(set(judged)) == DESCRIBED
+        assert f"{2 * DESCRIBED} more of your own" in shown
+
+    last = browser_of(north).get(f"/challenges/new/?army={own[-1]}").text
+    assert f'value="{own[-1]}" required checked' in last
+    assert last.count(f'value="{own[-1]}"') == 1
 
 
 UP_TO_2000 = [f"{army}-{points}" for points in (2000, 1000) for army in ("dwarfs", "empire", "skaven")]
