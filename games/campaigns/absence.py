@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from games.battles.models import LogEntry
 from games.campaigns.models import Campaign, Realm
+from rules.campaigns.duties import Duty
 from rules.campaigns.realms import RealmId
 from rules.campaigns.war import Clash, Stage, War
 from rules.names import Side
@@ -32,8 +33,10 @@ class Attendance:
             awaiting, since = self._clocks.get(clash.id, ("", self._long_ago))
             return awaiting == clash.side_of(absentee) and since <= self._long_ago
         his, own = self._realms[absentee], self._realms[accuser]
-        blameless = accuser not in clash.realms or (not own.is_awaited and own.duty_since <= self._long_ago)
-        return blameless and his.is_awaited and his.duty_since <= self._long_ago
+        if his.duty == Duty.CONFIRM:  # the report has stopped their clocks
+            return his.duty_since <= self._long_ago
+        blameless = accuser not in clash.realms or (not own.is_awaited and own.clock <= self._long_ago)
+        return blameless and his.is_awaited and his.clock <= self._long_ago
 
     def may_rule_freely(self, clash: Clash) -> bool:
         """Otherwise the organiser may only give the battle to his rival."""

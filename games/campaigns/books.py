@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from games.accounts.models import Player
@@ -48,6 +49,7 @@ def opened(key: str) -> Iterator[Books]:
         before = mapping.war_of(campaign)
         dice = SeededDice(bytes.fromhex(campaign.seed), campaign.dice_thrown)
         books = Books(campaign, Scribe(before, dice))
+        _hold_clocks(campaign, before)
         yield books
         course.carry_on(books.scribe)
         mapping.write(campaign, before, books.war, books.newcomer)
@@ -55,7 +57,7 @@ def opened(key: str) -> Iterator[Books]:
         campaign.version += 1
         campaign.dice_thrown, campaign.last_deed = dice.thrown, timezone.now()
         campaign.save()
-        _post_duties(campaign, books.war)
+        _post_duties(campaign, before, books.war)
         news.announce(campaign)
 
 
@@ -90,10 +92,23 @@ def _follow_stages(books: Books, before: War) -> Result | None:
     return result
 
 
-def _post_duties(campaign: Campaign, war: War) -> None:
+def _reporters(campaign: Campaign) -> set[RealmId]:
     reports = Proposal.objects.filter(clash__campaign=campaign).exclude(result="")
-    reporters = set(reports.values_list("realm", flat=True))
+    return set(reports.values_list("realm", flat=True))
+
+
+def _hold_clocks(campaign: Campaign, war: War) -> None:
+    """A report stops both realms' clocks. If it comes to nothing they run on, so nobody gains time by one."""
+    clashes = filter(None, map(war.clash_of, _reporters(campaign)))
+    held = campaign.realms.filter(number__in=[realm for clash in clashes for realm in clash.realms])
+    held.update(clock=F("clock") + (timezone.now() - campaign.last_deed))
+
+
+def _post_duties(campaign: Campaign, before: War, war: War) -> None:
+    reporters = _reporters(campaign)
     for realm, was in campaign.realms.values_list("number", "duty"):
+        if realm not in before.realms or duty_of(before, realm) != duty_of(war, realm):
+            campaign.realms.filter(number=realm).update(clock=campaign.last_deed)
         if (duty := duty_of(war, realm, reporters)) != was:
             campaign.realms.filter(number=realm).update(
                 duty=duty, duty_since=campaign.last_deed, duty_version=campaign.version

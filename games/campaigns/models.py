@@ -107,6 +107,9 @@ class Realm(Numbered):
     # What it must do next, and since when: for lists, reminders and the organiser's rulings.
     duty = models.CharField(max_length=10, choices=_DUTIES, default=Duty.NONE.value)
     duty_since = models.DateTimeField(default=timezone.now)
+    clock = models.DateTimeField(
+        default=timezone.now, help_text="When its wait began, moved on by the time for which a report stood."
+    )
     duty_version = models.PositiveIntegerField(default=0, help_text="The campaign's, at that moment.")
 
     class Meta(Numbered.Meta):

@@ -64,7 +64,9 @@ class Stored:
         return [self.muster(realm) for realm in self.clash.realms][-1]
 
     def let_pass(self, **time):
-        self.row.realms.update(duty_since=F("duty_since") - timedelta(**time))
+        time = timedelta(**time)
+        self.row.realms.update(duty_since=F("duty_since") - time, clock=F("clock") - time)
+        Campaign.objects.filter(key=self.key).update(last_deed=F("last_deed") - time)
 
     def report(self, winner=1, by=1, **tidings):
         results.report(self.key, self.players[by], self.clash.id, Tidings(winner, **tidings))

@@ -7,7 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.battles.models import Battle, LogEntry, Service
-from games.campaigns import musters, organising
+from games.campaigns import musters, organising, results
 from games.campaigns.models import Campaign, Result
 from games.rosters.store import save_new
 from rules.campaigns import fielding
@@ -113,6 +113,40 @@ def test_a_rival_who_has_reported_a_result_is_not_the_one_who_is_away(staked):
     staked.report(winner=2, by=2)
     staked.let_pass(days=15)
     assert_he_cannot_gain(staked)
+
+
+@pytest.mark.parametrize("dropped_by", [1, 2])
+def test_reports_that_are_refused_or_withdrawn_stop_the_clock_but_do_not_start_it_again(staked, dropped_by):
+    staked.muster(1)
+    for _ in range(2):
+        staked.let_pass(days=6.5)
+        report = staked.report(winner=2, by=2)
+        staked.let_pass(days=10)
+        results.answer(staked.key, staked.players[dropped_by], report, agrees=False)
+    assert_he_cannot_gain(staked)
+    staked.let_pass(days=1)
+    organising.settle(staked.key, staked.players[1], 1, 1)
+    assert staked.clash.winner == 1
+
+
+def test_his_wait_begins_when_he_musters_even_while_a_report_stands(staked):
+    staked.let_pass(days=20)
+    report = staked.report(winner=2, by=2)
+    staked.muster(1)
+    staked.let_pass(days=20)
+    results.answer(staked.key, staked.players[1], report, agrees=False)
+    staked.let_pass(days=13)
+    assert_he_cannot_gain(staked)
+
+
+def test_a_rival_has_two_weeks_to_confirm_a_report_however_late_it_comes(staked):
+    staked.let_pass(days=20)
+    staked.report(winner=1, by=1)
+    staked.let_pass(days=13)
+    assert_he_cannot_gain(staked)
+    staked.let_pass(days=1)
+    organising.settle(staked.key, staked.players[1], 1, 1)
+    assert staked.clash.winner == 1
 
 
 def test_in_battle_it_is_whoever_has_the_move_that_is_away(staked, south, browser_of):  # noqa: F811

@@ -244,6 +244,13 @@ class Migration(migrations.Migration):
                 ),
                 ("duty_since", models.DateTimeField(default=django.utils.timezone.now)),
                 (
+                    "clock",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now,
+                        help_text="When its wait began, moved on by the time for which a report stood.",
+                    ),
+                ),
+                (
                     "duty_version",
                     models.PositiveIntegerField(default=0, help_text="The campaign's, at that moment."),
                 ),
