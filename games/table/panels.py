@@ -7,14 +7,17 @@ from games.table.asking import question
 from games.table.drawing.troops import portrait
 from games.table.items import Items, chip
 from games.table.magic import magic
+from games.table.sharing import once_for_all
 from games.table.victory import victory
 from rules.names import Phase, Side
+from rules.position import Position
 from rules.rulebook import scenario_of
 from rules.story.score import for_quarters
 
 Context = dict[str, object]
 
 _TURN = (Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT, Phase.MAGIC)
+_for_quarters = once_for_all(for_quarters)
 
 
 def banner(scene: Scene) -> Context:
@@ -38,13 +41,17 @@ def banner(scene: Scene) -> Context:
 
 def armies(scene: Scene) -> Context:
     position = scene.view.position
-    # A crew that is back at a machine leaves an empty unit behind, which is no loss.
-    listed = [u for u in position.units.values() if u.models or u.lost or position.host_of(u.id)]
     heads = [
         {"side": side, "name": position.armies[side].name, "player": scene.players[side]} for side in Side
     ]
-    chips = {str(side): Items(chip(position, u, "army") for u in listed if u.side is side) for side in Side}
-    return {"armies": heads, **chips}
+    return {"armies": heads, **_chips_by_side(position)}
+
+
+@once_for_all
+def _chips_by_side(position: Position) -> dict[str, Items]:
+    # A crew that is back at a machine leaves an empty unit behind, which is no loss.
+    listed = [u for u in position.units.values() if u.models or u.lost or position.host_of(u.id)]
+    return {side: Items(chip(position, u, "army") for u in listed if u.side is side) for side in Side}
 
 
 def sky(scene: Scene) -> Context:
@@ -87,7 +94,7 @@ def score(scene: Scene) -> Context:
     if not scenario_of(scene.view.position.terms).counts_points:
         return {}
     points = zip(Side, scene.score, strict=True)
-    quarters = list(for_quarters(scene.view.position).values())
+    quarters = list(_for_quarters(scene.view.position).values())
     return {
         "sides": [{"side": side, "army": armies[side].name, "points": won} for side, won in points],
         "quarters": quarters if any(quarters) else None,

@@ -23,7 +23,7 @@ from games.table.drawing.svg import joined, tag
 from games.table.items import Items
 from games.table.log import entries
 from games.table.panels import PANELS, Context
-from games.table.sharing import as_last_time
+from games.table.sharing import as_last_time, once_for_all
 from rules.advice import offers, prospects
 from rules.advice.survey import sightings, threatened_by
 from rules.names import Side, UnitId
@@ -34,6 +34,7 @@ from rules.refusal import Refusal
 from rules.terrain import Table
 
 _INDENTATION = re.compile(r"\s*\n\s*")
+_pieces = once_for_all(troops.pieces)
 
 
 def page(scene: Scene, log: Sequence[Logged]) -> dict[str, SafeString]:
@@ -168,7 +169,7 @@ def _showing(scene: Scene) -> _Showing:
     kept: dict[str, _Showing] = vars(scene)
     if "showing" not in kept:
         position = scene.view.position
-        table = _Table(position.table, _overlays(position), troops.pieces(position))
+        table = _Table(position.table, _overlays(position), _pieces(position))
         kept["showing"] = _Showing(table, {name: context(scene) for name, context in PANELS.items()})
     return kept["showing"]
 

@@ -4,6 +4,10 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar, TypeVarTuple
 
+from msgspec.structs import replace
+
+from rules.position import Position
+
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
@@ -22,3 +26,9 @@ def as_last_time(draw: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
         return result
 
     return drawn
+
+
+def once_for_all(draw: Callable[[Position], T]) -> Callable[[Position], T]:
+    """For what turns on no secret. It is given a position with none, which is the same for every audience."""
+    shared = as_last_time(draw)
+    return lambda position: shared(replace(position, secrets={}))
