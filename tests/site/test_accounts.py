@@ -1,7 +1,12 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
 from games.accounts.models import Player
+from games.accounts.sessions import still_logged_in
 
 pytestmark = pytest.mark.django_db
 
@@ -59,3 +64,20 @@ def test_a_password_can_be_changed(browser_of):
     assert "successfully changed" in browser_of(player).post("/accounts/password/", form, follow=True).text
     player.refresh_from_db()
     assert player.check_password(PASSWORD)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1)),
+        lambda: Session.objects.all().delete(),
+        lambda: Player.objects.update(password="another"),
+        lambda: Player.objects.update(is_active=False),
+    ],
+    ids=["expiry", "logout", "new password", "ban"],
+)
+def test_a_sockets_login_lasts_until(change, south, browser_of):
+    key = browser_of(south).session.session_key
+    assert still_logged_in(south, key)
+    change()
+    assert not still_logged_in(south, key)
