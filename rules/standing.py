@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from rules.advice.foregone import is_foregone
 from rules.names import Phase, Side, UnitId
 from rules.orders import Order
 from rules.policies import CARDS, IN_COMBAT, ORDER_OF_COMBATS, TERRAIN, THE_REST, TOPICS, Topic
@@ -24,11 +25,15 @@ class StandingOrders(Struct, frozen=True, forbid_unknown_fields=True):
     army: Preferences = field(default_factory=TAKEN_AS_READ.copy)
     units: dict[UnitId, Preferences] = {}  # these come before the army's
     hurried: tuple[int, Side] | None = None  # the turn whose combats he has left to the referee
+    # He is not asked what has only one answer. It would tell a person what he lacks; the computer keeps no notes.
+    unguarded: bool = False
 
 
 def answer_by(standing: StandingOrders, view: View) -> Order | None:
-    """With none, the player must be asked. Whether there is one depends on no secret."""
+    """With none, the player must be asked. Unless he is `unguarded`, whether there is one depends on no secret."""
     position, question = view.position, view.question
+    if question and standing.unguarded and is_foregone(view):
+        return question.default
     if not question or not (topic := topic_of(position, question)):
         return None
     own = standing.units.get(question.units[0], {}) if question.units else {}

@@ -3,11 +3,13 @@
 from django.db import transaction
 
 from games.accounts.models import Player
-from games.battles import challenges
+from games.battles import challenges, services
 from games.battles.models import Battle, Challenge
 from games.computer.account import computer
 from games.rosters.models import Army
+from rules.names import Side
 from rules.refusal import Refusal
+from rules.standing import StandingOrders
 
 MOST_AT_ONCE = 10  # for one player
 
@@ -20,4 +22,5 @@ def take_on(challenge: Challenge, enemy: Army) -> Battle:
         raise Refusal(
             "", f"You have {MOST_AT_ONCE} battles against the computer already. Finish or concede one first."
         )
-    return challenges.fight_at_once(challenge, enemy, opponent)
+    battle = challenges.fight_at_once(challenge, enemy, opponent)
+    return services.set_standing_orders(battle.key, Side.SOUTH, StandingOrders(unguarded=True))

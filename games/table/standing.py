@@ -39,7 +39,7 @@ class StandingOrdersForm(forms.Form):
     def orders(self) -> StandingOrders:
         """A preset only fills in what he has left open. A hero who is with a regiment keeps his own orders."""
         if "clear" in self.data:
-            return StandingOrders({})
+            return StandingOrders({}, unguarded=self._given.unguarded)
         chosen = self.cleaned_data
         army = (BY_POST if "by-post" in self.data else {}) | {
             key: chosen[key] for key in TOPICS if chosen[key]
@@ -48,7 +48,8 @@ class StandingOrdersForm(forms.Form):
             unit.id: {topic.key: key for topic in _BY_UNIT if (key := chosen[_name(unit, topic)])}
             for unit in self._units
         }
-        return StandingOrders(army, {key: own for key, own in units.items() if own})
+        own_orders = {key: own for key, own in units.items() if own}
+        return StandingOrders(army, own_orders, unguarded=self._given.unguarded)
 
 
 def _name(unit: Unit, topic: Topic) -> str:

@@ -28,6 +28,15 @@ def test_one_click_begins_a_battle_with_cannon(player, south):
     assert battle.units.filter(side="south", entry="empire/great-cannon").exists()
 
 
+@pytest.mark.parametrize("form", [{}, {"clear": ""}, {"by-post": ""}])
+def test_against_the_computer_a_player_keeps_no_guard_whatever_his_standing_orders(player, form):
+    begin(player)
+    assert player.post(
+        reverse("table:standing", args=[Battle.objects.get().key]), form | {"saved": ""}
+    ).context["saved"]
+    assert [orders.unguarded for orders in Battle.objects.get().standing().values()] == [True, False]
+
+
 def test_following_a_link_begins_no_battle(player):
     assert player.get(reverse("computer:play_now")).url == reverse("computer:play")
     assert not Battle.objects.exists()

@@ -115,3 +115,21 @@ def test_a_fight_in_the_air_is_stored(south):
     position = south_to_play(*aloft, halberdiers(), dwarf_warriors())
     _, now = next(play_stored(position, [Charge("griffon", "foe")], south, b"misfire"))
     assert now.dogfights == (("griffon", "foe"),)
+
+
+@pytest.mark.parametrize(("spells", "foregone"), [(("SKS-1",), False), (("SKS-6",), True)])
+def test_one_who_is_unguarded_is_not_asked_to_cast_when_he_cannot(spells, foregone):
+    view = Game(wizards_duel(*spells)).scene(Side.SOUTH).view
+    assert answer_by(StandingOrders(), view) is None
+    assert answer_by(StandingOrders(unguarded=True), view) == (view.question.default if foregone else None)
+
+
+def test_one_who_is_unguarded_is_asked_to_counter_only_if_he_has_a_choice():
+    game, unguarded = Game(wizards_duel("SKS-1")), StandingOrders(unguarded=True)
+    game.give(Cast("seer", "SKS-1", "halberdiers"))
+    while game.state.question.kind != "counter":
+        game.give(game.state.question.default)
+    view = game.scene(Side.NORTH).view
+    helpless = replace(view, question=replace(view.question, options=view.question.options[:1]))
+    assert answer_by(unguarded, view) is answer_by(StandingOrders(), helpless) is None
+    assert answer_by(unguarded, helpless) == view.question.default

@@ -1,0 +1,17 @@
+"""Questions that are asked only so that the enemy cannot tell what a player holds."""
+
+from rules.advice.casting import advise_casting
+from rules.magic.targets import casters
+from rules.questions import Choice, Orders
+from rules.secrets import View
+
+
+def is_foregone(view: View) -> bool:
+    """Whether the default is the only answer that he could give."""
+    question = view.question
+    if isinstance(question, Choice):
+        return len(question.options) == 1
+    if not isinstance(question, Orders) or question.kind != "casting":
+        return False
+    advice = (advise_casting(view, question, caster.unit) for caster in casters(view.position, question.side))
+    return all(open_to_him.refusal for each in advice for open_to_him in (*each.spells, *each.offers))
