@@ -11,7 +11,7 @@ from rules.formation import about_centre, faced, regrouped
 from rules.geometry.points import Pose, bearing_to
 from rules.hooks import hooks
 from rules.miniatures import Fate
-from rules.movement.flight import Flight, distance_run, flee, running_roll
+from rules.movement.flight import Flight, distance_run, flee, lost_to_the_ground, running_roll
 from rules.movement.jolts import jolt
 from rules.movement.rates import running_dice
 from rules.movement.running import blunder_into, rush
@@ -120,7 +120,8 @@ def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
     battle.put(regrouped(battle.unit(unit_id)).disengaged())
     unit, quarry = battle.unit(unit_id), battle.unit(flight.runners)
     course = bearing_to(unit.centre, flight.end)
-    distance = distance_run(battle.position, unit, course, running_roll(battle, unit_id, "COM-29", "pursue"))
+    roll = running_roll(battle, unit_id, "COM-29", "pursue")
+    distance = distance_run(battle.position, unit, course, roll)
     if quarry.on_table:
         caught = distance > flight.inches + HAIR
         race = f"{inches(distance)} against {inches(flight.inches)}"
@@ -129,7 +130,13 @@ def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
             if caught
             else f"{unit.verb('fail')} to catch {quarry.name}, {race}"
         )
-        battle.log("COM-29", f"{unit.name}: {outcome}.", unit_id, units=(unit_id, quarry.id))
+        battle.log(
+            "COM-29",
+            f"{unit.name}: {outcome}.",
+            unit_id,
+            units=(unit_id, quarry.id),
+            reasons=lost_to_the_ground(roll, distance),
+        )
         if caught:
             destroy(battle, quarry.id, Fate.RUN_DOWN, by=unit_id)
 
@@ -144,9 +151,9 @@ def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
             marks=(chase.mark,),
         )
         return
-    battle.log(
-        "COM-30", f"{unit.name}: {unit.verb('pursue')} {inches(chase.inches)}.", unit_id, marks=(chase.mark,)
-    )
+    if round(chase.inches, 1):
+        text = f"{unit.name}: {unit.verb('pursue')} {inches(chase.inches)}."
+        battle.log("COM-30", text, unit_id, marks=(chase.mark,))
     if chase.met and chase.met.side is not unit.side:
         blunder_into(battle, unit_id, chase.met.id, "COM-32")
     jolt(battle, unit)

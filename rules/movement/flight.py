@@ -75,7 +75,10 @@ def flee(battle: Battle, unit_id: UnitId) -> Flight:
     battle.put(after)
     marks = (Mark(Drawing.PATH, (unit.centre, after.centre)),)
     if battle.position.table.holds(after.outline):
-        battle.log("COM-23", f"{unit.name}: {unit.verb('flee')} {inches(distance)}.", unit_id, marks=marks)
+        text = f"{unit.name}: {unit.verb('flee')} {inches(distance)}."
+        battle.log(
+            "COM-23", text, unit_id, marks=marks, reasons=lost_to_the_ground(min(rolls.values()), distance)
+        )
         for hook in hooks(after):
             hook.after_flee_move(battle, unit_id, rolls)
         jolt(battle, unit)
@@ -110,6 +113,12 @@ def distance_run(position: Position, unit: Unit, course: float, roll: float, *, 
     """COM-24: what the ground leaves of a roll. An obstacle that it has been fighting across costs nothing."""
     gait = gait_of(unit, forced=forced)
     return go(position.table, unit.outline, heading(course), roll, gait, roll, roll / 2, paid=forced).inches
+
+
+def lost_to_the_ground(roll: float, distance: float) -> tuple[str, ...]:
+    """Why a run is shorter than its roll."""
+    lost = round(roll - distance, 1)
+    return (f"{inches(lost)} lost to obstacles or difficult ground",) if lost > 0 else ()
 
 
 def _break_off(battle: Battle, unit_id: UnitId) -> UnitId:

@@ -82,6 +82,14 @@ def test_com_24_difficult_ground_halves_the_flight():
     assert shift(flight(roll=8, terrain=[patch("wood", 26, 10, 46, 30)]), RUNNERS) == (0, -4)
 
 
+@pytest.mark.parametrize(
+    ("terrain", "reasons"),
+    [([], ()), ([patch("wood", 26, 10, 46, 30)], ('4" lost to obstacles or difficult ground',))],
+)
+def test_com_24_the_log_says_why_a_flight_is_shorter_than_its_roll(terrain, reasons):
+    assert flight(roll=8, terrain=terrain).logged("COM-23")[-1].reasons == reasons
+
+
 def test_com_24_an_obstacle_costs_half_the_roll():
     assert shift(flight(roll=10, terrain=[patch("wall", 20, 22, 52, 22.5)]), RUNNERS) == (0, -5)
 
