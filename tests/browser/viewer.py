@@ -134,7 +134,7 @@ class Viewer:
         await self.press(name)
 
     async def give_usual_answer(self):
-        await self.question.locator(".primary").click()
+        await self.question.locator(".primary, .finish").click()
         await self.at_rest()
         await self.insist()
 

@@ -1,0 +1,104 @@
+"""The first button of a question is one that a sensible player would press."""
+
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from games.table import render
+from rules.armies.skaven.bell.ringing import DICE
+from rules.machines.volley_guns import SPENT
+from rules.orders import Cast, Charge, Choose, Fire, Shoot
+from rules.position import Step
+from rules.rulebook import phases
+from tests.rules.field import MOVEMENT, SHOOTING, Field, north, south
+from tests.table.positions import lone_bell, south_to_play, wizards_duel
+from tests.table.scenes import Game
+
+WHEEL = south("wheel", "skaven/doomwheel", (36, 10))
+
+
+def rats(make, y):
+    return make(f"rats-{y}", "skaven/clanrats", (36, y), models=10, files=5)
+
+
+def game(phase, *units, measuring=True):
+    return Game(replace(Field(*units, measuring=measuring).position, agenda=phases(phase, phase)))
+
+
+def panel(played):
+    return render.page(played.scene(played.state.question.side), [])["question"]
+
+
+def primary(played, kind):
+    assert played.state.question.kind == kind
+    (label,) = re.findall(r'class="button primary"[^>]*>(?:<span.*?</span>)?([^<]+)', panel(played))
+    return label.strip()
+
+
+@pytest.mark.parametrize(
+    ("others", "measuring", "label"),
+    [
+        ([rats(north, 16)], True, "Loose the lightning"),
+        ([rats(north, 22), rats(south, 15)], True, "Withhold it"),
+        ([rats(north, 22), rats(south, 15)], False, "Withhold it"),
+        ([rats(north, 26)], True, "Withhold it"),
+        ([rats(north, 26)], False, "Loose the lightning"),  # or it would tell the distance
+        ([rats(north, 40)], True, "Withhold it"),
+    ],
+)
+def test_lightning_is_for_an_enemy_in_reach(others, measuring, label):
+    assert primary(game(SHOOTING, WHEEL, *others, measuring=measuring), "lightning") == label
+
+
+@pytest.mark.parametrize(("make", "warned"), [(south, True), (north, False)])
+def test_a_doomwheel_is_not_urged_on_over_its_friends(make, warned):
+    asked = panel(game(MOVEMENT, WHEEL, rats(make, 14), rats(north, 40)))
+    assert "Straight ahead" in asked
+    assert ("run over your own Clanrats" in asked, "primary" not in asked) == (warned, warned)
+
+
+@pytest.mark.parametrize(("dice", "label"), [(2, "Strike the Bell"), (3, "Hold the stroke")])
+def test_the_bell_is_not_struck_until_it_bursts(dice, label):
+    bell, seer = lone_bell((36, 10))
+    position = south_to_play(bell.with_model(bell.body.counting(DICE, dice)), seer, rats(north, 40))
+    assert primary(Game(replace(position, agenda=(Step("toll", ("bell",)),))), "bell") == label
+
+
+def test_an_organ_gun_does_not_risk_every_barrel():
+    played = game(SHOOTING, south("gun", "dwarfs/organ-gun", (36, 10)), rats(north, 30))
+    played.give(Fire("gun", (36, 30), 14))
+    assert primary(played, "barrels") == "3 barrels"
+
+
+@pytest.mark.parametrize(("spent", "label"), [(0, "Fire another barrel"), (2, "Cease fire")])
+def test_a_helblaster_fires_three_barrels(spent, label):
+    gun = south("gun", "empire/helblaster-volley-gun", (36, 10))
+    played = game(SHOOTING, gun.with_model(gun.machine.counting(SPENT, spent)), rats(north, 20))
+    played.give(Shoot("gun", "rats-20"))
+    assert primary(played, "another-barrel") == label
+
+
+def test_those_who_can_stand_and_shoot_do():
+    bows = north("bows", "empire/crossbowmen", (36, 18), models=10, files=10)
+    played = game(MOVEMENT, rats(south, 10), bows)
+    played.give(Charge("rats-10", "bows"))
+    assert primary(played, "charge-reaction") == "Stand and shoot"
+
+
+@pytest.mark.parametrize(
+    ("entry", "y", "label"),
+    [("reiksguard-knights", 12, "Run on after the crew"), ("halberdiers", 18, "Stop and attack Cannon")],
+)
+def test_chargers_run_on_only_after_a_crew_that_they_can_catch(entry, y, label):
+    chargers = south("us", f"empire/{entry}", (36, 10), models=5, files=5)
+    played = game(MOVEMENT, chargers, north("gun", "dwarfs/cannon", (36, y)))
+    played.give(Charge("us", "gun"))
+    played.give(Choose("flee"))
+    assert primary(played, "crew-fled") == label
+
+
+def test_a_spell_is_met_with_a_card_that_risks_nothing():
+    played = Game(wizards_duel("SKS-1"))
+    played.give(Cast("seer", "SKS-1", "halberdiers"))
+    assert primary(played, "counter") in ("Dispel", "Destroy Spell")
