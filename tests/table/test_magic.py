@@ -14,6 +14,7 @@ from rules.advice.offers import advise
 from rules.armies.muster import muster
 from rules.armies.roster import RosterUnit
 from rules.dice import SeededDice
+from rules.magic.spells.book import spells
 from rules.names import Side
 from rules.orders import Cast, Charge
 from rules.sorcery import Hidden, Secrets
@@ -43,6 +44,13 @@ def test_a_spell_that_cannot_be_cast_says_why():
         "Plague": "",
     }
     assert {offer.order.spell for offer in advice.offers} == {"SKS-10"}
+
+
+def test_a_spell_has_a_name_of_its_own_in_plain_words_for_each_way_of_casting_it():
+    names = [spell.name for spell in spells().values()]
+    assert len(set(names)) == len(names)
+    assert all(name.replace(" ", "").isalpha() for name in names)
+    assert (spells()["BMS-6-hard"].name, spells()["BMS-6-hard"].title) == ("Heavy Blast", "Blast")
 
 
 def test_a_card_marks_what_the_enemy_does_not_know():

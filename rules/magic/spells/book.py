@@ -55,8 +55,8 @@ class Spell(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def title(self) -> str:
-        """Its name, without the way in which it is cast."""
-        return self.name.partition(" (")[0]
+        """The name of its card, whichever way it is cast."""
+        return spell_named(self.rule).name
 
 
 @cache
