@@ -45,6 +45,11 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
         "may_pivot": steering and _is_legal(view, Steer(unit_id, pivot=1)),
         "advice": advice,
         "offers": offers,
+        "rehearsed": [
+            offer
+            for offer in offers[:MOST_WITH_ODDS]
+            if not offer.doubtful and prospects.must_rehearse(view.position, offer.order)
+        ],
         "likely": [offer for offer in offers if offer not in doubtful],
         "doubtful": doubtful,
         "spells": [

@@ -23,6 +23,7 @@ from rules.advice import prospects
 from rules.advice.offers import preview
 from rules.forecast.shots import RUNS
 from rules.names import Side
+from rules.orders import Fire, Shoot
 from rules.refusal import Refusal
 from rules.secrets import View
 
@@ -72,7 +73,7 @@ def earlier_log(request: HttpRequest, key: str, before: int) -> HttpResponse:
 @require_safe
 @never_cache
 async def rehearsed_odds(request: HttpRequest, key: str) -> HttpResponse:
-    """Nothing, for an order that the visitor cannot now give."""
+    """In full, or `brief` to go beside an offer. Nothing, for an order that the visitor cannot now give."""
 
     def look(visitor: Visitor) -> View:
         battle = access.battle_for(visitor, key)
@@ -85,6 +86,9 @@ async def rehearsed_odds(request: HttpRequest, key: str) -> HttpResponse:
     except Refusal:
         return HttpResponse()
     with REHEARSALS.held_by(caller_of(request)):
+        if "brief" in request.GET and isinstance(order, Shoot | Fire):
+            brief = await in_process(prospects.shot_in_brief, view.position, order)
+            return HttpResponse(brief, content_type="text/plain; charset=utf-8")
         found = await in_process(prospects.of_order, view.position, order, plan)
     return HttpResponse(render_to_string("table/odds.html", {"prospects": found, "estimate": RUNS}))
 

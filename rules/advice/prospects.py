@@ -64,12 +64,17 @@ def in_brief(position: Position, order: Order) -> str:
     if not position.terms.measuring or must_rehearse(position, order) or _is_by_magic(position, order):
         return ""
     if isinstance(order, Shoot | Fire):
-        return _shot_in_brief(shot_odds(position, order))
+        return shot_in_brief(position, order)
     if isinstance(order, Charge) and _is_at_runners(position, order):
         return f"They flee again, and get away {per_cent(chance_to_outrun(position, order))} of the time."
     if isinstance(order, Charge) and (fight := charge_odds(position, order).fight):
         return f"Win {per_cent(fight.win)}, break them {per_cent(fight.breaks_them)}."
     return ""
+
+
+def shot_in_brief(position: Position, order: Shoot | Fire) -> str:
+    """However long it takes to find."""
+    return _shot_in_brief(shot_odds(position, order)) if position.terms.measuring else ""
 
 
 def _is_at_runners(position: Position, order: Charge) -> bool:

@@ -11,6 +11,7 @@ import "./labels.js";
 import "./laying.js";
 import "./line.js";
 import "./narrator.js";
+import "./odds.js";
 import "./referee.js";
 import "./remedies.js";
 import "./reminders.js";

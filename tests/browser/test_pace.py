@@ -104,6 +104,7 @@ async def test_a_gunner_measures_sees_his_odds_and_changes_his_guess(sit_at):
     await expect(player.page.locator("#survey text")).to_have_text('20"')
     await expect(player.page.locator("#survey .threats .arc")).to_have_count(1)
 
+    await expect(player.card.get_by_role("button", name="Fire at Clanrats")).to_contain_text(" slain")
     await player.press("Fire at Clanrats")
     await expect(player.page.locator("#odds")).to_contain_text("Slain, on average")
     await player.page.keyboard.type("17")

@@ -56,6 +56,13 @@ def test_slow_odds_are_fetched_apart_from_the_preview():
     assert 'hx-get="/battles/key/odds/?order=' in render.preview(scene, Fire("us", (36, 31), 21))
 
 
+def test_slow_odds_are_fetched_apart_from_the_card_for_each_target():
+    scene = game(troops("empire/mortar", 1), SHOOTING, away=20).scene(SOUTH)
+    assert re.search(r'Fire at Clanrats <small>[^<]*<span class="pending">', render.selection(scene, "us"))
+    scene = game(troops("empire/great-cannon", 1), SHOOTING, away=20).scene(SOUTH)
+    assert "pending" not in render.selection(scene, "us")
+
+
 def test_sight_and_threats_are_drawn_for_those_who_measure():
     drawn = render.survey(game(troops("empire/halberdiers"), MOVEMENT, away=15).scene(SOUTH), "us", True)
     assert "15&quot;" in drawn

@@ -1,0 +1,32 @@
+// Odds that take trial shots to find are added to a card's offers after it has opened, so that it opens at once.
+
+import { find } from "./page.js";
+import { onUpdate } from "./socket.js";
+
+const card = find("#card");
+
+const known = new Map(); // by order, for the position that is shown
+let isFetching = false;
+
+function oddsOf(order) {
+  if (!known.has(order)) {
+    const asking = fetch(`${card.dataset.odds}?${new URLSearchParams({ order, brief: "" })}`);
+    known.set(order, asking.then((reply) => (reply.ok ? reply.text() : "")).catch(() => ""));
+  }
+  return known.get(order);
+}
+
+/** One at a time, and only for the card that is now shown. */
+async function fillIn() {
+  if (isFetching) return;
+  isFetching = true;
+  for (let blank; (blank = find(".pending", card)); ) {
+    blank.replaceWith(await oddsOf(blank.closest("[data-offer]").dataset.offer));
+  }
+  isFetching = false;
+}
+
+onUpdate((changed) => {
+  if (changed.has("version")) known.clear();
+  if (changed.has("card")) fillIn();
+});
