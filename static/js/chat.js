@@ -1,6 +1,7 @@
 // The chat. The socket says only that a room has changed, and its messages are fetched while the chat is open.
 
 import { all, find, on } from "./page.js";
+import { selectedUnit } from "./selection.js";
 import { onUpdate } from "./socket.js";
 
 const chat = find("#chat");
@@ -53,9 +54,13 @@ async function fetchInto(room) {
   await htmx.swap({ sourceElement: target, target, swap: "beforeend", text: await response.text() });
 }
 
-function show(wanted) {
+function unfold(wanted) {
   chat.hidden = !wanted;
   button.setAttribute("aria-expanded", wanted);
+}
+
+function show(wanted) {
+  unfold(wanted);
   const saying = find("[open] .saying input", chat);
   (wanted ? (saying?.checkVisibility() ? saying : find("summary", chat)) : button).focus();
   catchUp();
@@ -85,6 +90,14 @@ on("submit", "#chat form", async (form, event) => {
 });
 
 on("click", "#chat-button, #chat-close", () => show(chat.hidden));
+on("click", "#chat [open] > summary", (_, event) => event.preventDefault()); // one room is always open
+
+// On a phone it shares its place with the tabs, and gives way to a card unless a message is being written.
+on("click", "#tabs input", () => unfold(false));
+document.addEventListener("selected", () => {
+  if (selectedUnit() && find("#tabs").checkVisibility() && !chat.matches(":focus-within")) unfold(false);
+});
+
 for (const room of rooms) room.addEventListener("toggle", catchUp);
 document.addEventListener("visibilitychange", markUnread);
 onUpdate((changed) => rooms.some((room) => changed.has(`latest-${room.dataset.room}`)) && catchUp());

@@ -1,5 +1,6 @@
 """Spells, secrets and flyers, worked by mouse. The dice are fixed by the seed."""
 
+import pytest
 from msgspec.structs import replace
 from playwright.async_api import expect
 
@@ -35,6 +36,9 @@ async def test_a_spell_is_cast_and_dispelled_and_no_secret_reaches_anyone_else(g
             await viewer.catches_up_with(player)
 
     await expect(spectator.page.locator("#banner [aria-current]")).to_have_text("Magic")
+    await expect(seer.page.locator(".spellbook")).to_be_visible()
+    table, dock = [await seer.page.locator(part).bounding_box() for part in ("#stage", "#dock")]
+    assert dock["y"] == pytest.approx(table["y"] + table["height"], abs=1)
     await expect(seer.page.locator("#magic .wind.total-power")).to_be_visible()
     await expect(spectator.page.locator("#magic .backs i")).to_have_count(16)
     for viewer in (wizard, spectator):
@@ -89,7 +93,7 @@ async def test_spells_are_cast_at_a_wood_and_at_friends_and_stay_on_the_table(si
     position = wizards_duel("SKS-2", "SKS-3", "SKS-8", "SKS-12", others=[rats], features=(wood,))
     player = await sit_at(position)
     page = player.page
-    await cast_unopposed(player, "Scorch (terrain)", await player.spot(18, 25))
+    await cast_unopposed(player, "Scorch Terrain", await player.spot(18, 25))
     await cast_unopposed(player, "Death Frenzy", await player.model_of("rats"), "Total Power")
     await cast_unopposed(player, "Skitterleap", await player.model_of("seer"))
     assert await player.asked() == "magic-move"
@@ -111,8 +115,10 @@ async def test_a_flyer_goes_up_to_the_sky(sit_at):
     player = await sit_at(south_to_play(*griffon(), halberdiers(), dwarf_warriors()))
     await player.go_on_until("moves")
     await player.select("griffon")
+    corner = await player.spot(0, 0)
     await player.press("Fly high")
     await expect(player.page.locator("#sky")).to_contain_text("Griffon")
+    assert await player.spot(0, 0) == corner
     await expect(player.unit("griffon")).to_have_count(0)
 
 

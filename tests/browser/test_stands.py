@@ -95,6 +95,10 @@ async def test_players_and_spectators_chat_apart(visit, server, south, north, st
     await guest.locator("#chat-button").click()
     await expect(guest.get_by_role("log")).to_have_text("south-player <b>Good luck</b>")
     await expect(guest.locator("#chat-button .unread")).to_be_hidden()
+    chat = await guest.locator("#chat").bounding_box()
+    table, log = [await guest.locator(part).bounding_box() for part in ("#stage", "#chronicle")]
+    assert chat["x"] >= table["x"] + table["width"]
+    assert chat["y"] >= log["y"] + log["height"]
     await guest.keyboard.type("And may the")
     await say(host, "Here I come")
     await viewers[0].key("Escape")

@@ -141,17 +141,19 @@ async def test_two_players_fight_a_whole_battle_while_a_third_watches(visit):
     for player, own_edge, far_edge in ((empire, 0, 48), (skaven, 48, 0)):
         assert (await player.spot(36, own_edge))[1] > (await player.spot(36, far_edge))[1]
 
-    generals = Generals()
+    generals, corners = Generals(), set()
     while not await spectator.page.locator("#result details").count():
         (player,) = [viewer for viewer in everyone if await viewer.asked()]
         assert player is not spectator
         before = await player.version()
+        corners.add((player, *await player.spot(0, 0)))
         await generals.act(player)
         assert await player.version() > before, await player.page.locator("#refusal, #plan").all_inner_texts()
         for viewer in everyone:
             await viewer.catches_up_with(player)
 
     assert generals.joined_battle
+    assert len(corners) == 2, "the table must hold still for each player"
     result = await empire.page.locator("#result").inner_text()
     assert len(re.findall(r"\d+ victory points?", result)) >= 2
     for viewer in everyone:
