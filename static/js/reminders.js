@@ -11,9 +11,9 @@ const SEEN = `seen ${location.pathname}`;
 // --- Your move
 
 let called = "";
-let notification = null;
+let notifier = null; // the service worker's registration, once it can be used
 
-const canNotify = () => "Notification" in window && isSecureContext;
+const canNotify = () => "Notification" in window && "serviceWorker" in navigator;
 const isNotifying = () => canNotify() && Notification.permission === "granted" && localStorage.notify === "yes";
 
 function call() {
@@ -21,17 +21,24 @@ function call() {
   document.title = now ? `● ${now} · ${title}` : title;
   if (now === called) return;
   called = now;
-  notification?.close();
-  if (now && !document.hasFocus() && isNotifying()) notify(now);
+  if (isNotifying()) notify().catch(console.warn); // the title and e-mail remain
 }
 
-function notify(heading) {
-  try {
-    notification = new Notification(heading, { body: title, tag: location.pathname });
-    notification.onclick = () => focus();
-  } catch {
-    // Phones allow only a service worker to notify. The title and e-mail remain.
+async function startNotifier() {
+  const registration = await navigator.serviceWorker.register(button.dataset.worker);
+  const worker = registration.installing ?? registration.waiting;
+  // `serviceWorker.ready` waits for one that controls the page, which this never does.
+  while (!registration.active && worker.state !== "redundant") {
+    await new Promise((changed) => worker.addEventListener("statechange", changed, { once: true }));
   }
+  return registration;
+}
+
+async function notify() {
+  const registration = await (notifier ??= startNotifier());
+  const tag = location.pathname;
+  for (const stale of await registration.getNotifications({ tag })) stale.close();
+  if (called && !document.hasFocus()) await registration.showNotification(called, { body: title, tag, data: location.href });
 }
 
 function label() {
@@ -43,6 +50,7 @@ function label() {
 
 on("click", "#notify", async () => {
   localStorage.notify = !isNotifying() && (await Notification.requestPermission()) === "granted" ? "yes" : "no";
+  if (isNotifying()) notifier ??= startNotifier();
   label();
 });
 

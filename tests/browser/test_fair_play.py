@@ -13,8 +13,10 @@ window.shown = [];
 window.Notification = class {
     static permission = "default";
     static requestPermission = async () => (this.permission = "granted");
-    constructor(heading) { shown.push(heading); }
-    close() {}
+    constructor() { throw new TypeError("As on a phone, only a service worker may notify."); }
+};
+ServiceWorkerRegistration.prototype.showNotification = async function (heading) {
+    if (this.active) shown.push(heading);
 };
 """
 
@@ -76,6 +78,7 @@ async def test_orders_are_undone_until_a_die_is_rolled_and_then_rewound_by_agree
     await expect(undo).to_have_count(0)
     await same_table(viewers, south)
     assert [("Your move" in await viewer.page.title()) for viewer in viewers] == [False, True, False]
+    await north.page.wait_for_function("() => shown.length")
     assert await north.page.evaluate("shown") == ["Your move"]
 
     fold = await open_fold(south, "Rewind")
