@@ -107,8 +107,8 @@ def check_moment(state: State) -> None:
     ):
         raise Refusal(
             "",
-            "The referee is in the middle of something. A unit can be corrected when a player is next asked "
-            "to declare charges, move, shoot or cast; or you can rewind.",
+            "Not just now, as the referee is half way through a rule. A unit can be corrected when either "
+            "player is next asked to declare charges, move, shoot or cast. Until then you can rewind.",
         )
 
 

@@ -10,7 +10,7 @@ from games.battles.models import Battle
 from games.computer.account import computer
 from rules.corrections import Place
 from rules.names import Side
-from rules.orders import Done
+from rules.orders import Charge, Done
 from rules.refusal import Refusal
 from tests.fair_play.field import (
     ADVANCE,
@@ -26,6 +26,7 @@ from tests.fair_play.field import (
     unit,
 )
 from tests.site.playing import BOTH, all_rows
+from tests.table.positions import dwarf_warriors, halberdiers, south_to_play
 
 MOVE_THEM = Place("halberdiers", 50, 20, 0)
 A_DIE = FreeDice(1, "d6")
@@ -229,6 +230,18 @@ def test_a_players_words_stay_text(battle, browser_of, south):
         == "proposed"
     )
     assert "&lt;img src=x&gt;" in proposal_notice(battle, NORTH)
+
+
+def test_the_referees_panel_says_when_a_unit_can_be_corrected(browser_of, south):
+    def panel():
+        return browser_of(south).get(f"/battles/{battle.key}/referee/").text
+
+    position = south_to_play(halberdiers(), dwarf_warriors((36, 20)))
+    battle = battles.start_from(position, dict.fromkeys(Side, south))
+    assert "Correct a unit's wounds" in panel()
+    give(battle, Charge("halberdiers", "warriors"))
+    assert "Correct a unit's wounds" not in panel()
+    assert "next asked to declare charges, move, shoot or cast" in panel()
 
 
 def test_the_referees_pages_are_for_the_players(battle, browser_of, stranger):
