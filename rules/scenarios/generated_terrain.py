@@ -242,7 +242,7 @@ def _with_consent(battle: Battle, side: Side, river: tuple[Feature, ...]) -> tup
 
 
 def _referees_choice(battle: Battle, question: Laying) -> PlaceTerrain | None:
-    """At random, but if it can with a plain hill in the deployment zone, and all but rivers out of it."""
+    """At random on bare ground: if it can, with a plain hill in the deployment zone, and all but rivers out of it."""
     table, side, slug = battle.position.table, question.side, question.pieces[0].value
     # One who lays it all does not know which edge will be his, so he fills the barer half.
     crowded = sum(half_of(table, side).contains(f.shape.centre) for f in table.features) * 2 > len(
@@ -262,7 +262,8 @@ def _referees_choice(battle: Battle, question: Laying) -> PlaceTerrain | None:
             _, features = lay(table, question, order)
         except Refusal:
             continue
-        if not _needs_consent(table, order, features):
+        stacked = any(overlaps(new.shape, old.shape) for new, old in product(features, table.features))
+        if not (stacked or _needs_consent(table, order, features)):
             possible = possible or order
             in_zone = any(overlaps(feature.shape, zone) for feature in features)
             if is_river or in_zone == (features[0].kind is Terrain.HILL):

@@ -218,6 +218,13 @@ def test_the_referee_can_place_any_roll(total):
     assert all(f.shape.south < 24 for f in features)
 
 
+def test_the_referee_puts_no_wood_on_the_slope_of_a_hill():
+    slope = patch("hill", 0, 0, 72, 16, crest=(36, 8))
+    for spot in (1, 2, 3):
+        hill, *woods = one_roll([*WOOD, spot], Done(), terrain=[slope]).position.table.features
+        assert not any(overlaps(wood.shape, hill.shape) for wood in woods)
+
+
 def test_the_referee_passes_when_there_is_no_room():
     assert names(one_roll([*WOOD, 1], Done(), terrain=[patch("marsh", 0, 0, 72, 24)])) == ["marsh"]
 
