@@ -40,8 +40,8 @@ def _roughly(breach: Breach, roster: Roster) -> Fault:
     """Rounded up to a tenth of the army, since the exact figure would give the price of its secrets."""
     step = max(roster.points // 10, 1)
     gap = ceil(abs(breach.points - breach.limit) / step) * step
-    bound = "more than the {:g} allowed" if breach.points > breach.limit else "less than the {:g} required"
-    return Fault(breach.fault.rule, f"{breach.what} up to {gap} points {bound.format(breach.limit)}.")
+    bound = "more than the {:,g} allowed" if breach.points > breach.limit else "less than the {:,g} required"
+    return Fault(breach.fault.rule, f"{breach.what} up to {gap:,} points {bound.format(breach.limit)}.")
 
 
 def _is_hidden(line: RosterUnit) -> bool:

@@ -118,17 +118,17 @@ def _points(roster: Roster, catalogue: Catalogue) -> Iterator[Fault]:
 def breaches_of_points(roster: Roster) -> Iterator[Breach]:
     spent, selection = spending(roster), army_lists()[roster.army].selection
     if (total := sum(spent.values())) > roster.points:
-        fault = Fault("BAT-7", f"The army costs {total:g} points, and the limit is {roster.points}.")
+        fault = Fault("BAT-7", f"The army costs {total:,g} points, and the limit is {roster.points:,}.")
         yield Breach(fault, "The army costs", total, roster.points)
     for category, (least, most) in selection.shares.items():
         what, points = f"{_SHARE_NAMES[category]} cost", spent[category]
         floor, ceiling = bounds(roster)[category]
         if points < floor:
-            text = f"{what} {points:g} points, and must cost at least {floor:g} ({least}% of the army)."
+            text = f"{what} {points:,g} points, and must cost at least {floor:,g} ({least}% of the army)."
             yield Breach(Fault(selection.limits_rule, text), what, points, floor)
         # A ceiling of the whole army is the limit on points, which is judged above.
         if most < 100 and points > ceiling:
-            text = f"{what} {points:g} points, and may cost at most {ceiling:g} ({most}% of the army)."
+            text = f"{what} {points:,g} points, and may cost at most {ceiling:,g} ({most}% of the army)."
             yield Breach(Fault(selection.limits_rule, text), what, points, ceiling)
 
 

@@ -49,7 +49,7 @@ def test_every_fault_of_a_secret_is_told_in_the_same_words(lines):
 def test_points_are_told_too_roughly_to_price_the_secrets():
     plain = army(WARLORD, replace(RATS, models=152))
     armed = replace(plain, units=(replace(WARLORD, items=("dawnstone",)), plain.units[1], ASSASSIN))
-    over = ("BAT-7", "The army costs up to 100 points more than the 1000 allowed.", None)
+    over = ("BAT-7", "The army costs up to 100 points more than the 1,000 allowed.", None)
     assert faults(plain) != faults(armed)
     assert told(plain) == told(armed) == [over]
 

@@ -51,7 +51,7 @@ class Builder:
         await expect(self.page.locator(".unit[aria-current]")).to_contain_text(str(models))
 
     async def costs(self, points):
-        await expect(self.page.locator("#total")).to_have_text(f"{points:g}")
+        await expect(self.page.locator("#total")).to_have_text(f"{points:,g}")
 
 
 @pytest.fixture

@@ -196,7 +196,7 @@ def test_a_champion_listed_alone_waits_for_his_regiment():
 
 def test_a_wrong_total_is_a_warning():
     (warning,) = read("Warlord 90 pts\n20 Clanrats 120 pts\nTotal: 1,210").warnings
-    assert warning == "The list's own lines add up to 210 points, but it says 1210."
+    assert warning == "The list's own lines add up to 210 points, but it says 1,210."
 
 
 def test_an_army_that_we_lack_is_named_and_offered_as_home_made():

@@ -42,7 +42,7 @@ def castings(challenge: Challenge) -> list[Casting]:
     scenario, ways = challenge.rules, []
     for attacker, role in zip(Side, scenario.roles, strict=False):
         mine, theirs = (points_for(replace(challenge.terms, attacker=attacker), side) for side in Side)
-        ways.append(Casting(attacker, role.name, f"{mine} points against {theirs}" * scenario.is_uneven))
+        ways.append(Casting(attacker, role.name, f"{mine:,} points against {theirs:,}" * scenario.is_uneven))
     return [Casting("", "Roll off for it", ""), *ways] if ways and not scenario.is_uneven else ways
 
 

@@ -92,7 +92,7 @@ class Reading:
             warnings.append(f"{lack} Its lines can be kept as home-made units.")
         if written.total is not None and added is not None and added != written.total:
             warnings.append(
-                f"The list's own lines add up to {added:g} points, but it says {written.total:g}."
+                f"The list's own lines add up to {added:,g} points, but it says {written.total:,g}."
             )
         return warnings
 

@@ -147,7 +147,7 @@ def _splitting(side: Side, parties: _Parties, flankers: tuple[UnitId, ...]) -> C
         Option(
             key,
             f"{'Recall' if key in flankers else 'Add'} {party[0].name}",
-            f"{_worth(parties, key):g} points",
+            f"{_worth(parties, key):,g} points",
         )
         for key, party in parties.items()
     )
@@ -155,7 +155,7 @@ def _splitting(side: Side, parties: _Parties, flankers: tuple[UnitId, ...]) -> C
         side=side,
         kind="flanking-force",
         rule="BAT-21",
-        prompt=f"Your flanking force is {names}: {sent:g} points. It needs {least:g} to {total - least:g}.",
+        prompt=f"Your flanking force is {names}: {sent:,g} points. It needs {least:,g} to {total - least:,g}.",
         about="divide the army",
         options=(Option(_SEND, "Send them") if fair else Option(_SUGGEST, "Choose for me"), *changes),
     )
