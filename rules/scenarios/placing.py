@@ -12,6 +12,7 @@ from rules.movement.going import ground_under
 from rules.movement.rates import wheels_only
 from rules.movement.roaming import TETHER
 from rules.position import Position
+from rules.scenarios.packing import is_crowded, snug_poses
 from rules.scenarios.zones import Front, Zone
 from rules.shooting.methods import weapon_of
 from rules.surroundings import Surroundings
@@ -36,9 +37,26 @@ def follows(unit: Unit) -> bool:
 
 
 def best_place(position: Position, unit: Unit, zone: Zone) -> Unit | None:
-    """A sensible place in the battle line: foot in the centre, missiles beside them, horse and guns wide."""
     if follows(unit) and (team := beside_regiment(position, unit, zone)):
         return team
+    if zone.backs_to_edge:
+        return _in_line(position, unit, zone)
+    if len(zone.fronts) == 1 and is_crowded(position, unit.side, zone):
+        return _packed(position, unit, zone)
+    return _in_line(position, unit, zone) or _packed(position, unit, zone)
+
+
+def _packed(position: Position, unit: Unit, zone: Zone) -> Unit | None:
+    model = standing(unit, (0, 0), 0).outline
+    for pose in (pose for front in zone.fronts for pose in snug_poses(position, unit, model, zone, front)):
+        placed = standing(unit, pose.at, pose.facing)
+        if _is_free(position, model, pose, zone, Surroundings(position, placed, 0), 0):
+            return placed
+    return None
+
+
+def _in_line(position: Position, unit: Unit, zone: Zone) -> Unit | None:
+    """A sensible place in the battle line: foot in the centre, missiles beside them, horse and guns wide."""
     model = standing(unit, (0, 0), 0).outline
     spots = sorted(
         (cost, at, front.pose.facing)
@@ -116,15 +134,15 @@ def _is_free(
     position: Position, shape: Shape, pose: Pose, zone: Zone, around: Surroundings, elbow_room: float
 ) -> bool:
     """`shape` is the unit's outline in its own frame."""
+    if around.obstruction(
+        [box(pose, shape.west - elbow_room, shape.east + elbow_room, shape.south, shape.north)]
+    ):
+        return False
     ground, area = box(pose, shape.west, shape.east, shape.south, shape.north), zone.area
     outside = max(
         area.west - ground.west, ground.east - area.east, area.south - ground.south, ground.north - area.north
     )
-    if outside > 0.01 or around.obstruction(
-        [box(pose, shape.west - elbow_room, shape.east + elbow_room, shape.south, shape.north)]
-    ):
-        return False
-    if zone.is_too_near(ground):
+    if outside > 0.01 or zone.is_too_near(ground):
         return False
     return all(feature.ground is not Ground.OBSTACLE for feature in ground_under(position.table, ground))
 

@@ -1,0 +1,42 @@
+"""BAT-7: automatic deployment of more troops than a spaced line has room for."""
+
+import pytest
+
+from rules.scenarios.register import deployment_zone
+from rules.scenarios.tables import tables
+from rules.selfplay.invariants import overlapping_bases
+from rules.terrain import Table
+from tests.rules.field import NORTH, SOUTH
+from tests.rules.scenarios.war_game import GENERAL, GUN, WarGame, regiments
+
+
+def deployed(number, table=None, *more):
+    """So many regiments a side, each of which covers a little over 12 of a zone's 576 square inches."""
+    army = [GENERAL, *regiments([f"r{n}" for n in range(number)], models=20), *more]
+    game = WarGame("pitched-battle", army, army, table=table or Table())
+    start = game.position
+    assert not list(overlapping_bases(start, game.until_turn().position))
+    for side in (SOUTH, NORTH):
+        assert all(map(deployment_zone(game.position, side).holds, game.position.troops(side)))
+    return game
+
+
+def test_bat_7_a_crowded_zone_is_filled_in_full_rows_and_only_the_excess_misses_the_battle():
+    game = deployed(38)  # 12 blocks of 5 files fit side by side, and 3 of 4 ranks one behind another
+    assert [sum(unit.ranked for unit in game.position.troops(side)) for side in (SOUTH, NORTH)] == [36, 36]
+    assert game.log().count("no room left") == 4
+
+
+@pytest.mark.parametrize("table", tables())
+def test_bat_7_five_hundred_models_a_side_fit_among_the_terrain_of_every_table(table):
+    assert "no room left" not in deployed(25, tables()[table]).log()
+
+
+def test_a_gun_that_comes_last_is_not_packed_behind_the_troops():
+    position = deployed(25, Table(), GUN).position
+    assert position.units["s-gun"].outline.north == pytest.approx(12)
+
+
+def test_an_army_of_the_usual_size_keeps_room_to_wheel():
+    troops = deployed(8).position.troops(SOUTH)
+    assert min(one.distance_to(other) for one in troops for other in troops if one is not other) > 1
