@@ -1,7 +1,7 @@
 """A turn as a map: where each unit went, who shot whom, and who was destroyed."""
 
-from collections.abc import Iterator, Sequence
-from math import dist
+from collections.abc import Iterable, Iterator, Sequence
+from math import dist, inf
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -51,9 +51,11 @@ class _Box(NamedTuple):
     depth: float
 
     def overlap(self, other: "_Box") -> float:
-        across = min((self.width + other.width) / 2 - abs(self.x - other.x), self.width, other.width)
-        down = min((self.depth + other.depth) / 2 - abs(self.y - other.y), self.depth, other.depth)
-        return max(across, 0) * max(down, 0)
+        if (down := (self.depth + other.depth) / 2 - abs(self.y - other.y)) <= 0:
+            return 0
+        if (across := (self.width + other.width) / 2 - abs(self.x - other.x)) <= 0:
+            return 0
+        return min(across, self.width, other.width) * min(down, self.depth, other.depth)
 
 
 def of_deployment(position: Position, worn: dict[Side, Livery]) -> str:
@@ -64,7 +66,11 @@ def is_still(turn: Turn, worn: dict[Side, Livery]) -> bool:
     """Whether its map would show nothing that the last did not."""
     if turn.journeys or turn.shots or turn.graves:
         return False
-    return _map(turn.start, worn) == _map(turn.end, worn)
+
+    def shown(position: Position) -> list[str]:
+        return [*_ground(position, worn), *map(_caption, position.on_table)]
+
+    return shown(turn.start) == shown(turn.end)
 
 
 def of_turn(turn: Turn, worn: dict[Side, Livery]) -> str:
@@ -92,8 +98,6 @@ def _map(
     over: Sequence[str] = (),
     turn: Turn | None = None,
 ) -> str:
-    table = position.table
-    troops = (block(unit, worn[unit.side], edge=0.12) for unit in position.on_table)
     words = tag(
         "g",
         *_labels(position, turn.graves if turn else (), list(_trails(turn)) if turn else [], worn),
@@ -102,9 +106,13 @@ def _map(
         font_size=_TYPE,
         font_weight=600,
     )
-    return picture(
-        table, _SCALE, scenery(table), *under, *troops, *_objectives(position), *over, words, foot=_FOOT
-    )
+    return picture(position.table, _SCALE, *_ground(position, worn, under), *over, words, foot=_FOOT)
+
+
+def _ground(position: Position, worn: dict[Side, Livery], under: Sequence[str] = ()) -> list[str]:
+    """The table and all that stands on it."""
+    troops = (block(unit, worn[unit.side], edge=0.12) for unit in position.on_table)
+    return [scenery(position.table), *under, *troops, *_objectives(position)]
 
 
 def _objectives(position: Position) -> Iterator[str]:
@@ -170,11 +178,10 @@ def _labels(
     taken = [*trails, *(box for _, box in named)]
     for unit, box in sorted(named, key=lambda pair: -pair[1].width * pair[1].depth):
         is_dead = unit in graves
-        text = _printable(unit.name) + ("" if is_dead or headcount(unit) < 2 else f" {headcount(unit)}")
+        text = _printable(unit.name) if is_dead else _caption(unit)
         places = _places(box, len(text) * _LETTER, unit.side, position.table)
         vicinity = box._replace(width=box.width + 2 * len(text) * _LETTER + 1, depth=box.depth + 9 * _TYPE)
-        nearby = list(filter(vicinity.overlap, taken))
-        cost, best = min(places, key=lambda place: place[0] + 4 * sum(map(place[1].overlap, nearby)))
+        cost, best = _clearest(places, list(filter(vicinity.overlap, taken)))
         taken.append(best)
         if cost > 1:
             edge = (best.x, best.y + (_TYPE if best.y < box.y else -_TYPE) / 2)
@@ -190,6 +197,24 @@ def _labels(
             stroke_width=0.26,
             paint_order="stroke",
         )
+
+
+def _caption(unit: Unit) -> str:
+    return _printable(unit.name) + (f" {headcount(unit)}" if headcount(unit) > 1 else "")
+
+
+def _clearest(places: Iterable[tuple[float, _Box]], taken: list[_Box]) -> tuple[float, _Box]:
+    """By its own cost and what it would cover. Most can be ruled out before all of that is added up."""
+    least = inf
+    for cost, place in places:
+        total = cost
+        for other in taken:
+            if total >= least:
+                break
+            total += 4 * place.overlap(other)
+        if total < least:
+            least, best = total, (cost, place)
+    return best
 
 
 def _places(unit: _Box, width: float, side: Side, table: Table) -> Iterator[tuple[float, _Box]]:

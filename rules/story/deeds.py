@@ -1,5 +1,6 @@
 """The things that a battle is remembered for."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from msgspec import Struct
@@ -117,9 +118,9 @@ def is_counted(model: Model) -> bool:
     return model.part.role is not Role.FITTING
 
 
-def worth(position: Position, model: Model) -> float:
-    """Its share of its unit's price, by Wounds."""
-    home = position.units[model.home]
+def worth(position: Position, models: Sequence[Model]) -> float:
+    """The share of their unit's price, by Wounds, of some models that have one home."""
+    home = position.units[models[0].home]
     fellows = (*own_models(position, home.id), *filter(is_counted, home.lost))
     wounds = sum(fellow.part.profile.w for fellow in fellows)
-    return home.cost * model.part.profile.w / wounds if wounds and is_counted(model) else 0
+    return sum(home.cost * model.part.profile.w / wounds for model in models if wounds and is_counted(model))

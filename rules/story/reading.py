@@ -174,7 +174,7 @@ class Reading:
             self._note(at, act, home, *enemies, weight=weight)
 
     def _worth(self, models: list[Model]) -> float:
-        return sum(worth(self.before, model) for model in models)
+        return worth(self.before, models)
 
 
 def has_passed(event: Event) -> bool:

@@ -59,7 +59,7 @@ def rolls(story: Story) -> dict[Side, list[Roll]]:
             killer = final.units.get(model.slain_by)
             if killer and killer.owner is not unit.owner and model.fate in _KILLED:
                 kills[killer.id] += _is_mortal(unit, model)
-                points[killer.id] = points.get(killer.id, 0) + worth(final, model)
+                points[killer.id] = points.get(killer.id, 0) + worth(final, [model])
     listed: dict[Side, list[Roll]] = {side: [] for side in Side}
     for unit in (unit for unit in final.units.values() if unit.cost):
         living = own_models(final, unit.id)
