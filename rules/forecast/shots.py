@@ -1,5 +1,6 @@
 """The odds of a shot. Volleys and cannonballs are worked out; any other is rehearsed by the referee."""
 
+from functools import cache, reduce
 from itertools import product
 from math import prod
 
@@ -17,7 +18,7 @@ from rules.machines.cannons import Cannon, bounce_of, bowled_over
 from rules.machines.templates import WARNED_IN_TIME, Struck, may_be_warned
 from rules.magic.items.revealing import reveal
 from rules.miniatures import Model
-from rules.names import Side
+from rules.names import Side, UnitId
 from rules.orders import Fire, Shoot
 from rules.parts import Trait
 from rules.position import Position
@@ -84,13 +85,14 @@ def _cannon_odds(position: Position, order: Fire) -> ShotOdds:
     tally, blow = Tally(position), Blow(weapon.strength, unit.id, weapon)
     muzzle, faces = machine_trained_on(unit, order.aim).pose, FACES[Die.ARTILLERY]
     ways = list(product((face for face in faces if face != MISFIRE), faces))
-    balls = []
+    paths = []
     for overshoot, bounce in ways:
         landing = muzzle.advanced(order.guess + overshoot)
         length, _ = bounce_of(position.table, landing, bounce)
-        balls.append(
-            together(*(_ball_on(tally, hit, blow) for hit in bowled_over(position, landing, length)))
-        )
+        paths.append(list(bowled_over(position, landing, length)))
+    struck = {hit.model.id: hit for path in paths for hit in path}  # most lie on many of the paths
+    harm = {key: _ball_on(tally, hit, blow) for key, hit in struck.items()}
+    balls = [together(*(harm[hit.model.id] for hit in path)) for path in paths]
     misfire = (1 / len(faces)) ** (2 if Trait.REROLLS_MISFIRE in unit.rules else 1)
     total = perhaps(either((ball, 1 / len(ways)) for ball in balls), 1 - misfire)
     return _read(tally, total, unit.side, misfire)
@@ -108,19 +110,37 @@ def _ball_on(tally: Tally, struck: Struck, blow: Blow) -> Chances:
 
 
 def _read(tally: Tally, chances: Chances, side: Side, misfire: float = 0) -> ShotOdds:
-    position = tally.position
-    enemies = {pool.unit.id: pool.unit for pool in tally.pools.values() if pool.unit.side is not side}
-    nervous = [unit for unit in enemies.values() if _may_yet_panic(position, unit)]
+    position, shares = tally.position, tally.shares()
 
-    def panics(unit: Unit, outcome: int) -> bool:
-        fallen = sum(model in unit.living for model in tally.fallen(unit.id, outcome))
-        return fallen < unit.strength and has_lost_a_quarter(position, unit, fallen)
+    @cache  # a ball through several units has hundreds of outcomes, but few for any one of them
+    def done_to(unit_id: UnitId, outcome: int) -> ShotOdds:
+        pools = list(tally.pools_of(unit_id))
+        unit = pools[0].unit
+        harm = [(unit.side, pool.models[0], pool.wounds(outcome), pool.slain(outcome)) for pool in pools]
+        fallen = sum(model in unit.living for model in tally.fallen(unit_id, outcome))
+        shaken = fallen < unit.strength and has_lost_a_quarter(position, unit, fallen)
+        panic = shaken and unit.side is not side and _may_yet_panic(position, unit)
+        return _summary(position, side, harm, panic, misfire)
 
     def summary(outcome: int) -> ShotOdds:
-        harm = [(p.unit.side, p.models[0], p.wounds(outcome), p.slain(outcome)) for p in tally.pools.values()]
-        return _summary(position, side, harm, any(panics(unit, outcome) for unit in nervous), misfire)
+        return reduce(_both, (done_to(key, outcome & bits) for key, bits in shares.items()), unharmed)
 
+    unharmed = _summary(position, side, [], False, misfire)
     return average(ShotOdds, ((summary(outcome), chance) for outcome, chance in chances.items()))
+
+
+def _both(one: ShotOdds, other: ShotOdds) -> ShotOdds:
+    """What one way of a shot does to two units."""
+    return ShotOdds(
+        wounds=one.wounds + other.wounds,
+        slain=one.slain + other.slain,
+        points=one.points + other.points,
+        own_points=one.own_points + other.own_points,
+        any_harm=one.any_harm or other.any_harm,
+        own_harm=one.own_harm or other.own_harm,
+        panic=one.panic or other.panic,
+        misfire=one.misfire,
+    )
 
 
 def _rehearsal(position: Position, order: Shoot | Fire, run: int) -> ShotOdds:

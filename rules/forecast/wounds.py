@@ -64,6 +64,11 @@ class Tally:
     def pools_of(self, unit_id: UnitId) -> Iterator[Pool]:
         return (pool for pool in self.pools.values() if pool.unit.id == unit_id)
 
+    def shares(self) -> dict[UnitId, int]:
+        """The bits of an outcome that concern each unit."""
+        units = (unit_id for unit_id, _ in self.pools)
+        return {key: sum(((1 << _BITS) - 1) << pool.shift for pool in self.pools_of(key)) for key in units}
+
     def hit(
         self, unit: Unit, blow: Blow, aimed_at: Model | None = None, *, in_combat: bool = False
     ) -> Chances:
