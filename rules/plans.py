@@ -22,6 +22,7 @@ class Plan(Struct, frozen=True):
     to_hit: Reckoning | None = None
     sequel: Step | None = None  # what is then done at once, where the units alone cannot say it
     brief: str = ""  # the gist, to go beside a button
+    outlook: str = ""  # what it leaves open, for the preview and not the log
     warning: str = ""  # legal, but perhaps not what the player wants
 
     def event(self) -> Event:

@@ -133,11 +133,10 @@ def _plan(unit: Unit, journey: Journey, warning: str = "") -> Plan:
         leg for leg in journey.legs if leg.way is not Way.WHEEL or abs(leg.amount) >= SLIGHT_ANGLE
     ] or journey.legs
     rule = "MOV-7" if marched else {Way.AHEAD: "MOV-1", Way.WHEEL: "MOV-3", Way.TURN: "MOV-4"}[legs[0].way]
-    text = (
-        f"{unit.name}: {', '.join(map(str, legs))}{', at the march' if marched else ''}. {left_to_go(moved)}"
-    )
+    text = f"{unit.name}: {', '.join(map(str, legs))}{', at the march' if marched else ''}."
     path = Mark(Drawing.PATH, tuple((round(x, 2), round(y, 2)) for x, y in dict.fromkeys(journey.trail)))
-    return Plan(rule, text, (moved,), (path,), warning=warning and f"It stops short: {warning}.")
+    warning = warning and f"It stops short: {warning}."
+    return Plan(rule, text, (moved,), (path,), outlook=left_to_go(moved), warning=warning)
 
 
 def left_to_go(unit: Unit) -> str:

@@ -51,7 +51,7 @@ def plan_change_of_formation(position: Position, unit: Unit, order: ChangeFormat
         if feature.ground is Ground.OBSTACLE or feature not in already_in:
             raise Refusal("MOV-5", f"The new formation would meet the {feature.name}.")
     _check_room(position, unit, after, "MOV-5")
-    return Plan(rule, f"{unit.name}: change to {_shape(after)}. {left_to_go(after)}", (after,))
+    return Plan(rule, f"{unit.name}: change to {_shape(after)}.", (after,), outlook=left_to_go(after))
 
 
 @plans(Reform)

@@ -215,7 +215,7 @@ def _described(unit: Unit, after: Unit, stop: Stop | None = None) -> Plan:
     warning = f"It stops short: {explained(unit, stop).reason}." if stop else ""
     path = Mark(Drawing.PATH, (unit.centre, after.centre))
     rule = _RULES.get(after.formation, "CHR-2")
-    return Plan(rule, f"{unit.name}: {deed}. {left_to_go(after)}", (after,), (path,), warning=warning)
+    return Plan(rule, f"{unit.name}: {deed}.", (after,), (path,), outlook=left_to_go(after), warning=warning)
 
 
 def _has_turned(before: Pose, after: Pose) -> bool:
