@@ -11,6 +11,7 @@ from rules.forecast.fights import ChargeOdds, FightOdds, charge_odds, declared_c
 from rules.forecast.flights import chance_to_get_away, chance_to_outrun
 from rules.forecast.nerve import chance_to_pass, chance_to_stand
 from rules.forecast.shots import ShotOdds, is_rehearsed, shot_odds, volley_odds
+from rules.movement.lines import may_shoot
 from rules.movement.reactions import charges_at
 from rules.names import Phase
 from rules.odds import per_cent
@@ -44,8 +45,10 @@ def must_rehearse(position: Position, order: Order) -> bool:
 
 def of_order(position: Position, order: Order, plan: Plan) -> list[Prospect]:
     """For one that is legal."""
+    # A line's plan has its own warning of this.
+    forgone = list(_shots_forgone(position, plan)) if isinstance(order, Manoeuvre) else []
     if not position.terms.measuring or _is_by_magic(position, order):
-        return []
+        return forgone
     if isinstance(order, Charge) and _is_at_runners(position, order):
         return [
             Prospect("They flee again, and get away", per_cent(chance_to_outrun(position, order)), bad=True)
@@ -55,7 +58,7 @@ def of_order(position: Position, order: Order, plan: Plan) -> list[Prospect]:
     if isinstance(order, Shoot | Fire):
         return list(_of_shot(shot_odds(position, order)))
     if isinstance(order, Manoeuvre | AdvanceLine):
-        return list(_exposure(position.with_units(*plan.units), plan))
+        return [*forgone, *_exposure(position.with_units(*plan.units), plan)]
     return []
 
 
@@ -166,6 +169,17 @@ def _of_shot(odds: ShotOdds) -> Iterator[Prospect]:
         yield Prospect("Misfires", per_cent(odds.misfire), bad=True)
     if odds.own_harm:
         yield Prospect("Harms your own side", per_cent(odds.own_harm), bad=True)
+
+
+def _shots_forgone(position: Position, plan: Plan) -> Iterator[Prospect]:
+    moved = plan.units[0]
+    before = position.units.get(moved.id, moved)
+    if position.phase is Phase.MOVEMENT and may_shoot(before) and not may_shoot(moved):
+        yield Prospect(
+            "Shooting this turn",
+            "none, after marching" if moved.this_turn.marched else "none, after moving",
+            bad=True,
+        )
 
 
 def _exposure(after: Position, plan: Plan) -> Iterator[Prospect]:

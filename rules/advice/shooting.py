@@ -1,5 +1,6 @@
 """Advice on shooting, and on laying a gun."""
 
+from functools import partial
 from math import dist
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from rules.advice.overlays import arc_of, reach_of, whole_arc
 from rules.advice.terms import Advice, Gesture, Offer
 from rules.buildings.damage import structures
 from rules.events import Mark
+from rules.geometry.points import Point
 from rules.machines.artillery import Artillery, guess_range, nearest_guess
 from rules.names import inches
 from rules.orders import (
@@ -35,9 +37,10 @@ def advise_shooting(view: View, question: Orders, unit: Unit) -> Advice:
         least, most = guess_range(weapon)
 
         def laid_on(enemy: Unit) -> Offer:
-            away = dist(unit.centre, enemy.centre) - allowance if measuring else most / 2
+            aim = middle_model(enemy)
+            away = dist(unit.centre, aim) - allowance if measuring else most / 2
             guess = nearest_guess(weapon, away)
-            return offer_of(view, f"Fire at {enemy.name}", Fire(unit.id, enemy.centre, guess))
+            return offer_of(view, f"Fire at {enemy.name}", Fire(unit.id, aim, guess))
 
         return Advice(
             f"Point the {weapon.name} and guess the range, up to {inches(most)}.",
@@ -64,6 +67,11 @@ def advise_shooting(view: View, question: Orders, unit: Unit) -> Advice:
         forms=(kind_of(Shoot),) if divisible and any(len(enemy.models) == 1 for enemy in enemies) else (),
         marks=_field_of_fire(position, unit, weapon),
     )
+
+
+def middle_model(unit: Unit) -> Point:
+    """Where to aim at it. The middle of a loose unit may be a gap."""
+    return min((unit.bases[model.id].centre for model in unit.standing), key=partial(dist, unit.centre))
 
 
 def _field_of_fire(position: Position, unit: Unit, weapon: Weapon) -> tuple[Mark, ...]:

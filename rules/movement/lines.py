@@ -47,7 +47,7 @@ def plan_line(position: Position, order: AdvanceLine, plan_move: Planner[Move]) 
     text = f"{who}: advance up to {inches(order.inches)}"
     troubles = (
         ("Stopped short", [move.units[0] for move in moves if move.warning]),
-        ("Cannot then shoot", [m for m in movers if _may_shoot(position.units[m.id]) and not _may_shoot(m)]),
+        ("Cannot then shoot", [m for m in movers if may_shoot(position.units[m.id]) and not may_shoot(m)]),
     )
     warnings = [f"{trouble}: {', '.join(u.name for u in units)}." for trouble, units in troubles if units]
     return Plan(
@@ -65,5 +65,5 @@ def holds_its_ground(unit: Unit) -> bool:
     return bool(unit.machine or (weapon and weapon.move_or_shoot))
 
 
-def _may_shoot(unit: Unit) -> bool:
+def may_shoot(unit: Unit) -> bool:
     return not unit.this_turn.marched and bool(shooters(unit))

@@ -13,7 +13,7 @@ from rules.movement.charge_paths import find_charge
 from rules.movement.charges import declare, targets_in_reach
 from rules.movement.flight import must_flee, threat_to
 from rules.movement.rates import charge_move, running_dice
-from rules.names import UnitId, inches
+from rules.names import UnitId
 from rules.parts import Trait
 from rules.position import Position
 from rules.psychology.fear import (
@@ -145,12 +145,7 @@ def _note(position: Position, unit: Unit, reaction: Reaction) -> str:
         return "The crew abandon the machine."
     if position.is_engaged(unit.id):
         return "Enemies who won the last round may pursue."
-    flight = f"It runs {running_dice(unit)}D6 inches, and is destroyed if the chargers can still reach it."
-    if not position.terms.measuring:
-        return flight
-    chargers = (position.units[charge.unit] for charge in charges_at(position, unit.id))
-    to_spare = max((charge_move(charger) - charger.distance_to(unit) for charger in chargers), default=0)
-    return f"{flight} They have {inches(max(to_spare, 0))} to spare."
+    return f"It runs {running_dice(unit)}D6 inches, and is destroyed if the chargers can still reach it."
 
 
 @step

@@ -11,7 +11,7 @@ from rules.advice.idle import left_idle
 from rules.advice.offers import advise, preview
 from rules.forecast.fights import charge_odds
 from rules.odds import per_cent
-from rules.orders import Advance, Charge, Fire, Move, Shoot
+from rules.orders import Advance, Charge, Done, Fire, Move, Shoot
 from rules.questions import Choice, Orders
 from rules.rulebook import phases
 from rules.secrets import see
@@ -42,6 +42,7 @@ def test_a_reaction_shows_the_odds_of_each_answer():
     played.give(Charge("us", "rats"))
     question = render.page(played.scene(NORTH), [])["question"]
     assert "be broken" in question
+    assert "to spare" not in question
     assert "It gets away <b>58%</b>" in question  # 7 or more, to be over 8" away
 
 
@@ -49,6 +50,44 @@ def test_a_move_says_who_could_then_charge():
     scene = game(troops("empire/halberdiers"), MOVEMENT, away=15).scene(SOUTH)
     assert "In charge reach of" not in render.preview(scene, Advance("us", 4))
     assert "In charge reach of</dt><dd>Clanrats" in render.preview(scene, Advance("us", 6))
+
+
+@pytest.mark.parametrize("measuring", [True, False])
+@pytest.mark.parametrize(
+    ("entry", "models", "inches", "said"),
+    [
+        ("empire/crossbowmen", 10, 1, ["none, after moving"]),
+        ("empire/great-cannon", 1, 1, ["none, after moving"]),
+        ("empire/archers", 10, 4, []),
+        ("empire/archers", 10, 6, ["none, after marching"]),
+        ("empire/halberdiers", 10, 6, []),
+    ],
+)
+def test_a_move_says_if_it_costs_the_shot(entry, models, inches, said, measuring):
+    played = game(troops(entry, models), MOVEMENT, away=30, measuring=measuring)
+    if played.state.question.kind == "charges":
+        played.give(Done())
+    shown = render.preview(played.scene(SOUTH), Advance("us", inches))
+    assert re.findall(r"Shooting this turn</dt><dd>([^<]+)", shown) == said
+
+
+@pytest.mark.parametrize(("entry", "models"), [("empire/halberdiers", 10), ("empire/hero", 1)])
+def test_what_is_left_of_a_move_is_in_its_preview_and_not_in_the_log(entry, models):
+    played = game(troops(entry, models), MOVEMENT, away=30)
+    assert "3&quot; left, or 7&quot; by marching." in render.preview(played.scene(SOUTH), Advance("us", 1))
+    (entry,) = played.give(Advance("us", 1))
+    assert entry.event.text.endswith('1".')
+
+
+def test_a_gun_is_laid_on_a_model_and_not_on_the_gap_between_two():
+    teams = north("teams", "skaven/jezzail", (36, 30), models=2)
+    position = replace(
+        Field(troops("empire/great-cannon", 1), teams, measuring=True).position,
+        agenda=phases(SHOOTING, SHOOTING),
+    )
+    (offer,) = advise(Game(position).scene(SOUTH).view, "us").offers
+    assert not any(base.contains(teams.centre) for base in teams.bases.values())
+    assert any(base.contains(offer.order.aim) for base in teams.bases.values())
 
 
 def test_slow_odds_are_fetched_apart_from_the_preview():
