@@ -41,7 +41,8 @@ def play_now(request: HttpRequest) -> HttpResponse:
 @login_required
 def switch_hints(request: HttpRequest) -> HttpResponse:
     tutorial.switch_hints(player_of(request), on=request.POST.get("hints") == "on")
-    return render(request, "computer/tutorial.html#lessons", tutorial.lessons_for(player_of(request)))
+    context = {"tutorial": tutorial.lessons_for(player_of(request))}
+    return render(request, "computer/tutorial.html#switched", context)
 
 
 @require_POST

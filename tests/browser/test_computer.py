@@ -45,8 +45,8 @@ async def test_a_newcomer_is_led_to_his_first_cannon_shot_and_the_computer_outli
     await asked(player)
     await expect(page.locator(HINT)).to_have_count(0)
 
-    await player.press("Turn hints off")
-    await player.press("Turn hints on")
+    await player.pick_from_menu("Turn hints off")
+    await player.pick_from_menu("Turn hints on")
     await expect(page.locator(HINT)).to_have_text("Deploy your army")
 
     await play_on_until(player, "shooting")

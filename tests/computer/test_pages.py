@@ -82,5 +82,16 @@ def test_a_hint_is_shown_once_until_hints_are_turned_off_and_on_again(player):
     assert A_HINT in player.post(reverse("computer:switch_hints"), {"hints": "on"}).text
 
 
+def test_the_switch_for_hints_is_in_the_menu_and_not_on_the_table(player):
+    menu, table = player.get(begin(player)).text.split('<div id="stage">')
+    assert "Turn hints off" in menu
+    assert "Turn hints" not in table
+
+
+def test_nobody_is_told_to_hide_his_army_from_the_computer(player):
+    assert "To surprise your opponent" in player.get(reverse("battles:new_challenge")).text
+    assert "To surprise your opponent" not in player.get(reverse("computer:play")).text
+
+
 def test_a_hint_that_does_not_exist_is_not_noted(player):
     assert player.post(reverse("computer:read_hint", args=["juggling"])).status_code == 404

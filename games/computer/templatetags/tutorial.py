@@ -10,7 +10,7 @@ from games.computer.tutorial import lessons_for
 register = template.Library()
 
 
-@register.inclusion_tag("computer/tutorial.html", takes_context=True)
+@register.simple_tag(takes_context=True)
 def tutorial(context: dict[str, Any], key: str) -> dict[str, object]:
     """For the page of one who has a seat. It is empty unless the computer has the other."""
     against_computer = Battle.objects.filter(Q(south__username=NAME) | Q(north__username=NAME), key=key)
