@@ -27,6 +27,11 @@ def test_an_army_may_cost_its_limit_and_not_half_a_point_more():
     ]
 
 
+def test_a_fault_writes_thousands_as_the_rest_of_the_site_does():
+    told = [fault.text for fault in judge(skaven("horde", "clanrats", 100), points=1000)]
+    assert "The army costs 1,290 points, and the limit is 1,000." in told
+
+
 def test_regiments_take_at_least_a_quarter_of_the_agreed_points():
     assert judge(points=2400) == []
     assert judge(points=2402) == [
