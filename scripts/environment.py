@@ -3,7 +3,6 @@
 from __future__ import annotations  # so that a Python that is too old gets as far as being told so
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -26,17 +25,6 @@ def install(requirements: str) -> None:
         run(sys.executable, "-m", "venv", VENV)
     run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", ROOT / requirements)
     receipt.write_text(wanted)
-
-
-def program(name: str) -> str | None:
-    """Where Debian keeps its newest PostgreSQL, or else on PATH."""
-    debians = sorted(Path("/usr/lib/postgresql").glob(f"[0-9][0-9]/bin/{name}"))
-    return str(debians[-1]) if debians else shutil.which(name)
-
-
-def chromium() -> str | None:
-    """The headless shell comes first, as it spends nothing on windows that nobody sees."""
-    return shutil.which("chromium-headless-shell") or shutil.which("chromium")
 
 
 def run(*command: str | Path) -> None:

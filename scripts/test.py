@@ -5,7 +5,8 @@ import os
 import platform
 import sys
 
-from environment import PYTHON, ROOT, chromium, hand_over, install, program, run
+from environment import PYTHON, ROOT, hand_over, install, run
+from programs import chromium, program
 
 # The tests start these for themselves. Each program is given with Debian's package.
 SERVERS = {"initdb": "postgresql", "redis-server": "redis-server", "nginx": "nginx", "openssl": "openssl"}

@@ -17,7 +17,7 @@ import psycopg
 import redis
 
 from benchmarks.server import PATIENCE
-from environment import program
+from programs import program
 
 
 def free_port() -> int:

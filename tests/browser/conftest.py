@@ -6,8 +6,8 @@ from django.conf import settings
 from django.test import Client
 from playwright.async_api import async_playwright, expect
 
-from environment import chromium
 from games.battles import services
+from programs import chromium
 from rules.names import Side
 from tests.browser.viewer import Viewer
 from tests.server import Server

@@ -17,8 +17,8 @@ from django.core.management import CommandError, call_command
 from benchmarks.clients import Page, fetch
 from benchmarks.sites import Site
 from benchmarks.stores import free_port
-from environment import program
 from games.accounts.models import Player
+from programs import program
 from tests.faults.waiting import eventually
 from tests.server import MANAGE, PATIENCE, ROOT
 from tests.site.playing import all_rows, default_order, start
