@@ -4,9 +4,8 @@ import logging
 
 from daphne.ws_protocol import WebSocketProtocol
 
-MOST_UNREAD = (
-    2 * 1024 * 1024
-)  # characters, beyond what the system's buffers hold: many whole views of a battle
+# In characters, beyond what the system's buffers hold. It is many whole views of a battle.
+MOST_UNREAD = 2 * 1024 * 1024
 
 logger = logging.getLogger(__name__)
 

@@ -1,13 +1,12 @@
 """Which pages may open a socket."""
 
-from collections.abc import Awaitable, Callable
 from typing import Any
 
 from channels.security.websocket import OriginValidator
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
-Application = Callable[..., Awaitable[Any]]
+from games.limits.sockets import Application
 
 
 def own_pages_only(application: Any) -> Application:

@@ -32,7 +32,7 @@ SECRET_KEY = secret_key_in(DATA)
 
 # --- Who may reach the site
 
-PUBLIC_URL = origin_of(_url) if (_url := env.str("MISFIRE_PUBLIC_URL", "")) else ""
+PUBLIC_URL = origin_of(_given) if (_given := env.str("MISFIRE_PUBLIC_URL", "")) else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
@@ -87,10 +87,11 @@ LOGIN_REDIRECT_URL = "battles:lobby"
 
 # --- Mail
 
-SENDS_MAIL = bool(_url := env.str("EMAIL_URL", ""))
+_EMAIL_URL = env.str("EMAIL_URL", "")
+SENDS_MAIL = bool(_EMAIL_URL)
 EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 if SENDS_MAIL:
-    vars().update(mail_through(_url, PUBLIC_URL))
+    vars().update(mail_through(_EMAIL_URL, PUBLIC_URL))
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"Misfire <misfire@{ALLOWED_HOSTS[-1]}>"
 ACCOUNT_ADAPTER = "games.accounts.mailing.AccountAdapter"

@@ -15,7 +15,7 @@ from config.storage import bring_up_to_date
 from games.battles.background import start_duties
 from games.battles.messages import LONGEST_FRAME
 
-EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}  # and the way to each from this machine
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}  # and the way to each from this machine
 
 
 class Command(BaseCommand):
@@ -31,11 +31,11 @@ class Command(BaseCommand):
         if not host or not 0 <= port <= 65535:
             raise CommandError("Give a host, and a port from 0 to 65535.", returncode=2)
         host = as_in_urls(host)
-        if host in EVERY_ADDRESS and not settings.PUBLIC_URL:
+        if host in _EVERY_ADDRESS and not settings.PUBLIC_URL:
             self.stderr.write(
                 "Other machines will be refused until MISFIRE_PUBLIC_URL gives the address they use."
             )
-        local_host = EVERY_ADDRESS.get(host, host)
+        local_host = _EVERY_ADDRESS.get(host, host)
         settings.ALLOWED_HOSTS.append(local_host)
         bring_up_to_date()
         bound_bodies()
@@ -46,12 +46,7 @@ class Command(BaseCommand):
         def ready() -> None:
             server.ws_factory.protocol = BoundedSocket
             start_duties()
-            for _, bound_port in server.listening_addresses:
-                self.stdout.write(f"Misfire is at http://{local_host}:{bound_port}/")
-            if settings.PUBLIC_URL:
-                self.stdout.write(f"Invitations lead to {settings.PUBLIC_URL}/")
-            self.stdout.write(f"Its data is in {settings.DATA}. Ctrl+C stops it.")
-            self.stdout.flush()
+            self._announce([f"http://{local_host}:{bound}/" for _, bound in server.listening_addresses])
 
         server = Server(
             application,
@@ -63,3 +58,11 @@ class Command(BaseCommand):
         server.run()
         if not server.listening_addresses:
             raise CommandError(f"Cannot listen on {host}:{port}. Try another --port or --host.", returncode=2)
+
+    def _announce(self, addresses: list[str]) -> None:
+        for address in addresses:
+            self.stdout.write(f"Misfire is at {address}")
+        if settings.PUBLIC_URL:
+            self.stdout.write(f"Invitations lead to {settings.PUBLIC_URL}/")
+        self.stdout.write(f"Its data is in {settings.DATA}. Ctrl+C stops it.")
+        self.stdout.flush()
