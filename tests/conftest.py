@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.cache import cache
+from django.test import Client
 
 from games.accounts.models import Player
 from games.limits.rates import EVERY_RATE
@@ -21,6 +22,19 @@ def north(db):
 @pytest.fixture
 def stranger(db):
     return Player.objects.create_user("stranger")
+
+
+@pytest.fixture
+def browser_of():
+    """A client that is logged in as someone, or with None as nobody."""
+
+    def logged_in(player):
+        client = Client()
+        if player:
+            client.force_login(player)
+        return client
+
+    return logged_in
 
 
 @pytest.fixture

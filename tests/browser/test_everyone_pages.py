@@ -4,7 +4,6 @@ import re
 
 import pytest
 from asgiref.sync import sync_to_async
-from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 from playwright.async_api import expect
 
@@ -39,15 +38,8 @@ def routes(resolver=None, namespace=""):
             yield from routes(route, f"{route.namespace}:" if route.namespace else namespace)
 
 
-def client_of(player):
-    client = Client()
-    if player:
-        client.force_login(player)
-    return client
-
-
 @pytest.fixture
-def pages(server, settings, south, north, stranger):
+def pages(server, browser_of, settings, south, north, stranger):
     """Every whole page that a player sees, and those that differ for a stranger or a visitor, by address."""
     settings.SENDS_MAIL = True
     battle = services.start_from(a_whole_turn(), {Side.SOUTH: south, Side.NORTH: north}, seed=b"misfire")
@@ -56,7 +48,7 @@ def pages(server, settings, south, north, stranger):
     services.concede(battle.key, (Side.NORTH,), Side.NORTH)
     services.start_from(a_whole_turn(), {Side.SOUTH: south, Side.NORTH: north})
     army, war = save_new(south, LEGAL), Stored(south, north).stake()
-    client_of(south).post(reverse("battles:new_challenge"), TERMS | {"army": army.slug})
+    browser_of(south).post(reverse("battles:new_challenge"), TERMS | {"army": army.slug})
     keys = {"battles": Challenge.objects.get().key, "campaigns": war.key, "rosters": army.slug}
     numbers = ("version", "shown", "known", "before", "number", "proposal_id", "reply_id")
     samples = {
@@ -76,7 +68,7 @@ def pages(server, settings, south, north, stranger):
 
     stranger.set_password("a password to change")
     stranger.save()
-    clients = {player: client_of(player) for player in (south, stranger, None)}
+    clients = {player: browser_of(player) for player in (south, stranger, None)}
     found, missing, titles = {player: {} for player in clients}, set(), set()
     for name, arguments in routes():
         known = samples | {"key": keys.get(name.partition(":")[0], battle.key)} | special.get(name, {})

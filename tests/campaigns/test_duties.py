@@ -9,12 +9,11 @@ from games.reminders import mail
 from games.reminders.models import Subscription
 from rules.names import Side
 from tests.campaigns.stored import Stored, concede
-from tests.site.conftest import browser_of  # noqa: F401
 from tests.site.playing import start
 
 
 @pytest.fixture
-def lobby_of(browser_of):  # noqa: F811
+def lobby_of(browser_of):
     return lambda player: browser_of(player).get("/lobby/lists/").text
 
 
@@ -53,7 +52,7 @@ def test_one_mail_goes_for_each_thing_that_the_war_waits_for(south, north, setti
     assert war.url in mailoutbox[1].body
 
 
-def test_a_private_wars_battles_are_open_to_its_players_alone(south, north, stranger, browser_of, client):  # noqa: F811
+def test_a_private_wars_battles_are_open_to_its_players_alone(south, north, stranger, browser_of, client):
     war = Stored(south, north, stranger, visibility="private").stake()
     battle, fellow = war.begin(), browser_of(stranger)
     assert fellow.get(battle.get_absolute_url()).status_code == 200

@@ -14,7 +14,6 @@ from rules.campaigns import fielding
 from rules.campaigns.war import Kind, Stage
 from rules.refusal import Refusal
 from tests.campaigns.stored import Stored, all_rows
-from tests.site.conftest import browser_of  # noqa: F401
 
 
 @pytest.fixture
@@ -149,7 +148,7 @@ def test_a_rival_has_two_weeks_to_confirm_a_report_however_late_it_comes(staked)
     assert staked.clash.winner == 1
 
 
-def test_in_battle_it_is_whoever_has_the_move_that_is_away(staked, south, browser_of):  # noqa: F811
+def test_in_battle_it_is_whoever_has_the_move_that_is_away(staked, south, browser_of):
     staked.begin()
     Battle.objects.update(awaiting="south", waiting_since=F("waiting_since") - timedelta(days=15))
     assert_he_cannot_gain(staked)

@@ -3,7 +3,6 @@ import pytest
 from games.battles import services
 from rules.names import Side
 from tests.fair_play.field import meeting
-from tests.site.conftest import browser_of  # noqa: F401
 from tests.site.playing import SEED
 
 

@@ -1,3 +1,3 @@
-from tests.site.conftest import battle, browser_of
+from tests.site.conftest import battle
 
-__all__ = ["battle", "browser_of"]
+__all__ = ["battle"]
