@@ -5,6 +5,7 @@ from collections.abc import Callable
 from rules.armies.skaven.bell.ringing import DICE
 from rules.armies.skaven.doomwheel.rolling import STEERING
 from rules.machines.volley_guns import loaded
+from rules.magic.spells.harms import THROUGH
 from rules.magic.wizards import mightiest
 from rules.movement.charge_moves import RUN_ON, STOP
 from rules.movement.charge_paths import find_charge
@@ -69,11 +70,17 @@ def _counterer(position: Position, question: Question) -> Order:
     return Choose(wizard.model.id) if wizard else question.default
 
 
+def _plague(position: Position, question: Question) -> Order:
+    offered = question.offered if isinstance(question, Choice) else []
+    return next((Choose(key) for key in offered if key.startswith(THROUGH)), question.default)
+
+
 _ADVISERS: dict[str, Callable[[Position, Question], Order]] = {
     # The first standing order of each topic is the sensible one.
     **{kind: topic.policies[0].answer for topic in (REACTIONS, CHALLENGES, DISPELS) for kind in topic.kinds},
     "counterer": _counterer,
     "lightning": _lightning,
+    "plague": _plague,
     "bell": _bell,
     "barrels": _barrels,
     "another-barrel": _another_barrel,

@@ -93,4 +93,7 @@ def keep_cards(battle: Battle, side_name: str) -> None:
         about="choose which cards to keep",
         options=tuple(Option(str(number), f"Keep {listed(cards)}") for number, cards in enumerate(choices)),
     )
-    set_hand(battle, side, choices[int(battle.choose(question, always=most > 0))])
+    kept = choices[int(battle.choose(question, always=most > 0))]
+    set_hand(battle, side, kept)
+    if kept:
+        battle.log("MAG-12", f"You keep {listed(kept)}, and discard the rest.", side=side, secret_to=side)

@@ -24,6 +24,7 @@ from rules.questions import Allotment, Blows, Choice, Option
 from rules.units import Unit
 
 _PLAGUE_LEAP = 4  # SKS-10
+THROUGH = "through/"  # before a unit's id: the plague goes from trooper to trooper, and no more is asked
 
 
 def blow_of(casting: Casting) -> Blow:
@@ -129,7 +130,7 @@ def wither(battle: Battle, casting: Casting) -> None:
 def plague(battle: Battle, casting: Casting) -> None:
     """SKS-10."""
     victim: Aim | None = casting.target
-    reached = set(casting.units)
+    reached, course = set(casting.units), ""
     while victim and victim.unit and victim.model:
         unit, model = victim.unit, victim.model
         if unit.id not in reached and is_warded(
@@ -139,7 +140,10 @@ def plague(battle: Battle, casting: Casting) -> None:
         reached.add(unit.id)
         if not _dies_of_plague(battle, casting, unit, model):
             return
-        victim = _next_victim(battle, casting, victim.shapes[0])
+        leaps = _leaps(battle, casting, victim.shapes[0])
+        if not (course.startswith(THROUGH) and course in leaps):
+            course = _choose_leap(battle, casting, leaps)
+        victim = leaps.get(course)
 
 
 def _dies_of_plague(battle: Battle, casting: Casting, unit: Unit, model: Model) -> bool:
@@ -159,18 +163,32 @@ def _dies_of_plague(battle: Battle, casting: Casting, unit: Unit, model: Model) 
     return bool(harm(battle, unit.id, [model] * wounds, blow, aimed=True).slain)
 
 
-def _next_victim(battle: Battle, casting: Casting, fallen: Shape) -> Aim | None:
+def _leaps(battle: Battle, casting: Casting, fallen: Shape) -> dict[str, Aim]:
     enemies = battle.position.enemies_of(casting.caster.unit)
     aims = (aim for enemy in enemies for aim in models_of(enemy, fallen.centre))
     near = [aim for aim in aims if within(fallen, aim.shapes[0], _PLAGUE_LEAP)]
+    regiments = {
+        THROUGH + aim.unit.id: aim
+        for aim in near
+        if aim.unit and aim.model and aim.model.is_trooper and aim.unit.strength > 1
+    }
+    return {aim.key: aim for aim in near} | regiments
+
+
+def _choose_leap(battle: Battle, casting: Casting, leaps: dict[str, Aim]) -> str:
+    options = (
+        Option(key, f"Through {aim.unit.name}", "From one to the next, until one survives.")
+        if aim.unit and key.startswith(THROUGH)
+        else Option(key, f"To {aim.name}")
+        for key, aim in leaps.items()
+    )
     question = Choice(
         side=casting.side,
         kind="plague",
         rule="SKS-10",
         prompt="Where does the plague leap?",
         about="spread a plague",
-        units=tuple(dict.fromkeys(aim.unit.id for aim in near if aim.unit)),
-        options=(*(Option(aim.key, f"To {aim.name}") for aim in near), Option("stop", "Let it die out")),
+        units=tuple(dict.fromkeys(aim.unit.id for aim in leaps.values() if aim.unit)),
+        options=(*options, Option("stop", "Let it die out")),
     )
-    choice = battle.choose(question)
-    return next((aim for aim in near if aim.key == choice), None)
+    return battle.choose(question)

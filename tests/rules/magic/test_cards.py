@@ -105,6 +105,9 @@ def test_mag_12_a_side_keeps_a_card_for_each_able_wizard():
     played = conjure(field.holds(SOUTH, DISPEL, POWER), answers={"keep-cards": "1"})
     assert options(played, "keep-cards") == [["0", "1"]]
     assert (hand(played, SOUTH), hand(played, NORTH)) == ([POWER, POWER], [])
+    assert [(e.text, e.secret_to) for e in played.logged("MAG-12")] == [
+        ("You keep 2 Power, and discard the rest.", SOUTH)
+    ]
 
 
 def test_mag_13_with_no_wizard_there_is_no_phase_and_nothing_is_kept():

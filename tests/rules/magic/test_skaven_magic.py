@@ -141,6 +141,13 @@ def test_sks_10_it_leaps_from_each_victim_until_one_survives():
     assert "far" not in str(options(played, "plague"))
 
 
+def test_sks_10_it_may_be_sent_through_a_regiment_with_one_answer():
+    field = knowing("SKS-10", seer(), red(models=10, **PLATED))
+    dice, answers = [6, 6] * 4 + [1, 1], {"plague": ["through/red"]}
+    played = conjure(field, Cast("mage", "SKS-10"), dice=dice, answers=answers)
+    assert (slain(played), len(played.questions("plague"))) == (4, 1)
+
+
 def test_sks_10_daemons_are_immune():
     daemon = north("lord", "skaven/vermin-lord", (36, 24))
     assert "No plague can touch" in cast("SKS-10", "lord.1", seer(), daemon).log
