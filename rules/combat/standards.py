@@ -32,15 +32,15 @@ def lose_standards(battle: Battle, loser: Unit, captor_id: UnitId | None) -> Non
     battle.put(with_models(unit, map(_without_standard, unit.models)))
     if captor_id is None:
         for trophy in (*dropped, *loser.trophies):
-            battle.log("CMD-3", f"{loser.name}: lose {trophy.name}.", loser.id)
+            battle.log("CMD-3", f"{loser.name}: {loser.verb('lose')} {trophy.name}.", loser.id)
         return
     captor = battle.unit(captor_id)
     battle.change(captor_id, trophies=(*captor.trophies, *dropped))
     for trophy in dropped:
-        battle.log("CMD-3", f"{captor.name}: capture {trophy.name}.", captor_id)
+        battle.log("CMD-3", f"{captor.name}: {captor.verb('capture')} {trophy.name}.", captor_id)
         note_capture(battle, captor, trophy)
     for trophy in loser.trophies:
-        battle.log("CMD-4", f"{captor.name}: win back {trophy.name}.", captor_id)
+        battle.log("CMD-4", f"{captor.name}: {captor.verb('win')} back {trophy.name}.", captor_id)
 
 
 def _without_standard(model: Model) -> Model:

@@ -166,13 +166,9 @@ def _fire_barrel(battle: Battle, unit_id: UnitId, share: float) -> tuple[int, bo
     _spend(battle, unit_id, 1)
     (face,) = dice = battle.roll("artillery", unit_id, die=Die.ARTILLERY)
     if face != MISFIRE:
-        battle.log(
-            "ART-22",
-            f"A barrel scores {counted(int(face * share), 'hit')}{', halved at long range' if share < 1 else ''}.",
-            unit_id,
-            dice=dice,
-            die=Die.ARTILLERY,
-        )
+        halved = f": half of {face}, at long range" if share < 1 else ""
+        text = f"A barrel scores {counted(int(face * share), 'hit')}{halved}."
+        battle.log("ART-22", text, unit_id, dice=dice, die=Die.ARTILLERY)
         return int(face * share), True
     battle.log("ART-22", "Misfire!", unit_id, dice=dice, die=Die.ARTILLERY, misfire=True)
     (die,) = dice = battle.roll("misfire", unit_id)

@@ -116,7 +116,7 @@ def declare(
     charge = Charge(unit_id, target_id, face, in_sight, redirected=redirected, unseen=unseen, diving=diving)
     battle.update(charges=(*others, charge))
     battle.change_turn(unit_id, charged=True, halted=("MOV-15", "it has charged"), silenced=_CHARGED)
-    deed = "redirect their charge" if redirected else "declare a charge"
+    deed = "redirect the charge" if redirected else "declare a charge"
     battle.log(
         "MOV-22" if redirected else "MOV-15",
         f"{unit.name}: {deed} at {_struck(target, face)}.",

@@ -120,6 +120,8 @@ def _own_models(position: Position, unit: Unit) -> list[Model]:
 
 def _how_lost(position: Position, unit: Unit) -> str:
     status = position.status(unit.id)
+    if any(model.is_machine and model.fate is not Fate.FLED for model in unit.lost):
+        return "destroyed"  # whatever has become of its crew
     if status in ("abandoned", "fleeing"):
         return status
     if unit.lost and unit.lost[-1].fate is Fate.FLED and not unit.models:

@@ -1,6 +1,7 @@
 """CREW-15 to CREW-17."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.orders import Charge, Fire, Join, LeaveMachine, Move
 from rules.refusal import Refusal
@@ -90,6 +91,12 @@ def test_crew_16_a_crew_runs_from_a_combat_once_its_machine_is_smashed():
 
 def test_crew_17_a_machine_is_lost_if_destroyed_though_its_crew_live():
     assert is_lost(battery().wound("first", "machine", 3).position, "first")
+
+
+def test_crew_17_and_is_called_destroyed_though_they_then_run():
+    position = battery().wound("first", "machine", 3).position
+    position = position.with_units(replace(position.units["first"], fleeing=True))
+    assert [a.reason for a in tally(position) if a.rule == "CREW-17"][0] == "Great Cannon destroyed"
 
 
 def test_crew_17_or_if_its_crew_are_dead_or_have_walked_off():
