@@ -31,7 +31,7 @@ from rules.psychology.temper import hates
 from rules.questions import Allotment, Blows, Option
 from rules.second_thoughts import roller_of, with_second_thoughts
 from rules.weapons import HAND_WEAPON
-from rules.wounding import to_wound
+from rules.wounding import need_to_wound
 
 Pool = tuple[UnitId, str]
 Batch = tuple[Attacks, Pool]
@@ -141,9 +141,9 @@ def _assign(battle: Battle, unit_id: UnitId, fighters: list[Fighter]) -> Counter
             units=(unit_id, *dict.fromkeys(pool[0] for _, pools, _ in open_rows for pool in pools)),
             rows=tuple(
                 Blows(
-                    f"{len(numbers)} x {attacks.name}" if len(numbers) > 1 else attacks.name,
+                    f"{len(numbers)} × {attacks.name}" if len(numbers) > 1 else attacks.name,  # noqa: RUF001
                     sum(numbers),
-                    tuple(_option(position, attacks, named[pool]) for pool in pools),
+                    tuple(_option(position, unit_id, attacks, named[pool]) for pool in pools),
                 )
                 for attacks, pools, numbers in open_rows
             ),
@@ -163,15 +163,22 @@ def _defence(position: Position, foe: Foe) -> int:
     return max((model.part.profile.ws for model in crew), default=0)
 
 
-def _option(position: Position, attacks: Attacks, foe: Foe) -> Option:
-    profile = foe.model.part.profile
-    defence, need = _defence(position, foe), to_wound(attacks.strength, profile.t)
+def _option(position: Position, unit_id: UnitId, attacks: Attacks, foe: Foe) -> Option:
+    """`foe` is as he was when the round began, and may have been wounded since."""
+    part, pool = foe.model.part, pool_of(foe.model)
+    left = min(model.wounds_left for model in position.units[foe.unit].models if pool_of(model) == pool)
+    defence, need = (
+        _defence(position, foe),
+        need_to_wound(part, blow_of(position, unit_id, attacks, foe, 1, {})),
+    )
     skill = f"WS {defence}" if defence else "hit without a roll"
-    wounding = f"wounded on {need}+" if need else "too tough to wound"
+    wounding = f"wounded on {need.value}+" if need else "too tough to wound"
+    if attacks.weapon.always_wounds:
+        wounding = "wounded without a roll"
     return Option(
-        f"{foe.unit}/{pool_of(foe.model)}",
+        f"{foe.unit}/{pool}",
         _name(position, foe),
-        f"{skill}, T {profile.t} ({wounding}), W {foe.model.wounds_left}",
+        f"{skill}, T {part.profile.t} ({wounding}), W {left}",
     )
 
 

@@ -79,6 +79,16 @@ def test_chr_13_only_those_who_touch_him_may_strike_him():
     assert [row.attacks for row in question.rows] == [3]
 
 
+def test_chr_13_a_target_is_described_as_he_now_is_and_for_the_weapon_in_hand():
+    field = rivals(blue_hero(a=1), red_hero(w=5), blue(models=4, a=1)).carries("hero", "weeping-blade")
+    answers = {"blows": [((0, 1),), ((2, 0),)]}
+    played = field.play(COMBAT, dice=[6, 6, 1, *misses(3), *PASS], answers=answers)
+    hero, troopers = (question.rows[0] for question in played.questions("blows"))
+    assert hero.targets[1].note == "WS 5, T 4 (wounded on 3+), W 5"
+    assert troopers.targets[1].note == "WS 5, T 4 (wounded on 5+), W 4"
+    assert troopers.strikers == "2 \N{MULTIPLICATION SIGN} Halberdier"
+
+
 @pytest.mark.parametrize("active", [SOUTH, NORTH])
 def test_chr_14_the_active_player_has_first_call_and_then_the_other(active):
     played = rivals().turn_of(active).play(COMBAT)
