@@ -27,7 +27,7 @@ def spellbook(position: Position, caster: Caster) -> Iterator[tuple[Incantation,
         ways = [Casting(caster, key, aim, item) for aim in aims_for(position, caster, spell)]
         means = list(payments(position, caster, power))
         why = _hindrance(spell, ways, means) if (key, item) in ready else _spent(position, caster, spell)
-        choices = tuple(Option(way.key, way.means, way.note) for way in means if way.means)
+        choices = tuple(Option(way.key, way.means, way.risk) for way in means if way.means)
         pointed = Cast(caster.model.home, name) if spell.pointed else None
         incantation = Incantation(
             group, spell.name, spell.text, power, _terms(spell, item), why, choices, pointed

@@ -47,7 +47,9 @@ def _as_ordered(position: Position, unit: Unit, order: Cast) -> tuple[Casting, P
 def plan_casting(position: Position, unit: Unit, order: Cast) -> Plan:
     casting, payment = _as_ordered(position, unit, order)
     text = f"Cast {casting.spell.name} at {casting.target.name}{payment.phrase}."
-    return Plan(casting.spell.rule, text, marks=(_line_of(casting), *area_of(casting)), warning=payment.note)
+    outlook = "It cannot be countered." if payment.total_power else ""
+    marks = (_line_of(casting), *area_of(casting))
+    return Plan(casting.spell.rule, text, marks=marks, outlook=outlook, warning=payment.risk)
 
 
 def cast_as_ordered(battle: Battle, order: Cast) -> None:

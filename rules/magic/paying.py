@@ -21,7 +21,7 @@ from rules.sorcery import Card
 class Payment(Struct, frozen=True):
     key: str  # as an order names it
     means: str = ""  # to follow "with"
-    note: str = ""
+    risk: str = ""
     cards: int = 0
     warpstone: int = 0
     total_power: bool = False
@@ -48,7 +48,7 @@ def payments(position: Position, caster: Caster, power: int) -> Iterator[Payment
     if short <= 0:
         yield Payment("cards", counted(power, "Power card"), cards=power)
     if Card.TOTAL_POWER in hand:
-        yield Payment("total-power", Card.TOTAL_POWER, "It cannot be countered.", total_power=True)
+        yield Payment("total-power", Card.TOTAL_POWER, total_power=True)
     if scroll := next((item for item in usable(position, caster.model) if item.power is Power.PAY), None):
         yield Payment("scroll", f"the {scroll.name}", scroll=scroll)
     for eaten in range(max(short, 1), min(power, warpstone_left(caster)) + 1):

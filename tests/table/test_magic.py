@@ -53,6 +53,13 @@ def test_a_spell_has_a_name_of_its_own_in_plain_words_for_each_way_of_casting_it
     assert (spells()["BMS-6-hard"].name, spells()["BMS-6-hard"].title) == ("Heavy Blast", "Blast")
 
 
+def test_total_power_comes_with_no_warning():
+    scene = Game(wizards_duel("SKS-1")).scene(Side.SOUTH)
+    shown = render.preview(scene, Cast("seer", "SKS-1", "halberdiers", pay="total-power"))
+    assert "It cannot be countered." in shown
+    assert "warning" not in shown
+
+
 def test_a_card_marks_what_the_enemy_does_not_know():
     game = Game(wizards_duel("SKS-1", "SKS-10"))
     game.give(Cast("seer", "SKS-1", "halberdiers"))
