@@ -200,7 +200,7 @@ def _labels(
 
 
 def _caption(unit: Unit) -> str:
-    return _printable(unit.name) + (f" {headcount(unit)}" if headcount(unit) > 1 else "")
+    return _printable(unit.name) + (f" {headcount(unit)}" if headcount(unit) else "")
 
 
 def _clearest(places: Iterable[tuple[float, _Box]], taken: list[_Box]) -> tuple[float, _Box]:

@@ -67,7 +67,7 @@ def chip(position: Position, unit: Unit, among: str, paces: str = "", *, of_the_
 
 @lru_cache(maxsize=10_000)
 def _drawn_chip(chip: Chip, swap: str) -> SafeString:
-    strength = (" ", tag("b", str(chip.strength))) if chip.strength > 1 else ()
+    strength = (" ", tag("b", str(chip.strength))) if chip.strength else ()
     whereabouts = (" ", tag("small", chip.whereabouts)) if chip.whereabouts else ()
     return tag(
         "button",

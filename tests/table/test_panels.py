@@ -5,10 +5,13 @@ import re
 import pytest
 
 from games.table import render
+from rules.advice.cards import headcount
 from rules.events import Event
 from rules.names import Phase, Side
+from tests.rules.field import Field
 from tests.table.positions import (
     SKAVEN,
+    doomwheel,
     dwarf_cannon,
     dwarf_warriors,
     halberdiers,
@@ -35,6 +38,13 @@ def test_the_button_that_ends_a_phase_names_those_who_could_still_act():
     archers = placed("archers", "empire/archers", (36, 25), models=10, files=5)
     scene = scene_of(archers, halberdiers((10, 10)), dwarf_warriors(), first=Phase.SHOOTING)
     assert 'End shooting <small id="idling">Archers could still shoot' in render.page(scene, [])["question"]
+
+
+def test_the_last_of_a_regiment_or_a_crew_is_counted_but_one_who_was_always_alone_is_not():
+    field = Field(halberdiers(), dwarf_cannon(), doomwheel((10, 10)), placed("hero", "empire/hero", (50, 10)))
+    field.wound("halberdiers", "troopers", 14).wound("gun", "crew", 2).wound("wheel", "rats", 6)
+    counts = {key: headcount(unit) for key, unit in field.position.units.items()}
+    assert counts == {"halberdiers": 1, "gun": 1, "wheel": 0, "hero": 0}
 
 
 def test_the_card_names_a_character_whom_the_label_counts():

@@ -95,7 +95,7 @@ def portrait(unit: Unit) -> SafeString:
 def label(piece: Piece, **more: Attribute) -> SafeString:
     """Pinned to the middle of the unit. Only the browser knows its size, and so where beside the unit it fits."""
     *first, last = wrap(piece.label.name, _LABEL_WIDTH, max_lines=3, placeholder="…") or [""]
-    strength = tag("tspan", f" {piece.label.strength}") if piece.label.strength > 1 else ""
+    strength = tag("tspan", f" {piece.label.strength}") if piece.label.strength else ""
     rows = [
         *((row, "") for row in first),
         (joined([last, strength]), ""),
