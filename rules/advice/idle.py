@@ -35,8 +35,9 @@ def left_idle(position: Position, question: Orders) -> Idle:
 
 
 def the_line(position: Position, question: Orders) -> list[Unit]:
-    """Those who go forward when the whole army is told to."""
-    return [unit for unit in free_to_advance(position, question) if not holds_its_ground(unit)]
+    """Those who go forward when the whole army is told to. Any that has moved has been placed, unless all have."""
+    line = [unit for unit in free_to_advance(position, question) if not holds_its_ground(unit)]
+    return [unit for unit in line if not unit.this_turn.moved] or line
 
 
 def free_to_advance(position: Position, question: Orders) -> list[Unit]:

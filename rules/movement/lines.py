@@ -52,7 +52,9 @@ def plan_line(position: Position, order: AdvanceLine, plan_move: Planner[Move]) 
     warnings = [f"{trouble}: {', '.join(u.name for u in units)}." for trouble, units in troubles if units]
     return Plan(
         "MOV-1",
-        f"{text}, {marching} at the march." if marching else f"{text}.",
+        f"{text}, {'all' if marching == len(movers) else marching} of them marching."
+        if marching
+        else f"{text}.",
         tuple(after.values()),
         tuple(mark for move in moves for mark in move.marks),
         warning=" ".join((*warnings, *(refusal.reason for refusal in refusals))),

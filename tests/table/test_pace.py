@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from games.table import render
 from rules.advice import prospects
-from rules.advice.idle import left_idle
+from rules.advice.idle import left_idle, the_line
 from rules.advice.offers import advise, preview
 from rules.forecast.fights import charge_odds
 from rules.odds import per_cent
-from rules.orders import Advance, Charge, Done, Fire, Move, Shoot
+from rules.orders import Advance, AdvanceLine, Charge, Done, Fire, Move, Shoot
 from rules.questions import Choice, Orders
 from rules.rulebook import phases
 from rules.secrets import see
@@ -88,6 +88,28 @@ def test_a_gun_is_laid_on_a_model_and_not_on_the_gap_between_two():
     (offer,) = advise(Game(position).scene(SOUTH).view, "us").offers
     assert not any(base.contains(teams.centre) for base in teams.bases.values())
     assert any(base.contains(offer.order.aim) for base in teams.bases.values())
+
+
+def test_the_whole_line_leaves_out_those_who_have_moved_unless_all_have():
+    blocks = [
+        south(key, "empire/halberdiers", (x, 10), models=10, files=5)
+        for key, x in (("a", 20), ("b", 30), ("c", 40))
+    ]
+    played = Game(
+        replace(
+            Field(*blocks, north("foe", "empire/hero", (36, 46)), measuring=True).position,
+            agenda=phases(MOVEMENT, MOVEMENT),
+        )
+    )
+
+    def line():
+        return [unit.id for unit in the_line(played.state.position, played.state.question)]
+
+    played.give(Advance("a", 1))
+    assert line() == ["b", "c"]
+    (entry,) = played.give(AdvanceLine(("b", "c"), 5))
+    assert entry.event.text.endswith('advance up to 5", all of them marching.')
+    assert line() == ["a", "b", "c"]
 
 
 def test_slow_odds_are_fetched_apart_from_the_preview():
