@@ -7,7 +7,7 @@ from games.table.drawing.svg import number
 from games.table.items import Chip, Items, Remark, chip
 from games.table.magic import Pile, pile
 from rules.advice import prospects
-from rules.advice.answers import advised_first, danger_of_default
+from rules.advice.answers import advised_first, danger_of_default, way_out
 from rules.advice.idle import free_to_advance, left_idle, the_line
 from rules.movement.rates import moves_left
 from rules.orders import Choose, Order
@@ -77,7 +77,8 @@ def _ending(position: Position, asked: Orders) -> dict[str, object]:
     return {
         "finish": asked.finish,
         "done": asked.default,
-        "danger": danger_of_default(position, asked),
+        "danger": (danger := danger_of_default(position, asked)),
+        "way_out": danger and way_out(position, asked),
         "could": idle.could,
         "idling": Items([Remark("idling", f"{who} could still {idle.could}")] if idle.units else []),
         "forgotten": Items(chip(position, unit, "idle") for unit in forgotten),

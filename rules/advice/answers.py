@@ -1,7 +1,10 @@
 """The answer to put first. A question's own default is what happens if nobody decides, and may be a poor choice."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import product
 
+from rules.advice.terms import Offer
 from rules.armies.skaven.bell.ringing import DICE
 from rules.armies.skaven.doomwheel.rolling import STEERING
 from rules.machines.volley_guns import loaded
@@ -15,10 +18,12 @@ from rules.plans import plan_for
 from rules.policies import CHALLENGES, DISPELS, REACTIONS
 from rules.position import Position
 from rules.questions import Choice, Option, Orders, Question
+from rules.refusal import Refusal
 from rules.shooting.methods import armament
 
 _BOLT_REACH = 13  # inches; much beyond this, a misfire is likelier than a hit
 _BELL_DICE = 3  # with one more, it bursts one time in six
+_LEAST_TURN = 15  # degrees
 _BARRELS = 3  # in one turn
 
 
@@ -34,6 +39,22 @@ def danger_of_default(position: Position, question: Orders) -> str:
     if question.kind != STEERING:
         return ""
     return plan_for(position, question, Steer(question.units[0])).warning
+
+
+def way_out(position: Position, question: Orders) -> Offer | None:
+    """For one whose default has a danger: the least turn that keeps clear of friends and terrain."""
+    unit_id = question.units[0]
+    for degrees, hand in product(range(_LEAST_TURN, 181, _LEAST_TURN), (-1, 1)):
+        for verb, order in (
+            ("Wheel", Steer(unit_id, degrees=hand * degrees)),
+            ("Turn", Steer(unit_id, pivot=hand * degrees)),
+        ):
+            with suppress(Refusal):
+                if not (plan := plan_for(position, question, order)).warning:
+                    return Offer(
+                        f"{verb} {degrees}° {'right' if hand > 0 else 'left'}", order, note=plan.brief
+                    )
+    return None
 
 
 def _lightning(position: Position, question: Question) -> Order:

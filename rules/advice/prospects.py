@@ -7,7 +7,14 @@ from msgspec import Struct
 from rules.advice.survey import chargers_of
 from rules.clashes import Reaction
 from rules.combat.pursuit import HOLD_BACK
-from rules.forecast.fights import ChargeOdds, FightOdds, charge_odds, declared_charge_odds, fight_odds
+from rules.forecast.fights import (
+    ChargeOdds,
+    FightOdds,
+    charge_odds,
+    declared_charge_odds,
+    fight_odds,
+    offered_charge_odds,
+)
 from rules.forecast.flights import chance_to_get_away, chance_to_outrun
 from rules.forecast.nerve import chance_to_pass, chance_to_stand
 from rules.forecast.shots import ShotOdds, is_rehearsed, shot_odds, volley_odds
@@ -111,6 +118,14 @@ def of_answers(position: Position, question: Choice) -> dict[str, str]:
     if question.kind == "pursuit" and HOLD_BACK in offered:
         passes = chance_to_pass(position, position.units[question.units[0]])
         return {HOLD_BACK: f"It passes a test {per_cent(passes)} of the time."}
+    if question.kind in ("frenzied-charge", "redirect") and position.terms.measuring:
+        charger, *targets = question.units
+        return {
+            key: _fight_in_brief(fight)
+            for key in targets
+            if not position.units[key].fleeing
+            and (fight := offered_charge_odds(position, charger, key).fight)
+        }
     if question.kind == "charge-reaction" and position.terms.measuring:
         return dict(_of_reactions(position, position.units[question.units[0]], offered))
     return {}

@@ -96,6 +96,15 @@ def charge_odds(position: Position, order: orders.Charge) -> ChargeOdds:
     return _charges_go_in(battle.position, unit.id)
 
 
+def offered_charge_odds(position: Position, unit_id: UnitId, target_id: UnitId) -> ChargeOdds:
+    """For a target that the referee offers: to the frenzied, or to chargers whose own has run."""
+    if not any(charge.unit == unit_id for charge in position.charges):
+        position, _ = setting_off(position, position.units[unit_id])
+    battle = imagined(position)
+    declare(battle, unit_id, target_id)
+    return declared_charge_odds(battle.position, unit_id)
+
+
 def declared_charge_odds(position: Position, unit_id: UnitId) -> ChargeOdds:
     """For a charge that has been declared, with all the others at the same target."""
     target = next(charge.target for charge in position.charges if charge.unit == unit_id)

@@ -204,6 +204,7 @@ async def test_a_gaze_an_escape_an_item_a_rebound_a_magic_charge_and_a_dispel(si
     await player.pick_spell("Skitterleap")
     await player.click_unit("seer")
     await player.press("Cast it")
+    await player.press("Let it be cast")
     await player.go_on_until("magic-move")
     await player.click_unit("mage")
     await expect(player.log).to_contain_text("counts as a charge")

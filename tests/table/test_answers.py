@@ -1,17 +1,20 @@
 """The first button of a question is one that a sensible player would press."""
 
 import re
+from math import copysign
 
 import pytest
 from msgspec.structs import replace
 
 from games.table import render
+from rules.advice.answers import way_out
+from rules.advice.offers import preview
 from rules.armies.skaven.bell.ringing import DICE
 from rules.machines.volley_guns import SPENT
-from rules.orders import Cast, Charge, Choose, Fire, Shoot
+from rules.orders import Cast, Charge, Choose, Done, Fire, Shoot
 from rules.position import Step
 from rules.rulebook import phases
-from tests.rules.field import MOVEMENT, SHOOTING, Field, north, south
+from tests.rules.field import MOVEMENT, SHOOTING, SOUTH, Field, north, south
 from tests.table.positions import lone_bell, south_to_play, wizards_duel
 from tests.table.scenes import Game
 
@@ -32,7 +35,7 @@ def panel(played):
 
 def primary(played, kind):
     assert played.state.question.kind == kind
-    (label,) = re.findall(r'class="button primary"[^>]*>(?:<span.*?</span>)?([^<]+)', panel(played))
+    (label,) = re.findall(r'class="button primary[^>]*>(?:<span.*?</span>)?([^<]+)', panel(played))
     return label.strip()
 
 
@@ -51,11 +54,14 @@ def test_lightning_is_for_an_enemy_in_reach(others, measuring, label):
     assert primary(game(SHOOTING, WHEEL, *others, measuring=measuring), "lightning") == label
 
 
-@pytest.mark.parametrize(("make", "warned"), [(south, True), (north, False)])
-def test_a_doomwheel_is_not_urged_on_over_its_friends(make, warned):
-    asked = panel(game(MOVEMENT, WHEEL, rats(make, 14), rats(north, 40)))
-    assert "Straight ahead" in asked
-    assert ("run over your own Clanrats" in asked, "primary" not in asked) == (warned, warned)
+def test_a_doomwheel_goes_straight_at_an_enemy_and_round_a_friend():
+    assert primary(game(MOVEMENT, WHEEL, rats(north, 14)), "steering") == "Straight ahead"
+    played = game(MOVEMENT, WHEEL, rats(south, 17), rats(north, 40))
+    assert "run over your own Clanrats" in panel(played)
+    assert primary(played, "steering").startswith("Wheel ")
+    order, view = way_out(played.state.position, played.state.question).order, played.scene(SOUTH).view
+    assert not preview(view, order).warning
+    assert preview(view, replace(order, degrees=order.degrees - copysign(15, order.degrees))).warning
 
 
 @pytest.mark.parametrize(("dice", "label"), [(2, "Strike the Bell"), (3, "Hold the stroke")])
@@ -102,3 +108,23 @@ def test_a_spell_is_met_with_a_card_that_risks_nothing():
     played = Game(wizards_duel("SKS-1"))
     played.give(Cast("seer", "SKS-1", "halberdiers"))
     assert primary(played, "counter") in ("Dispel", "Destroy Spell")
+
+
+def test_a_frenzied_charge_gives_the_odds_of_each_target():
+    monks = south("monks", "skaven/plague-censer-bearers", (36, 10), models=5)
+    foes = (north(f"foe-{x}", "empire/halberdiers", (x, 15), models=10, files=5) for x in (33, 39))
+    played = game(MOVEMENT, monks, *foes)
+    played.give(Done())
+    assert played.state.question.kind == "frenzied-charge"
+    assert panel(played).count("be broken") == 2
+
+
+def test_a_redirected_charge_gives_its_odds():
+    knights = south("us", "empire/reiksguard-knights", (36, 10), models=5, files=5)
+    played = game(
+        MOVEMENT, knights, rats(north, 24), north("other", "skaven/clanrats", (30, 20), models=10, files=5)
+    )
+    played.give(Charge("us", "rats-24"))
+    played.give(Choose("flee"))
+    assert played.state.question.kind == "redirect"
+    assert panel(played).count("be broken") == 1
