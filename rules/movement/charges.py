@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from rules import orders
 from rules.battle import Battle, step
 from rules.characters.joining import leaving, stepping_out
@@ -264,7 +266,9 @@ def _has_a_charge(position: Position, unit: Unit) -> bool:
     reach = max(charge_move(unit), *(2 * pace_of(unit, models) for models in chargers))
     near = targets_in_sight(position, unit, reach)
     homes = (unit.id, *(guest.home for guest in unit.guests))
-    return any(_would_reach(position, key, enemy.id) for enemy in near for key in homes)
+    # An earlier charger may clear the way, or block it; but he blocks it only if his target holds.
+    fields = (replace(position, charges=()), position) if position.charges else (position,)
+    return any(_would_reach(field, key, enemy.id) for enemy in near for field in fields for key in homes)
 
 
 def _would_reach(position: Position, unit_id: UnitId, target_id: UnitId) -> bool:

@@ -102,12 +102,17 @@ def test_mag_10_the_size_of_a_hand_is_public_and_its_cards_are_not():
 
 def test_mag_12_a_side_keeps_a_card_for_each_able_wizard():
     field = Field(mage(), mage(2, (20, 14), "second"), mage(3, (10, 14), "third", fleeing=True), red())
-    played = conjure(field.holds(SOUTH, DISPEL, POWER), answers={"keep-cards": "1"})
+    played = conjure(field.holds(SOUTH, DISPEL, POWER), answers={"keep-cards": "0"})
     assert options(played, "keep-cards") == [["0", "1"]]
     assert (hand(played, SOUTH), hand(played, NORTH)) == ([POWER, POWER], [])
     assert [(e.text, e.secret_to) for e in played.logged("MAG-12")] == [
         ("You keep 2 Power, and discard the rest.", SOUTH)
     ]
+
+
+@pytest.mark.parametrize(("enemy", "kept"), [(red, POWER), (rival, DISPEL)])
+def test_mag_12_a_counter_is_the_best_card_to_keep_only_against_a_wizard(enemy, kept):
+    assert hand(conjure(Field(mage(), enemy()).holds(SOUTH, DISPEL, POWER)), SOUTH) == [kept]
 
 
 def test_mag_13_with_no_wizard_there_is_no_phase_and_nothing_is_kept():

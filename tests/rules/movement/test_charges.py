@@ -232,3 +232,9 @@ def test_mov_23_a_preview_warns_when_an_earlier_charger_will_take_the_room():
     assert not preview(field, Charge("second", "foe")).warning
     field.position = replace(field.position, charges=(Declared("foot", "foe", Face.FRONT),))
     assert "once your earlier chargers have moved" in preview(field, Charge("second", "foe")).warning
+
+
+def test_mov_23_but_he_is_still_asked_as_the_first_target_may_run():
+    field = Field(foot(), foot((40.5, 10), name="second"), foe(models=4, files=1), measuring=True)
+    asked = field.play(MOVEMENT, CHARGE).questions("charges")
+    assert [question.units for question in asked] == [("foot", "second"), ("second",)]
