@@ -20,16 +20,20 @@ class ArmyChoice(forms.BoundField):
 
     @cached_property
     def described(self) -> list[Army]:
-        own = [army for army in self._armies if army.owner_id]
-        folded = {army.pk for army in own[DESCRIBED:] if army.slug != self.value()}
-        armies = [army for army in self._armies if army.pk not in folded]
-        prefetch_related_objects([army for army in armies if army.owner_id], "units")
-        return armies
+        """His largest and newest, whichever is ticked, and the ready-made ones."""
+        own = sorted(
+            (army for army in self._armies if army.owner_id), key=lambda army: (-army.points, -army.pk)
+        )
+        own[DESCRIBED:] = [army for army in own[DESCRIBED:] if army.slug == self.value()]
+        prefetch_related_objects(own, "units")
+        return [*own, *(army for army in self._armies if not army.owner_id)]
 
     @cached_property
     def named(self) -> list[Army]:
         described = set(self.described)
-        return [army for army in self._armies if army not in described]
+        return sorted(
+            (army for army in self._armies if army not in described), key=lambda army: army.name.casefold()
+        )
 
     @cached_property
     def _armies(self) -> list[Army]:
@@ -171,7 +175,9 @@ class AcceptForm(forms.Form):
         super().__init__(data)
         armies = challenge.armies_to_answer_with(visitor)
         _offer(self, "army", challenge, Side.NORTH, armies)
-        own = armies.exclude(owner=None).filter(points=points_for(challenge.terms, Side.NORTH))
+        own = (
+            armies.exclude(owner=None).filter(points=points_for(challenge.terms, Side.NORTH)).order_by("-pk")
+        )
         legal = next(
             (army for army in own.prefetch_related("units")[:DESCRIBED] if not army.first_fault()), None
         )

@@ -165,16 +165,16 @@ def test_of_many_armies_all_can_be_chosen_but_only_a_few_are_read_and_judged(
     judged = []
     monkeypatch.setattr(Army, "first_fault", lambda army: judged.append(army) or Fault("", "It is bad."))
     for player, page in ((south, "/challenges/new/"), (north, link)):
-        own = sorted(save_new(player, LEGAL).slug for _ in range(3 * DESCRIBED))
+        own = [save_new(player, LEGAL).slug for _ in range(3 * DESCRIBED)]
         judged.clear()
         shown = browser_of(player).get(page).text
         assert set(own) <= set(re.findall(r'type="radio" name="army" value="([^"]+)"', shown))
-        assert len(set(judged)) == DESCRIBED
+        assert {army.slug for army in judged} == set(own[-DESCRIBED:])
         assert f"{2 * DESCRIBED} more of your own" in shown
 
-    last = browser_of(north).get(f"/challenges/new/?army={own[-1]}").text
-    assert f'value="{own[-1]}" required checked' in last
-    assert last.count(f'value="{own[-1]}"') == 1
+    oldest = browser_of(north).get(f"/challenges/new/?army={own[0]}").text
+    assert f'value="{own[0]}" required checked' in oldest
+    assert oldest.count(f'value="{own[0]}"') == 1
 
 
 UP_TO_2000 = [f"{army}-{points}" for points in (2000, 1000) for army in ("dwarfs", "empire", "skaven")]
