@@ -4,13 +4,10 @@ import re
 import resource
 import socket
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import count
 from threading import Barrier
 
 import pytest
-from allauth.account.models import EmailAddress
 from django.contrib.auth.models import AnonymousUser
 from django.db import connection, transaction
 from django.urls import reverse
@@ -25,8 +22,6 @@ from games.battles.lobby import open_challenges
 from games.battles.models import Battle, Challenge
 from games.campaigns import organising
 from games.computer.account import computer
-from games.reminders import mail
-from games.reminders.models import Subscription
 from games.rosters.models import LONGEST_NAME, Army
 from games.rosters.store import save_new
 from games.stands import chat
@@ -34,30 +29,14 @@ from games.stands.models import Room
 from rules.names import Side
 from rules.standing import StandingOrders
 from tests.campaigns.stored import Stored, concede
+from tests.faults.racing import at_once, new_player
 from tests.faults.waiting import eventually
 from tests.server import PATIENCE
 from tests.site.playing import TERMS, all_rows, answer_until, default_order, rosters, start, table
 
 SOUTH, NORTH = Side
-LONG_AGO = "2000-01-01T00:00Z"
 
 only_on_postgresql = pytest.mark.parametrize("database", ["postgresql"], indirect=True)
-_numbers = count()
-
-
-def new_player(**details):
-    return Player.objects.create_user(f"player-{next(_numbers)}", **details)
-
-
-def at_once(site, *deeds):
-    """Each on a connection of its own."""
-
-    def do(deed):
-        with site.opened():
-            deed()
-
-    with ThreadPoolExecutor(len(deeds)) as threads:
-        list(threads.map(do, deeds))
 
 
 def propose_a_die(play, server, purpose):
@@ -153,18 +132,6 @@ def test_of_three_tabs_in_two_processes_that_answer_at_once_one_is_heard(pair, p
             refusals = [text for tab in racing for text in tab.refusals()]
             assert ["moved on" in text for text in refusals] == [True, True]
     assert play.differences() == []
-
-
-def test_of_two_connections_that_find_one_reminder_due_one_sends_it(pair, site, monkeypatch, mailoutbox):
-    battle = start(new_player(), new_player())
-    player = battle.player(Side(battle.awaiting))
-    EmailAddress.objects.create(user=player, email="player@example.com", verified=True)
-    Subscription.objects.create(player=player, since=LONG_AGO)
-    Battle.objects.filter(pk=battle.pk).update(last_order=LONG_AGO)
-    both_have_looked, remind = Barrier(2, timeout=PATIENCE), mail.remind
-    monkeypatch.setattr(mail, "remind", lambda wait: (both_have_looked.wait(), remind(wait)))
-    at_once(site, mail.send_reminders, mail.send_reminders)
-    assert [message.to for message in mailoutbox] == [["player@example.com"]]
 
 
 @only_on_postgresql
