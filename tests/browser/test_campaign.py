@@ -76,6 +76,7 @@ async def play_until(players, key, wanted):
     for player in players.values():
         await player.page.reload()
         await player.at_rest()
+        await player.hurry_animations()
     while not wanted(state := await look()):
         asked = players[state.question.side]
         await asked.give_usual_answer()

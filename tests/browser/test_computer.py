@@ -42,6 +42,7 @@ async def test_a_newcomer_is_led_to_his_first_cannon_shot_and_the_computer_outli
     async with page.expect_response("**/hints/deployment/"):
         await player.press("Got it")
     await page.reload()
+    await player.hurry_animations()
     await asked(player)
     await expect(page.locator(HINT)).to_have_count(0)
 
@@ -64,6 +65,10 @@ async def test_a_newcomer_is_led_to_his_first_cannon_shot_and_the_computer_outli
     await play_on_until(player, "moves")
     await expect(page.locator("#banner")).to_contain_text("Turn 2")
 
+    await player.press("Menu")
     await expect(page.locator("#hint-switch")).to_be_visible()
     await page.locator("[data-concede]").first.dispatch_event("click")
+    await expect(page.locator("#result details")).to_be_attached()
+    await player.press("Menu")
+    await expect(page.locator("#menu")).to_be_visible()
     await expect(page.locator("#hint-switch")).to_be_hidden()

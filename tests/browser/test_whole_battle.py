@@ -141,6 +141,8 @@ async def test_two_players_fight_a_whole_battle_while_a_third_watches(visit):
     for player, own_edge, far_edge in ((empire, 0, 48), (skaven, 48, 0)):
         assert (await player.spot(36, own_edge))[1] > (await player.spot(36, far_edge))[1]
 
+    for player in (empire, skaven):  # the spectator sees every animation at its true speed
+        await player.hurry_animations()
     generals, corners = Generals(), set()
     while not await spectator.page.locator("#result details").count():
         (player,) = [viewer for viewer in everyone if await viewer.asked()]

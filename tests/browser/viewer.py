@@ -44,8 +44,15 @@ class Viewer:
 
     async def hold_animations(self):
         """So that none ends by itself, however slow the machine."""
+        await self._animate_at(0)
+
+    async def hurry_animations(self):
+        """In a long battle something is always fading, and drawing it is much of the browser's work."""
+        await self._animate_at(100)
+
+    async def _animate_at(self, rate):
         browser = await self.page.context.new_cdp_session(self.page)
-        await browser.send("Animation.setPlaybackRate", {"playbackRate": 0})
+        await browser.send("Animation.setPlaybackRate", {"playbackRate": rate})
 
     async def wiretap(self):
         """Reloads the page. The list holds its source, and grows with every frame that its socket is sent."""
