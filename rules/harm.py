@@ -227,4 +227,4 @@ def _toll(unit: Unit, struck: Model, whom: str, wounds: int, slain: int) -> str:
             return f"{whom}: {counted(wounds, 'wound')}, {min(model.wounds_left for model in left)} left."
         return f"{whom}: {slain} slain, {len(left)} left."
     toll = f"{slain} slain" if slain == wounds else f"{counted(wounds, 'wound')}, {slain} slain"
-    return f"{whom}: {toll}, {unit.strength or 'none'} left."
+    return f"{whom}: {toll}, {unit.heads or 'none'} left."

@@ -227,6 +227,11 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True):
     def strength(self) -> int:
         return len(self.living)
 
+    @property
+    def heads(self) -> int:
+        """Its strength as a player would count it: without an engine that it pushes."""
+        return sum(not model.is_body or model in self.members for model in self.living)
+
     @cached_property
     def guests(self) -> tuple[Model, ...]:
         """Characters who have joined it."""

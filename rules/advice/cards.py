@@ -98,9 +98,9 @@ def _strength(unit: Unit) -> str:
 
 @remembered
 def headcount(unit: Unit) -> int:
-    """The number beside a unit's name, or 0 if it was always alone. An engine that it pushes is not counted."""
-    heads = sum(not model.is_body or model in unit.members for model in unit.living)
-    return heads if heads > 1 or any(model.is_trooper and not model.aboard for model in unit.lost) else 0
+    """The number beside a unit's name, or 0 if it was always alone."""
+    thinned = any(model.is_trooper and not model.aboard for model in unit.lost)
+    return unit.heads if unit.heads > 1 or thinned else 0
 
 
 def _lines(unit: Unit, models: list[Model]) -> Iterator[PartLine]:

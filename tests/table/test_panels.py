@@ -6,8 +6,12 @@ import pytest
 
 from games.table import render
 from rules.advice.cards import headcount
+from rules.battle import offstage
+from rules.blow import Blow
 from rules.events import Event
+from rules.harm import harm
 from rules.names import Phase, Side
+from rules.weapons import Weapon
 from tests.rules.field import Field
 from tests.table.positions import (
     SKAVEN,
@@ -45,6 +49,15 @@ def test_the_last_of_a_regiment_or_a_crew_is_counted_but_one_who_was_always_alon
     field.wound("halberdiers", "troopers", 14).wound("gun", "crew", 2).wound("wheel", "rats", 6)
     counts = {key: headcount(unit) for key, unit in field.position.units.items()}
     assert counts == {"halberdiers": 1, "gun": 1, "wheel": 0, "hero": 0}
+
+
+def test_the_log_and_the_label_both_leave_a_pushed_bell_out_of_the_count():
+    battle = offstage(south_to_play(*pushed_bell()))
+    trooper = next(model for model in battle.unit("clanrats").models if model.is_trooper)
+    blow = Blow(3, "clanrats", Weapon("doom", "", always_wounds=True, no_save=True))
+    harm(battle, "clanrats", [trooper], blow)
+    assert headcount(battle.unit("clanrats")) == 23
+    assert "Clanrats: 1 slain, 23 left." in [event.text for event in battle.events]
 
 
 def test_the_card_names_a_character_whom_the_label_counts():
