@@ -9,6 +9,7 @@ import os
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
+from benchmarks.server import forget_the_host
 from benchmarks.stores import PostgreSQL
 
 gc.set_threshold(20_000)  # as the server does
@@ -16,9 +17,7 @@ gc.set_threshold(20_000)  # as the server does
 _kept = ExitStack()
 atexit.register(_kept.close)
 
-for _name in list(os.environ):
-    if _name.startswith("MISFIRE_") or _name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "EMAIL_FROM"):
-        del os.environ[_name]
+forget_the_host()
 os.environ["MISFIRE_DATA"] = _kept.enter_context(TemporaryDirectory(prefix="misfire-tests-"))
 if os.environ.get("TEST_ON_POSTGRESQL"):
     os.environ["DATABASE_URL"] = _kept.enter_context(PostgreSQL()).new_database()

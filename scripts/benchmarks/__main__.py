@@ -7,6 +7,7 @@ import django
 from django.core.management import call_command
 
 from benchmarks.figures import Run
+from benchmarks.server import forget_the_host
 
 PARTS = ("referee", "orders", "builder", "pages", "crowd", "computer", "clicks", "kills")
 
@@ -20,9 +21,7 @@ def main() -> None:
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part called {', '.join(sorted(unknown))}")
     with TemporaryDirectory(prefix="misfire-bench-") as data:
-        for name in list(os.environ):  # a host's own site is never touched
-            if name.startswith("MISFIRE_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
-                del os.environ[name]
+        forget_the_host()
         os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", MISFIRE_DATA=data)
         os.environ["MISFIRE_UNLIMITED_ADDRESSES"] = "127.0.0.1"  # the whole crowd comes from there
         django.setup()

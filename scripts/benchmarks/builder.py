@@ -11,29 +11,15 @@ from time import process_time
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from msgspec.structs import replace
 
 from benchmarks.figures import Run, print_table
+from benchmarks.hosts import army_of
 from games.accounts.models import Player
 from games.rosters.store import save_new
-from rules.armies.ready_made import ready_made
-from rules.armies.roster import Roster, RosterUnit
+from rules.armies.roster import Roster
 
 SIZES = (1, 10)  # in thousands of points
 Edit = tuple[str, str, dict[str, str]]  # its name, the id of its unit, and what is sent
-
-
-def army_of(thousands: int, slug: str = "skaven-1000") -> Roster:
-    """A ready-made army, so many times over. Every line has its own id, so none shares a cached result."""
-    small = ready_made()[slug]
-
-    def twin(line: RosterUnit, copy: int) -> RosterUnit:
-        entry = "skaven/chieftain" if copy and line.slug == "warlord" else line.entry
-        host = line.attached_to and f"{line.attached_to}-{copy}"
-        return replace(line, id=f"{line.id}-{copy}", entry=entry, attached_to=host)
-
-    units = tuple(twin(line, copy) for copy in range(thousands) for line in small.units)
-    return replace(small, points=1000 * thousands, units=units)
 
 
 def edits(roster: Roster, number: int) -> list[Edit]:

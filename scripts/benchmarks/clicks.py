@@ -4,7 +4,6 @@ For the clicks, it must give every order through the page, in Chromium. For the 
 """
 
 import asyncio
-import shutil
 from collections import Counter
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -23,6 +22,7 @@ from games.accounts.models import Player
 from games.battles.models import Battle, LogEntry
 from games.battles.services import start_from
 from games.battles.states import state_of
+from programs import chromium
 from rules import referee
 from rules.advice.offers import preview
 from rules.computer.player import answer
@@ -90,7 +90,7 @@ def _questions(seeds: list[str], standing: StandingOrders) -> tuple[float, float
 
 async def _play_all(server: Server, seeds: list[str]) -> list[Work]:
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = await playwright.chromium.launch(executable_path=chromium())
         return await asyncio.gather(*(_play(browser, server, seed) for seed in seeds))
 
 

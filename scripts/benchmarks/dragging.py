@@ -5,7 +5,6 @@ with no graphics card, painting too. Unlike the time between frames, a busy mach
 """
 
 import asyncio
-import shutil
 from contextlib import suppress
 from math import sin
 from statistics import median
@@ -20,13 +19,14 @@ from benchmarks.staging import cookie_of
 from games.accounts.models import Player
 from games.battles.models import Battle
 from games.battles.scenes import scene_for
+from programs import chromium
 from rules.advice import offers
 from rules.names import Phase, Side
 from rules.orders import Move
 from rules.refusal import Refusal
 from rules.secrets import View
 
-BATTLES = ((500, 1), (3000, 2))  # points a side, and how much each regiment is swollen
+POINTS = (500, 5000)  # a side
 MOVEMENTS, ROUNDS = 60, 3
 
 _AT_REST = '#battle[aria-busy="false"]'
@@ -66,7 +66,7 @@ def step_forward(view: View) -> Move:
 
 def measure(run: Run) -> None:
     player = Player.objects.create_user("dragger")
-    fields = [_field(begun(points, player, swollen)) for points, swollen in BATTLES]
+    fields = [_field(begun(points, player)) for points in POINTS]
     with Server() as server:
         drags = asyncio.run(_drag_in_turn(server, cookie_of(player), fields, run.count(ROUNDS)))
     figures = [
@@ -94,7 +94,7 @@ async def _drag_in_turn(server: Server, cookie: str, fields: list[Field], rounds
     name, value = cookie.split("=")
     drags: list[list[Drag]] = [[] for _ in fields]
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = await playwright.chromium.launch(executable_path=chromium())
         page = await browser.new_page(viewport={"width": 1440, "height": 900})
         page.set_default_timeout(120_000)
         await page.context.add_cookies([{"name": name, "value": value, "url": server.url}])

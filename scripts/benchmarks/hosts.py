@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from benchmarks.builder import army_of
 from games.accounts.models import Player
 from games.battles import services
 from games.battles.models import Battle
 from games.battles.states import state_of
 from rules.armies.ready_made import ready_made
-from rules.armies.roster import Roster
+from rules.armies.roster import Roster, RosterUnit
 from rules.names import Phase, Side
 from rules.position import Position
 from rules.questions import Orders
@@ -21,20 +20,26 @@ from rules.scenarios.tables import tables
 from rules.terms import Terms
 
 
+def army_of(thousands: int, slug: str = "skaven-1000") -> Roster:
+    """A ready-made army, so many times over. Every line has its own id, so none shares a cached result."""
+    small = ready_made()[slug]
+
+    def twin(line: RosterUnit, copy: int) -> RosterUnit:
+        entry = "skaven/chieftain" if copy and line.slug == "warlord" else line.entry
+        host = line.attached_to and f"{line.attached_to}-{copy}"
+        return replace(line, id=f"{line.id}-{copy}", entry=entry, attached_to=host)
+
+    units = tuple(twin(line, copy) for copy in range(thousands) for line in small.units)
+    return replace(small, points=1000 * thousands, units=units)
+
+
 def host_of(points: int, army: str) -> Roster:
     slug = f"{army}-1000"
     return army_of(points // 1000, slug) if points >= 1000 else cut_down(ready_made()[slug], points)
 
 
-def begun(points: int, player: Player, swollen: int = 1) -> Battle:
-    """`swollen` multiplies each regiment, since a table has room for more models in fewer units."""
-
-    def army(name: str) -> Roster:
-        roster = host_of(points, name)
-        lines = (replace(u, models=u.models * swollen) if u.models >= 10 else u for u in roster.units)
-        return replace(roster, units=tuple(lines))
-
-    armies = {Side.SOUTH: army("empire"), Side.NORTH: army("skaven")}
+def begun(points: int, player: Player) -> Battle:
+    armies = {Side.SOUTH: host_of(points, "empire"), Side.NORTH: host_of(points, "skaven")}
     opening = battle_of(armies, tables()["open-downs"], Terms(points, turns=4))
     return services.start_from(opening, dict.fromkeys(Side, player), seed=b"hosts")
 

@@ -15,6 +15,13 @@ MANAGE = (sys.executable, str(ROOT / "manage.py"))
 PATIENCE = 90  # seconds
 
 
+def forget_the_host() -> None:
+    """So that a site that is hosted from this shell is never touched."""
+    for name in list(os.environ):
+        if name.startswith("MISFIRE_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "EMAIL_FROM"):
+            del os.environ[name]
+
+
 class Server:
     """`misfire serve` on a free port of the loopback. It keeps that port when it is restarted."""
 
