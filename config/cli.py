@@ -1,5 +1,6 @@
 """The `misfire` command, which is also `manage.py`."""
 
+import gc
 import os
 import sys
 
@@ -9,6 +10,7 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # positions and catalogues are many small objects, with no cycles to find
     # Not `setdefault`: a shell that is set up for some other Django project must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     try:

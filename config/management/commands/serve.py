@@ -39,9 +39,7 @@ class Command(BaseCommand):
         settings.ALLOWED_HOSTS.append(local_host)
         bring_up_to_date()
         bound_bodies()
-        # Positions are many small objects with no cycles, which the collector would search in mid-order.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        gc.freeze()  # or the collector would search all that has been loaded, in mid-order
 
         def ready() -> None:
             server.ws_factory.protocol = BoundedSocket
