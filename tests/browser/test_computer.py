@@ -47,6 +47,7 @@ async def test_a_newcomer_is_led_to_his_first_cannon_shot_and_the_computer_outli
     await expect(page.locator(HINT)).to_have_count(0)
 
     await player.pick_from_menu("Turn hints off")
+    await expect(page.locator(".lesson")).to_have_count(0)
     await player.pick_from_menu("Turn hints on")
     await expect(page.locator(HINT)).to_have_text("Deploy your army")
 
