@@ -20,9 +20,10 @@ function showTargets() {
   highlight();
 }
 
-on("change", "[name=spell]", () => {
+on("change", "[name=spell]", (spell) => {
   propose(null);
   showTargets();
+  spell.scrollIntoView({ block: "nearest", inline: "nearest" }); // it opens out, and may have outgrown the row
 });
 
 on("change", "#options [data-spell] select", () => drafted() && propose(paidFor(drafted())));
