@@ -41,14 +41,14 @@ async def test_a_line_is_picked_and_advanced_by_mouse_keyboard_and_taps(sit_at):
     await player.press("Advance")
     assert await inches_up(player, *everyone) == pytest.approx([10, 12, 12, 10])
 
-    await player.key("a", "ArrowDown", "Enter")
-    assert await inches_up(player, *everyone) == pytest.approx([11, 13, 13, 10])
+    await player.key("a", "ArrowDown", "Enter")  # of the whole line, only one has yet to move
+    assert await inches_up(player, *everyone) == pytest.approx([13, 12, 12, 10])
 
     await player.press("Pick several")
     await player.click_unit("a")
     await player.click_unit("b")
     await player.press("Flat out")
-    assert await inches_up(player, *everyone) == pytest.approx([18, 18, 13, 10])
+    assert await inches_up(player, *everyone) == pytest.approx([18, 18, 12, 10])
 
 
 async def test_standing_orders_answer_for_one_who_is_away(gather_at):

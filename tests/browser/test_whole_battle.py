@@ -143,19 +143,19 @@ async def test_two_players_fight_a_whole_battle_while_a_third_watches(visit):
 
     for player in (empire, skaven):  # the spectator sees every animation at its true speed
         await player.hurry_animations()
-    generals, corners = Generals(), set()
+    generals, frames = Generals(), set()
     while not await spectator.page.locator("#result details").count():
         (player,) = [viewer for viewer in everyone if await viewer.asked()]
         assert player is not spectator
         before = await player.version()
-        corners.add((player, *await player.spot(0, 0)))
+        frames.add(tuple((await player.page.locator("#field").bounding_box()).values()))
         await generals.act(player)
         assert await player.version() > before, await player.page.locator("#refusal, #plan").all_inner_texts()
         for viewer in everyone:
             await viewer.catches_up_with(player)
 
     assert generals.joined_battle
-    assert len(corners) == 2, "the table must hold still for each player"
+    assert len(frames) == 1, "the table must hold still"
     result = await empire.page.locator("#result").inner_text()
     assert len(re.findall(r"\d+ victory points?", result)) >= 2
     for viewer in everyone:
