@@ -14,4 +14,7 @@ def is_foregone(view: View) -> bool:
     if not isinstance(question, Orders) or question.kind != "casting":
         return False
     advice = (advise_casting(view, question, caster.unit) for caster in casters(view.position, question.side))
-    return all(open_to_him.refusal for each in advice for open_to_him in (*each.spells, *each.offers))
+    return all(
+        all(spell.refusal for spell in each.spells) and all(offer.refusal for offer in each.offers)
+        for each in advice
+    )
