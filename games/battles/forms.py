@@ -32,7 +32,8 @@ class ArmyChoice(forms.BoundField):
     def named(self) -> list[Army]:
         described = set(self.described)
         return sorted(
-            (army for army in self._armies if army not in described), key=lambda army: army.name.casefold()
+            (army for army in self._armies if army not in described),
+            key=lambda army: (-army.points, army.name.casefold()),
         )
 
     @cached_property
@@ -115,8 +116,7 @@ class TermsForm(forms.ModelForm[Challenge]):
         if "enemy" in self.fields:
             foes = instance.armies_to_answer_with(instance.challenger)
             _offer(self, "enemy", instance, Side.NORTH, foes)
-            open_to_him = Army.objects.open_to(instance.challenger)
-            was = next((army for army in open_to_him if army.slug == earlier.get("enemy")), None)
+            was = Army.objects.open_to(instance.challenger).called(earlier.get("enemy", ""))
             enemy = _most_like(was, foes) if was else _usual_foe(instance, foes)
             self.initial = {**self.initial, "enemy": enemy}
 

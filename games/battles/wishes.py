@@ -17,13 +17,12 @@ def wished_for(request: HttpRequest) -> Challenge:
     """Not yet saved. Whatever the address leaves out, or gets wrong, is as for a newcomer's first battle."""
     wish = request.GET
     armies = Army.objects.open_to(request.user).order_by(F("owner").asc(nulls_last=True), "slug")
-    army = next((a for a in armies if a.slug == wish.get("army")), None)
+    size = next((size for size in sizes_for(request) if str(size) == wish.get("points")), None)
     army = (
-        army
-        or next((a for a in armies if str(a.points) == wish.get("points")), None)
+        armies.called(wish.get("army", ""))
+        or (size and armies.filter(points=size).first())
         or Army.objects.public()[0]
     )
-    points = next((size for size in sizes_for(request) if str(size) == wish.get("points")), army.points)
     scenario = SCENARIOS[_scenario_in(request)]
     # Uneven roles are settled before the armies are chosen (BAT-2), so they cannot wait for a roll-off.
     usual = Side.SOUTH.value if scenario.is_uneven else ""
@@ -33,7 +32,7 @@ def wished_for(request: HttpRequest) -> Challenge:
         army=army,
         scenario=scenario.scenario.value,
         attacker=attacker,
-        points=scenario.points or points,
+        points=scenario.points or size or army.points,
         turns=scenario.turns,
     )
 

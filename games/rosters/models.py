@@ -1,7 +1,7 @@
 from secrets import token_hex
 
 import msgspec
-from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator, slug_re
 from django.db import models
 from django.urls import reverse
 
@@ -32,6 +32,10 @@ class ArmyQuerySet(models.QuerySet["Army"]):
 
     def open_to(self, user: Visitor) -> "ArmyQuerySet":
         return self.filter(models.Q(owner=None) | models.Q(owner=user.pk))
+
+    def called(self, slug: str) -> "Army | None":
+        """The slug may come from an address, and hold what a database would not take."""
+        return self.filter(slug=slug).first() if slug_re.fullmatch(slug) else None
 
 
 class Army(models.Model):
