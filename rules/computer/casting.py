@@ -1,14 +1,15 @@
 """Which spell to cast, and at whom."""
 
-from rules.computer.ground import reach, turns_to_come
+from rules.computer.ground import caution
+from rules.computer.hexes import harm_of
 from rules.computer.matchups import clash, rating
+from rules.computer.roles import reach
 from rules.computer.trying import first_legal
-from rules.computer.worth import worth, worth_of_wounds
-from rules.dice import FACES
-from rules.forecast.nerve import chance_to_pass
+from rules.computer.worth import bounty, panics_for_good, turns_to_come, worth
+from rules.forecast.imagining import imagined
 from rules.magic.items.powers import use_item, uses_open_to
 from rules.magic.paying import payments
-from rules.magic.spells.book import Spell
+from rules.magic.protections import is_warded
 from rules.magic.targets import Casting, casters, castings
 from rules.names import Face
 from rules.orders import Charge, Order
@@ -19,19 +20,7 @@ from rules.secrets import View
 from rules.units import Unit
 
 _WORTH_CASTING = 1  # points
-_WOUNDS_A_HIT = 0.65
-# The share of a unit's models that each effect is likely to slay, and the most that it can reach.
-_SWEEPS = {
-    "each_model": (0.13, 99),
-    "warpscroll": (0.4, 99),
-    "horned_curse": (0.5, 99),
-    "breath": (0.5, 8),
-    "cloud": (0.33, 8),
-    "cracks_call": (0.5, 4),
-    "vermintide": (0.2, 6),
-    "plague": (0.7, 4),
-    "wither": (0.8, 3.5),
-}
+_A_BLOW = 3  # points, for each that is added to a fight
 
 
 def cast(view: View, question: Orders) -> Order | None:
@@ -48,7 +37,7 @@ def cast(view: View, question: Orders) -> Order | None:
 
 def _risk(position: Position, way: Casting) -> float:
     payment = next(payments(position, way.caster, 0 if way.item else way.spell.power), None)
-    wizard = position.units[way.caster.model.home].cost
+    wizard = bounty(position, way.caster.model) * caution(position, way.caster.unit)
     return float("inf") if payment is None else payment.warpstone * wizard / 6
 
 
@@ -58,25 +47,15 @@ def _gain(position: Position, way: Casting) -> float:
         return 0
     if target.side is way.side:
         return _blessing(position, way, target)
-    if wounds := _wounds(spell, way.caster.level, target):
-        return worth_of_wounds(position, target, wounds) / (2 if position.is_engaged(target.id) else 1)
-    if target.fleeing or "eager" in spell.grants:
+    if (harm := harm_of(position, way)) is not None:
+        warded = is_warded(imagined(position), target.id, way.target.model, hostile=False)  # on a 4
+        return harm / 2 if warded else harm
+    if target.fleeing or spell.weapon or spell.pointed:
         return 0
     if spell.effect in ("fear", "putrefy"):
-        steady = Trait.IMMUNE in target.rules
-        return 0 if steady else (1 - chance_to_pass(position, target)) * worth(position, target) / 2
+        return panics_for_good(position, target) * worth(position, target)
     hobbles = Trait.HELD in spell.grants or spell.effect == "madness"
     return worth(position, target) * _in_the_thick(position, target) / (4 if hobbles else 10)
-
-
-def _wounds(spell: Spell, level: int, target: Unit) -> float:
-    if spell.effect in _SWEEPS:
-        share, most = _SWEEPS[spell.effect]
-        return share * min(target.strength, most)
-    faces = FACES[spell.hits[1]] if spell.hits else ()
-    hits = spell.hits[0] * sum(faces) / len(faces) if spell.hits else level * (spell.effect == "fireballs")
-    wounds = hits * _WOUNDS_A_HIT
-    return min(wounds, target.living[-1].wounds_left) if spell.one_model else wounds
 
 
 def _blessing(position: Position, way: Casting, friend: Unit) -> float:
@@ -90,7 +69,8 @@ def _blessing(position: Position, way: Casting, friend: Unit) -> float:
     if friend.fleeing or not turns_to_come(position, friend.side.enemy):
         return 0
     if "eager" in spell.grants:  # it kills those whom it drives, so it is for a fight that has begun
-        return 10 * rating(friend).punch * position.is_engaged(friend.id)
+        front_rank = rating(friend).standing[: friend.files] if position.is_engaged(friend.id) else ()
+        return _A_BLOW * sum(blows.number for fighter in front_rank for blows in fighter)
     return worth(position, friend) * _in_the_thick(position, friend) / 15
 
 
@@ -105,7 +85,7 @@ def _swoops(position: Position, unit: Unit, inches: float) -> list[tuple[float, 
     if position.is_engaged(unit.id):
         return []
     odds = (
-        (clash(unit, enemy, Face.FRONT), enemy)
+        (clash(position, unit, enemy, Face.FRONT), enemy)
         for enemy in position.troops(unit.side.enemy)
         if unit.is_within(inches - 4, enemy)
     )

@@ -1,15 +1,22 @@
 """Which charges to declare, by the odds of the fights that they would start."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from math import inf
 
-from rules.computer.ground import Prospects, caution, turns_to_come
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.computer.ground import Prospects, caution
 from rules.computer.matchups import clash
 from rules.computer.missions import may_charge_at
-from rules.computer.strategy import is_missile_unit
+from rules.computer.quarters import Quarters
+from rules.computer.roles import is_missile_unit
 from rules.computer.trying import plan_of
-from rules.computer.worth import worth
+from rules.computer.worth import rallies, still_to_win, turns_to_come, worth
 from rules.forecast.fights import FightOdds, charge_odds, declared_charge_odds, fight_odds
+from rules.forecast.imagining import imagined
+from rules.movement import charges
 from rules.movement.charge_paths import faces_threatened
 from rules.movement.charges import may_charge
 from rules.movement.rates import charge_move
@@ -22,61 +29,95 @@ from rules.units import Unit
 
 _WOUNDS_COUNT = 0.5  # only a whole unit scores, so wounds are worth less than they cost
 _LATER_ROUNDS = 0.35  # against the first
-_PRE_EMPTS = 0.4  # of the danger that it is in where it stands
-_EXPOSURE = 0.6  # of the danger that it would be in where it ends
+_PRE_EMPTS = 0.35  # of the danger that it is in where it stands
+_EXPOSURE = 0.5  # of the danger that it would be in where it ends
 _COMMITTED = 15  # points that a unit must add to a fight, to be worth tying up in it
 _A_VOLLEY = 25  # points that missile troops give up by charging
 
 
+class _Idea(Struct, frozen=True):
+    order: Charge
+    exposure: float  # points, to the rest of the enemy where it would end
+    forgone: float  # points that the unit would make by staying
+
+
 def declare(view: View, question: Orders) -> Order | None:
-    """The best first: the rest are then weighed with its help counted."""
-    charges = [pair for key in question.units for pair in _worth_making(view, view.position.units[key])]
-    return max(charges, key=lambda pair: pair[0])[1] if charges else None
+    """The best first: the rest are then weighed with its help counted. Two may dare what neither would alone."""
+    position = view.position
+    ideas = [idea for key in question.units for idea in _ideas(view, position.units[key])]
+    gains = [(_gain(position, idea), idea) for idea in ideas]
+    if not any(gain > 0 for gain, _ in gains):
+        gains = [
+            (gain + _gain_after(view, first, second), first)
+            for (gain, first), (_, second) in combinations(gains, 2)
+            if first.order.target == second.order.target
+        ]
+    gain, best = max(gains, key=lambda pair: pair[0], default=(0, None))
+    return best.order if best and gain > 0 else None
 
 
-def _worth_making(view: View, unit: Unit) -> Iterator[tuple[float, Charge]]:
+def _ideas(view: View, unit: Unit) -> Iterator[_Idea]:
     position = view.position
     if not may_charge(position, unit):
         return
-    # One that will be charged if it waits had better get its blow in first.
-    waiting = _A_VOLLEY * is_missile_unit(unit) - _PRE_EMPTS * Prospects(position, unit).danger(unit.pose)
     for enemy in position.enemies_of(unit):
         order = Charge(unit.id, enemy.id)
         if not unit.is_within(charge_move(unit), enemy) or not may_charge_at(position, unit, enemy):
             continue
         if (plan := plan_of(view, order)) and not plan.warning and plan.units:
-            exposure = Prospects(position, plan.units[0], besides=enemy).danger(plan.units[0].pose)
-            if (gain := _gain(position, order, exposure * _EXPOSURE)) > waiting:
-                yield gain, order
+            after, quarters = plan.units[0], Quarters(position, unit)
+            forgone = _A_VOLLEY * is_missile_unit(unit) + quarters.at(unit.centre) - quarters.at(after.centre)
+            # One that will be charged if it waits had better get its blow in first.
+            forgone -= _PRE_EMPTS * Prospects(position, unit).danger(unit.pose)
+            yield _Idea(
+                order, _EXPOSURE * Prospects(position, after, besides=enemy).danger(after.pose), forgone
+            )
 
 
-def _gain(position: Position, order: Charge, exposure: float) -> float:
-    """The points that a charge is expected to make, less its `exposure` to the rest of the enemy."""
-    unit, enemy = position.units[order.unit], position.units[order.target]
+def _gain_after(view: View, first: _Idea, second: _Idea) -> float:
+    battle = imagined(view.position)
+    charges.declare(battle, first.order.unit, first.order.target)
+    plan = plan_of(replace(view, position=battle.position), second.order)
+    return _gain(battle.position, second) if plan and not plan.warning else -inf
+
+
+def _gain(position: Position, idea: _Idea) -> float:
+    """The points that a charge is expected to make."""
+    unit, enemy = position.units[idea.order.unit], position.units[idea.order.target]
     earlier = next((charge.unit for charge in position.charges if charge.target == enemy.id), None)
+    prize = worth(position, enemy)
     if enemy.fleeing or enemy.abandoned:
-        return -inf if earlier else worth(position, enemy) / 2 - exposure
-    odds = charge_odds(position, order)
+        return -inf if earlier else prize * still_to_win(position, enemy) - idea.exposure - idea.forgone
+    odds = charge_odds(position, idea.order)
     if not (fight := odds.fight):
         return -inf
-    gain = _balance(position, unit, enemy, fight)
-    # Where friends are fighting already, only the difference that it makes is its own.
-    friend = earlier or next((foe.id for foe in position.foes_of(enemy.id)), None)
-    if friend and (
-        unaided := declared_charge_odds(position, friend).fight
-        if earlier
-        else fight_odds(position, friend, enemy.id)
-    ):
-        gain -= _balance(position, position.units[friend], enemy, unaided) + _COMMITTED
-    gain += odds.scatters * (worth(position, enemy) / 2 - gain)
-    return odds.goes_in * (gain - exposure * (1 - fight.breaks_them / 2))
+    if friend := earlier or next((foe.id for foe in position.foes_of(enemy.id)), None):
+        # Only the difference that it makes is its own.
+        unaided = (
+            declared_charge_odds(position, friend).fight
+            if earlier
+            else fight_odds(position, friend, enemy.id)
+        )
+        ally = _stake(position, position.units[friend])
+        gain = _balance(position, fight, prize, ally + _stake(position, unit)) - _COMMITTED
+        gain -= _balance(position, unaided, prize, ally) if unaided else 0
+    else:
+        # The odds are true, but of one round. `clash` sees further, and sees what heroes may suffer.
+        won, lost = clash(position, unit, enemy, faces_threatened(unit, enemy)[0])
+        stake = _stake(position, unit)
+        gain = (_balance(position, fight, prize, stake) + won * prize - lost * stake) / 2
+    gain += odds.scatters * (prize * (1 - rallies(position, enemy)) - gain)
+    return odds.goes_in * (gain - idea.exposure * (1 - fight.breaks_them / 2)) - idea.forgone
 
 
-def _balance(position: Position, unit: Unit, enemy: Unit, fight: FightOdds) -> float:
-    prize, stake = worth(position, enemy), worth(position, unit) * caution(position, unit)
+def _stake(position: Position, unit: Unit) -> float:
+    return worth(position, unit) * caution(position, unit)
+
+
+def _balance(position: Position, fight: FightOdds, prize: float, stake: float) -> float:
     gain = fight.breaks_them * prize - fight.is_broken * stake
     gain += _WOUNDS_COUNT * (fight.points_dealt - fight.points_suffered)
-    if turns_to_come(position, enemy.side):
+    if turns_to_come(position, position.active.enemy):
         # Whoever has the better of the first round is likely to have the better of the rest.
         drags_on = max(1 - fight.breaks_them - fight.is_broken, 0)
         gain += drags_on * _LATER_ROUNDS * (fight.win * prize - fight.lose * stake)
@@ -89,7 +130,7 @@ def pick_target(view: View, question: Choice) -> str | None:
     unit, *enemies = (position.standing_in(key) for key in question.units)
 
     def gain(enemy: Unit) -> float:
-        won, lost = clash(unit, enemy, faces_threatened(unit, enemy)[0])
+        won, lost = clash(position, unit, enemy, faces_threatened(unit, enemy)[0])
         return won * worth(position, enemy) - lost * worth(position, unit)
 
     best = max(enemies, key=gain)

@@ -1,24 +1,47 @@
 """Deployment. The referee's own line suits most battles: foot in the centre, guns on the hills, horse wide."""
 
+from collections.abc import Iterator
+
+from rules.combat.ranks import rank_bonus
 from rules.computer.missions import decides_the_battle, open_flank
+from rules.computer.roles import is_missile_unit
 from rules.computer.trying import first_legal, plan_of
+from rules.formation import arranged
 from rules.orders import Deploy, Order
+from rules.position import Position
 from rules.questions import Orders
+from rules.scenarios.deploy_orders import plan_automatically
 from rules.scenarios.placing import beside_regiment
 from rules.scenarios.register import deployment_zone
 from rules.secrets import View
 from rules.terms import Scenario
-from rules.units import Category
+from rules.units import Category, Unit
 
 _ELBOW_ROOM = 1.2
-_FILES = 5
+_FILES = 4  # COM-12
 
 
 def deploy(view: View, question: Orders) -> Order | None:
-    """But troops that must break through line up from the end of the zone that the enemy has left more open."""
+    if view.position.terms.scenario is Scenario.BREAK_THROUGH:
+        return _on_the_open_flank(view, question)
+    return first_legal(view, _in_the_line(view.position, view.position.units[question.units[0]]))
+
+
+def _in_the_line(position: Position, unit: Unit) -> Iterator[Order]:
+    """Where the referee would put it, but no wider than a rank must be to count, so that its ranks last."""
+    pushes = any(other.attached_to == unit.id and other.body for other in position.units.values())
+    files = _FILES if rank_bonus(unit) and not pushes and not is_missile_unit(unit) else None
+    if plan := plan_automatically(position, arranged(unit, unit.formation, files) if files else unit):
+        placed = plan.units[0]
+        if placed.id == unit.id:
+            yield Deploy(unit.id, placed.pose.at, placed.pose.facing, files)
+        else:  # a character, with this regiment
+            yield Deploy(unit.id, position.units[placed.id].centre)
+
+
+def _on_the_open_flank(view: View, question: Orders) -> Order | None:
+    """Troops that must break through line up from the end of the zone that the enemy has left more open."""
     position = view.position
-    if position.terms.scenario is not Scenario.BREAK_THROUGH:
-        return None
     front = deployment_zone(position, question.side).fronts[0]
     hand = open_flank(position, question.side) * (-1 if question.side.forward else 1)
     for unit in (position.units[key] for key in question.units):

@@ -3,9 +3,10 @@
 from itertools import pairwise
 from math import dist
 
-from rules.computer.strategy import HURRYING, Goal, stands_to_shoot
+from rules.computer.roles import stands_to_shoot
+from rules.computer.strategy import HURRYING, Goal
 from rules.geometry.points import Point, Pose, along, bearing_to
-from rules.geometry.shapes import TOUCH, Shape, chord, hull
+from rules.geometry.shapes import TOUCH, Shape, chord, gap, hull
 from rules.movement.rates import flies
 from rules.position import Position
 from rules.terrain import Ground, Table
@@ -19,13 +20,15 @@ class Way:
 
     def __init__(self, position: Position, unit: Unit, goal: Goal) -> None:
         here, self._clearance = unit.centre, unit.frontage / 2 + 0.2
+        shapes = [
+            s for s in _hindrances(position, unit, goal) if not (s.contains(here) or s.contains(goal.at))
+        ]
         met = [
-            (crossing[0], shape)
-            for shape in _hindrances(position, unit, goal)
-            if not (shape.contains(here) or shape.contains(goal.at))
-            and (crossing := chord(shape, here, goal.at, -self._clearance))
+            (span[0], shape) for shape in shapes if (span := chord(shape, here, goal.at, -self._clearance))
         ]
         self._hindrance = min(met, key=lambda pair: pair[0])[1] if met else None
+        if self._hindrance and goal.urgency == HURRYING:
+            self._hindrance = _with_neighbours(self._hindrance, shapes, 2 * self._clearance, here)
         self._stages = [*self._corners(position.table, here, goal.at), goal.at]
 
     def next_from(self, point: Point) -> Point:
@@ -62,6 +65,15 @@ class Way:
         return min(ways, key=lambda side: _length([here, *side, goal]), default=[])
 
 
+def _with_neighbours(first: Shape, shapes: list[Shape], width: float, here: Point) -> Shape:
+    """As one hindrance with those beside it, where the gap between them is too narrow to pass."""
+    whole = first
+    for shape in sorted(shapes, key=lambda shape: gap(shape, first)):
+        if gap(shape, whole) < width and not (wider := hull([*whole.points, *shape.points])).contains(here):
+            whole = wider
+    return whole
+
+
 def _length(path: list[Point]) -> float:
     return sum(dist(a, b) for a, b in pairwise(path))
 
@@ -71,6 +83,7 @@ def _hindrances(position: Position, unit: Unit, goal: Goal) -> list[Shape]:
         return []
     ground = (f.shape for f in position.table.features if f.ground not in (Ground.OPEN, Ground.OBSTACLE))
     troops = [friend for friend in position.friends_of(unit) if stands_to_shoot(friend)]
+    troops += [gun for gun in position.on_table if gun.abandoned]
     if goal.urgency == HURRYING:
         troops = [friend for friend in troops if not friend.ranked] + position.enemies_of(unit)
     return [*ground, *(other.outline for other in troops)]

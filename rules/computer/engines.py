@@ -18,9 +18,9 @@ from rules.units import Unit
 
 _WHEELS = (0, 25, -25, 55, -55, 90, -90, 150, -150)  # degrees
 _MISHAP = 150  # points, for hitting a friend or a wall
-_SAFE_DICE = 2  # with more, the Bell may burst, and shatters its own side's engines
+_SAFE_DICE = 1  # with more, the Bell shatters its own side's engines, and sets Skaven rending each other
 _LIGHTNING = 11  # inches that a bolt reaches as often as not
-_BARRELS = 3  # at a time, unless the enemy is upon the gun
+_BARRELS = 2  # at a time, since each may burst the gun, unless the enemy is upon the gun
 _UPON_IT = 12
 
 
@@ -50,7 +50,7 @@ def steer(view: View, question: Orders) -> Order | None:
 def _collision(position: Position, wheel: Unit) -> float:
     for enemy in position.troops(wheel.side.enemy):
         if wheel.is_within(0.1, enemy):
-            won, lost = clash(wheel, enemy, faces_threatened(wheel, enemy)[0])
+            won, lost = clash(position, wheel, enemy, faces_threatened(wheel, enemy)[0])
             return won * worth(position, enemy) - lost * worth(position, wheel) / 2
     return 0
 

@@ -1,65 +1,92 @@
-"""Choices in close combat: challenges, pursuit and the shape of the line."""
+"""Choices in close combat: blows, challenges, pursuit and the shape of the line."""
 
 from rules.casualties import pool_of
+from rules.characters.challenges import NOBODY
 from rules.combat.pursuit import HOLD_BACK
 from rules.combat.ranks import rank_bonus
-from rules.computer.matchups import frailty, prowess
+from rules.computer.matchups import Blows, Fighter, blows_of, guard_of, slays, wounds_dealt
 from rules.computer.missions import mission_of
-from rules.computer.worth import VICTORY_POINT, worth
+from rules.computer.tolls import worth_of_wounds
+from rules.computer.worth import worth
 from rules.formation import rank_count
-from rules.names import ModelId
+from rules.miniatures import Model
 from rules.orders import Allot, Order
-from rules.parts import Trait
 from rules.position import Position
 from rules.questions import Allotment, Choice
 from rules.secrets import View
+from rules.units import Unit
 
-_CLEARLY_BETTER = 1.5
-_WOUNDS_A_BLOW = 0.3
 _A_WOUND = 40  # points, for what it does toward winning the round
+_SHAME = 60  # points that it costs to have a character sent to the rear
+_BOLD = 20  # points that a duel must promise, against the worst rival who could accept it
+_COMMON_BLOW = Blows(1, 3, 4, -1)
+
+Duellist = tuple[Unit, Model]
 
 
 def challenge(view: View, question: Choice) -> str | None:
-    """Only with a champion who outmatches every enemy that could accept."""
-    position = view.position
+    gain, best = _best_duel(view.position, question)
+    return best if gain > _BOLD else None
+
+
+def accept_challenge(view: View, question: Choice) -> str:
+    """With whoever has most to win or least to lose, unless it is cheaper to refuse."""
+    gain, best = _best_duel(view.position, question)
+    return NOBODY if gain < -_SHAME and NOBODY in question.offered else best
+
+
+def _best_duel(position: Position, question: Choice) -> tuple[float, str]:
     foes = (foe for key in question.units for foe in position.foes_of(key))
-    rivals = [_mettle(position, model.id) for foe in foes for model in foe.models if model.is_character]
-    best = strongest(view, question)
-    return best if _mettle(position, best) > _CLEARLY_BETTER * max(rivals, default=0) else None
+    rivals = [(foe, model) for foe in foes for model in foe.models if model.is_character]
+    return max(
+        (min((_duel(position, ours, rival) for rival in rivals), default=0), ours[1].id)
+        for ours in _duellists(position, question)
+    )
 
 
-def strongest(view: View, question: Choice) -> str:
-    """To accept a challenge with, or to send to the rear when the enemy has refused one."""
-    return max(question.offered, key=lambda key: _mettle(view.position, key))
+def _duellists(position: Position, question: Choice) -> list[Duellist]:
+    return [found for key in question.offered if (found := position.find(key))]
 
 
-def _mettle(position: Position, model_id: ModelId) -> float:
-    if not (found := position.find(model_id)):
-        return 0
-    model = found[1]
-    return prowess(model.part) * model.wounds_left * model.part.profile.t
+def _duel(position: Position, ours: Duellist, theirs: Duellist) -> float:
+    return _harm(position, blows_of(*ours), *theirs) - _harm(position, blows_of(*theirs), *ours)
+
+
+def _harm(position: Position, fighter: Fighter, unit: Unit, model: Model, models: int = 1) -> float:
+    """What a round's blows are worth, for the combat and for the score."""
+    average, left = wounds_dealt(fighter, guard_of(model)), models * model.wounds_left
+    points = so_far = 0.0
+    for wounds in range(1, min(left, int(average) + 4) + 1):
+        more = worth_of_wounds(position, unit, model, wounds) + _A_WOUND * wounds - so_far
+        points, so_far = points + slays(average, wounds) * more, so_far + more
+    return points
+
+
+def retire(view: View, question: Choice) -> str:
+    """Of the enemies who have refused a challenge, the best leader."""
+    cowards = (model for _, model in _duellists(view.position, question))
+    return max(cowards, key=lambda model: (model.part.profile.ld, model.part.profile.a)).id
 
 
 def allot(view: View, question: Allotment) -> Order:
     """Each row's blows all go at the target from which they can expect most."""
-    rows = []
+    position, rows = view.position, []
+    unit = position.units[question.units[0]]
     for row in question.rows:
-        best = max(row.targets, key=lambda target: _worth_striking(view.position, target.value, row.attacks))
+        striker = next((model for model in unit.models if row.strikers.endswith(model.part.name)), None)
+        like = (blows_of(unit, striker) if striker else (_COMMON_BLOW,))[0]
+        fighter = (Blows(row.attacks, like.ws, like.strength, like.save_modifier, like.wounds),)
+        best = max(row.targets, key=lambda target: _worth_striking(position, target.value, fighter))
         rows.append(tuple(row.attacks * (target is best) for target in row.targets))
     return Allot(tuple(rows))
 
 
-def _worth_striking(position: Position, target: str, attacks: int) -> float:
+def _worth_striking(position: Position, target: str, fighter: Fighter) -> float:
     unit_id, _, pool = target.partition("/")
     unit = position.units.get(unit_id)
     if not unit or not (models := [model for model in unit.models if pool_of(model) == pool]):
         return 0
-    model = models[0]
-    wounds = attacks * frailty(model.part) * _WOUNDS_A_BLOW * (0.8 if model.part.profile.ws > 4 else 1)
-    scored = min(wounds, sum(each.wounds_left for each in models))
-    general = VICTORY_POINT * 2 * (Trait.GENERAL in model.part.rules)
-    prize = (max(position.units[model.home].cost, VICTORY_POINT) + general) * model.is_hero
-    return scored * (_A_WOUND + prize / (2 * model.wounds_left))
+    return _harm(position, fighter, unit, models[0], len(models))
 
 
 def pursue(view: View, question: Choice) -> str:

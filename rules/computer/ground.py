@@ -1,41 +1,39 @@
 """What a unit stands to gain and lose by ending its move in a place."""
 
-from collections.abc import Iterator
-from math import dist, radians, sqrt
+from math import dist, exp, radians
 
 from rules.computer.matchups import clash
 from rules.computer.missions import mission_of
-from rules.computer.worth import worth
-from rules.geometry.points import Pose, bearing_to, swing
+from rules.computer.roles import CLOSE_RANGE, is_a_charger, is_deadly_at_close_range, must_close, reach
+from rules.computer.worth import lead_of, panics_for_good, still_to_win, turns_to_come, worth
+from rules.geometry.points import Point, Pose, bearing_to, swing
 from rules.geometry.shapes import Shape, gap
-from rules.movement.rates import FLIGHT, pace
-from rules.names import Face, Side
-from rules.parts import Trait
+from rules.names import Face
 from rules.position import Position
+from rules.psychology.fear import TERROR_RANGE, felt
 from rules.psychology.panic import NEAR_ROUT
-from rules.scenarios.victory import tally
+from rules.psychology.temper import Dread, causes
+from rules.scenarios.victory import FORCE
 from rules.units import Unit
 
 _ARC = 50  # degrees to each side, with a little for the unit's own width
-_STILL_THERE = 0.45  # a target has its own turn in which to get away
-_CLING = 1.2  # caution, with a lead
-_LAST_STRAW = 1.2  # and more, when no turn is left in which to win back a loss
+
+# Caution.
+_A_DRAW, _GAINS_A_TURN = 1, 0.7  # victory points
+_WARY = 1.1  # in an even battle
+_RECKLESS, _MOST_CAUTIOUS = 0.4, 2.2
 _CONTAGION = 0.08  # more for each friend that its rout might panic
-_RECKLESS = 0.4  # caution, when the scenario is not won on points
-_HE_CHOOSES = 0.7  # the enemy charges only when it suits him, so what we might win counts for less
-_GETS_FREE = 0.25  # the chance that a unit now in combat can charge next turn
 
+# Chances.
+_STILL_THERE = 0.45  # a target has its own turn in which to get away
+_COMES_ON = 0.4  # an enemy who is out of reach marches into it
+_FORESTALLED = 0.8  # an enemy who can charge first does so
+_GETS_FREE = 0.25  # a unit that is now in combat can charge next turn
+_LOOMS = 0.4  # a charge that is two turns off comes at all
 
-def turns_to_come(position: Position, side: Side) -> int:
-    """A side's turns after the one that is being played."""
-    return position.terms.turns - position.turn + (position.active is position.first is not side)
-
-
-def lead_of(position: Position, side: Side) -> float:
-    """In victory points. It is kept on the position, which never changes."""
-    if "awards" not in vars(position):
-        vars(position)["awards"] = tally(position)
-    return sum(award.points * (1 if award.side is side else -1) for award in vars(position)["awards"])
+_HE_CHOOSES = 0.5  # the enemy charges only when it suits him, so what we might win counts for less
+_GANGED_UP = 0.3  # of a unit's worth, for each charger after the first
+_RAKED = 0.1  # and for standing under a gun that is deadly at close range
 
 
 def caution(position: Position, unit: Unit) -> float:
@@ -43,15 +41,11 @@ def caution(position: Position, unit: Unit) -> float:
     mission = mission_of(position, unit)
     if mission.dash or mission.hunts:
         return _RECKLESS  # keeping safe will not win
-    lead = lead_of(position, unit.side)
-    cling = _CLING + _LAST_STRAW / (1 + turns_to_come(position, unit.side)) ** 2
+    # A lead that is already likely to last gains little by growing, and one that will not has little to lose.
+    turns = turns_to_come(position, unit.side)
+    outlook = (lead_of(position, unit.side) - _A_DRAW + _GAINS_A_TURN * turns) / (2 + 3 * turns)
     near = sum(dist(unit.centre, friend.centre) < NEAR_ROUT + 3 for friend in position.friends_of(unit))
-    return (cling if lead > 0 else 1 / sqrt(cling) if lead else 1) * (1 + _CONTAGION * near)
-
-
-def reach(unit: Unit) -> float:
-    """Of its next charge."""
-    return FLIGHT if Trait.FLIES in unit.rules else 2 * pace(unit)
+    return _WARY * min(max(exp(outlook), _RECKLESS), _MOST_CAUTIOUS) * (1 + _CONTAGION * near)
 
 
 class Prospects:
@@ -61,41 +55,75 @@ class Prospects:
         self._position, self._unit = position, unit
         self._worth = worth(position, unit) * caution(position, unit)
         self._enemies = [
-            (enemy, worth(position, enemy), position.is_engaged(enemy.id))
+            enemy
             for enemy in position.troops(unit.side.enemy)
-            if enemy is not besides
-            and dist(enemy.centre, unit.centre) < reach(unit) + max(reach(unit), reach(enemy)) + 8
+            if enemy is not besides and dist(enemy.centre, unit.centre) < 2 * (reach(unit) + reach(enemy)) + 4
         ]
+        self._clashes: dict[tuple[str, str, Face], tuple[float, float]] = {}
+        self._our_turns, self._his_turns = (turns_to_come(position, s) for s in (unit.side, unit.side.enemy))
 
-    def at(self, pose: Pose) -> float:
-        return self.hope(pose) - self.danger(pose)
-
-    def hope(self, pose: Pose) -> float:
-        """From the best charge that it could make."""
-        unit, best = self._unit, 0.0
-        for enemy, prize, engaged, away in self._near(pose, unit.side):
-            if goes := _can_charge(unit, pose, enemy.outline, away):
-                won, lost = clash(unit, enemy, _face_struck(Pose(*enemy.centre, enemy.pose.facing), pose))
-                best = max(best, goes * (won * prize - lost * self._worth) * (1 if engaged else _STILL_THERE))
-        return best
+    def at(self, pose: Pose, *, waiting: bool) -> float:
+        """What it hopes for is forestalled if it is charged first."""
+        met = self._meetings(pose)
+        danger, charged = self._danger(pose, met)
+        return self._hope(pose, met, waiting) * (1 - _FORESTALLED * charged) + self._terror(met) - danger
 
     def danger(self, pose: Pose) -> float:
-        """From all that could charge it."""
-        unit, block, total = self._unit, self._unit.block_at(pose), 0.0
-        for enemy, prize, engaged, away in self._near(pose, unit.side.enemy):
-            stuck = enemy.fleeing or enemy.machine or enemy.garrison
-            if not stuck and (comes := _can_charge(enemy, enemy.pose, block, away)):
-                lost, won = clash(enemy, unit, _face_struck(Pose(*block.centre, pose.facing), enemy.pose))
-                loss = lost * self._worth - won * prize * _HE_CHOOSES
-                total += comes * max(loss, 0) * (_GETS_FREE if engaged else 1)
-        return min(total, self._worth)
+        return self._danger(pose, self._meetings(pose))[0]
 
-    def _near(self, pose: Pose, charging: Side) -> Iterator[tuple[Unit, float, bool, float]]:
-        """The enemies that a charge could join it with, and how far off each is."""
-        block = self._unit.block_at(pose)
-        for enemy, prize, engaged in self._enemies if turns_to_come(self._position, charging) else ():
-            if block.near(enemy.outline, 0.4 + reach(enemy if enemy.side is charging else self._unit)):
-                yield enemy, prize, engaged, gap(block, enemy.outline)
+    def _hope(self, pose: Pose, met: list[tuple[Unit, float]], waiting: bool) -> float:
+        """From the best charge that it could make. Only one who can afford to wait counts on the enemy to come."""
+        position, unit, best = self._position, self._unit, 0.0
+        for enemy, away in met if self._our_turns and is_a_charger(unit) else ():
+            goes = _can_charge(unit, pose, enemy.outline, away)
+            if not position.is_engaged(enemy.id):
+                nearer = max(away - reach(enemy), 2)
+                later = waiting and must_close(enemy) and _can_charge(unit, pose, enemy.outline, nearer)
+                goes = max(_STILL_THERE * goes, _COMES_ON * later)
+            if goes:
+                won, lost = self._clash(unit, enemy, _face_struck(enemy.centre, enemy.pose.facing, pose))
+                prize = worth(position, enemy) * still_to_win(position, enemy)
+                best = max(best, goes * (won * prize - lost * self._worth))
+        return best
+
+    def _terror(self, met: list[tuple[Unit, float]]) -> float:
+        """PSY-14: those who begin their turn near a terrible creature may run from it."""
+        position, parts = self._position, self._unit.parts
+        if not self._his_turns or causes(parts) is not Dread.TERROR:
+            return 0
+        near = (e for e, away in met if away < TERROR_RANGE and felt(position, e, parts) is Dread.TERROR)
+        return sum(panics_for_good(position, enemy) * worth(position, enemy) for enemy in near)
+
+    def _danger(self, pose: Pose, met: list[tuple[Unit, float]]) -> tuple[float, float]:
+        """The points at risk from all that could charge it, and the chance that any can."""
+        unit, block = self._unit, self._unit.block_at(pose)
+        total, looming, chances = 0.0, 0.0, [0.0]
+        for enemy, away in met if self._his_turns else ():
+            if is_deadly_at_close_range(enemy) and away < CLOSE_RANGE:
+                total += _RAKED * self._worth
+            if enemy.fleeing or not is_a_charger(enemy):
+                continue
+            free = _GETS_FREE if self._position.is_engaged(enemy.id) else 1
+            comes = free * _can_charge(enemy, enemy.pose, block, away)
+            later = free * _LOOMS * (self._his_turns > 1) * max(1 - away / (2 * reach(enemy) + 1), 0)
+            if comes or later:
+                lost, won = self._clash(enemy, unit, _face_struck(block.centre, pose.facing, enemy.pose))
+                loss = max(lost * self._worth - won * worth(self._position, enemy) * _HE_CHOOSES, 0)
+                total, looming = total + comes * loss, max(looming, later * loss)
+                chances.append(comes * (enemy.strength >= FORCE or bool(enemy.body)))
+        total += looming + _GANGED_UP * (sum(chances) - max(chances)) * self._worth
+        return min(total, (1 + _GANGED_UP) * self._worth), max(chances)
+
+    def _meetings(self, pose: Pose) -> list[tuple[Unit, float]]:
+        """The enemies that are near enough to matter, and how far off each is."""
+        block, own = self._unit.block_at(pose), reach(self._unit)
+        near = (e for e in self._enemies if block.near(e.outline, reach(e) + max(own, reach(e))))
+        return [(enemy, gap(block, enemy.outline)) for enemy in near]
+
+    def _clash(self, charger: Unit, target: Unit, face: Face) -> tuple[float, float]:
+        if (key := (charger.id, target.id, face)) not in self._clashes:
+            self._clashes[key] = clash(self._position, charger, target, face)
+        return self._clashes[key]
 
 
 def _can_charge(charger: Unit, pose: Pose, target: Shape, away: float) -> float:
@@ -110,6 +138,6 @@ def _can_charge(charger: Unit, pose: Pose, target: Shape, away: float) -> float:
     return min(max(reach(charger) + 0.4 - away - wheel, 0), 1)
 
 
-def _face_struck(target: Pose, charger: Pose) -> Face:
+def _face_struck(centre: Point, facing: float, charger: Pose) -> Face:
     """Either flank will do."""
-    return Face.FRONT if abs(swing(target.facing, bearing_to(target.at, charger.at))) < _ARC else Face.LEFT
+    return Face.FRONT if abs(swing(facing, bearing_to(centre, charger.at))) < _ARC else Face.LEFT

@@ -5,12 +5,12 @@ from math import dist, inf, radians
 
 from rules.advice.offering import nearest_first
 from rules.computer.detours import Way
-from rules.computer.ground import Prospects, reach, turns_to_come
-from rules.computer.matchups import rating
+from rules.computer.ground import Prospects
 from rules.computer.quarters import Quarters
-from rules.computer.strategy import HUNTING, HURRYING, Goal, is_missile_unit
+from rules.computer.roles import is_missile_unit, reach
+from rules.computer.strategy import HUNTING, HURRYING, WAITING, Goal
 from rules.computer.trying import plan_of
-from rules.computer.worth import DECISIVE
+from rules.computer.worth import DECISIVE, turns_to_come
 from rules.geometry.points import Point, Pose, along, bearing_to, swing
 from rules.movement.rates import flies, moves_left
 from rules.orders import Move, Order, Reform
@@ -23,9 +23,9 @@ from rules.units import Unit
 
 _ROUTES_PLANNED = 6
 _WORTH_MOVING = 3  # points
-_ASKEW = 0.35  # points for each degree that a block faces away from its goal
+_ASKEW = 0.45  # points for each degree that a block faces away from its goal
 _AHEAD_OF_THE_LINE = 4  # inches that cost nothing
-_IN_COMMAND = 20  # points, for having the general's Leadership
+_IN_COMMAND = 15  # points, for having the general's Leadership
 _ABOUT_FACE = 40  # degrees, beyond which a block may as well reform
 
 
@@ -51,14 +51,20 @@ class _Scales:
     def __init__(self, position: Position, unit: Unit, goal: Goal) -> None:
         self._unit, self._goal = unit, goal
         self._prospects, self._quarters = Prospects(position, unit), Quarters(position, unit)
-        self._limit = inf if goal.urgency >= HUNTING or flies(unit) else _line_of_battle(position, unit)
+        self._limit = (
+            inf if goal.errand or goal.urgency >= HUNTING or flies(unit) else _line_of_battle(position, unit)
+        )
         self._has_future = goal.urgency >= HUNTING or turns_to_come(position, unit.side) > 0
         self._general = _steadying_general(position, unit)
         self.way = Way(position, unit, goal)
 
     def weigh(self, pose: Pose) -> float:
         unit, centre = self._unit, pose.to_table(0, -self._unit.tray[2] / 2)
-        merit = self._prospects.at(pose) + self._quarters.at(centre)
+        merit = 0.0
+        if self._goal.urgency < HURRYING:
+            merit += self._prospects.at(pose, waiting=self._goal.urgency == WAITING) + self._quarters.at(
+                centre
+            )
         if self._goal.post and not self._goal.post.contains(centre):
             merit -= DECISIVE
         if self._general and dist(centre, self._general.centre) < COMMAND_RANGE + unit.frontage / 2:
@@ -73,10 +79,13 @@ class _Scales:
 
 
 def _steadying_general(position: Position, unit: Unit) -> Unit | None:
-    generals = (
-        f for f in position.friends_of(unit) if unit.ranked and f.includes(Trait.GENERAL) and not f.fleeing
+    def leadership(of: Unit) -> int:
+        return max(part.profile.ld for part in of.parts)
+
+    generals = (f for f in position.friends_of(unit) if f.includes(Trait.GENERAL) and not f.fleeing)
+    return next(
+        (general for general in generals if unit.ranked and leadership(general) > leadership(unit)), None
     )
-    return next((g for g in generals if rating(g).leadership > rating(unit).leadership), None)
 
 
 def _ideas(position: Position, unit: Unit, goal: Goal, waypoint: Point) -> Iterator[tuple[Pose, Order]]:
@@ -86,7 +95,7 @@ def _ideas(position: Position, unit: Unit, goal: Goal, waypoint: Point) -> Itera
     threats = [
         bearing_to(unit.centre, enemy.centre)
         for enemy in nearest_first(position, unit)[:2]
-        if unit.is_within(reach(unit) + reach(enemy), enemy)
+        if goal.urgency < HURRYING and unit.is_within(reach(unit) + reach(enemy), enemy)
     ]
     for bearing in (course, *threats):
         if unit.ranked and abs(swing(facing, bearing)) > _ABOUT_FACE:
@@ -98,8 +107,11 @@ def _ideas(position: Position, unit: Unit, goal: Goal, waypoint: Point) -> Itera
         wheel = radians(abs(swing(facing, bearing))) * unit.frontage * unit.ranked
         for share in (1, 0.75, 0.5, 0.25) if bearing in (course, facing, *threats) else (1, 0.5):
             if (inches := (furthest - wheel) * share) > 0:
-                to = along(here, bearing, min(inches + wheel / 2, dist(here, goal.at) + 1))
+                to = along(here, bearing, min(inches + wheel / 2, dist(here, goal.at) + 1 + unit.tray[2]))
                 yield Pose(*to, bearing), _move(unit, to)
+    if unit.ranked and threats:  # a step back, which may be enough to make a charge fall short
+        to = unit.pose.to_table(0, 0.1 - moves_left(unit)[0] / 2)
+        yield Pose(*to, facing), _move(unit, to, facing)
     if unit.ranked and goal.urgency == HURRYING:  # a sidestep, past what is too near to wheel round
         for hand in (1, -1):
             to = unit.pose.to_table(hand * (moves_left(unit)[0] / 2 - 0.1), 0)
@@ -108,11 +120,10 @@ def _ideas(position: Position, unit: Unit, goal: Goal, waypoint: Point) -> Itera
         for bearing in (course + 90, course - 90, course + 180):
             to = along(here, bearing, min(furthest, 8))
             yield Pose(*to, course), _move(unit, to, course)
-    if flies(unit) and goal.quarry:
-        for side in (100, -100, 180):
-            bearing = goal.quarry.pose.facing + side
-            to = along(goal.at, bearing, 3 + goal.quarry.frontage)
-            if dist(here, to) < furthest:
+    for enemy in position.troops(unit.side.enemy) if flies(unit) else ():  # to land where it cannot charge
+        for bearing in (enemy.pose.facing + side for side in (100, -100, 180)):
+            to = along(enemy.centre, bearing, 3 + enemy.frontage / 2)
+            if dist(here, to) < furthest and position.table.holds(unit.block_at(Pose(*to, bearing + 180))):
                 yield Pose(*to, bearing + 180), _move(unit, to, bearing + 180)
 
 

@@ -6,8 +6,9 @@ from math import dist
 from rules.advice.offering import nearest_first
 from rules.characters.joining import can_host
 from rules.computer.marching import best_move
+from rules.computer.roles import is_missile_unit
 from rules.computer.shooting import useful_range
-from rules.computer.strategy import HURRYING, PRESSING, goal_of, is_missile_unit
+from rules.computer.strategy import HURRYING, goal_of
 from rules.computer.trying import first_legal
 from rules.geometry.points import bearing_to
 from rules.machines.crews import crew_of, wants_crew
@@ -21,7 +22,7 @@ from rules.shooting.methods import weapon_of
 from rules.shooting.phase import can_shoot
 from rules.units import Category, Unit, Whereabouts
 
-_WIDEST_BLOCK = 5
+_WIDEST_BLOCK = 4
 
 
 def move(view: View, question: Orders) -> Order | None:
@@ -49,7 +50,7 @@ def _order_for(view: View, unit: Unit) -> Order | None:
     goal = goal_of(position, unit)
     shoots = (
         is_missile_unit(unit)
-        and not (goal and goal.urgency in (PRESSING, HURRYING))
+        and not (goal and (goal.errand or goal.urgency == HURRYING))
         and _has_a_shot(position, unit, enemies[0])
     )
     regiment = position.regiment_of(unit)

@@ -1,43 +1,78 @@
-"""What a regiment adds to the score by standing in each quarter of the table (BAT-17)."""
+"""Which regiment is to stand in each quarter of the table when the battle ends (BAT-17)."""
 
 from itertools import product
 from math import dist
 
-from rules.computer.ground import reach, turns_to_come
-from rules.computer.worth import VICTORY_POINT
-from rules.geometry.points import Point
+from rules.computer.roles import is_missile_unit, reach
+from rules.computer.worth import VICTORY_POINT, turns_to_come
+from rules.geometry.points import Point, bearing_to, swing
+from rules.geometry.shapes import gap_to_point
+from rules.movement.rates import MARCH_BLOCK
 from rules.position import Position
 from rules.scenarios.victory import is_a_force
 from rules.units import Unit
 
-_INSIDE = 3  # inches from the lines between the quarters
-_FORESIGHT = 3  # turns
+Quarter = tuple[bool, bool]  # east, and north
+
+_QUARTERS = (False, False), (False, True), (True, False), (True, True)
+_INSIDE = 1.5  # inches from the lines between the quarters
+_IN_HAND = 0.6  # turns that are allowed for whatever gets in the way
+_FOR_BOWMEN = 2  # marches, beyond which a quarter is not worth the volleys that they give up
+_HINDERED = 0.7  # of its pace, where the enemy will be too near for it to march all the way
+_FADES = 3  # how much less a quarter counts for each turn in which it may yet be lost
 
 
 class Quarters:
     def __init__(self, position: Position, unit: Unit) -> None:
-        self._unit, self._turns = unit, turns_to_come(position, unit.side)
+        self._position, self._unit, self._turns = position, unit, turns_to_come(position, unit.side)
         self._middle = position.table.width / 2, position.table.depth / 2
         self._taken = {self._quarter(f.centre) for f in position.friends_of(unit) if is_a_force(f)}
-        self._prize = is_a_force(unit) * VICTORY_POINT / (1 + 2 * self._turns)
+        self._prize = is_a_force(unit) * VICTORY_POINT / (1 + _FADES * self._turns)
 
     def at(self, point: Point) -> float:
         """It gains a quarter, or denies the enemy one, unless a friend does so already."""
         return 0 if self._quarter(point) in self._taken else self._prize
 
-    def last_chance(self) -> Point | None:
-        """A spot in a better quarter, if it must set off now to get there by the end."""
-        here = self._unit.centre
-        sides = (
-            (min(at, mid - _INSIDE), max(at, mid + _INSIDE))
-            for at, mid in zip(here, self._middle, strict=True)
-        )
-        better = [(x, y) for x, y in product(*sides) if self.at((x, y)) > self.at(here)]
-        if self._turns > _FORESIGHT or not better:
+    def errand(self) -> Point | None:
+        """A spot in another quarter, if that has fallen to its share and it is time to set off."""
+        quarter = next((q for key, q in self._shared_out() if key == self._unit.id), None)
+        if quarter is None or not (marches := self._marches(self._unit, quarter)):
             return None
-        spot = min(better, key=lambda spot: dist(spot, here))
-        marches = dist(spot, here) / max(reach(self._unit), 1)
-        return spot if self._turns - 0.3 < marches < self._turns + 1.2 else None
+        return self._way_in(self._unit, quarter) if marches > self._turns - _IN_HAND else None
 
-    def _quarter(self, point: Point) -> tuple[bool, bool]:
+    def _shared_out(self) -> list[tuple[str, Quarter]]:
+        """As many quarters as can be reached in time, for the least marching."""
+        forces = [unit for unit in self._position.troops(self._unit.side) if is_a_force(unit)]
+        bids = []
+        for quarter in _QUARTERS:
+            able = [(self._marches(unit, quarter), unit.id, quarter) for unit in forces]
+            bids.append([None, *sorted(bid for bid in able if bid[0] <= self._moves_left(bid[1]))[:3]])
+        ways = ([bid for bid in way if bid] for way in product(*bids))
+        fair = (way for way in ways if len({key for _, key, _ in way}) == len(way))
+        best = max(fair, key=lambda way: (len(way), -sum(marches for marches, _, _ in way)))
+        return [(key, quarter) for _, key, quarter in best]
+
+    def _moves_left(self, key: str) -> int:
+        unit = self._position.units[key]
+        moves = 0 if self._position.is_engaged(key) else self._turns + (not unit.this_turn.moved)
+        return min(moves, _FOR_BOWMEN) if is_missile_unit(unit) else moves
+
+    def _marches(self, unit: Unit, quarter: Quarter) -> float:
+        if self._quarter(unit.centre) == quarter:
+            return 0
+        spot = self._way_in(unit, quarter)
+        enemies = self._position.troops(unit.side.enemy)
+        hindered = any(gap_to_point(enemy.outline, spot) < MARCH_BLOCK for enemy in enemies)
+        inches = reach(unit) * (_HINDERED if hindered else 1)
+        turning = unit.ranked * abs(swing(unit.pose.facing, bearing_to(unit.centre, spot))) / 180
+        return (dist(spot, unit.centre) - _INSIDE / 2) / max(inches, 1) + turning
+
+    def _way_in(self, unit: Unit, quarter: Quarter) -> Point:
+        x, y = (
+            max(at, middle + _INSIDE) if beyond else min(at, middle - _INSIDE)
+            for at, middle, beyond in zip(unit.centre, self._middle, quarter, strict=True)
+        )
+        return x, y
+
+    def _quarter(self, point: Point) -> Quarter:
         return point[0] > self._middle[0], point[1] > self._middle[1]

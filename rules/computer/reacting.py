@@ -1,9 +1,8 @@
 """What to do when charged."""
 
 from rules.clashes import Reaction
-from rules.computer.ground import turns_to_come
 from rules.computer.matchups import clash
-from rules.computer.worth import worth
+from rules.computer.worth import turns_to_come, worth
 from rules.forecast.nerve import chance_to_pass
 from rules.movement.rates import charge_move, running_dice
 from rules.movement.reactions import charges_at
@@ -13,7 +12,7 @@ from rules.questions import Choice
 from rules.secrets import View
 from rules.units import Unit
 
-_NERVE = 0.2  # how much safer flight must look, since it also gives up ground and a turn
+_NERVE = 0.12  # how much safer flight must look, since it also gives up ground and a turn
 
 
 def react(view: View, question: Choice) -> str:
@@ -31,8 +30,8 @@ def _is_safer_running(position: Position, unit: Unit) -> bool:
     for charge in charges_at(position, unit.id):
         charger = position.units[charge.unit]
         if (spare := charge_move(charger) - charger.distance_to(unit)) >= 0:
-            lost, won = clash(charger, unit, charge.face)
-            survives *= 1 - lost + won * worth(position, charger) / worth(position, unit)
+            lost, won = clash(position, charger, unit, charge.face)
+            survives *= 1 - lost + won * worth(position, charger) / max(worth(position, unit), 1)
             to_spare = max(to_spare, spare)
     x, y = unit.centre
     to_edge = min(x, y, position.table.width - x, position.table.depth - y)

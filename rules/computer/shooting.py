@@ -1,28 +1,33 @@
-"""Each unit shoots at whatever it can expect to do most harm to."""
+"""Each unit shoots at whatever it can expect to do most harm to, if that is worth the risk of a misfire."""
 
 from collections.abc import Iterator
-from math import dist
+from math import prod
 
-from rules.computer.matchups import rating
+from rules.armies.skaven.warpfire.firing import Warpfire
+from rules.blow import Blow
+from rules.computer.ground import caution
+from rules.computer.gunnery import flame, layings
+from rules.computer.tolls import Toll, anywhere_in, beneath
 from rules.computer.trying import plan_of
-from rules.computer.worth import worth, worth_of_wounds
-from rules.forecast.nerve import chance_to_pass
-from rules.forecast.shots import is_rehearsed, shot_odds
-from rules.machines.artillery import Artillery, guess_range, nearest_guess
-from rules.orders import Fire, Order, Shoot
+from rules.forecast.chances import at_least
+from rules.geometry.points import Pose, bearing_to
+from rules.geometry.shapes import Shape
+from rules.machines.artillery import Artillery
+from rules.machines.volley_guns import Helblaster
+from rules.orders import Order, Shoot
 from rules.position import Position
 from rules.questions import Orders
 from rules.secrets import View
-from rules.shooting.methods import armament, method_of
+from rules.shooting.methods import armament, method_of, shooters
+from rules.shooting.volleys import Volleys, ordered_volley, scores_to_hit
 from rules.units import Unit
 from rules.weapons import Weapon
 
-_TARGETS_WEIGHED = 4
-_UNDER_A_TEMPLATE = 8  # models
-_FLAME = 12  # inches: any further, and warpfire is likelier to burn its crew than the enemy
-_REHEARSALS = 18
-_STAYS_ROUTED = 0.7
-_ROLL_ON = 8  # inches that a shot may go beyond its guess
+_FLAME = 14  # inches: any further, and warpfire seldom gets there
+_BURSTS = 1 / 18  # ART-19
+_TEAM_BURNS = 1 / 6  # WARP-7 to WARP-9
+_A_GUN = 120  # points
+_HITS_A_SALVO = 12  # of a Helblaster at close range
 
 
 def shoot(view: View, question: Orders) -> Order | None:
@@ -32,60 +37,59 @@ def shoot(view: View, question: Orders) -> Order | None:
 
 
 def _best_shot(view: View, unit: Unit) -> Order | None:
-    position, weapon = view.position, armament(unit)
-    shortlist: list[tuple[Shoot | Fire, Unit]] = []
-    for order, enemy in _shots(position, unit, weapon):
-        if (plan := plan_of(view, order)) and not plan.warning:
-            if is_rehearsed(unit):  # too slow to weigh against others, so the first that pays stands
-                if _pays(position, weapon, order):
-                    return order
-                continue
-            shortlist.append((order, enemy))
-            if len(shortlist) == _TARGETS_WEIGHED:
-                break
-    if len(shortlist) > 1:
-        shortlist.sort(key=lambda shot: -_expected_gain(position, *shot))
-    return shortlist[0][0] if shortlist else None
+    position = view.position
+    enemies = [enemy for enemy in position.troops(unit.side.enemy) if not position.is_engaged(enemy.id)]
+    laid = isinstance(method_of(unit), Artillery)
+    shots: list[tuple[float, Order]] = [
+        *(layings(position, unit, enemies) if laid else _shots(view, unit, enemies))
+    ]
+    risk = _chance_to_blow_up(unit) * _A_GUN * caution(position, unit)
+    shots.sort(key=lambda shot: -shot[0])
+    return next((order for gain, order in shots if gain > risk and plan_of(view, order)), None)
 
 
-def _pays(position: Position, weapon: Weapon, order: Shoot | Fire) -> bool:
-    """A flame may leap further than was meant, and onto friends."""
-    if weapon.method != "warpfire":
-        return True
-    odds = shot_odds(position, order, runs=_REHEARSALS)
-    return odds.points > odds.own_points
-
-
-def _shots(position: Position, unit: Unit, weapon: Weapon) -> Iterator[tuple[Shoot | Fire, Unit]]:
-    """At each enemy in range, the most promising first."""
+def _chance_to_blow_up(unit: Unit) -> float:
     method = method_of(unit)
-    enemies = (enemy for enemy in position.troops(unit.side.enemy) if not position.is_engaged(enemy.id))
-    for enemy in sorted(enemies, key=lambda enemy: -_promise(position, unit, weapon, enemy)):
-        if isinstance(method, Artillery):
-            least, most = guess_range(weapon)
-            guess = dist(unit.centre, enemy.centre) - unit.tray[2] / 2 - method.allowance
-            if least - _ROLL_ON < guess < most + 2 and guess >= weapon.least_range - 2:
-                yield Fire(unit.id, enemy.centre, nearest_guess(weapon, guess)), enemy
-        elif unit.is_within(useful_range(weapon), enemy):
-            yield Shoot(unit.id, enemy.id), enemy
+    return (
+        _TEAM_BURNS if isinstance(method, Warpfire) else _BURSTS * isinstance(method, Artillery | Helblaster)
+    )
 
 
 def useful_range(weapon: Weapon) -> float:
     return _FLAME if weapon.method == "warpfire" else weapon.range
 
 
-def _promise(position: Position, unit: Unit, weapon: Weapon, enemy: Unit) -> float:
-    """A first guess at a target's value. Guns do best against a crowd, and the rest at short range."""
-    if unit.machine and weapon.wounds:
-        wounds = min(enemy.strength, _UNDER_A_TEMPLATE) / (5 if enemy.loose else 3.5) + bool(enemy.body)
-    else:
-        near = dist(unit.centre, enemy.centre) < weapon.range / 2 + 2
-        wounds = rating(enemy).frailty * (2 if near else 1.3)
-    return worth_of_wounds(position, enemy, wounds) / (3 if enemy.fleeing else 1)
+def _shots(view: View, unit: Unit, enemies: list[Unit]) -> Iterator[tuple[float, Shoot]]:
+    """For weapons that are pointed at a target, with no guessing."""
+    position, weapon, method = view.position, armament(unit), method_of(unit)
+    toll = Toll(
+        position, unit.side, Blow(weapon.strength, unit.id, weapon), panics=isinstance(method, Warpfire)
+    )
+    for enemy in enemies:
+        order = Shoot(unit.id, enemy.id)
+        if not (unit.is_within(weapon.range, enemy) and (plan := plan_of(view, order))):
+            continue
+        if isinstance(method, Volleys):
+            yield _volley(position, unit, order), order
+        elif isinstance(method, Warpfire):
+            posts = (unit.pose_of(gunner).at for gunner in shooters(unit))
+            yield sum(flame(position, toll, Pose(*at, bearing_to(at, enemy.centre))) for at in posts), order
+        elif isinstance(method, Helblaster):
+            near = unit.is_within(weapon.range / 2, enemy)
+            yield toll.of(anywhere_in(position, enemy, 0.8 if near else 0.3) * _HITS_A_SALVO), order
+        else:  # the referee draws where a breath will lie
+            yield toll.of(hit for m in plan.marks for hit in beneath(position, Shape(m.points), 0.5)), order
 
 
-def _expected_gain(position: Position, order: Shoot | Fire, enemy: Unit) -> float:
-    odds = shot_odds(position, order)
-    harm = odds.any_harm and odds.any_harm * worth_of_wounds(position, enemy, odds.wounds / odds.any_harm)
-    routs = odds.panic * (1 - chance_to_pass(position, enemy)) * worth(position, enemy) * _STAYS_ROUTED
-    return (harm + routs) / (3 if enemy.fleeing else 1) - odds.own_points
+def _volley(position: Position, unit: Unit, order: Shoot) -> float:
+    volley, gain = ordered_volley(position, order), 0.0
+    for weapon, strength in dict.fromkeys((shots.weapon, shots.strength) for shots in volley.shots):
+        hits = [
+            hit
+            for shots, number in volley.shots.items()
+            if (shots.weapon, shots.strength) == (weapon, strength)
+            for hit in number
+            * anywhere_in(position, volley.target.unit, prod(map(at_least, scores_to_hit(shots.need))))
+        ]
+        gain += Toll(position, unit.side, Blow(strength, unit.id, weapon)).of(hits)
+    return gain

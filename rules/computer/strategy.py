@@ -4,11 +4,11 @@ from math import dist
 
 from msgspec import Struct
 
-from rules.computer.ground import lead_of, reach, turns_to_come
 from rules.computer.matchups import clash
 from rules.computer.missions import decides_the_battle, mission_of
 from rules.computer.quarters import Quarters
-from rules.computer.worth import VICTORY_POINT, worth
+from rules.computer.roles import is_deadly_at_close_range, is_missile_unit, reach, stands_to_shoot
+from rules.computer.worth import VICTORY_POINT, lead_of, turns_to_come, worth
 from rules.geometry.points import Point, Pose, bearing_to, swing
 from rules.geometry.shapes import Shape
 from rules.machines.crews import crew_of
@@ -19,9 +19,9 @@ from rules.terms import Scenario
 from rules.units import Unit
 
 _INCLINE = 0.2  # inches sideways for each inch forward
-_LONG_RANGE, _CLOSE_RANGE = 18, 24
-_TIME_TO_CLOSE = 2  # turns
-_OUTGUNS = 1.3  # times the enemy's firepower, with which it pays to let him come
+_SAFE_LEAD = 2  # victory points
+_TIME_TO_FIGHT = 1  # turns
+_ANSWERS = 0.7  # of the enemy's firepower, with which it pays to let him come
 
 # Points for each inch gained toward a goal.
 WAITING, ADVANCING, PRESSING, HUNTING, HURRYING = 0, 4, 6, 20, 80
@@ -32,18 +32,7 @@ class Goal(Struct, frozen=True):
     urgency: float
     quarry: Unit | None = None
     post: Shape | None = None  # which it should not leave
-
-
-def is_missile_unit(unit: Unit) -> bool:
-    """Its troops shoot, and far enough to make that their trade."""
-    weapon = unit.members[0].part.missile_weapon
-    return bool(unit.machine or (weapon and weapon.range >= _LONG_RANGE and not unit.body))
-
-
-def stands_to_shoot(unit: Unit) -> bool:
-    """It reaches the enemy from where it is deployed."""
-    weapon = weapon_of(unit)
-    return is_missile_unit(unit) and bool(unit.machine or (weapon and weapon.range > _LONG_RANGE))
+    errand: bool = False  # to a quarter of the table, for which it leaves the line and holds its fire
 
 
 def goal_of(position: Position, unit: Unit) -> Goal | None:
@@ -57,8 +46,8 @@ def goal_of(position: Position, unit: Unit) -> Goal | None:
         return Goal(nearest.centre, WAITING, post=mission.post)
     if crew_of(unit) and not (unit.machine or unit.body or weapon_of(unit)):
         return None  # with no gun to serve, they can only be lost
-    if not mission.hunts and (spot := Quarters(position, unit).last_chance()):
-        return Goal(spot, PRESSING)
+    if not mission.hunts and (spot := Quarters(position, unit).errand()):
+        return Goal(spot, PRESSING, errand=True)
     if is_missile_unit(unit):
         return Goal(nearest.centre, ADVANCING, nearest)
     quarries = [enemy for enemy in enemies if not mission.hunts or decides_the_battle(position, enemy)]
@@ -66,7 +55,7 @@ def goal_of(position: Position, unit: Unit) -> Goal | None:
     if mission.hunts:
         bars_the_way = position.terms.scenario is Scenario.BREAK_THROUGH
         return Goal(quarry.centre, ADVANCING if bars_the_way else HUNTING, quarry)
-    waits = _lets_the_enemy_come(position, unit.side) and not unit.is_within(reach(unit) + 4, quarry)
+    waits = _can_wait(position, unit, quarry) and not unit.is_within(reach(unit) + 4, quarry)
     return Goal(_in_line(unit, quarry), WAITING if waits else ADVANCING, quarry)
 
 
@@ -81,7 +70,7 @@ def _in_line(unit: Unit, quarry: Unit) -> Point:
 
 def _appeal(position: Position, unit: Unit, enemy: Unit) -> float:
     """The nearest enemy that it can beat, or one that a friend has pinned."""
-    won, lost = clash(unit, enemy, Face.LEFT if position.is_engaged(enemy.id) else Face.FRONT)
+    won, lost = clash(position, unit, enemy, Face.LEFT if position.is_engaged(enemy.id) else Face.FRONT)
     gain = won * worth(position, enemy) - lost * worth(position, unit)
     wheel = abs(swing(unit.pose.facing, bearing_to(unit.centre, enemy.centre))) / 90 * unit.ranked
     turns_away = dist(unit.centre, enemy.centre) / max(reach(unit), 1) + wheel
@@ -89,19 +78,16 @@ def _appeal(position: Position, unit: Unit, enemy: Unit) -> float:
     return gain / (3 if outruns else 1) - 1.5 * VICTORY_POINT * turns_away
 
 
-def _lets_the_enemy_come(position: Position, side: Side) -> bool:
-    """While there is time, and standing still costs the enemy more than it does us."""
-    if position.turn > 1 and lead_of(position, side) <= 1 and turns_to_come(position, side) <= _TIME_TO_CLOSE:
+def _can_wait(position: Position, unit: Unit, quarry: Unit) -> bool:
+    """While it leads or has time in hand, and has guns enough that standing still costs the enemy something."""
+    side = unit.side
+    marches = unit.distance_to(quarry) / max(reach(unit), 1)
+    in_time = position.turn == 1 or turns_to_come(position, side) > marches + _TIME_TO_FIGHT
+    if not in_time and lead_of(position, side) <= _SAFE_LEAD:
         return False
     ours, theirs = _firepower(position, side), _firepower(position, side.enemy)
-    has_close_guns = any(_is_deadly_at_close_range(unit) for unit in position.troops(side))
-    return ours > _OUTGUNS * theirs or (has_close_guns and ours * _OUTGUNS >= theirs)
-
-
-def _is_deadly_at_close_range(unit: Unit) -> bool:
-    """Such weapons cannot move and shoot, so they serve whoever is attacked."""
-    weapon = weapon_of(unit)
-    return bool(weapon and weapon.pivots and weapon.range <= _CLOSE_RANGE)
+    has_close_guns = any(map(is_deadly_at_close_range, position.troops(side)))
+    return ours > _ANSWERS * theirs or (has_close_guns and not theirs)
 
 
 def _firepower(position: Position, side: Side) -> float:

@@ -1,33 +1,104 @@
 """What troops are worth to whoever destroys them. Every decision is weighed in these points."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+
 from rules.computer.missions import decides_the_battle
-from rules.miniatures import Duty
+from rules.forecast.nerve import chance_to_pass
+from rules.miniatures import Duty, Model
+from rules.names import Side, UnitId
 from rules.parts import Trait
 from rules.position import Position
+from rules.psychology.temper import is_heedless
+from rules.scenarios.victory import is_lost, tally
+from rules.terms import Scoring
 from rules.units import Unit
+
+T = TypeVar("T")
 
 VICTORY_POINT = 100  # BAT-13
 DECISIVE = 300  # more for a unit on which the scenario turns
-_A_SCRATCH = 0.25
-_MOURNING = 12  # for each unit that must test if the general falls (PSY-8)
+_SERVICE = 0.12  # of a unit's cost, for each turn in which it could still fight
+_GUNFIRE = 0.18  # and of a gun's, which fights in every one
+_GONE_ANYWAY = 0.3  # the chance that routed troops are run down, or off the table, before they can rally
 
 
+def appraised(fact: Callable[[Position, Unit], T]) -> Callable[[Position, Unit], T]:
+    """Work something out once for each unit of a position, which never changes."""
+
+    @wraps(fact)
+    def recall(position: Position, unit: Unit) -> T:
+        known: dict[UnitId, T] = vars(position).setdefault(f"appraised {fact.__name__}", {})
+        if unit.id not in known:
+            known[unit.id] = fact(position, unit)
+        return known[unit.id]
+
+    return recall
+
+
+def turns_to_come(position: Position, side: Side) -> int:
+    """A side's turns after the one that is being played."""
+    return position.terms.turns - position.turn + (position.active is position.first is not side)
+
+
+def lead_of(position: Position, side: Side) -> float:
+    """In victory points."""
+    if "awards" not in vars(position):
+        vars(position)["awards"] = tally(position)
+    lead: float = sum(a.points * (1 if a.side is side else -1) for a in vars(position)["awards"])
+    return lead / (VICTORY_POINT if position.terms.scoring is Scoring.VP100 else 1)
+
+
+@appraised
 def worth(position: Position, unit: Unit) -> float:
-    """With its characters and its standard. Even the cheapest unit gives a victory point."""
-    homes = dict.fromkeys(model.home for model in unit.models)
-    prizes = sum(m.duty is Duty.STANDARD or Trait.GENERAL in m.part.rules for m in unit.models)
-    points = sum(max(position.units[home].cost, VICTORY_POINT) for home in homes) + VICTORY_POINT * prizes
-    if unit.includes(Trait.GENERAL):
-        points += _MOURNING * len(position.friends_of(unit))
+    """With its characters and its standard."""
+    one_of_each = {model.home: model for model in unit.models}.values()
+    standards = sum(model.duty is Duty.STANDARD for model in unit.models)
+    points = sum(bounty(position, model) for model in one_of_each) + VICTORY_POINT * standards
     return points + DECISIVE * decides_the_battle(position, unit)
 
 
-def wounds_left(unit: Unit) -> int:
-    """A gun is lost with its crew, however sound it is."""
-    return max(sum(model.wounds_left for model in unit.models if not model.is_machine), 1)
+def bounty(position: Position, model: Model) -> float:
+    """For the end of the unit that paid for this model: its victory points, and the service that is lost."""
+    home = position.units[model.home]
+    whole_points = position.terms.scoring is Scoring.BATTLE_BOOK
+    points = VICTORY_POINT * max(home.cost // VICTORY_POINT, 1) if whole_points else home.cost
+    if not position.standing_in(home.id).fleeing and _is_scored(position, home):
+        points = 0  # a crew whose gun is gone, or a gun whose crew are
+    if Trait.GENERAL in model.part.rules:
+        points += VICTORY_POINT + _mourning(position, home)
+    return points + (_GUNFIRE if home.machine else _SERVICE) * home.cost * turns_to_come(position, home.side)
 
 
-def worth_of_wounds(position: Position, unit: Unit, wounds: float) -> float:
-    """Only a whole unit scores, so they count in full only where a few more would finish it."""
-    share = min(wounds / wounds_left(unit), 1)
-    return worth(position, unit) * share * min(_A_SCRATCH + 2.5 * share, 1)
+@appraised
+def _is_scored(position: Position, home: Unit) -> bool:
+    return is_lost(position, home.id)
+
+
+@appraised
+def _mourning(position: Position, general: Unit) -> float:
+    """PSY-8: his whole army tests for panic."""
+    return sum(VICTORY_POINT * panics_for_good(position, unit) for unit in position.troops(general.side))
+
+
+@appraised
+def panics_for_good(position: Position, unit: Unit) -> float:
+    """The chance that one Panic test is the end of it."""
+    return 0 if is_heedless(position, unit) else (1 - nerve(position, unit)) * (1 - rallies(position, unit))
+
+
+def rallies(position: Position, unit: Unit) -> float:
+    """The chance that it comes back from a rout before the end."""
+    tries = min(turns_to_come(position, unit.side), 2)
+    return (1 - _GONE_ANYWAY) * (1 - (1 - nerve(position, unit)) ** tries)
+
+
+@appraised
+def nerve(position: Position, unit: Unit) -> float:
+    return chance_to_pass(position, unit)
+
+
+def still_to_win(position: Position, unit: Unit) -> float:
+    """The share of its worth that is at stake: one that is running may never stop."""
+    return rallies(position, unit) if unit.fleeing else 1

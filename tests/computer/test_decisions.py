@@ -5,34 +5,11 @@ from math import dist
 import pytest
 from msgspec.structs import replace
 
-from rules import referee
-from rules.computer.player import answer
-from rules.dice import SeededDice
 from rules.geometry.points import bearing_to, swing
 from rules.movement.rates import charge_move
 from rules.orders import Cast, Charge, Choose, Done, Fire, Shoot
-from rules.rulebook import phases
-from rules.secrets import see
+from tests.computer.playing import halberdiers, play
 from tests.rules.field import MAGIC, MOVEMENT, NORTH, SHOOTING, SOUTH, Field, north, patch, south
-
-
-def play(field, phase, *enemy_orders, dice=None):
-    """The computer is South. Gives its orders by kind of question, and the position afterwards."""
-    given, script = {}, list(enemy_orders)
-
-    def player(position, question):
-        if question.side is NORTH:
-            return script.pop(0) if script else question.default
-        order = answer(see(position, question, SOUTH))
-        given.setdefault(question.kind, []).append(order)
-        return order
-
-    opening = replace(field.position, agenda=phases(phase, phase))
-    return given, referee.play(opening, dice or SeededDice(b"computer"), player).state.position
-
-
-def halberdiers(at=(36, 14), facing=0, models=20):
-    return south("foot", "empire/halberdiers", at, facing, models=models, files=5)
 
 
 def test_it_charges_the_enemy_that_it_can_beat_rather_than_the_nearer():

@@ -1,0 +1,117 @@
+"""Laying a gun: every way in which the shot may fall is weighed, for each aim and guess worth trying."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from math import dist
+
+from rules.blow import Blow
+from rules.computer.tolls import Hit, Toll, aimed, anywhere_in, beneath
+from rules.dice import FACES, MISFIRE, Die
+from rules.geometry.points import Point, Pose, along
+from rules.geometry.shapes import Shape, chord
+from rules.machines.artillery import nearest_guess
+from rules.machines.cannons import bounce_of
+from rules.machines.flame_cannons import FlameCannon
+from rules.machines.stone_throwers import StoneThrower
+from rules.machines.templates import LARGE_ROUND, Struck, line_ahead, models_near, models_on, teardrop
+from rules.orders import Fire
+from rules.position import Position
+from rules.shooting.methods import armament, method_of
+from rules.shooting.pivoting import machine_trained_on
+from rules.units import Unit
+
+_FACES = FACES[Die.ARTILLERY]
+_INCHES = tuple(face for face in _FACES if face != MISFIRE)
+_LONGEST = max(_INCHES)
+_SHORT_BY = (9.5, 8, 6.5)  # inches, for a ball that is to bounce in
+_FLAME_SHORT_BY = (13, 11, 9)
+_FLIES_TRUE = 1 / 3  # ART-12
+_STRAYS = range(0, 360, 60)
+
+
+def layings(position: Position, gun: Unit, enemies: list[Unit]) -> Iterator[tuple[float, Fire]]:
+    """Each with the points that it can expect. Whether the crew can see so far is for the referee to say."""
+    weapon, method = armament(gun), method_of(gun)
+    flames = isinstance(method, FlameCannon)
+    toll = Toll(position, gun.side, Blow(weapon.strength, gun.id, weapon), panics=flames)
+    for enemy, aim in [(each, aim) for each in enemies for aim in _aims(each)]:
+        muzzle = machine_trained_on(gun, aim).pose
+        away = dist(muzzle.at, aim)
+        if away > weapon.range + _LONGEST + enemy.tray[2] + 4 * flames:
+            continue
+        if isinstance(method, StoneThrower):
+            guess = nearest_guess(weapon, away)
+            yield _stone(position, toll, muzzle.advanced(guess).at), Fire(gun.id, aim, guess)
+        elif flames:
+            for guess in dict.fromkeys(nearest_guess(weapon, away - short) for short in _FLAME_SHORT_BY):
+                yield flame(position, toll, muzzle.advanced(guess)), Fire(gun.id, aim, guess)
+        else:
+            entry = chord(enemy.outline, muzzle.at, aim, 0)
+            guesses = (nearest_guess(weapon, away * (entry[0] if entry else 1) - by) for by in _SHORT_BY)
+            for gain, guess in _balls(position, toll, muzzle, list(dict.fromkeys(guesses))):
+                yield gain, Fire(gun.id, aim, guess)
+
+
+def _aims(enemy: Unit) -> list[Point]:
+    """Its middle, and each hero in its ranks."""
+    heroes = (enemy.bases[model.id].centre for model in enemy.standing if model.is_hero or model.is_body)
+    middle = min(
+        (enemy.bases[model.id].centre for model in enemy.standing), key=lambda at: dist(at, enemy.centre)
+    )
+    return list(dict.fromkeys((middle, *heroes)))
+
+
+def flame(position: Position, toll: Toll, nozzle: Pose) -> float:
+    """ART-18, WARP-3: an artillery die throws it on from here."""
+    flames = (teardrop(nozzle.advanced(leap)) for leap in _INCHES)
+    return sum(toll.of(beneath(position, template, grazing=0.5)) for template in flames) / len(_FACES)
+
+
+def _balls(
+    position: Position, toll: Toll, muzzle: Pose, guesses: list[float]
+) -> Iterator[tuple[float, float]]:
+    """ART-14: the points for each guess."""
+    start, length = min(guesses), max(guesses) - min(guesses) + 2 * _LONGEST
+    line = line_ahead(muzzle.advanced(start), length)
+    in_line = [
+        (start + span[0] * length, start + span[1] * length, _ball_on(position, struck))
+        for struck in models_on(position, line)
+        if (span := chord(struck.base, *line, 0))
+    ]
+
+    @cache
+    def toll_of(places: tuple[int, ...]) -> float:
+        return toll.of(hit for place in places for hit in in_line[place][2])
+
+    for guess in guesses:
+        total = 0.0
+        for lands in (guess + overshoot for overshoot in _INCHES):
+            room, _ = bounce_of(position.table, muzzle.advanced(lands), _LONGEST)
+            for stops in (lands + min(bounce, room) for bounce in _FACES):
+                total += toll_of(
+                    tuple(n for n, (near, far, _) in enumerate(in_line) if near <= stops and far >= lands)
+                )
+        yield total / len(_FACES) ** 2, guess
+
+
+def _ball_on(position: Position, struck: Struck) -> list[Hit]:
+    return (
+        anywhere_in(position, struck.unit, 1, struck.model) if struck.model.is_body else list(aimed(struck))
+    )
+
+
+def _stone(position: Position, toll: Toll, spot: Point) -> float:
+    """ART-12."""
+    strays = [along(spot, bearing + 15 * inches, inches) for inches, bearing in product(_INCHES, _STRAYS)]
+    astray = sum(toll.of(_crushed(position, stray)) for stray in strays) / len(strays)
+    true = toll.of(_crushed(position, spot))
+    return (_FLIES_TRUE * true + (1 - _FLIES_TRUE) * astray) * len(_INCHES) / len(_FACES)
+
+
+def _crushed(position: Position, spot: Point) -> Iterator[Hit]:
+    """TPL-3: the model at the middle is hit for certain, as are guns and their crews."""
+    for struck in models_near(position, Shape([spot]), LARGE_ROUND):
+        at_hole = struck.base.contains(spot)
+        if at_hole or dist(struck.base.centre, spot) < LARGE_ROUND:
+            yield from aimed(struck, 1 if at_hole or struck.unit.machine else 0.5)

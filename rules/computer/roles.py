@@ -1,0 +1,51 @@
+"""What each kind of unit is for."""
+
+from rules.hooks import hooks
+from rules.movement.rates import FLIGHT, pace
+from rules.parts import Trait
+from rules.refusal import Refusal
+from rules.shooting.methods import weapon_of
+from rules.units import Unit, remembered
+
+CLOSE_RANGE, _LONG_RANGE = 12, 18
+_ROLLS = 11  # inches, for what has no Movement but its dice
+
+
+def reach(unit: Unit) -> float:
+    """Of its next charge."""
+    if Trait.FLIES in unit.rules:
+        return FLIGHT
+    return 2 * pace(unit) if pace(unit) or not unit.body else _ROLLS
+
+
+@remembered
+def is_a_charger(unit: Unit) -> bool:
+    try:
+        for hook in hooks(unit):
+            hook.check_charge(unit)
+    except Refusal:
+        return False
+    return not (unit.machine or unit.garrison)
+
+
+def must_close(unit: Unit) -> bool:
+    """It has no way to fight but hand to hand."""
+    return unit.ranked and not (unit.fleeing or is_missile_unit(unit))
+
+
+def is_missile_unit(unit: Unit) -> bool:
+    """Its troops shoot, and far enough to make that their trade."""
+    weapon = unit.members[0].part.missile_weapon
+    return bool(unit.machine or (weapon and weapon.range >= _LONG_RANGE and not unit.body))
+
+
+def stands_to_shoot(unit: Unit) -> bool:
+    """It reaches the enemy from where it is deployed."""
+    weapon = weapon_of(unit)
+    return is_missile_unit(unit) and bool(unit.machine or (weapon and weapon.range > _LONG_RANGE))
+
+
+def is_deadly_at_close_range(unit: Unit) -> bool:
+    """Such weapons cannot move and shoot, so they serve whoever is attacked."""
+    weapon = weapon_of(unit)
+    return bool(weapon and weapon.pivots and weapon.range <= 2 * CLOSE_RANGE)
