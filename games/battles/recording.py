@@ -26,6 +26,17 @@ def dice_of(battle: Battle) -> SeededDice:
     return SeededDice(bytes.fromhex(battle.seed), battle.dice_thrown)
 
 
+def amend(battle: Battle, columns: dict[str, object]) -> dict[str, object]:
+    """Writes, and gives back, those that differ. One who has not locked the row may find that he is `Overtaken`."""
+    changed = {name: value for name, value in columns.items() if getattr(battle, name) != value}
+    as_read = Battle.objects.filter(**{name: getattr(battle, name) for name in _AS_IT_WAS_READ})
+    if changed and not as_read.update(**changed):
+        raise Overtaken
+    for name, value in changed.items():
+        setattr(battle, name, value)
+    return changed
+
+
 def record(
     battle: Battle,
     before: State | None,
@@ -37,7 +48,7 @@ def record(
     restores: int | None = None,
     waiting_since: datetime | None = None,
 ) -> None:
-    """Inside a transaction. One that has not locked the battle's row may find that it is `Overtaken`."""
+    """Inside a transaction."""
     state, now = ruling.state, timezone.now()
     counts = {
         Battle.count_column(audience): battle.heard_by(audience) + len(heard(ruling.events, audience))
@@ -51,13 +62,7 @@ def record(
         "undo_side": side if ruling.reversible else "",
     }
     columns = mapping.columns(state) | counts | progress
-    changed = {name: value for name, value in columns.items() if getattr(battle, name) != value}
-    if not Battle.objects.filter(**{name: getattr(battle, name) for name in _AS_IT_WAS_READ}).update(
-        **changed
-    ):
-        raise Overtaken
-    for name, value in changed.items():
-        setattr(battle, name, value)
+    changed = amend(battle, columns)
 
     was = before.position if before else None
     mapping.write_units(battle, was, state.position)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games.accounts.models import Player
 from games.battles import history, mapping, states
 from games.battles.models import Battle, Seats, Visibility
-from games.battles.recording import Overtaken, dice_of, record
+from games.battles.recording import Overtaken, amend, dice_of, record
 from rules import referee, rulebook
 from rules.armies.roster import Roster
 from rules.dice import FACES, Dice, Die
@@ -24,6 +24,8 @@ from rules.secrets import see
 from rules.standing import StandingOrders, answer_by, from_now_on, hurrying
 from rules.terms import Terms
 from rules.terrain import Table
+
+Standing = dict[Side, StandingOrders]
 
 
 def start_battle(
@@ -59,44 +61,28 @@ def start_from(
 
 
 def give_order(key: str, seats: Seats, version: int, order: Order) -> Battle:
-    """`version` is the one that the player was looking at.
+    """`version` is the one that the player was looking at."""
 
-    The referee rules before anything is locked, as SQLite has one lock for all battles.
-    """
+    def obey(battle: Battle, state: State) -> None:
+        _answer(battle, state, _commander(battle, seats, version), order, battle.standing())
 
-    def obey(battle: Battle) -> Battle:
-        state = states.state_of(battle)  # first, as it may find a newer version
-        _answer(battle, state, _commander(battle, seats, version), order)
-        return battle
-
-    try:
-        return obey(Battle.objects.get(key=key))
-    except Overtaken:
-        with transaction.atomic():
-            return obey(locked(key))
+    return _ruling_first(key, obey)
 
 
-@transaction.atomic
 def set_standing_orders(key: str, side: Side, orders: StandingOrders) -> Battle:
     """They also answer the question that is waiting, if they can."""
-    battle = locked(key)
-    _keep_standing_orders(battle, {side: orders})
-    state = states.state_of(battle)
-    asked = state.question if battle.awaiting == side else None
-    if asked and (order := referee.deputed(_deputy(battle), state.position, asked)):
-        _answer(battle, state, side, order)
-    return battle
+    return _ruling_first(key, lambda battle, state: _stand(battle, state, side, orders))
 
 
-@transaction.atomic
 def delegate(key: str, seats: Seats, version: int, policy: str) -> Battle:
     """Answer the open question by a new standing order. With no policy, the referee fights this phase's combats."""
-    battle = locked(key)
-    side, state = _commander(battle, seats, version), states.state_of(battle)
-    view, standing = see(state.position, state.question, side), battle.standing()[side]
-    return set_standing_orders(
-        key, side, from_now_on(standing, view, policy) if policy else hurrying(standing, view)
-    )
+
+    def hand_over(battle: Battle, state: State) -> None:
+        side = _commander(battle, seats, version)
+        view, own = see(state.position, state.question, side), battle.standing()[side]
+        _stand(battle, state, side, from_now_on(own, view, policy) if policy else hurrying(own, view))
+
+    return _ruling_first(key, hand_over)
 
 
 @transaction.atomic
@@ -159,25 +145,48 @@ def rewind(key: str, side: Side, version: int, note: Event) -> Battle:
     return battle
 
 
-def _answer(battle: Battle, state: State, side: Side, order: Order) -> None:
+def _ruling_first(key: str, act: Callable[[Battle, State], None]) -> Battle:
+    """The referee rules before anything is locked, as SQLite has one lock for all battles."""
+
+    def attempt(battle: Battle) -> Battle:
+        act(battle, states.state_of(battle))
+        return battle
+
+    try:
+        return attempt(Battle.objects.get(key=key))
+    except Overtaken:
+        with transaction.atomic():
+            return attempt(locked(key))
+
+
+def _stand(battle: Battle, state: State, side: Side, orders: StandingOrders) -> None:
+    standing = battle.standing() | {side: orders}
+    asked = state.question if battle.awaiting == side else None
+    if asked and (order := referee.deputed(_deputy(standing), state.position, asked)):
+        _answer(battle, state, side, order, standing)
+    else:
+        _keep_standing_orders(battle, standing)
+
+
+def _answer(battle: Battle, state: State, side: Side, order: Order, standing: Standing) -> None:
     dice = dice_of(battle)
-    ruling = referee.answer(state, side, order, dice, _deputy(battle))
+    ruling = referee.answer(state, side, order, dice, _deputy(standing))
     # Orders that he could take back buy a player no time.
     clock = _running_clock(battle, ruling) if ruling.reversible else None
     with transaction.atomic():
+        _keep_standing_orders(battle, standing)
         record(battle, state, ruling, dice, side, order, waiting_since=clock)
 
 
-def _keep_standing_orders(battle: Battle, changed: dict[Side, StandingOrders]) -> None:
-    battle.standing_orders = mapping.as_text(battle.standing() | changed)
-    battle.save(update_fields=["standing_orders"])
+def _keep_standing_orders(battle: Battle, standing: Standing) -> None:
+    if standing != battle.standing():
+        amend(battle, {"standing_orders": mapping.as_text(standing)})
 
 
 def _stop_hurrying(battle: Battle, *sides: Side) -> None:
     """A combat that is gone back to must not fight itself again."""
     standing = battle.standing()
-    if hurried := {side: replace(standing[side], hurried=None) for side in sides if standing[side].hurried}:
-        _keep_standing_orders(battle, hurried)
+    _keep_standing_orders(battle, standing | {side: replace(standing[side], hurried=None) for side in sides})
 
 
 def _running_clock(battle: Battle, ruling: Ruling) -> datetime | None:
@@ -186,8 +195,7 @@ def _running_clock(battle: Battle, ruling: Ruling) -> datetime | None:
     return battle.waiting_since if question and question.side == battle.awaiting else None
 
 
-def _deputy(battle: Battle) -> Deputy:
-    standing = battle.standing()
+def _deputy(standing: Standing) -> Deputy:
     return lambda view: answer_by(standing[view.audience], view) if view.audience else None
 
 

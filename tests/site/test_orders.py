@@ -66,6 +66,17 @@ def test_the_referee_rules_before_any_transaction_is_begun(transactional_db, bat
     assert within == [False]
 
 
+def test_and_so_he_does_when_a_standing_order_answers(transactional_db, battle, monkeypatch):
+    for side in Side:
+        services.set_standing_orders(battle.key, side, StandingOrders({}))
+    battle = answer_until(battle, lambda state: state.question.kind == "keep-cards")
+    within = []
+    while_ruling(monkeypatch, lambda: within.append(connection.in_atomic_block))
+    after = services.set_standing_orders(battle.key, asked(battle), StandingOrders(BY_POST))
+    assert (within, after.version) == ([False], battle.version + 1)
+    assert Battle.objects.get().standing()[asked(battle)].army == BY_POST
+
+
 def test_an_order_that_is_overtaken_by_another_is_refused(battle, monkeypatch):
     while_ruling(monkeypatch, lambda: answer(battle))
     with pytest.raises(Refusal, match="moved on"):
