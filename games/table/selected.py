@@ -19,6 +19,7 @@ from rules.secrets import View
 from rules.units import Unit
 
 MOST_WITH_ODDS = 12  # offers, which come best first; any other shows its odds when it is previewed
+MOST_REHEARSED = 5  # of those whose odds take a fifth of a second each
 
 
 def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
@@ -47,9 +48,9 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
         "offers": offers,
         "rehearsed": [
             offer
-            for offer in offers[:MOST_WITH_ODDS]
+            for offer in offers
             if not offer.doubtful and prospects.must_rehearse(view.position, offer.order)
-        ],
+        ][:MOST_REHEARSED],
         "likely": [offer for offer in offers if offer not in doubtful],
         "doubtful": doubtful,
         "spells": [

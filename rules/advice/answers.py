@@ -7,7 +7,7 @@ from itertools import product
 from rules.advice.terms import Offer
 from rules.armies.skaven.bell.ringing import DICE
 from rules.armies.skaven.doomwheel.rolling import STEERING
-from rules.machines.volley_guns import loaded
+from rules.machines.volley_guns import fired_in_this_salvo, loaded
 from rules.magic.spells.harms import THROUGH
 from rules.magic.wizards import mightiest
 from rules.movement.charge_moves import RUN_ON, STOP
@@ -19,7 +19,6 @@ from rules.policies import CHALLENGES, DISPELS, REACTIONS
 from rules.position import Position
 from rules.questions import Choice, Option, Orders, Question
 from rules.refusal import Refusal
-from rules.shooting.methods import armament
 
 _BOLT_REACH = 13  # inches; much beyond this, a misfire is likelier than a hit
 _BELL_DICE = 3  # with one more, it bursts one time in six
@@ -51,9 +50,8 @@ def way_out(position: Position, question: Orders) -> Offer | None:
         ):
             with suppress(Refusal):
                 if not (plan := plan_for(position, question, order)).warning:
-                    return Offer(
-                        f"{verb} {degrees}° {'right' if hand > 0 else 'left'}", order, note=plan.brief
-                    )
+                    label = f"{verb} {degrees}° {'right' if hand > 0 else 'left'}"
+                    return Offer(label, order, note=plan.brief if position.terms.measuring else "")
     return None
 
 
@@ -76,7 +74,7 @@ def _barrels(position: Position, question: Question) -> Order:
 
 def _another_barrel(position: Position, question: Question) -> Order:
     gun = position.units[question.units[0]]
-    return Choose("fire" if (armament(gun).barrels - loaded(gun)) % _BARRELS else "stop")
+    return Choose("fire" if fired_in_this_salvo(gun) < _BARRELS else "stop")
 
 
 def _crew_fled(position: Position, question: Question) -> Order:

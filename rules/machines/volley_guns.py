@@ -1,5 +1,7 @@
 """Guns of many barrels: the organ gun and the Helblaster (ART-17, ART-22, ART-23)."""
 
+from itertools import count
+
 from rules.battle import Battle
 from rules.blow import Blow
 from rules.dice import MISFIRE, Die
@@ -22,7 +24,7 @@ from rules.shooting.pivoting import turn_to_face
 from rules.shooting.targets import Target, target_named
 from rules.units import Unit
 
-SPENT, RUINED = "barrels-spent", "ruined"  # counters, on the machine
+SPENT, SALVO, RUINED = "barrels-spent", "salvo", "ruined"  # counters, on the machine
 
 JAMMED = ChartRow(3, 3, "No more fire this turn or next.")
 STOPPED = ChartRow(4, 4, "No more fire this turn.")
@@ -33,6 +35,10 @@ MISFIRES = Chart("Helblaster misfire", (DESTROYED, JAMMED, STOPPED, DUD, ALL_AT_
 
 def loaded(unit: Unit) -> int:
     return armament(unit).barrels - unit.machine.counter(SPENT) if unit.machine else 0
+
+
+def fired_in_this_salvo(unit: Unit) -> int:
+    return unit.machine.counter(SALVO) if unit.machine else 0
 
 
 def _count(battle: Battle, unit_id: UnitId, counter: str, value: int) -> None:
@@ -143,11 +149,13 @@ class Helblaster(Method, slug="helblaster"):
         share = 1 if near else 0.5
         if distance > weapon.range:
             share = 0
-        hits, going = 0, True
+        hits, fired, going = 0, count(1), True
         while going:
+            _count(battle, unit.id, SALVO, next(fired))
             scored, going = _fire_barrel(battle, unit.id, share)
             hits += scored
             going = going and loaded(battle.unit(unit.id)) > 0 and _fires_again(battle, unit.id, hits)
+        _count(battle, unit.id, SALVO, 0)
         if hits:
             strength = weapon.strength if near else weapon.strength - 1
             land_hits(battle, target, hits, Blow(strength, unit.id, weapon))

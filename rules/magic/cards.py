@@ -14,7 +14,7 @@ from rules.sorcery import Card
 
 DECK = Counter(dict.fromkeys(Card, 1) | {Card.POWER: 22, Card.DISPEL: 8})
 
-_COUNTERS = (Card.DRAIN_MAGIC, Card.DESTROY_SPELL, Card.REBOUND, Card.MENTAL_DUEL, Card.DISPEL)
+_AGAINST_SPELLS = (Card.DRAIN_MAGIC, Card.DESTROY_SPELL, Card.REBOUND, Card.MENTAL_DUEL, Card.DISPEL)
 
 
 def hand_of(position: Position, side: Side) -> tuple[Card, ...]:
@@ -86,7 +86,7 @@ def keep_cards(battle: Battle, side_name: str) -> None:
     hand, most = hand_of(battle.position, side), len(able_wizards(battle.position, side))
     if len(hand) <= most:
         return
-    idle = () if able_wizards(battle.position, side.enemy) else _COUNTERS
+    idle = () if able_wizards(battle.position, side.enemy) else _AGAINST_SPELLS
     choices = list(dict.fromkeys(combinations(sorted(hand, key=lambda card: card in idle), most)))
     question = Choice(
         side=side,

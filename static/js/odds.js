@@ -11,7 +11,8 @@ let isFetching = false;
 function oddsOf(order) {
   if (!known.has(order)) {
     const asking = fetch(`${card.dataset.odds}?${new URLSearchParams({ order, brief: "" })}`);
-    known.set(order, asking.then((reply) => (reply.ok ? reply.text() : "")).catch(() => ""));
+    const giveUp = () => (known.delete(order), ""); // the next card asks again
+    known.set(order, asking.then((reply) => (reply.ok ? reply.text() : giveUp()), giveUp));
   }
   return known.get(order);
 }

@@ -12,8 +12,8 @@ PLAYERS = {Side.SOUTH: "south-player", Side.NORTH: "north-player"}
 
 
 class Game:
-    def __init__(self, position):
-        self._dice = SeededDice(b"misfire")
+    def __init__(self, position, seed=b"misfire"):
+        self._dice = SeededDice(seed)
         self.version = 1
         self.state = referee.begin(position, self._dice).state
 

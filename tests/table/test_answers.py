@@ -25,8 +25,8 @@ def rats(make, y):
     return make(f"rats-{y}", "skaven/clanrats", (36, y), models=10, files=5)
 
 
-def game(phase, *units, measuring=True):
-    return Game(replace(Field(*units, measuring=measuring).position, agenda=phases(phase, phase)))
+def game(phase, *units, measuring=True, **dice):
+    return Game(replace(Field(*units, measuring=measuring).position, agenda=phases(phase, phase)), **dice)
 
 
 def panel(played):
@@ -54,6 +54,12 @@ def test_lightning_is_for_an_enemy_in_reach(others, measuring, label):
     assert primary(game(SHOOTING, WHEEL, *others, measuring=measuring), "lightning") == label
 
 
+def test_by_eye_the_way_out_tells_no_distance():
+    played = game(MOVEMENT, WHEEL, rats(south, 17), rats(north, 40), measuring=False)
+    played.give(Done())
+    assert way_out(played.state.position, played.state.question).note == ""
+
+
 def test_a_doomwheel_goes_straight_at_an_enemy_and_round_a_friend():
     assert primary(game(MOVEMENT, WHEEL, rats(north, 14)), "steering") == "Straight ahead"
     played = game(MOVEMENT, WHEEL, rats(south, 17), rats(north, 40))
@@ -77,12 +83,17 @@ def test_an_organ_gun_does_not_risk_every_barrel():
     assert primary(played, "barrels") == "3 barrels"
 
 
-@pytest.mark.parametrize(("spent", "label"), [(0, "Fire another barrel"), (2, "Cease fire")])
-def test_a_helblaster_fires_three_barrels(spent, label):
+@pytest.mark.parametrize("spent", [0, 1, 2])
+def test_a_helblaster_fires_three_barrels_however_many_it_has_spent_before(spent):
     gun = south("gun", "empire/helblaster-volley-gun", (36, 10))
-    played = game(SHOOTING, gun.with_model(gun.machine.counting(SPENT, spent)), rats(north, 20))
+    played = game(
+        SHOOTING, gun.with_model(gun.machine.counting(SPENT, spent)), rats(north, 20), seed=b"sound"
+    )
     played.give(Shoot("gun", "rats-20"))
-    assert primary(played, "another-barrel") == label
+    for _ in range(2):
+        assert primary(played, "another-barrel") == "Fire another barrel"
+        played.give(Choose("fire"))
+    assert primary(played, "another-barrel") == "Cease fire"
 
 
 def test_those_who_can_stand_and_shoot_do():

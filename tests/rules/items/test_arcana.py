@@ -137,9 +137,10 @@ def test_itm_31_the_power_scroll_pays_for_one_spell():
 def test_itm_32_the_chalice_draws_a_card_at_the_risk_of_a_wound(die, wounds):
     field = Field(south("mage", "empire/wizard-champion", MIDDLE)).carries("mage", "chalice-of-sorcery")
     drink = Use("mage", "Chalice of Sorcery")
-    played = field.play(MAGIC, drink, dice=[*CALM, die], cards=[Card.POWER, Card.POWER, Card.REBOUND])
-    assert (hand_of(played.position, SOUTH), wounds_on(played, "mage")) == ((Card.REBOUND,), wounds)
-    assert [event.secret_to for event in played.events if "Rebound" in event.text] == [SOUTH]
+    played = field.play(MAGIC, drink, dice=[*CALM, die], cards=[Card.POWER, Card.POWER, Card.ESCAPE])
+    assert (hand_of(played.position, SOUTH), wounds_on(played, "mage")) == ((Card.ESCAPE,), wounds)
+    told = [(event.rule, event.secret_to) for event in played.events if "Escape" in event.text]
+    assert told == [("ITM-32", SOUTH), ("MAG-12", SOUTH)]
 
 
 @pytest.mark.parametrize(("phase", "draughts", "dice"), [(MAGIC, 2, [*CALM, 1]), (MOVEMENT, 1, [])])
