@@ -20,6 +20,7 @@ from rules.secrets import View
 from rules.units import Unit
 
 _WORTH_CASTING = 1  # points
+_GETS_THROUGH = 0.6  # the chance that it is not countered
 _A_BLOW = 3  # points, for each that is added to a fight
 
 
@@ -30,7 +31,7 @@ def cast(view: View, question: Orders) -> Order | None:
         (gain / way.spell.power, way.order)
         for caster in casters(position, question.side)
         for way in castings(position, caster)
-        if (gain := _gain(position, way) - _risk(position, way)) > _WORTH_CASTING
+        if (gain := _GETS_THROUGH * _gain(position, way) - _risk(position, way)) > _WORTH_CASTING
     ]
     return first_legal(view, (order for _, order in sorted(ways, key=lambda way: -way[0])))
 

@@ -8,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.computer.ground import Prospects, caution
-from rules.computer.matchups import clash
+from rules.computer.matchups import clash, heros_peril
 from rules.computer.missions import may_charge_at
 from rules.computer.quarters import Quarters
-from rules.computer.roles import is_missile_unit
+from rules.computer.roles import is_deadly_at_close_range, is_missile_unit
 from rules.computer.trying import plan_of
-from rules.computer.worth import rallies, still_to_win, turns_to_come, worth
+from rules.computer.worth import panics_for_good, rallies, still_to_win, turns_to_come, worth
 from rules.forecast.fights import FightOdds, charge_odds, declared_charge_odds, fight_odds
 from rules.forecast.imagining import imagined
 from rules.movement import charges
@@ -31,6 +31,7 @@ _WOUNDS_COUNT = 0.5  # only a whole unit scores, so wounds are worth less than t
 _LATER_ROUNDS = 0.35  # against the first
 _PRE_EMPTS = 0.35  # of the danger that it is in where it stands
 _EXPOSURE = 0.5  # of the danger that it would be in where it ends
+_SINGED = 0.1  # of its worth
 _COMMITTED = 15  # points that a unit must add to a fight, to be worth tying up in it
 _A_VOLLEY = 25  # points that missile troops give up by charging
 
@@ -68,7 +69,8 @@ def _ideas(view: View, unit: Unit) -> Iterator[_Idea]:
             after, quarters = plan.units[0], Quarters(position, unit)
             forgone = _A_VOLLEY * is_missile_unit(unit) + quarters.at(unit.centre) - quarters.at(after.centre)
             # One that will be charged if it waits had better get its blow in first.
-            forgone -= _PRE_EMPTS * Prospects(position, unit).danger(unit.pose)
+            if not any(charge.target == enemy.id for charge in position.charges):
+                forgone -= _PRE_EMPTS * Prospects(position, unit).danger(unit.pose)
             yield _Idea(
                 order, _EXPOSURE * Prospects(position, after, besides=enemy).danger(after.pose), forgone
             )
@@ -91,6 +93,7 @@ def _gain(position: Position, idea: _Idea) -> float:
     odds = charge_odds(position, idea.order)
     if not (fight := odds.fight):
         return -inf
+    face, stake = faces_threatened(unit, enemy)[0], _stake(position, unit)
     if friend := earlier or next((foe.id for foe in position.foes_of(enemy.id)), None):
         # Only the difference that it makes is its own.
         unaided = (
@@ -99,13 +102,15 @@ def _gain(position: Position, idea: _Idea) -> float:
             else fight_odds(position, friend, enemy.id)
         )
         ally = _stake(position, position.units[friend])
-        gain = _balance(position, fight, prize, ally + _stake(position, unit)) - _COMMITTED
+        gain = _balance(position, fight, prize, ally + stake) - _COMMITTED
+        gain -= heros_peril(position, unit, enemy, face) * stake
         gain -= _balance(position, unaided, prize, ally) if unaided else 0
     else:
         # The odds are true, but of one round. `clash` sees further, and sees what heroes may suffer.
-        won, lost = clash(position, unit, enemy, faces_threatened(unit, enemy)[0])
-        stake = _stake(position, unit)
+        won, lost = clash(position, unit, enemy, face)
         gain = (_balance(position, fight, prize, stake) + won * prize - lost * stake) / 2
+    if is_deadly_at_close_range(enemy) and not enemy.machine:  # WARP-13: it stands and shoots
+        gain -= (_SINGED + panics_for_good(position, unit)) * stake
     gain += odds.scatters * (prize * (1 - rallies(position, enemy)) - gain)
     return odds.goes_in * (gain - idea.exposure * (1 - fight.breaks_them / 2)) - idea.forgone
 

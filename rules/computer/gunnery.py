@@ -5,6 +5,7 @@ from functools import cache
 from itertools import product
 from math import dist
 
+from rules.advice.shooting import middle_model
 from rules.blow import Blow
 from rules.computer.tolls import Hit, Toll, aimed, anywhere_in, beneath
 from rules.dice import FACES, MISFIRE, Die
@@ -56,10 +57,7 @@ def layings(position: Position, gun: Unit, enemies: list[Unit]) -> Iterator[tupl
 def _aims(enemy: Unit) -> list[Point]:
     """Its middle, and each hero in its ranks."""
     heroes = (enemy.bases[model.id].centre for model in enemy.standing if model.is_hero or model.is_body)
-    middle = min(
-        (enemy.bases[model.id].centre for model in enemy.standing), key=lambda at: dist(at, enemy.centre)
-    )
-    return list(dict.fromkeys((middle, *heroes)))
+    return list(dict.fromkeys((middle_model(enemy), *heroes)))
 
 
 def flame(position: Position, toll: Toll, nozzle: Pose) -> float:

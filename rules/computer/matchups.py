@@ -74,17 +74,24 @@ class Rating(Struct, frozen=True, cache_hash=True):
 
 def clash(position: Position, charger: Unit, target: Unit, face: Face) -> tuple[float, float]:
     """The rough shares of their worth that a charge would cost its target and the chargers, over a few rounds."""
-    rounds = min(max(sum(turns_to_come(position, side) for side in Side), 1), _ROUNDS)
-    nerves = _nerve_in_combat(position, charger), _nerve_in_combat(position, target)
-    won, lost, their_hero, our_hero = _fight(
-        rating(charger), rating(target), *nerves, face is Face.FRONT, rounds
-    )
+    won, lost, their_hero, our_hero = _fight_between(position, charger, target, face)
     won += their_hero * (1 - won) * _heros_share(position, target)
     lost += our_hero * (1 - lost) * _heros_share(position, charger)
     if felt(position, target, charger.parts) is Dread.TERROR:
         stands = nerve(position, target)
         return 1 - stands * (1 - won), stands * lost
     return won, lost
+
+
+def heros_peril(position: Position, charger: Unit, target: Unit, face: Face) -> float:
+    """The share of their worth that chargers stand to lose in their greatest hero, however the fight goes."""
+    return _fight_between(position, charger, target, face)[-1] * _heros_share(position, charger)
+
+
+def _fight_between(position: Position, charger: Unit, target: Unit, face: Face) -> tuple[float, ...]:
+    rounds = min(max(sum(turns_to_come(position, side) for side in Side), 1), _ROUNDS)
+    nerves = _nerve_in_combat(position, charger), _nerve_in_combat(position, target)
+    return _fight(rating(charger), rating(target), *nerves, face is Face.FRONT, rounds)
 
 
 @appraised

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from rules import rulebook  # noqa: F401  (a worker process has enrolled no rule until this is imported)
 from rules.armies.skaven.doomwheel.rolling import STEERING
 from rules.computer import (
     casting,

@@ -20,11 +20,11 @@ from rules.units import Unit
 
 _INCLINE = 0.2  # inches sideways for each inch forward
 _SAFE_LEAD = 2  # victory points
-_TIME_TO_FIGHT = 1  # turns
+_TIME_TO_FIGHT = 2  # turns
 _ANSWERS = 0.7  # of the enemy's firepower, with which it pays to let him come
 
 # Points for each inch gained toward a goal.
-WAITING, ADVANCING, PRESSING, HUNTING, HURRYING = 0, 4, 6, 20, 80
+WAITING, ADVANCING, HUNTING, HURRYING = 0, 8, 20, 80
 
 
 class Goal(Struct, frozen=True):
@@ -47,7 +47,7 @@ def goal_of(position: Position, unit: Unit) -> Goal | None:
     if crew_of(unit) and not (unit.machine or unit.body or weapon_of(unit)):
         return None  # with no gun to serve, they can only be lost
     if not mission.hunts and (spot := Quarters(position, unit).errand()):
-        return Goal(spot, PRESSING, errand=True)
+        return Goal(spot, ADVANCING, errand=True)
     if is_missile_unit(unit):
         return Goal(nearest.centre, ADVANCING, nearest)
     quarries = [enemy for enemy in enemies if not mission.hunts or decides_the_battle(position, enemy)]

@@ -1,10 +1,13 @@
 """How the computer weighs points, risks and time, in small positions."""
 
+import subprocess
+import sys
+
 import pytest
 from msgspec.structs import replace
 
 from rules.computer.ground import Prospects, caution
-from rules.computer.matchups import clash
+from rules.computer.matchups import clash, heros_peril
 from rules.computer.player import answer
 from rules.computer.quarters import Quarters
 from rules.computer.strategy import ADVANCING, WAITING, goal_of
@@ -175,3 +178,36 @@ def test_it_deploys_a_block_no_wider_than_a_rank_must_be():
     order = answer(see(field.position, question, SOUTH))
     assert isinstance(order, Deploy)
     assert order.files == 4
+
+
+def test_a_fresh_process_needs_no_other_import_to_think():
+    code = "import sys, rules.computer.player; assert 'rules.rulebook' in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_it_counts_the_risk_to_a_general_who_joins_a_fight_with_a_monster():
+    def peril(*heroes):
+        field = Field(
+            south("mob", "empire/flagellants", (36, 24), models=8, files=4),
+            south("foot", "empire/greatswords", (36, 31), 180, models=15, files=5),
+            north("griffon", "empire/griffon", (36, 24)),
+            *heroes,
+        ).engage("mob", "griffon")
+        for hero in heroes:
+            field.join(hero.id, "foot")
+        return heros_peril(field.position, field["foot"], field["griffon"], Face.FRONT)
+
+    assert peril() == 0
+    assert peril(south("general", "empire/general", (10, 4))) > 0.1
+
+
+def test_with_a_lead_to_keep_the_general_does_not_charge_into_warpfire():
+    def charges(entry):
+        far = south("far", "empire/halberdiers", (10, 40), models=5)
+        field = Field(
+            halberdiers(), far, south("general", "empire/general", (10, 4)), north("team", entry, (36, 21))
+        )
+        return play(on_turn(field.join("general", "foot"), 4), MOVEMENT)[0]["charges"][0]
+
+    assert charges("skaven/jezzail") == Charge("foot", "team")
+    assert charges("skaven/warpfire-thrower") == Done()
