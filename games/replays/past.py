@@ -12,6 +12,7 @@ from games.battles import history
 from games.battles.models import Battle, LogEntry, Seats
 from games.battles.scenes import Logged, Scene, scene_of
 from rules.events import Event
+from rules.names import Side
 from rules.referee import State
 from rules.secrets import see, see_all
 
@@ -67,5 +68,12 @@ class Hindsight(NamedTuple):
 
     def _heard(self, entry: LogEntry) -> list[Event]:
         if self.sees_all:
-            return json.decode(entry.events, type=list[Event])
+            return [self._told_to_all(event) for event in json.decode(entry.events, type=list[Event])]
         return entry.events_for(next(iter(self.seats), None))
+
+    def _told_to_all(self, event: Event) -> Event:
+        """A secret speaks to its player as "you", and so must say who that was."""
+        if not event.secret_to:
+            return event
+        army = self.battle.south_army if event.secret_to is Side.SOUTH else self.battle.north_army
+        return replace(event, text=f"In secret, to {army}: {event.text}")

@@ -7,7 +7,6 @@ from rules.magic.targets import casters
 from rules.movement.lines import holds_its_ground
 from rules.position import Position
 from rules.questions import Orders
-from rules.shooting.methods import weapon_of
 from rules.units import Unit
 
 
@@ -57,5 +56,5 @@ def _can_cast(position: Position, unit: Unit) -> bool:
 
 def _is_posted(position: Position, unit: Unit) -> bool:
     """Whether staying where it is can be taken for a choice."""
-    shoots = unit.machine or (weapon_of(unit) and any(model.is_trooper for model in unit.models))
+    shoots = unit.machine or any(model.is_trooper and model.part.missile_weapon for model in unit.models)
     return bool(shoots or unit.garrison or not unit.on_table or position.is_engaged(unit.id))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.battle import Battle
-from rules.dice import Dice
+from rules.dice import FACES, Dice, Die, SeededDice
 from rules.orders import Order
 from rules.position import Position
 from rules.questions import Question
@@ -20,6 +20,20 @@ class Loaded:
 
     def draw(self, among: Sequence[str], purpose: str) -> int:
         return 0
+
+
+class Rehearsed(SeededDice):
+    """For one run of many. The first artillery die shows each face in turn, so that one run in six misfires."""
+
+    def __init__(self, run: int) -> None:
+        super().__init__(b"rehearsal %d" % run)
+        self._due: int | None = run
+
+    def throw(self, faces: tuple[int, ...]) -> int:
+        if self._due is None or faces != FACES[Die.ARTILLERY]:
+            return super().throw(faces)
+        face, self._due = faces[self._due % len(faces)], None
+        return face
 
 
 def by_default(position: Position, question: Question) -> Order:

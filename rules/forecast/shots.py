@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from rules import referee
 from rules.blow import Blow
-from rules.dice import FACES, MISFIRE, Die, SeededDice
+from rules.dice import FACES, MISFIRE, Die
 from rules.forecast.chances import NOTHING, Chances, at_least, average, either, perhaps, repeated, together
-from rules.forecast.imagining import by_default, imagined
+from rules.forecast.imagining import Rehearsed, by_default, imagined
 from rules.forecast.wounds import Tally, worth_of_a_wound
 from rules.hooks import hooks
 from rules.items import Moment
@@ -144,7 +144,7 @@ def _both(one: ShotOdds, other: ShotOdds) -> ShotOdds:
 
 
 def _rehearsal(position: Position, order: Shoot | Fire, run: int) -> ShotOdds:
-    dice, unit = SeededDice(b"rehearsal %d" % run), position.units[order.unit]
+    dice, unit = Rehearsed(run), position.units[order.unit]
     battle = imagined(position, dice)
     reveal(battle, unit.models, Moment.FIRING)
     check_ready(position, unit).shoot(battle, order)

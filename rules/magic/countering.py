@@ -51,11 +51,12 @@ def counter(battle: Battle, casting: Casting) -> Countered | None:
         Option(key, item.name, f"{item.text} Carried by {bearer.name}.")
         for key, (bearer, item) in scrolls.items()
     )
+    spell = f"{casting.spell.name} from the {casting.item.name}" if casting.item else casting.spell.name
     question = Choice(
         side=side,
         kind="counter",
         rule="MAG-24",
-        prompt=f"{casting.caster.name} casts {casting.spell.name} at {casting.target.name}. {casting.spell.text}",
+        prompt=f"{casting.caster.name} casts {spell} at {casting.target.name}. {casting.spell.text}",
         about="decide whether to counter a spell",
         units=casting.units[::-1],
         options=(Option(LET_IT_BE, "Let it be cast"), *_card_options(position, casting), *scroll_options),

@@ -80,6 +80,11 @@ def test_the_odds_of_a_shot_are_what_the_referee_rolls(name):
     assert is_rehearsed(shooter) == (name == "a mortar")
 
 
+def test_a_mortar_misfires_one_time_in_six_however_few_the_trials():
+    shooter, target, order = SHOTS["a mortar"]
+    assert shot_odds(Field(shooter, target).position, order, runs=18).misfire == pytest.approx(1 / 6)
+
+
 def test_a_volley_is_exact():
     each = 3 / 6 * 4 / 6 * 5 / 6  # 4+ to hit, 3+ to wound, and a save of 6
     odds = shot_odds(Field(bows(), rats(22)).position, Shoot("gun", "rats"))

@@ -48,6 +48,16 @@ def test_a_moment_that_has_not_come_is_not_found(client, battle, path):
     assert replay(client, battle, path).status_code == 404
 
 
+def test_after_the_end_each_secret_says_whose_it_was(client, battle):
+    battle = answer_until(battle, lambda state: any(s.hand for s in state.position.secrets.values()))
+    services.concede(battle.key, BOTH, Side.NORTH)
+    page = replay(client, battle, f"{battle.version}/").text
+    assert set(re.findall("In secret, to ([^:]*): You are dealt", page)) == {
+        battle.south_army,
+        battle.north_army,
+    }
+
+
 def test_each_viewer_sees_only_his_own_secrets_until_the_end(browser_of, battle, south, north, stranger):
     battle = answer_until(battle, lambda state: any(s.hand for s in state.position.secrets.values()))
     version = battle.version

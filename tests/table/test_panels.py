@@ -6,8 +6,11 @@ import pytest
 
 from games.table import render
 from rules.advice.cards import headcount
+from rules.armies.muster import muster
+from rules.armies.roster import RosterUnit
 from rules.battle import offstage
 from rules.blow import Blow
+from rules.characters.joining import joined
 from rules.events import Event
 from rules.harm import harm
 from rules.names import Phase, Side
@@ -36,6 +39,13 @@ def test_a_hopeless_charge_is_folded_away_but_can_still_be_pointed_at():
     shown, folded = render.selection(scene, "halberdiers").split('<details data-fold="doubtful">')
     assert re.findall(r'data-target="(\w+)"', shown) == ["gun"]
     assert re.findall(r'data-target="(\w+)"', folded.split("</details>")[0]) == ["warriors"]
+
+
+def test_a_heros_pistol_does_not_make_his_regiment_one_that_stands_to_shoot():
+    hero = muster(RosterUnit("hero", "empire/hero", options=("pistol",)), Side.SOUTH)
+    played = Game(south_to_play(*joined(halberdiers(), hero), dwarf_warriors((46, 44))))
+    scene = played.scene(Side.SOUTH)
+    assert "Halberdiers could still move" in render.panel("question", scene)
 
 
 def test_the_button_that_ends_a_phase_names_those_who_could_still_act():
