@@ -50,6 +50,15 @@ def _status(before: Position, after: Position, unit: Unit) -> list[str]:
     return [status]
 
 
+def _pivoted(was: Unit, unit: Unit) -> bool:
+    """On its centre, as it was before or after any losses, or on a team's gunner. Its front edge swings round."""
+    if abs(was.pose.facing - unit.pose.facing) <= _NOTICEABLE:
+        return False
+    pivots = [each.pose.to_local(each.centre) for each in (was, unit)]
+    pivots += [(model.x, model.y) for model in unit.models if model.team]
+    return any(dist(was.pose.to_table(*at), unit.pose.to_table(*at)) <= _NOTICEABLE for at in pivots)
+
+
 def _moves(was: Unit, unit: Unit) -> list[str]:
     if not (was.models and unit.models):
         return []
@@ -59,7 +68,7 @@ def _moves(was: Unit, unit: Unit) -> list[str]:
                 unit.whereabouts, "off the table"
             )
         ]
-    if (length := dist(was.pose.at, unit.pose.at)) > _NOTICEABLE:
+    if (length := dist(was.pose.at, unit.pose.at)) > _NOTICEABLE and not _pivoted(was, unit):
         return [f"moved {inches(length)}"]
     if was.files != unit.files or was.formation is not unit.formation:
         return ["changed formation"]

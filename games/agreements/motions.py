@@ -127,7 +127,7 @@ def can_be_timed(battle: Battle) -> bool:
 def _name_of(moment: history.Moment, position: Position) -> str:
     if moment.phase is Phase.DEPLOYMENT:
         return "Deployment"
-    return f"Turn {moment.turn}, {position.armies[moment.active].name}: {moment.phase} phase"
+    return f"Turn {moment.turn}, {moment.phase} phase: {position.armies[moment.active].name}"
 
 
 def _rewinding(battle: Battle, position: Position, version: int) -> Prospect:

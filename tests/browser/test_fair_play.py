@@ -82,7 +82,7 @@ async def test_orders_are_undone_until_a_die_is_rolled_and_then_rewound_by_agree
     assert await north.page.evaluate("shown") == ["Your move"]
 
     fold = await open_fold(south, "Rewind")
-    await fold.get_by_label("To the start of").select_option(label="Turn 1, The Empire: movement phase")
+    await fold.get_by_label("To the start of").select_option(label="Turn 1, movement phase: The Empire")
     await south.press("Propose to north-player")
     await expect(south.page.locator("#referee")).to_be_hidden()
     await spectator.page.reload()

@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from rules import referee
 from rules.corrections import Place, SetStatus, SetWounds, Status, correct, pools
@@ -13,6 +14,7 @@ from rules.secrets import see
 from rules.selfplay.battles import random_battle
 from rules.selfplay.invariants import breaches
 from rules.selfplay.player import RandomPlayer
+from rules.shooting.pivoting import machine_trained_on
 from tests.fair_play.field import meeting
 from tests.table.positions import dwarf_cannon, dwarf_warriors, halberdiers, south_to_play, with_hero
 
@@ -73,6 +75,14 @@ def test_a_unit_that_is_taken_away_or_flees_is_out_of_combat(table, correction):
     table.correct(Place("halberdiers", 26, 43.5, 0))
     table.correct(correction)
     assert table.position.engagements == ()
+
+
+def test_a_gun_that_was_only_trained_on_its_target_is_not_said_to_have_moved():
+    gun = dwarf_cannon()
+    trained = machine_trained_on(gun, (10, 10))
+    hauled = replace(trained, pose=gun.pose.advanced(2))
+    told = [differences(south_to_play(gun), south_to_play(after))[0].text for after in (trained, hauled)]
+    assert told == ["turned", 'moved 2"']
 
 
 def test_troopers_fall_and_stand_up_again(table):

@@ -118,15 +118,15 @@ def test_a_rewind_brings_back_the_dead_and_the_next_dice_are_fresh(battle):
     assert unit(battle, "warriors").strength < 10
     offered = motions.rewinds(battle, states.state_of(battle).position)
     assert offered == {
-        3: ("Turn 1, The Empire: shooting phase", 1),
-        1: ("Turn 1, The Empire: movement phase", 3),
+        3: ("Turn 1, shooting phase: The Empire", 1),
+        1: ("Turn 1, movement phase: The Empire", 3),
     }
     propose(battle, Rewind(3))
     assert "restored" in proposal_notice(battle, NORTH)
     services.answer(battle.key, NORTH, Proposal.objects.get().pk, accept=True)
     assert unit(battle, "warriors").strength == 10
     assert last_lines(battle) == [
-        "By agreement: Rewind 1 order, to the start of “Turn 1, The Empire: shooting phase”."
+        "By agreement: Rewind 1 order, to the start of “Turn 1, shooting phase: The Empire”."
     ]
     assert give(battle, VOLLEY).log.latest("version").throws != first_volley
 
