@@ -1,7 +1,8 @@
 // Picking a spell, which brings out its targets and the ways of paying for it.
 
 import { drafted, propose } from "./draft.js";
-import { all, find, on } from "./page.js";
+import { showCard } from "./frame.js";
+import { all, bringIntoView, find, on } from "./page.js";
 import { highlight } from "./selection.js";
 import { onUpdate } from "./socket.js";
 
@@ -23,8 +24,16 @@ function showTargets() {
 on("change", "[name=spell]", (spell) => {
   propose(null);
   showTargets();
-  spell.scrollIntoView({ block: "nearest", inline: "nearest" }); // it opens out, and may have outgrown the row
+  bringIntoView(spell); // it opens out, and may have outgrown the row
 });
+
+// On the spell that is picked already, too: its targets may be behind a phone's log.
+for (const type of ["click", "change"]) {
+  on(type, "[name=spell]", () => {
+    showCard();
+    bringIntoView(find("#card [data-spell]:not([hidden])"));
+  });
+}
 
 on("change", "#options [data-spell] select", () => drafted() && propose(paidFor(drafted())));
 

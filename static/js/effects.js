@@ -48,28 +48,35 @@ function under(sheet) {
 }
 
 /** Puts a sheet where it hides least. Whoever it is about, whoever acts next, and what is playing count for most. */
-function place(sheet, about) {
+function place(sheet) {
+  const about = sheet.dataset.about.split(" ");
   const weight = (each) => {
     if (each.matches(ACTING) || each.parentNode === omen) return 100;
-    return each.matches(".called, .mark") || about.includes(each.dataset.unit) ? 6 : 1;
+    if (about.includes(each.dataset.unit)) return 30;
+    return each.matches(".called, .mark") ? 6 : 1;
   };
-  const costs = CORNERS.map((corner) => {
+  const corners = [sheet.dataset.corner ?? "", ...CORNERS]; // it stays where it is, unless there is better
+  const costs = corners.map((corner) => {
     sheet.dataset.corner = corner;
     return under(sheet).reduce((sum, each) => sum + weight(each), 0);
   });
-  sheet.dataset.corner = CORNERS[costs.indexOf(Math.min(...costs))];
+  sheet.dataset.corner = corners[costs.indexOf(Math.min(...costs))];
 }
 
 /** Lays a sheet over the table, in place of the last of its kind. */
 function showSheet(kind, contents, entries) {
   const sheet = document.createElement("div");
   sheet.className = kind;
+  sheet.dataset.about = entries.map((entry) => entry.dataset.about).join(" ");
   sheet.append(...contents);
   find(`.${kind}`, omen)?.remove();
   play(omen, [sheet]);
-  place(sheet, entries.flatMap((entry) => entry.dataset.about.split(" ")));
+  place(sheet);
   return sheet;
 }
+
+/** Those who flee or pursue may have come to rest under a sheet. */
+const makeWay = () => [...omen.children].forEach(place);
 
 function showChart(entry) {
   const sheet = showSheet("rolled", copies(".roll, .chart", entry), [entry]);
@@ -115,8 +122,10 @@ onUpdate((changed) => {
   const decisive = all("#log .fresh.decisive");
   if (decisive.length) later(0, () => showResult(decisive));
   for (const entry of fresh) entry.classList.replace("fresh", "recent");
+  makeWay();
 });
 
+find("#troops").addEventListener("transitionend", makeWay);
 on("click", ".replay", (button) => perform(button.closest(".entry"), 0));
 on("click", "#skip", skip);
 field.addEventListener("pointerdown", () => omen.replaceChildren());

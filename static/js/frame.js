@@ -1,6 +1,6 @@
 // The frame of a battle or a replay: the menu, the panels that it opens, and a phone's tabs.
 
-import { battle, find, on } from "./page.js";
+import { all, battle, find, on } from "./page.js";
 import { onUpdate } from "./socket.js";
 
 on("click", "#menu .button", () => find("#menu").hidePopover());
@@ -16,20 +16,38 @@ battle.addEventListener(
   { capture: true },
 );
 
-// --- A card comes to the front while it is open, and then gives way to what was there.
+// --- A card comes to the front while it is open, and then gives way to what was there, or to what an order came to.
 
 const tab = (name) => find(`#tabs [value="${name}"]`);
+const isAsked = () => Boolean(find("#question .asked"));
+const lastRoll = () => all("#log .roll").at(-1)?.closest(".entry").dataset.number;
 
 let chosen = "log";
 let carded; // the unit whose card is open
+let hasNews = false; // in the log, which only a card that the player asks for may cover
+let before = { asked: isAsked(), roll: lastRoll() };
+
+export function showCard() {
+  hasNews = false;
+  if (carded) tab("units").checked = true;
+}
+
+/** One who is only looking on is left to read his card. */
+function followLog() {
+  const now = { asked: isAsked(), roll: lastRoll() };
+  hasNews = now.asked ? now.roll !== before.roll : before.asked;
+  before = now;
+  if (hasNews && tab("units").checked) tab((chosen = "log")).checked = true;
+}
 
 on("change", "#tabs input", (input) => (chosen = input.value));
 
-onUpdate(() => {
+onUpdate((changed) => {
   const unit = find("#card [data-card]")?.dataset.card;
   if (chosen === "magic" && !find("#magic .winds, #disclosure")) tab((chosen = "log")).checked = true;
+  if (changed.has("version")) followLog();
   if (unit === carded) return;
   carded = unit;
-  tab(unit ? "units" : chosen).checked = true;
+  tab(unit && !hasNews ? "units" : chosen).checked = true;
   find("#units").scrollTop = 0;
 });

@@ -2,7 +2,7 @@
 
 import { spotAt } from "./camera.js";
 import { propose } from "./draft.js";
-import { all, battle, field, find, isTyping, on } from "./page.js";
+import { all, battle, field, find, isTouching, isTyping, on } from "./page.js";
 import { intercept } from "./pointer.js";
 import { select, selectedUnit } from "./selection.js";
 import { give, onUpdate } from "./socket.js";
@@ -55,6 +55,11 @@ function show() {
 const soFar = () => [...members, selectedUnit()];
 const toggle = (unit) => enlist(members.has(unit) ? soFar().filter((other) => other !== unit) : [...soFar(), unit]);
 const enlistAll = () => enlist(all("#question [data-of-the-line]").map((chip) => chip.dataset.select));
+
+function draftPace(button) {
+  form.elements.inches.value = button.value;
+  draft();
+}
 
 function advanceBy(inches) {
   form.elements.inches.value = Math.max(Math.round(inches * 4) / 4, 0.25);
@@ -119,11 +124,8 @@ on("click", '[data-line="pick"]', () => {
   picking = !picking;
   show();
 });
-on("click", "[data-pace]", (button) => give(order(Number(button.value))));
-on("pointerover", "[data-pace]", (button) => {
-  form.elements.inches.value = button.value;
-  draft();
-});
+on("click", "[data-pace]", (button) => (isTouching() ? draftPace(button) : give(order(Number(button.value)))));
+on("pointerover", "[data-pace]", draftPace);
 on("click", "#cancel", disband);
 on("input", "#line", draft);
 on("submit", "#line", (_, event) => {

@@ -12,6 +12,9 @@ export function poseOf(element) {
   return { at: [x, y], facing };
 }
 
+/** Scrolls no further than it must. */
+export const bringIntoView = (element) => element?.scrollIntoView({ block: "nearest", inline: "nearest" });
+
 /** Calls the handler with the nearest element that matches, so that it serves content swapped in later. */
 export function on(type, selector, handler) {
   battle.addEventListener(type, (event) => {

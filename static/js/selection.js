@@ -1,6 +1,7 @@
 // The selected unit. What it may do is whatever the server has written on its card.
 
-import { all, find, poseOf } from "./page.js";
+import { showCard } from "./frame.js";
+import { all, bringIntoView, find, poseOf } from "./page.js";
 import { isAwaiting, onUpdate, request } from "./socket.js";
 
 // Those that the question is about, where it is no use to select anyone else.
@@ -16,6 +17,11 @@ const unfolded = new Set();
 export const selectedUnit = () => selected;
 
 export function select(unit) {
+  if (unit) showCard();
+  turnTo(unit);
+}
+
+function turnTo(unit) {
   prompted = false;
   if (unit === selected) return;
   selected = unit;
@@ -86,7 +92,7 @@ function followQuestion() {
   const concerned = due.includes(selected) || (isChoice && due.includes(card()?.dataset.host));
   lastTurn = turn;
   if (due.length && !concerned) {
-    select(due[0]);
+    turnTo(due[0]);
     prompted = isChoice;
   } else if (selected && leftOver && !concerned) select("");
   else if (selected) refresh();
@@ -101,6 +107,8 @@ onUpdate((changed) => {
     waiting = [];
   }
   highlight();
+  // An open card leaves a phone's row of chips less room.
+  if (changed.has("card")) bringIntoView(find('#question .chip[aria-pressed="true"]'));
 });
 
 find("#card").addEventListener(

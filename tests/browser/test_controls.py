@@ -224,3 +224,26 @@ async def test_units_glide_unless_motion_is_reduced(sit_at, motion, glides):
     await player.press('Advance 4"')
     await player.page.screenshot()  # waits for a frame to be drawn
     assert await player.unit("halberdiers").evaluate("unit => unit.glided === true") is glides
+
+
+async def test_a_label_does_not_go_behind_the_next_unit(sit_at):
+    hero = placed("hero", "empire/hero", (36, 8.8))
+    flanks = [placed(f"flank-{x}", "empire/spearmen", (x, 12), models=15, files=5) for x in (30, 42)]
+    player = await sit_at(moving(halberdiers((36, 12)), hero, *flanks))
+    _, label = await centre_of(player.label("halberdiers").locator(".pinned > g"))
+    assert label < (await player.spot(36, 12))[1]
+
+
+async def test_a_combat_result_makes_way_for_those_who_flee_under_it(sit_at):
+    winners = placed("winners", "empire/greatswords", (56, 18), models=25, files=5)
+    slaves = placed("slaves", "skaven/skavenslaves", (56, 22), Side.NORTH, models=10, files=5)
+    position = south_to_play(winners, slaves, dwarf_warriors((10, 40)))
+    player = await sit_at(position, viewport={"width": 1366, "height": 768})
+    await player.hold_animations()
+    await player.click_unit("winners")
+    await player.click_unit("slaves")
+    await player.go_on_until("pursuit")
+    sheet = player.page.locator("#omen .fought")
+    await expect(sheet).to_have_attribute("data-corner", "right")
+    await player.press("Hold back")
+    await expect(sheet).not_to_have_attribute("data-corner", "right")

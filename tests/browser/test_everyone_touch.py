@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.browser.everyone import ON_ITS_SIDE, PHONE, TABLET, a_whole_turn, bare_opening, findings, opening
 from tests.browser.viewer import centre_of
+from tests.table.positions import dwarf_warriors, placed, south_to_play
 
 FINGER = 36  # pixels: the least for any button, though most have 44
 
@@ -128,11 +129,54 @@ async def test_every_shape_of_question_fits_a_phone_and_has_no_serious_finding(s
     await finger.tap("Confirm")
     await go_on_until("casting")
     await player.page.get_by_role("radio", name="Warp Lightning").tap()
+    await expect(player.card.locator("[data-spell]:visible .offer").first).to_be_in_viewport(ratio=0.99)
     await finger.tap_at(await player.model_of("halberdiers"))
     await finger.tap("Cast it")
     await go_on_until("counter")
     assert faults.keys() >= {"charge-reaction", "moves", "shooting", "challenge", "blows", "pursuit"}
     assert {kind: found for kind, found in faults.items() if found} == {}
+
+
+async def test_a_phone_shows_what_an_order_would_do_and_then_what_it_did(sit_at):
+    player = await sit_at(a_whole_turn(), **PHONE)
+    page, finger = player.page, Finger(player)
+    await player.go_on_until("moves")
+    before = await player.version()
+    await finger.tap("Whole line")
+    await finger.tap("Flat out")
+    await expect(player.plan).to_contain_text("marching")
+    assert await player.version() == before
+    await finger.tap("Cancel")
+
+    await finger.tap_at(await player.model_of("cannon"))
+    await expect(player.question.locator('[aria-pressed="true"]')).to_be_in_viewport(ratio=0.99)
+
+    await player.go_on_until("shooting")
+    await finger.tap("Crossbowmen")
+    await finger.tap_at(await player.model_of("halberdiers"))
+    await expect(page.locator("#odds")).to_contain_text("%")
+    await page.get_by_role("button", name="Zoom in").tap(trial=True)  # fails if anything covers it
+    await finger.tap("Confirm")
+    await expect(player.log.locator(".roll").last).to_be_in_viewport()
+    await finger.tap_at(await player.model_of("bows"))
+    await expect(player.card.get_by_text("Has shot")).to_be_visible()
+    await expect(player.card.locator("header")).not_to_contain_text("ready")
+
+
+async def test_a_card_gives_way_to_the_log_while_the_other_player_is_asked(gather_at):
+    player, *_ = await gather_at(a_whole_turn(), **PHONE)
+    for button in ("Clanrats", "Charge Spearmen", "Confirm"):
+        await Finger(player).tap(button)
+    assert await player.asked() is None
+    await expect(player.log).to_be_visible()
+
+
+async def test_no_label_is_cut_by_the_edge_of_a_phone(sit_at):
+    corners = [(x, y) for x in (3, 69) for y in (3, 47)]
+    guns = [placed(f"gun-{n}", "empire/great-cannon", at) for n, at in enumerate(corners)]
+    player = await sit_at(south_to_play(*guns, dwarf_warriors()), **PHONE)
+    for gun in guns:
+        await expect(player.label(gun.id).locator(".pinned > g")).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.parametrize(("position", "kind"), [(opening, "deployment"), (bare_opening, "terrain")])
