@@ -1,5 +1,6 @@
 """Which regiment is to stand in each quarter of the table when the battle ends (BAT-17)."""
 
+from functools import cached_property
 from itertools import product
 from math import dist
 
@@ -19,6 +20,8 @@ _INSIDE = 1.5  # inches from the lines between the quarters
 _IN_HAND = 0.6  # turns that are allowed for whatever gets in the way
 _FOR_BOWMEN = 2  # marches, beyond which a quarter is not worth the volleys that they give up
 _HINDERED = 0.7  # of its pace, where the enemy will be too near for it to march all the way
+_NO_RETURN = 2  # turns to come, with which a regiment that leaves its quarter will not get back
+_KEPT = 75  # points, for staying in it then
 _FADES = 3  # how much less a quarter counts for each turn in which it may yet be lost
 
 
@@ -31,14 +34,21 @@ class Quarters:
 
     def at(self, point: Point) -> float:
         """It gains a quarter, or denies the enemy one, unless a friend does so already."""
-        return 0 if self._quarter(point) in self._taken else self._prize
+        quarter = self._quarter(point)
+        if quarter in self._taken:
+            return 0
+        keeps = self._turns <= _NO_RETURN and quarter == self._share == self._quarter(self._unit.centre)
+        return max(self._prize, _KEPT * keeps)
 
     def errand(self) -> Point | None:
         """A spot in another quarter, if that has fallen to its share and it is time to set off."""
-        quarter = next((q for key, q in self._shared_out() if key == self._unit.id), None)
-        if quarter is None or not (marches := self._marches(self._unit, quarter)):
+        if self._share is None or not (marches := self._marches(self._unit, self._share)):
             return None
-        return self._way_in(self._unit, quarter) if marches > self._turns - _IN_HAND else None
+        return self._way_in(self._unit, self._share) if marches > self._turns - _IN_HAND else None
+
+    @cached_property
+    def _share(self) -> Quarter | None:
+        return dict(self._shared_out()).get(self._unit.id) if self._prize else None
 
     def _shared_out(self) -> list[tuple[str, Quarter]]:
         """As many quarters as can be reached in time, for the least marching."""

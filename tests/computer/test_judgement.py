@@ -211,3 +211,11 @@ def test_with_a_lead_to_keep_the_general_does_not_charge_into_warpfire():
 
     assert charges("skaven/jezzail") == Charge("foot", "team")
     assert charges("skaven/warpfire-thrower") == Done()
+
+
+@pytest.mark.parametrize(("turn", "stays"), [(1, False), (3, True)])
+def test_late_in_the_battle_a_regiment_keeps_its_quarter_rather_than_follow_a_friend(turn, stays):
+    friend = south("friend", "empire/halberdiers", (8, 40), models=10)
+    foe = north("foe", "dwarfs/cannon", (30, 46))
+    _, after = play(on_turn(Field(halberdiers((16, 22)), friend, foe), turn), MOVEMENT)
+    assert (after.units["foot"].centre[1] < 24) is stays
