@@ -33,7 +33,8 @@ def can_be_lifted(unit: Unit, model: Model | None) -> bool:
         return True
     is_engine = unit.machine or (unit.body and unit.category is not Category.MONSTER)
     is_one_of_many = model and len(unit.standing) > 1
-    return not (is_engine or is_one_of_many or unit.garrison)
+    is_falling = model and model.aboard and not unit.body  # what carried him has just been struck down
+    return not (is_engine or is_one_of_many or is_falling or unit.garrison)
 
 
 def can_be_moved(unit: Unit, model: Model | None) -> bool:

@@ -1,12 +1,15 @@
 """MAG-33: an Escape is played in the middle of some other rule, which must then carry on without him."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.armies.muster import seated
+from rules.magic.moving import can_be_lifted
 from rules.orders import Charge, Move
 from rules.refusal import Refusal
 from rules.sorcery import Card
 from tests.rules.combat.melee import blows, red, red_hero
+from tests.rules.engines.yard import belfry
 from tests.rules.field import COMBAT, MAGIC, MOVEMENT, NORTH, SHOOTING, SOUTH, START, Field
 from tests.rules.magic.coven import mage, rival
 from tests.rules.monsters.menagerie import ALOFT, beast, enemy_beast, ridden
@@ -56,3 +59,11 @@ def test_a_wrong_answer_does_not_save_him_from_the_breath_of_a_masterless_monste
 def test_mag_33_one_who_escapes_a_gaze_is_no_casualty_to_panic_at():
     field = Field(beast("cockatrice"), rival(at=(36, 28))).holds(NORTH, Card.ESCAPE)
     assert "PSY-9" not in field.play(MAGIC, dice=[6, 1, 1]).rules
+
+
+@pytest.mark.parametrize("pushers", [0, 1])
+def test_he_is_not_lifted_off_a_bell_that_has_been_struck_down_in_the_same_round(pushers):
+    rats = belfry(pushers=1)["rats"]
+    left = tuple(m for m in rats.models if m.aboard or (m.is_trooper and pushers))
+    seer = next(model for model in left if model.home == "seer")
+    assert not can_be_lifted(replace(rats, models=left), seer)
