@@ -7,13 +7,12 @@ from rules.computer.trying import plan_of
 from rules.computer.worth import worth
 from rules.geometry.points import Point
 from rules.geometry.shapes import gap_to_point
-from rules.machines.volley_guns import loaded
+from rules.machines.volley_guns import fired_in_this_salvo, loaded
 from rules.movement.charge_paths import faces_threatened
 from rules.orders import Move, Order, Steer
 from rules.position import Position
 from rules.questions import Choice, Orders
 from rules.secrets import View
-from rules.shooting.methods import armament
 from rules.units import Unit
 
 _WHEELS = (0, 25, -25, 55, -55, 90, -90, 150, -150)  # degrees
@@ -62,7 +61,7 @@ def lightning(view: View, question: Choice) -> str:
     return "loose" if hostile else "withhold"
 
 
-def toll(view: View, question: Choice) -> str:
+def ring_bell(view: View, question: Choice) -> str:
     bell = view.position.units[question.units[0]].body
     return "strike" if bell and bell.counter(DICE) < _SAFE_DICE else "hold"
 
@@ -74,8 +73,8 @@ def barrels(view: View, question: Choice) -> str:
 
 def another_barrel(view: View, question: Choice) -> str:
     gun = view.position.units[question.units[0]]
-    fired = armament(gun).barrels - loaded(gun)
-    return "fire" if fired % (2 * _BARRELS if _is_beset(view.position, gun) else _BARRELS) else "stop"
+    enough = 2 * _BARRELS if _is_beset(view.position, gun) else _BARRELS
+    return "fire" if fired_in_this_salvo(gun) < enough else "stop"
 
 
 def _is_beset(position: Position, gun: Unit) -> bool:

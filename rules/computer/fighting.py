@@ -4,7 +4,7 @@ from rules.casualties import pool_of
 from rules.characters.challenges import NOBODY
 from rules.combat.pursuit import HOLD_BACK
 from rules.combat.ranks import rank_bonus
-from rules.computer.matchups import Blows, Fighter, blows_of, guard_of, slays, wounds_dealt
+from rules.computer.matchups import Fighter, Strokes, blows_of, guard_of, slays, wounds_dealt
 from rules.computer.missions import mission_of
 from rules.computer.tolls import worth_of_wounds
 from rules.computer.worth import worth
@@ -19,7 +19,7 @@ from rules.units import Unit
 _A_WOUND = 40  # points, for what it does toward winning the round
 _SHAME = 60  # points that it costs to have a character sent to the rear
 _BOLD = 20  # points that a duel must promise, against the worst rival who could accept it
-_COMMON_BLOW = Blows(1, 3, 4, -1)
+_COMMON_BLOW = Strokes(1, 3, 4, -1)
 
 Duellist = tuple[Unit, Model]
 
@@ -75,7 +75,7 @@ def allot(view: View, question: Allotment) -> Order:
     for row in question.rows:
         striker = next((model for model in unit.models if row.strikers.endswith(model.part.name)), None)
         like = (blows_of(unit, striker) if striker else (_COMMON_BLOW,))[0]
-        fighter = (Blows(row.attacks, like.ws, like.strength, like.save_modifier, like.wounds),)
+        fighter = (Strokes(row.attacks, like.ws, like.strength, like.save_modifier, like.wounds),)
         best = max(row.targets, key=lambda target: _worth_striking(position, target.value, fighter))
         rows.append(tuple(row.attacks * (target is best) for target in row.targets))
     return Allot(tuple(rows))

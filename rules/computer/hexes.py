@@ -46,9 +46,8 @@ def _hits(position: Position, way: Casting, unit: Unit) -> Iterator[Hit]:
         case "fireballs":
             yield from way.caster.level * anywhere_in(position, unit, 1, model)
         case "hits" | "wither" if spell.hits:
-            most = spell.hits[0] * (
-                max(FACES[spell.hits[1]]) + 1
-            )  # each as likely as not, for a die's average
+            # Twice a die's average, each as likely to land as not.
+            most = spell.hits[0] * (max(FACES[spell.hits[1]]) + 1)
             for struck, chance in anywhere_in(position, unit, 0.5, model):
                 one_trooper = spell.one_model and struck.model.is_trooper
                 yield from [(struck, 2 * chance)] if one_trooper else most * [(struck, chance)]

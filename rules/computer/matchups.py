@@ -34,7 +34,7 @@ _WIDEST_MARGIN = 9
 _AT_THE_HERO = 0.6  # of the blows of the two best fighters, which are aimed at the enemy's greatest hero
 
 
-class Blows(Struct, frozen=True):
+class Strokes(Struct, frozen=True):
     number: float
     ws: int  # none for those that cannot miss
     strength: int
@@ -51,7 +51,7 @@ class Guard(Struct, frozen=True):
     wounds: int
 
 
-Fighter = tuple[Blows, ...]
+Fighter = tuple[Strokes, ...]
 
 
 class Rating(Struct, frozen=True, cache_hash=True):
@@ -241,5 +241,5 @@ def blows_of(unit: Unit, model: Model, *, charging: bool = False) -> Fighter:
             hits = _IMPACT_HITS + part.impact
         modifier = -7 if weapon.no_save else Blow(attacks.strength, unit.id, weapon).save_modifier
         faces = FACES[weapon.wounds] if weapon.wounds else (weapon.fixed_wounds,)
-        fighter.append(Blows(hits, attacks.ws, attacks.strength, modifier, sum(faces) / len(faces)))
+        fighter.append(Strokes(hits, attacks.ws, attacks.strength, modifier, sum(faces) / len(faces)))
     return tuple(fighter)

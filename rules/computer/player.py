@@ -41,7 +41,7 @@ _CHOICES: dict[str, Callable[[View, Choice], str | None]] = {
     "redirect": charging.pick_target,
     "charge-reaction": reacting.react,
     "lightning": engines.lightning,
-    "bell": engines.toll,
+    "bell": engines.ring_bell,
     "barrels": engines.barrels,
     "another-barrel": engines.another_barrel,
     "challenge": fighting.challenge,

@@ -29,6 +29,8 @@ def appraised(fact: Callable[[Position, Unit], T]) -> Callable[[Position, Unit],
 
     @wraps(fact)
     def recall(position: Position, unit: Unit) -> T:
+        if position.units.get(unit.id) is not unit:  # as it might be after a move
+            return fact(position, unit)
         known: dict[UnitId, T] = vars(position).setdefault(f"appraised {fact.__name__}", {})
         if unit.id not in known:
             known[unit.id] = fact(position, unit)
