@@ -29,7 +29,7 @@ from rules.computer.player import answer
 from rules.dice import SeededDice
 from rules.geometry.points import swing
 from rules.names import Side
-from rules.orders import Cast, Fire, Move, Order, read_order
+from rules.orders import Cast, Deploy, Fire, Move, Order, read_order
 from rules.referee import State
 from rules.secrets import View, see
 from rules.standing import BY_POST, TAKEN_AS_READ, StandingOrders, answer_by
@@ -118,7 +118,7 @@ async def _play(browser: Browser, server: Server, seed: str) -> Work:
 
 def _as_meant(view: View, meant: Order, given: Order) -> bool:
     match meant, given:
-        case Move() as move, Move(unit=unit) if unit == move.unit:
+        case (Move() | Deploy()) as placing, Move(unit=unit) | Deploy(unit=unit) if unit == placing.unit:
             one, other = (preview(view, order).units[0].pose for order in (meant, given))
             return (
                 dist(one.at, other.at) < NEAR_ENOUGH

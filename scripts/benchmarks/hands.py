@@ -4,7 +4,7 @@ from msgspec import json
 from playwright.async_api import Locator, Page
 
 from rules.geometry.points import Point, Pose, along, swing
-from rules.orders import Allot, Cast, Done, Fire, Move, Order, UnitOrder, kind_of
+from rules.orders import Allot, Cast, Deploy, Done, Fire, Move, Order, UnitOrder, kind_of
 
 Pixel = tuple[float, float]
 
@@ -110,6 +110,8 @@ class Hands:
         await self._select(order.unit)
         if isinstance(order, Cast):
             await self._cast(order)
+        elif isinstance(order, Deploy):
+            await self._deploy(order)
         elif isinstance(order, Fire):
             await self._point_at(order.aim)
             await self._fill(self.page.locator("#options [name=guess]"), order.guess)
@@ -125,6 +127,13 @@ class Hands:
                 if await (field := form.locator(f"input[name={name}]")).count():
                     await self._fill(field, getattr(order, name))
             await self.click(form.locator("button"))
+
+    async def _deploy(self, order: Deploy) -> None:
+        if order.files:
+            await self._fill(self.page.locator("#options [name=files]"), order.files)
+        await self._point_at(order.to)
+        await self._face(order.facing)
+        await self._confirm()
 
     async def _cast(self, order: Cast) -> None:
         spell = self.page.locator(f'#options [name=spell][value$="{order.spell}"]').first
