@@ -96,7 +96,7 @@ def test_crew_17_a_machine_is_lost_if_destroyed_though_its_crew_live():
 def test_crew_17_and_is_called_destroyed_though_they_then_run():
     position = battery().wound("first", "machine", 3).position
     position = position.with_units(replace(position.units["first"], fleeing=True))
-    assert [a.reason for a in tally(position) if a.rule == "CREW-17"][0] == "Great Cannon destroyed"
+    assert next(a.reason for a in tally(position) if a.rule == "CREW-17") == "Great Cannon destroyed"
 
 
 def test_crew_17_or_if_its_crew_are_dead_or_have_walked_off():
