@@ -1,6 +1,7 @@
 """The WebSocket consumer of a battle page. It acts on the page's messages, and a relay sends it updates."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
 
@@ -122,15 +123,17 @@ class BattleConsumer(AsyncWebsocketConsumer):
             case Give() | Delegate() | UndoOrder() | Concede():
                 await in_worker(self._command, message)
             case Preview():
-                await self.show(await in_worker(render.preview, self._relay.scene(self.seats), message.order))
+                await self._reply(message.number, render.preview, message.order)
             case Select():
-                scene = self._relay.scene(self.seats)
-                await self.show(await in_worker(render.selection, scene, message.unit))
+                await self._reply(message.number, render.selection, message.unit)
             case Survey():
-                scene = self._relay.scene(self.seats)
-                await self.show(await in_worker(render.survey, scene, message.unit, message.threats))
+                await self._reply(message.number, render.survey, message.unit, message.threats)
             case Sync():
                 await self._relay.show_whole(self)
+
+    async def _reply(self, number: int, draw: Callable[..., str], *about: object) -> None:
+        scene = self._relay.scene(self.seats)
+        await self.show(render.receipt(number, scene) + await in_worker(draw, scene, *about))
 
     def _command(self, message: CommandMessage) -> None:
         user = self._user

@@ -69,11 +69,11 @@ def terrain_ghost(view: View, order: Order) -> SafeString:
         features = features_of(table, question, order)
     except Refusal:
         return SafeString()
+    outline = tag("path", d="".join(polygon(each.outline) for each in features), class_="terrain-outline")
     piece = tag(
         "g",
         marks([Mark(Drawing.ZONE, tuple(half_of(table, question.side).points))]),
-        scenery(replace(table, features=features)),
-        tag("path", d="".join(polygon(feature.outline) for feature in features), class_="terrain-outline"),
+        tag("g", scenery(replace(table, features=features)), outline, class_="terrain-ghost"),
         clip_path="url(#on-cloth)",
     )
     handle = tag(

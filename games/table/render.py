@@ -116,6 +116,11 @@ def survey(scene: Scene, unit_id: UnitId, threats: bool) -> str:
     return _into_svg("survey", joined([tag("g", dangers, class_="threats"), seen]))
 
 
+def receipt(number: int, scene: Scene) -> str:
+    """Says which of a page's queries a reply answers, and for which version. `static/js/socket.js` reads it."""
+    return f"<!--reply {number} {scene.version}-->" if number else ""
+
+
 def refusal(refusal: Refusal) -> str:
     return _into("refusal", _template("plan", {"refusal": refusal}))
 

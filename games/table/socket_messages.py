@@ -32,16 +32,19 @@ class Give(_WithOrder, frozen=True, tag="order"):
 
 class Preview(_WithOrder, frozen=True, tag="preview"):
     cost: ClassVar[int] = 1
+    number: int = 0  # a reply begins with the number of its query, if that has one
 
 
 class Select(_Message, frozen=True, tag="select"):
     unit: Name
+    number: int = 0
 
 
 class Survey(_Message, frozen=True, tag="survey"):
     cost: ClassVar[int] = 10
     unit: Name  # whose sight to show, if anyone's
     threats: bool
+    number: int = 0
 
 
 class Delegate(_Message, frozen=True, tag="delegate"):

@@ -240,6 +240,18 @@ async def test_a_selection_or_preview_answers_its_sender_alone(visit, battle):
     assert await call(all_rows)() == rows
 
 
+async def test_the_reply_to_a_numbered_query_begins_with_its_number_and_version(visit, battle):
+    page = await visit(battle, battle.player(asked(battle)))
+    queries = (
+        {"action": "select", "unit": ""},
+        {"action": "survey", "unit": "", "threats": True},
+        await call(order_message)(battle) | {"action": "preview"},
+    )
+    for number, query in enumerate(queries, 7):
+        await page.says(query | {"number": number})
+        assert (await page.hears()).startswith(f"<!--reply {number} {battle.version}--><")
+
+
 async def test_after_a_lost_notice_the_whole_view_is_sent(visit, battle, monkeypatch):
     page = await visit(battle)
     with monkeypatch.context() as silence:
