@@ -9,7 +9,7 @@ from django.core.management import call_command
 from benchmarks.figures import Run
 from benchmarks.server import forget_the_host
 
-PARTS = ("referee", "orders", "builder", "pages", "crowd", "costs", "computer", "clicks", "kills")
+PARTS = ("referee", "orders", "builder", "pages", "crowd", "costs", "computer", "clicks", "feel", "kills")
 
 
 def main() -> None:

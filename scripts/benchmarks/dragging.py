@@ -66,7 +66,7 @@ def step_forward(view: View) -> Move:
 
 def measure(run: Run) -> None:
     player = Player.objects.create_user("dragger")
-    fields = [_field(begun(points, player)) for points in POINTS]
+    fields = [field_of(begun(points, player)) for points in POINTS]
     with Server() as server:
         drags = asyncio.run(_drag_in_turn(server, cookie_of(player), fields, run.count(ROUNDS)))
     figures = [
@@ -84,7 +84,7 @@ def measure(run: Run) -> None:
     )
 
 
-def _field(battle: Battle) -> Field:
+def field_of(battle: Battle) -> Field:
     battle = played_until(battle, south_is_to(Phase.MOVEMENT, "move"))
     view = scene_for(battle, tuple(Side)).view
     return Field(battle.key, step_forward(view).unit, models_in(view.position))
@@ -107,10 +107,15 @@ async def _drag_in_turn(server: Server, cookie: str, fields: list[Field], rounds
     return drags
 
 
-async def _drag(browser: Browser, page: Page, unit: str) -> Drag:
+async def handhold(page: Page, unit: str) -> tuple[float, float]:
+    """Returns where on the screen one of a unit's models is."""
     box = await page.locator(f"#unit-{unit} [data-model]:not([data-character])").first.bounding_box()
     assert box
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+async def _drag(browser: Browser, page: Page, unit: str) -> Drag:
+    x, y = await handhold(page, unit)
     await page.mouse.move(x, y)
     await page.mouse.down()
     await page.mouse.move(x, y - 15)
