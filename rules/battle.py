@@ -5,7 +5,6 @@ Later the whole step is run again from its starting position, and its records ha
 and answers. So a step must be deterministic, and must not hold a unit across a call that may change it.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
@@ -71,7 +70,7 @@ class Battle:
         self._dice = dice
         self._player = player
         self._recall = recall or Recall(Records())
-        self._occurrences: Counter[str] = Counter()
+        self._occurrences: dict[str, int] = {}
         self._sequels = 0
 
     # --- The position
@@ -84,13 +83,13 @@ class Battle:
         self.position = self.position.with_units(*units)
 
     def change(self, unit_id: UnitId, **changes: Any) -> None:
-        self.put(replace(self.unit(unit_id), **changes))
+        self.put(self.unit(unit_id).changed(**changes))
 
     def change_turn(self, unit_id: UnitId, **changes: Any) -> None:
         self.put(self.unit(unit_id).having(**changes))
 
     def update(self, **changes: Any) -> None:
-        self.position = replace(self.position, **changes)
+        self.position = self.position.changed(**changes)
 
     def update_phase(self, **changes: Any) -> None:
         self.update(this_phase=replace(self.position.this_phase, **changes))
@@ -217,7 +216,7 @@ class Battle:
 
     def _key(self, purpose: str, subject: str) -> str:
         key = f"{purpose}/{subject}"
-        self._occurrences[key] += 1
+        self._occurrences[key] = self._occurrences.get(key, 0) + 1
         return f"{key}/{self._occurrences[key]}"
 
 

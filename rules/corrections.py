@@ -165,7 +165,7 @@ def _place(battle: Battle, unit: Unit, wanted: Place) -> None:
     if unit.garrison:
         raise Refusal("BLD-1", f"{unit.name_is} inside a building. To bring it out, rewind.")
     before = battle.position
-    moved = replace(trimmed(unit), pose=Pose(wanted.x, wanted.y, wanted.facing % 360))
+    moved = trimmed(unit).at(Pose(wanted.x, wanted.y, wanted.facing % 360))
     near = [e for e in before.enemies_of(unit) if e.living and moved.is_within(ENEMY_MARGIN, e)]
     enemy = min(near, key=moved.distance_to, default=None)
     if enemy:
@@ -199,7 +199,7 @@ def _lined_up(position: Position, unit: Unit, enemy: Unit) -> Unit:
     else:
         edge = min(edges, key=lambda edge: edge.distance(unit.pose.at))
         at = edge.pose.to_table(edge.nearest(unit.pose.at), 0)
-        unit = replace(unit, pose=Pose(*at, (edge.pose.facing + 180) % 360))
+        unit = unit.at(Pose(*at, (edge.pose.facing + 180) % 360))
     if not unit.touches(enemy):
         raise Refusal("MOV-10", f"There is no room for {unit.name} to line up against {enemy.name}.")
     return unit

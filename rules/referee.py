@@ -16,7 +16,7 @@ from rules.engine.plans import plan_for
 from rules.engine.questions import Orders, Question
 from rules.engine.records import WronglyLentError
 from rules.engine.resuming import Leftovers, OpenStep, Rerun, checksums
-from rules.engine.views import View, see, visible_events
+from rules.engine.views import View, see, visible_events, without_unseen
 from rules.model.position import Position
 from rules.names import Side
 from rules.orders import Order
@@ -128,11 +128,9 @@ def _shows_a_secret(before: Position, ruling: Ruling, side: Side) -> bool:
 
 def _sights_an_enemy(before: Position, after: Position, side: Side) -> bool:
     """Returns whether an enemy unit has come into view, which is news even if the referee placed it."""
-    was, now = (
-        {unit.id for unit in see(position, None, side).position.on_table if unit.side is not side}
-        for position in (before, after)
-    )
-    return bool(now - was)
+    was, now = (without_unseen(position, side) for position in (before, after))
+    enemies = (unit.id for unit in now.on_table if unit.side is not side)
+    return any(key not in was.units or not was.units[key].on_table for key in enemies)
 
 
 def concede(state: State, side: Side) -> Ruling:
@@ -194,7 +192,7 @@ class _Run:
         while position.agenda and self._steps_left:
             if self._watch:
                 self._watch(position)
-            battle = Battle(replace(position, agenda=position.agenda[1:]), self._dice, self._player)
+            battle = Battle(position.changed(agenda=position.agenda[1:]), self._dice, self._player)
             question = self._take_step(battle, position)
             self._events += battle.events
             if question:

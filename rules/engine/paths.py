@@ -80,7 +80,7 @@ class Path(Struct, frozen=True):
             return self.start if inches <= 0 else self.end
         before, after = start.unit, end.unit
         if end.pivot:
-            return replace(after, pose=before.pose.swung(end.pivot, end.angle * fraction))
+            return after.at(before.pose.swung(end.pivot, end.angle * fraction))
         if alone := _moving_alone(before, after):
             poses = {key: Pose(*between(at, to.at, fraction), to.facing) for key, (at, to) in alone.items()}
             return standing_at(after, poses)

@@ -8,7 +8,6 @@ from collections.abc import Collection, Sequence
 from math import isclose
 
 from msgspec import Struct, to_builtins
-from msgspec.structs import replace
 
 from rules.battle import Battle, Player
 from rules.dice import Dice
@@ -65,7 +64,7 @@ class Rerun:
         self._recall = Recall(self._old.records | step.records, reserved)
         self._caught_up_at: int | None = None  # the number of events when it came to the question `_until`
         self.is_unchanged = False
-        start = replace(step.start, agenda=step.start.agenda[1:])
+        start = step.start.changed(agenda=step.start.agenda[1:])
         self.battle = Battle(start, dice, self._answer, self._recall)
 
     def new_events(self) -> list[Event]:

@@ -37,7 +37,7 @@ class View(Struct, frozen=True):
 
 def see(position: Position, question: Question | None, audience: Audience) -> View:
     own_secrets = {side: secrets for side, secrets in position.secrets.items() if side is audience}
-    position = as_shown_to(replace(position, secrets=own_secrets, agenda=()), audience)
+    position = as_shown_to(position.changed(secrets=own_secrets, agenda=()), audience)
     if position.deployment.unseen:  # BAT-18: nor does a view say who has left his placing to the referee
         position = replace(position, deployment=replace(position.deployment, automatic=()))
     if question is None:

@@ -67,7 +67,8 @@ class Pose(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
         return Pose(*self.to_table(right, ahead), self.facing)
 
     def moved(self, bearing: float, inches: float) -> "Pose":
-        return Pose(*along(self.at, bearing, inches), self.facing)
+        east, north = heading(bearing)
+        return Pose(self.x + east * inches, self.y + north * inches, self.facing)
 
     def advanced(self, inches: float) -> "Pose":
         return self.moved(self.facing, inches)

@@ -18,11 +18,17 @@ class Shape:
 
     def __init__(self, points: Sequence[Point], axes: list[Axis] | None = None) -> None:
         self.points = points
-        xs, ys = zip(*points, strict=True)
-        self.west: float = min(xs)
-        self.east: float = max(xs)
-        self.south: float = min(ys)
-        self.north: float = max(ys)
+        west, south = east, north = points[0]
+        for x, y in points:  # plain tests beat min() and max()
+            if x < west:
+                west = x
+            elif x > east:
+                east = x
+            if y < south:
+                south = y
+            elif y > north:
+                north = y
+        self.west, self.east, self.south, self.north = west, east, south, north
         self._axes = axes
         self._circle: tuple[float, float, float] | None = None
 
@@ -176,7 +182,10 @@ def gap_to_point(shape: Shape, point: Point) -> float:
 def within(a: Shape, b: Shape, inches: float) -> bool:
     if not a.near(b, inches + TOUCH):
         return False
-    return dist(a.points[0], b.points[0]) <= inches or gap(a, b) <= inches + TOUCH
+    if dist(a.points[0], b.points[0]) <= inches:
+        return True
+    (ax, ay, first), (bx, by, second) = a.circle, b.circle
+    return hypot(bx - ax, by - ay) - first - second <= inches + 2 * TOUCH and gap(a, b) <= inches + TOUCH
 
 
 def touches(a: Shape, b: Shape) -> bool:
@@ -205,7 +214,8 @@ def chord(shape: Shape, start: Point, end: Point, inset: float = TOUCH) -> tuple
         first, second = (low + inset - origin) / rate, (high - inset - origin) / rate
         if rate < 0:
             first, second = second, first
-        enter, leave = max(enter, first), min(leave, second)
+        enter = first if first > enter else enter
+        leave = second if second < leave else leave
         if enter >= leave:
             return None
     return enter, leave

@@ -18,7 +18,7 @@ from rules.engine.plans import Plan
 from rules.model.models import Model
 from rules.model.parts import Trait
 from rules.model.position import Position
-from rules.model.units import Unit, remembered
+from rules.model.units import Unit, remembered_by_makeup
 from rules.refusal import Reason, Refusal
 
 # What makes each special rule, given its argument.
@@ -100,10 +100,18 @@ def rules_in_force(unit: Unit, model: Model | None = None) -> list[SpecialRule]:
     A unit has those of its own models, and of any engine that it pushes, but not those of characters who have joined
     it. A model has only its own. Both also have whatever spells and items have granted to the unit.
     """
-    return rules_named((*model.part.rules, *unit.granted)) if model else _rules_of_unit(unit)
+    if not model:
+        return _rules_of_unit(unit)
+    found = _rules_of_parts(unit).get(model.part.rules)
+    return rules_named((*model.part.rules, *unit.granted)) if found is None else found
 
 
-@remembered
+@remembered_by_makeup
+def _rules_of_parts(unit: Unit) -> dict[tuple[str, ...], list[SpecialRule]]:
+    return {part.rules: rules_named((*part.rules, *unit.granted)) for part in unit.parts}
+
+
+@remembered_by_makeup
 def _rules_of_unit(unit: Unit) -> list[SpecialRule]:
     return rules_named(dict.fromkeys((*unit.rules, *(unit.body.part.rules if unit.body else ()))))
 

@@ -4,7 +4,7 @@ Each hook's type lists what its handlers are given after the unit. A hook asks t
 `of_model`, it asks those of the model that is its first argument.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from rules.battle import Battle
@@ -28,39 +28,51 @@ class Hook:
         hook._key, hook._rules = self._key, rules
         return hook
 
-    def _handlers(self, unit: Unit, arguments: tuple[Any, ...]) -> Iterator[Callable[..., Any]]:
-        model = arguments[0] if self._of_model else None
-        for rule in rules_in_force(unit, model) if self._rules is None else self._rules:
-            yield from rule.handlers.get(self._key, ())
+    def _asked(self, unit: Unit, arguments: tuple[Any, ...]) -> Iterable[SpecialRule]:
+        if self._rules is not None:
+            return self._rules
+        return rules_in_force(unit, arguments[0] if self._of_model else None)
 
 
 class Score(Hook, Generic[T, P]):
     """A value that each handler is given in turn, and returns with its change."""
 
     def of(self, value: T, unit: Unit, *args: P.args, **kwargs: P.kwargs) -> T:
-        for handler in self._handlers(unit, args):
-            value = handler(value, unit, *args, **kwargs)
+        for rule in self._asked(unit, args):
+            for handler in rule.handlers.get(self._key, ()):
+                value = handler(value, unit, *args, **kwargs)
         return value
 
 
-class Action(Hook, Generic[T, P]):
+class _Question(Hook, Generic[T]):
+    """A hook whose handlers are asked in turn, until one of them has a result."""
+
+    def _first_result(self, rules: Iterable[SpecialRule], *args: Any, **kwargs: Any) -> T | None:
+        for rule in rules:
+            for handler in rule.handlers.get(self._key, ()):
+                result: T | None = handler(*args, **kwargs)
+                if result:
+                    return result
+        return None
+
+
+class Action(_Question[T], Generic[T, P]):
     """Something that a unit may do, unless a handler returns a reason against it, or True."""
 
     def forbidden(self, unit: Unit, *args: P.args, **kwargs: P.kwargs) -> T | None:
-        return next(filter(None, (each(unit, *args, **kwargs) for each in self._handlers(unit, args))), None)
+        return self._first_result(self._asked(unit, args), unit, *args, **kwargs)
 
 
-class Trigger(Hook, Generic[T, P]):
+class Trigger(_Question[T], Generic[T, P]):
     """A moment at which handlers may roll, ask and change the battle. A result stops the rest."""
 
     def fire(self, battle: Battle, unit: Unit, *args: P.args, **kwargs: P.kwargs) -> T | None:
         """Calls the handlers of the unit as it is given, so that its slain still have their rules."""
-        results = (handler(battle, unit.id, *args, **kwargs) for handler in self._handlers(unit, args))
-        return next(filter(None, results), None)
+        return self._first_result(self._asked(unit, args), battle, unit.id, *args, **kwargs)
 
     def concerns(self, unit: Unit) -> bool:
         """Returns whether any of the unit's rules has a handler for it."""
-        return any(self._handlers(unit, ()))
+        return any(self._key in rule.handlers for rule in self._asked(unit, ()))
 
 
 class TurnPlace:

@@ -1,6 +1,6 @@
 """Defines the position: everything about a battle at one moment, as an immutable value."""
 
-from functools import cached_property
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,8 +17,11 @@ from rules.names import ModelId, Phase, Side, UnitId
 from rules.orders import Fire
 from rules.refusal import Refusal
 from rules.terms import Terms
+from rules.utils.facts import Facts
 
 BATTERY_SPREAD = 5  # ART-7, CHA-2
+POSITION_FACTS: Facts["Position"] = Facts()
+_NO_SECRETS = Secrets()
 
 
 class Step(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -127,6 +130,10 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
     dogfights: tuple[tuple[UnitId, UnitId], ...] = ()  # FLY-8
     result: Result | None = None
 
+    def changed(self, **changes: Any) -> "Position":
+        """Returns the position with other fields. Unlike `replace`, it keeps the facts that they do not affect."""
+        return POSITION_FACTS.changed(self, changes)
+
     def with_units(self, *units: Unit) -> "Position":
         return replace(self, units=self.units | {unit.id: unit for unit in units})
 
@@ -149,9 +156,9 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
         """
         return not (self.terms.is_by_eye or self.this_phase.guessing)
 
-    @cached_property
+    @POSITION_FACTS.property("units")
     def on_table(self) -> tuple[Unit, ...]:
-        return tuple(unit for unit in self.units.values() if unit.on_table)
+        return tuple([unit for unit in self.units.values() if unit.on_table])
 
     def troops(self, side: Side) -> list[Unit]:
         """Returns a side's units that have someone alive on the table, except any that is no obstacle."""
@@ -159,7 +166,8 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
 
     @property
     def aloft(self) -> list[Unit]:
-        return [unit for unit in self.units.values() if unit.whereabouts is Whereabouts.ALOFT and unit.models]
+        absent = (unit for unit in self.units.values() if not unit.on_table and unit.models)
+        return [unit for unit in absent if unit.whereabouts is Whereabouts.ALOFT]
 
     @property
     def commanded(self) -> list[Unit]:
@@ -193,7 +201,14 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
         return [self.units[engagement.other(unit_id)] for engagement in self.engagements_of(unit_id)]
 
     def is_engaged(self, unit_id: UnitId) -> bool:
-        return bool(self.engagements) and bool(self.engagements_of(unit_id))
+        return unit_id in self._engaged
+
+    @POSITION_FACTS.property("units", "engagements")
+    def _engaged(self) -> set[UnitId]:
+        involved = {
+            key for engagement in self.engagements for key in (engagement.attacker, engagement.defender)
+        }
+        return set(filter(self.engagements_of, involved))
 
     def is_diving(self, unit_id: UnitId) -> bool:
         """Returns whether it has declared a dive, and so is still in the air, wherever it is shown (FLY-6)."""
@@ -209,7 +224,7 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
         """Returns its host, or else the unit itself."""
         return self.host_of(unit_id) or self.units[unit_id]
 
-    @cached_property
+    @POSITION_FACTS.property("units")
     def _hosts(self) -> dict[UnitId, Unit]:
         return {home: unit for unit in reversed(self.units.values()) for home in unit.hosted}
 
@@ -223,11 +238,14 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
 
     def secrets_of(self, side: Side) -> Secrets:
         """Returns a side's secrets. In a view, the other side has none."""
-        return self.secrets.get(side, Secrets())
+        return self.secrets.get(side, _NO_SECRETS)
 
     def find(self, model_id: ModelId) -> tuple[Unit, Model] | None:
         """Returns a living model, and the unit that it stands in."""
-        return next(((unit, model) for unit in self.units.values() if (model := unit.model(model_id))), None)
+        for unit in self.units.values():
+            if model := unit.model(model_id):
+                return unit, model
+        return None
 
     def battery_of(self, unit: Unit) -> list[Unit]:
         """Returns itself, and the others that take their tests with it (ART-7, CHA-2)."""

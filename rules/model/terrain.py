@@ -1,7 +1,6 @@
 """Defines the ground: what each kind of feature does to movement, sight and cover."""
 
 from enum import Enum, StrEnum, auto
-from functools import cached_property
 from math import dist
 
 from msgspec import Struct
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 from rules.geometry.points import Point
 from rules.geometry.shapes import TOUCH, Shape, hull
 from rules.names import Side
+from rules.utils.facts import cached_property
 
 FEATURE = "terrain-"  # begins the name of a piece of terrain in an order
 

@@ -1,12 +1,11 @@
 """Defines `Unit`: whatever moves as one, whichever homes its models have."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import StrEnum
-from functools import cached_property, wraps
 from itertools import repeat
 from math import dist
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -19,9 +18,13 @@ from rules.model.models import Model
 from rules.model.parts import RIDER, Part, Role, Trait
 from rules.names import ModelId, Side, UnitId
 from rules.refusal import Reason
+from rules.utils.facts import Facts
 from rules.utils.grammar import is_plural, singular
 
-T = TypeVar("T")
+UNIT_FACTS: Facts["Unit"] = Facts()
+MAKEUP = ("id", "category", "models", "effects")  # the fields that say who is in a unit
+GROUND = (*MAKEUP, "formation_slug", "tray", "pose")  # and those that say where they stand
+_of_makeup, _of_ground = UNIT_FACTS.property(*MAKEUP), UNIT_FACTS.property(*GROUND)
 
 _PRONOUNS = {"they": ("he", "it"), "them": ("him", "it"), "their": ("his", "its")}
 
@@ -149,19 +152,24 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         if self.formation_slug not in FORMATIONS:
             raise ValueError(f"There is no formation {self.formation_slug!r}")
 
+    def changed(self, **changes: Any) -> "Unit":
+        """Returns the unit with other fields. Unlike `replace`, it keeps the facts that they do not affect."""
+        return UNIT_FACTS.changed(self, changes)
+
+    def at(self, pose: Pose) -> "Unit":
+        return self.changed(pose=pose)
+
     def having(self, **done: Any) -> "Unit":
         """Returns the unit with more noted about this turn."""
         return self.now(replace(self.this_turn, **done))
 
     def now(self, this_turn: ThisTurn) -> "Unit":
-        unit = replace(self, this_turn=this_turn)
-        vars(unit).update(vars(self))  # nothing that is cached depends on the turn
-        return unit
+        return self.changed(this_turn=this_turn)
 
     def disengaged(self) -> "Unit":
         """Returns the unit without what lasts only as long as a combat. The same object, if it has none of that."""
         if self.won_last_round or self.disordered or self.weapon:
-            return replace(self, won_last_round=False, disordered=False, weapon="")
+            return self.changed(won_last_round=False, disordered=False, weapon="")
         return self
 
     @property
@@ -204,12 +212,16 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
 
     # --- Who is in it
 
-    @property
+    @UNIT_FACTS.property("whereabouts", "models")
     def on_table(self) -> bool:
         return self.whereabouts is Whereabouts.TABLE and bool(self.models)
 
     def model(self, model_id: ModelId) -> Model | None:
-        return next((model for model in self.models if model.id == model_id), None)
+        return self._by_id.get(model_id)
+
+    @_of_makeup
+    def _by_id(self) -> dict[ModelId, Model]:
+        return {model.id: model for model in self.models}
 
     def with_model(self, model: Model) -> "Unit":
         return replace(self, models=tuple(model if other.id == model.id else other for other in self.models))
@@ -218,27 +230,40 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         """Returns the unit with these models, closed up as its formation requires."""
         return self.formation.close_up(replace(self, models=tuple(models)))
 
-    @cached_property
+    @_of_makeup
+    def notables(self) -> tuple[Model, ...]:
+        """Returns all but the rank and file on foot or on steeds. Most facts need look no further than these few."""
+        troopers = Role.TROOPERS
+        return tuple([m for m in self.models if m.part.role is not troopers or m.part.berth is not None])
+
+    @_of_makeup
     def standing(self) -> tuple[Model, ...]:
         """Returns the models that have a base."""
-        return tuple(model for model in self.models if not model.aboard)
+        return tuple(model for model in self.models if not model.aboard) if self.aboard else self.models
 
-    @cached_property
+    @_of_makeup
     def body(self) -> Model | None:
-        return next((model for model in self.models if model.is_body), None)
+        return next((model for model in self.notables if model.is_body), None)
 
-    @cached_property
+    @_of_makeup
     def aboard(self) -> tuple[Model, ...]:
-        return tuple(model for model in self.models if model.aboard)
+        return tuple(model for model in self.notables if model.aboard)
+
+    @_of_makeup
+    def lapping(self) -> list[Model]:
+        """Returns the models that are lapping round."""
+        return [model for model in self.models if model.lapping]
 
     @property
     def rider(self) -> Model | None:
         """Returns the rider of a monster."""
         return next((model for model in self.aboard if model.part.slot == RIDER), None)
 
-    @cached_property
+    @_of_makeup
     def living(self) -> tuple[Model, ...]:
         """Returns the models that count as its number. A machine never does; a body is one, while anyone is aboard."""
+        if not (self.body or self.machine):
+            return self.standing
         manned = any(model.part.role is not Role.FITTING for model in self.aboard)
         manned |= self.category is Category.MONSTER or bool(self.guest_mount)
         return tuple(
@@ -254,14 +279,14 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         """Returns its strength as a player would count it: without an engine that it pushes."""
         return sum(not model.is_body or model in self.members for model in self.living)
 
-    @cached_property
+    @_of_makeup
     def characters(self) -> tuple[Model, ...]:
-        return tuple(model for model in self.models if model.is_character)
+        return tuple(model for model in self.notables if model.is_character)
 
-    @cached_property
+    @_of_makeup
     def guests(self) -> tuple[Model, ...]:
         """Returns characters who have joined it."""
-        return tuple(model for model in self.models if model.is_hero and model.home != self.id)
+        return tuple(model for model in self.characters if model.is_hero and model.home != self.id)
 
     @property
     def guest_mount(self) -> Model | None:
@@ -277,31 +302,33 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         """Returns a model, and whoever is aboard it."""
         return (model, *self.aboard) if model.is_body else (model,)
 
-    @cached_property
+    @_of_makeup
     def hosted(self) -> tuple[UnitId, ...]:
         """Returns the homes of the characters and bodies in it."""
-        return tuple(model.home for model in self.models if model.is_character or model.is_body)
+        return tuple(model.home for model in self.notables if model.is_character or model.is_body)
 
-    @cached_property
+    @_of_makeup
     def members(self) -> tuple[Model, ...]:
         """Returns the models that give it its nature, while any of those live: not its guests, nor what it pushes."""
         own = self.body is None or self.body.home == self.id
         visitors = (
-            m for m in self.models if m.home != self.id and (m.is_hero or m.is_body or (m.aboard and not own))
+            m
+            for m in self.notables
+            if m.home != self.id and (m.is_hero or m.is_body or (m.aboard and not own))
         )
         ids = {model.id for model in visitors}
-        return tuple(model for model in self.models if model.id not in ids) or self.models
+        return (ids and tuple(model for model in self.models if model.id not in ids)) or self.models
 
-    @cached_property
+    @_of_makeup
     def parts(self) -> tuple[Part, ...]:
-        return tuple({(model.part.id, model.part.confers): model.part for model in self.models}.values())
+        return tuple({(part.id, part.confers): part for part in _parts_of(self.models)}.values())
 
-    @cached_property
+    @_of_makeup
     def rules(self) -> tuple[str, ...]:
-        parts = {model.part.id: model.part for model in self.members}.values()
+        parts = {part.id: part for part in _parts_of(self.members)}.values()
         return tuple(dict.fromkeys((*(rule for part in parts for rule in part.rules), *self.granted)))
 
-    @cached_property
+    @_of_makeup
     def granted(self) -> tuple[str, ...]:
         """Returns the rules that every model in it has for now, guests too."""
         conferred = (rule for part in self.parts for rule in part.confers)
@@ -315,11 +342,11 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     def owner(self) -> Side:
         return self.side.enemy if self.turncoat else self.side
 
-    @cached_property
+    @_of_makeup
     def machine(self) -> Model | None:
-        return next((model for model in self.models if model.is_machine), None)
+        return next((model for model in self.notables if model.is_machine), None)
 
-    @cached_property
+    @_of_makeup
     def is_obstacle(self) -> bool:
         """Returns whether others must reckon with it.
 
@@ -332,7 +359,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     def abandoned(self) -> bool:
         return bool(self.models) and not self.living
 
-    @cached_property
+    @_of_makeup
     def stands(self) -> tuple[tuple[Model, ...], ...]:
         """Returns its models in the groups that never part: a team together, anyone else by himself."""
         groups: dict[str | int, list[Model]] = {}
@@ -342,7 +369,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
 
     # --- Where it is
 
-    @property
+    @UNIT_FACTS.property("formation_slug")
     def formation(self) -> Formation:
         return FORMATIONS[self.formation_slug]
 
@@ -378,11 +405,11 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     def base_of(self, model: Model) -> Shape:
         return centred_box(self.pose_of(model), model.width, model.depth)
 
-    @cached_property
+    @_of_ground
     def bases(self) -> dict[ModelId, Shape]:
         return {model.id: self.base_of(model) for model in self.models}
 
-    @cached_property
+    @_of_ground
     def block(self) -> Shape:
         """Returns the rectangle from which its faces and zones are taken (UNI-5); for a machine, the gun's base."""
         return self.block_at(self.pose)
@@ -391,22 +418,22 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         left, right, depth = self.tray
         return box(pose, left, right, -depth, 0)
 
-    @cached_property
+    @_of_ground
     def footprint(self) -> tuple[Shape, ...]:
         """Returns the ground that nobody else may stand on."""
         return self.formation.footprint(self)
 
-    @cached_property
+    @_of_ground
     def outline(self) -> Shape:
         if len(self.footprint) == 1:
             return self.footprint[0]
         return hull(point for shape in self.footprint for point in shape.points)
 
-    @cached_property
+    @_of_ground
     def centre(self) -> Point:
         return self.outline.centre if self.loose else self.block.centre
 
-    @cached_property
+    @_of_ground
     def centres(self) -> list[Point]:
         """Returns the middle of each model's base, in the order of `models`."""
         return [self.pose.to_table(model.x, model.y) for model in self.models]
@@ -418,6 +445,8 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     def is_within(self, inches: float, other: "Unit") -> bool:
         if not within(self.outline, other.outline, inches):
             return False
+        if len(self.footprint) == len(other.footprint) == 1:
+            return True
         return any(within(a, b, inches) for a in self.footprint for b in other.footprint)
 
     def touches(self, other: "Unit") -> bool:
@@ -435,15 +464,19 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         return sorted(self.footprint, key=lambda shape: min(map(dist, repeat(shape.centre), centres)))[:3]
 
 
-def remembered(fact: Callable[[Unit], T]) -> Callable[[Unit], T]:
-    """Works something out once for each unit. It may not depend on `this_turn`."""
-    name = f"{fact.__module__}.{fact.__name__}"
+def _parts_of(models: Iterable[Model]) -> list[Part]:
+    """Returns their parts in order, but only one for a run of models who share it."""
+    parts: list[Part] = []
+    for model in models:
+        if not parts or model.part is not parts[-1]:
+            parts.append(model.part)
+    return parts
 
-    @wraps(fact)
-    def recall(unit: Unit) -> T:
-        known: dict[str, T] = vars(unit)
-        if name not in known:
-            known[name] = fact(unit)
-        return known[name]
 
-    return recall
+_FIELDS = set(Unit.__struct_fields__)
+
+# Each of these works a function of a unit out once, and keeps the result for as long as what it may read is the same.
+remembered_for_now = UNIT_FACTS.function(*_FIELDS)
+remembered = UNIT_FACTS.function(*_FIELDS - {"this_turn"})
+remembered_anywhere = UNIT_FACTS.function(*_FIELDS - {"this_turn", "pose", "whereabouts"})
+remembered_by_makeup = UNIT_FACTS.function(*MAKEUP)

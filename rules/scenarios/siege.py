@@ -93,5 +93,5 @@ def _deployed(position: Position, side: Side, camp: Camp) -> Position:
 
 def _turned_round(position: Position) -> Position:
     middle = position.table.width / 2, position.table.depth / 2
-    units = (replace(unit, pose=unit.pose.swung(middle, 180)) for unit in position.on_table)
+    units = (unit.at(unit.pose.swung(middle, 180)) for unit in position.on_table)
     return replace(position.with_units(*units), table=position.table.turned_round())

@@ -17,7 +17,7 @@ from rules.model.parts import NO_SAVE, Profile
 from rules.model.position import Position
 from rules.model.secrets import Dossier
 from rules.model.target_number import TargetNumber
-from rules.model.units import Unit, remembered
+from rules.model.units import Unit, remembered_anywhere
 from rules.model.weapons import Weapon
 from rules.names import UnitId
 from rules.rosters.catalogue import look_up
@@ -93,7 +93,7 @@ def _strength(unit: Unit) -> str:
     return " + ".join((count, *(model.part.name for model in unit.living if model not in own)))
 
 
-@remembered
+@remembered_anywhere
 def headcount(unit: Unit) -> int:
     """Returns the number beside a unit's name, or 0 if it was always alone."""
     thinned = any(model.is_trooper and not model.aboard for model in unit.lost)

@@ -168,7 +168,7 @@ def _of_holding(
             yield Claim("runs-over", charger.id, unit.id)
             return
         if charge.momentum:
-            position = position.with_units(replace(charger, pose=charge.momentum.at))
+            position = position.with_units(charger.at(charge.momentum.at))
         odds = declared_charge_odds(position, charger.id, budget)
         if odds.fight:
             yield from _of_fight(unit.id, charger.id, odds.fight.from_the_other_side())

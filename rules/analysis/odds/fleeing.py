@@ -1,7 +1,6 @@
 """Gives the odds of getting away from a charge. The referee makes the flee move."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules import orders
 from rules.analysis.odds.branching import odds_of
@@ -60,6 +59,6 @@ def chance_to_get_away(position: Position, unit: Unit, budget: Budget | None = N
 def _catches(position: Position, charge: Charge, fled: Unit) -> bool:
     if not (momentum := charge.momentum):
         return bool(arrival_at(position, charge, fled))
-    unit = replace(position.units[charge.unit], pose=momentum.at)
+    unit = position.units[charge.unit].at(momentum.at)
     turn = swing(unit.pose.facing, bearing_to(unit.centre, fled.centre)) * momentum.may_turn
     return Course(position, unit, momentum.left, Steering(pivot=turn)).met is fled

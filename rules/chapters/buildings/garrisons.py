@@ -2,8 +2,6 @@
 
 from math import ceil
 
-from msgspec.structs import replace
-
 from rules.battle import Battle, step
 from rules.chapters.buildings.doors import inside, outside
 from rules.chapters.movement.rates import check_free, movement_rate, moves_left
@@ -66,7 +64,7 @@ def plan_occupying(position: Position, unit: Unit, order: Occupy) -> Plan:
             "BLD-1", f"{unit.name} cannot reach the {building.name} at a walk, with {inches(walk)} left."
         )
     after = inside(unit, building).having(moved=True, halted=("BLD-1", "it has just gone into a building"))
-    at_the_door = replace(unit, pose=unit.pose.moved(bearing_to(here, there), gap))
+    at_the_door = unit.at(unit.pose.moved(bearing_to(here, there), gap))
     going_in = Waypoint(after, going.cost, pivot=there)  # a pivot through no angle is a leg of no length
     path = Path((Waypoint(unit), Waypoint(at_the_door, going.cost), going_in))
     marks = (Mark(Drawing.PATH, (here, there)),)
@@ -97,7 +95,7 @@ def repel_attackers(battle: Battle, unit_id: UnitId) -> None:
         room = min(around.room(shape, heading(course), _PUSHED_BACK)[0] for shape in foe.footprint)
         battle.disengage(foe.id)
         text = f"{foe.name}: pushed back {inches(room)} from the building."
-        plan = Plan("BLD-3", text, (replace(foe, pose=foe.pose.moved(course, room)),))
+        plan = Plan("BLD-3", text, (foe.at(foe.pose.moved(course, room)),))
         travel_as_planned(battle, plan, MoveReason.COMPULSORY)
         repelled.append(foe.id)
     if repelled and not battle.position.is_engaged(unit_id):
@@ -125,6 +123,6 @@ def _follow_up(battle: Battle, unit_id: UnitId, foe: Unit) -> None:
     )
     if battle.choose(question) == "follow":
         battle.update(engagements=(*position.engagements, Engagement(unit_id, foe.id, Face.FRONT, rounds=1)))
-        after = replace(after, pose=after.pose.advanced(room))
+        after = after.at(after.pose.advanced(room))
         plan = Plan("BLD-3", f"{unit.name}: follow up, out of the building.", (after,))
         travel_as_planned(battle, plan, MoveReason.PURSUE)

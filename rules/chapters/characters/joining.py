@@ -88,7 +88,7 @@ def stepping_out(position: Position, host: Unit, alone: Unit) -> Unit | None:
         right, ahead = host.pose.to_local(alone.pose.at)
         step = alone.models[0].depth - ahead
         pose = Pose(*host.pose.to_table(right, ahead + step), host.pose.facing)
-        alone = replace(alone, pose=pose).having(spent=alone.this_turn.spent + step)
+        alone = alone.at(pose).having(spent=alone.this_turn.spent + step)
     return alone if has_room(position, alone) else None
 
 
@@ -96,9 +96,7 @@ def dropping_back(position: Position, host: Unit, alone: Unit) -> Unit | None:
     """Returns a character who has just left a block, moved clear of its rear rank. None if there is no room."""
     if host.formed and host.models:
         right, _ = host.pose.to_local(alone.pose.at)
-        alone = replace(
-            alone, pose=Pose(*host.pose.to_table(right, -host.tray[2] - CLEARANCE), host.pose.facing)
-        )
+        alone = alone.at(Pose(*host.pose.to_table(right, -host.tray[2] - CLEARANCE), host.pose.facing))
     return alone if has_room(position, alone) else None
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from math import fsum
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.chapters.movement.charge_paths import met_by
@@ -172,7 +171,7 @@ def _closed_on(position: Position, unit: Unit, enemy: Unit) -> Unit | None:
     course, around = bearing_to(here, there), Surroundings(position, unit, gap, margin=0)
     if any(around.room(shape, heading(course), gap)[0] < gap - TOUCH / 2 for shape in unit.footprint):
         return None
-    return replace(unit, pose=unit.pose.moved(course, gap))
+    return unit.at(unit.pose.moved(course, gap))
 
 
 def linked_groups(position: Position) -> list[tuple[UnitId, ...]]:

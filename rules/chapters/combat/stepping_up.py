@@ -11,7 +11,7 @@ from rules.engine.plans import Plan, plans
 from rules.model.formations.ranks import Cell, cell_of
 from rules.model.models import Model
 from rules.model.position import Position
-from rules.model.units import Unit
+from rules.model.units import Unit, remembered_by_makeup
 from rules.orders import StepUp
 from rules.refusal import Refusal
 from rules.utils.grammar import counted
@@ -27,10 +27,15 @@ def posted(unit: Unit, character: Model, cells: Iterable[Cell]) -> Unit | None:
     return None
 
 
+@remembered_by_makeup
+def _at_posts(unit: Unit) -> list[str]:
+    return [model.id for model in unit.models if model.post]
+
+
 def off_post(unit: Unit, keeping: Iterable[str] = ()) -> Unit:
     """Returns the unit with its characters back in the front rank."""
     kept = list(keeping)
-    if not any(model.post and model.id not in kept for model in unit.models):
+    if all(key in kept for key in _at_posts(unit)):
         return unit
     return unit.with_models(model if model.id in kept else replace(model, post=None) for model in unit.models)
 
@@ -63,7 +68,7 @@ def plan_stepping_up(position: Position, unit: Unit, order: StepUp) -> Plan:
 
 
 def may_step_up(position: Position, unit: Unit) -> bool:
-    if unit.models and unit.formed and not any(m.is_character and m.home == unit.id for m in unit.models):
+    if unit.models and unit.formed and not any(m.home == unit.id for m in unit.characters):
         return False
     try:
         plan_stepping_up(position, unit, StepUp(unit.id))

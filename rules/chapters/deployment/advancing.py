@@ -1,7 +1,5 @@
 """Moves units forward before the first turn (BAT-20)."""
 
-from msgspec.structs import replace
-
 from rules.battle import Battle, step
 from rules.chapters.deployment.placing import follows
 from rules.chapters.deployment.zones import edge_of
@@ -79,7 +77,7 @@ def creep(battle: Battle, unit_id: UnitId, rule: str) -> None:
 
 
 def _moved(mover: Unit, leader: Unit, length: float) -> Unit:
-    return replace(mover, pose=mover.pose.moved(leader.pose.facing, length))
+    return mover.at(mover.pose.moved(leader.pose.facing, length))
 
 
 def _has_footing(position: Position, before: Unit, after: Unit) -> bool:

@@ -31,7 +31,7 @@ _CROWDING = 8  # for each friend that a front has already, where there are sever
 
 
 def standing(unit: Unit, at: Point, facing: float) -> Unit:
-    return replace(unit, whereabouts=Whereabouts.TABLE, pose=Pose(*at, facing % 360))
+    return unit.changed(whereabouts=Whereabouts.TABLE, pose=Pose(*at, facing % 360))
 
 
 def follows(unit: Unit) -> bool:

@@ -3,7 +3,6 @@
 from math import dist
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules.chapters.movement.surroundings import ENEMY_MARGIN
 from rules.geometry.points import Point, Pose
@@ -59,7 +58,7 @@ class Zone(Struct, frozen=True):
         """Returns the unit moved straight back or forward, until its rear is on the edge."""
         front = self.fronts[0]
         rear = min(front.pose.to_local(point)[1] for point in unit.outline.points)
-        return replace(unit, pose=unit.pose.moved(front.pose.facing, -front.depth - rear))
+        return unit.at(unit.pose.moved(front.pose.facing, -front.depth - rear))
 
 
 def edge_of(table: Table, side: Side) -> Pose:

@@ -137,9 +137,9 @@ def _without(
         fallen = Model(
             model.id, model.home, model.part, wounds=wounds, duty=model.duty, team=model.team, fate=fate
         )
-        position = position.with_units(replace(home, lost=(*home.lost, replace(fallen, slain_by=by))))
+        position = position.with_units(home.changed(lost=(*home.lost, replace(fallen, slain_by=by))))
     duels = tuple(duel for duel in position.duels if not leaving.intersection(duel))
     engagements = position.engagements
     if not position.units[unit_id].models:
         engagements = tuple(engagement for engagement in engagements if not engagement.involves(unit_id))
-    return replace(position, duels=duels, engagements=engagements)
+    return position.changed(duels=duels, engagements=engagements)

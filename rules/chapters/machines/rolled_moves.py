@@ -112,7 +112,7 @@ class Course:
             return
         turned = about_centre(self.unit, self.unit.centre, self.unit.pose.facing + angle)
         for back in (0, 0.25, 0.5, 1):
-            trial = replace(turned, pose=turned.pose.moved(self.unit.pose.facing, -back))
+            trial = turned.at(turned.pose.moved(self.unit.pose.facing, -back))
             if not self._around.obstruction([trial.block]):
                 self.unit = trial
                 return
@@ -142,7 +142,7 @@ class Course:
         most, done, stride = min(1, self.left / travel), 0.0, 1 / ceil(travel / _STRIDE * 2)
         while done < most and stride * travel > HAIR:
             fraction = min(done + stride, most)
-            trial = replace(self.unit, pose=start.swung(pivot, angle * fraction))
+            trial = self.unit.at(start.swung(pivot, angle * fraction))
             if solid := self._around.obstruction([trial.block]):
                 self.stopper, stride = solid, stride / 2
             else:
@@ -157,7 +157,7 @@ class Course:
             self._around.solids = [solid for solid in self._around.solids if solid is not self.stopper]
         else:
             self.stopper = None
-        trials = (replace(self.unit, pose=self.unit.pose.advanced(shift)) for shift in ADJUSTMENTS)
+        trials = (self.unit.at(self.unit.pose.advanced(shift)) for shift in ADJUSTMENTS)
         clear = (t for t in trials if not t.touches(machine) and not self._around.obstruction([t.block]))
         self._arrive(next(clear, self._waypoints[0].unit).pose)
 
@@ -172,7 +172,7 @@ class Course:
         return slope_rate(self._table, middle) if self._wheels.feels_slopes else 1
 
     def _arrive(self, pose: Pose, pivot: Point | None = None, angle: float = 0) -> None:
-        self.unit = replace(self.unit, pose=pose)
+        self.unit = self.unit.at(pose)
         self._waypoints.append(Waypoint(self.unit, self._distance - self.left, pivot, angle))
         self.trail.append(self.unit.centre)
 

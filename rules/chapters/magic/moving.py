@@ -135,7 +135,7 @@ def plan_magic_move(position: Position, unit: Unit, order: Move | Charge) -> Pla
 def set_down(position: Position, unit: Unit, order: Move, rule: str) -> Unit:
     """Returns the unit on the spot that an order names, without having crossed the ground between."""
     facing = unit.pose.facing if order.facing is None else order.facing
-    landed = replace(unit, pose=Pose(*order.to, facing % 360))
+    landed = unit.at(Pose(*order.to, facing % 360))
     if obstacle := in_the_way(position, landed):
         raise Refusal(rule, f"It cannot be put down there: {obstacle} is in the way.")
     return landed

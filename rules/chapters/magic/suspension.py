@@ -96,5 +96,5 @@ def on_clear_ground(position: Position, unit: Unit) -> Unit | None:
         for step in range(_FURTHEST)
         for turn in range(0, 360, 45)
     )
-    places = (replace(unit, pose=pose) for pose in poses)
+    places = (unit.at(pose) for pose in poses)
     return next((landed for landed in places if not in_the_way(position, landed)), None)

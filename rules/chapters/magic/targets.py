@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from math import dist
 
 from msgspec.structs import replace
@@ -24,7 +25,7 @@ from rules.model.items import Item
 from rules.model.models import Duty, Model
 from rules.model.parts import Role, Trait
 from rules.model.position import Position
-from rules.model.units import Category, Unit
+from rules.model.units import Category, Unit, remembered_by_makeup
 from rules.names import Side
 from rules.orders import Cast
 from rules.refusal import Refusal
@@ -39,9 +40,15 @@ def casters(position: Position, side: Side) -> Iterator[Caster]:
     Those who are flying high are among them only if an enemy is up there too (FLY-5).
     """
     aloft = _aloft(position, side) if _aloft(position, side.enemy) else []
-    for unit in filter(has_its_wits, position.troops(side) + aloft):
-        alert = (model for model in unit.models if not model.stupefied)
-        yield from (Caster(unit, model) for model in alert if model.is_character or model.part.level)
+    for unit in filter(has_its_wits, filter(_spell_carriers, position.troops(side) + aloft)):
+        yield from (Caster(unit, model) for model in _spell_carriers(unit))
+
+
+@remembered_by_makeup
+def _spell_carriers(unit: Unit) -> list[Model]:
+    return [
+        model for model in unit.models if (model.part.level or model.is_character) and not model.stupefied
+    ]
 
 
 def _aloft(position: Position, side: Side) -> list[Unit]:
@@ -76,18 +83,20 @@ def castings(position: Position, caster: Caster) -> Iterator[Casting]:
 
 def aims_for(position: Position, caster: Caster, spell: Spell, named: str | None = None) -> Iterator[Aim]:
     """Yields a spell's legal targets (MAG-16). The model that an order has `named` wins a tie for the nearest."""
+    return filter(partial(_is_legal, position, caster, spell), _candidates(position, caster, spell, named))
+
+
+def _is_legal(position: Position, caster: Caster, spell: Spell, aim: Aim) -> bool:
     if caster.is_aloft:
-        yield from _aims_aloft(position, caster, spell, named)
-        return
-    for aim in _candidates(position, caster, spell, named):
-        if not any(within(caster.base, shape, spell.range) for shape in aim.shapes):
-            continue
-        if spell.needs_sight and not _sees(position, caster, aim):
-            continue
-        if spell.move and not (aim.unit and can_be_moved(aim.unit, aim.model)):
-            continue
-        if not (aim.unit and _is_sheltered(position, caster, spell, aim.unit)):
-            yield aim
+        return True
+    base = caster.base
+    if not any(within(base, shape, spell.range) for shape in aim.shapes):
+        return False
+    if spell.needs_sight and not _sees(position, caster, aim):
+        return False
+    if spell.move and not (aim.unit and can_be_moved(aim.unit, aim.model)):
+        return False
+    return not (aim.unit and _is_sheltered(position, caster, spell, aim.unit))
 
 
 def _aims_aloft(position: Position, caster: Caster, spell: Spell, named: str | None) -> Iterator[Aim]:
@@ -100,14 +109,17 @@ def _aims_aloft(position: Position, caster: Caster, spell: Spell, named: str | N
 
 
 def aim_ordered(position: Position, caster: Caster, spell: Spell, order: Cast) -> Aim:
+    if order.target and not order.at:  # the other targets matter only to a refusal
+        named = (aim for aim in _candidates(position, caster, spell, order.target) if aim.key == order.target)
+        if found := next(filter(partial(_is_legal, position, caster, spell), named), None):
+            return found
     aims = list(aims_for(position, caster, spell, order.target))
     if order.at:
         return _aim_at_spot(caster, spell, aims, order.at)
     if not aims:
         raise Refusal("MAG-15", f"{spell.name} has no target in range.")
-    target = order.target or (aims[0].key if len(aims) == 1 else None)
-    if aim := next((aim for aim in aims if aim.key == target), None):
-        return aim
+    if len(aims) == 1 and not order.target:
+        return aims[0]
     names = ", ".join(dict.fromkeys(aim.name for aim in aims))
     raise Refusal("MAG-16", f"{spell.name} can be cast only at: {names}.")
 
@@ -150,6 +162,9 @@ def _sees(position: Position, caster: Caster, aim: Aim) -> bool:
 
 
 def _candidates(position: Position, caster: Caster, spell: Spell, named: str | None) -> Iterator[Aim]:
+    if caster.is_aloft:
+        yield from _aims_aloft(position, caster, spell, named)
+        return
     own = caster.unit
     enemies = sorted(position.enemies_of(own), key=lambda enemy: dist(enemy.centre, own.centre))
     friends = position.troops(own.side)

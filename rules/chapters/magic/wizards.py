@@ -9,7 +9,7 @@ from rules.hooks import actions
 from rules.model.models import Model
 from rules.model.parts import Armour, Trait
 from rules.model.position import Position
-from rules.model.units import Unit, Whereabouts
+from rules.model.units import Unit, Whereabouts, remembered_by_makeup
 from rules.names import Side
 from rules.refusal import Reason
 
@@ -36,11 +36,16 @@ class Caster(Struct, frozen=True):
 
     @property
     def base(self) -> Shape:
-        return self.unit.bases[self.model.id]
+        return self.unit.base_of(self.model)
 
 
 def level_of(model: Model) -> int:
     return max(model.part.level - model.counter(LEVELS_LOST), 0)
+
+
+@remembered_by_makeup
+def wizards_in(unit: Unit) -> list[Model]:
+    return [model for model in unit.models if model.part.level]
 
 
 def is_able(unit: Unit) -> bool:
@@ -56,11 +61,11 @@ def has_its_wits(unit: Unit) -> bool:
 
 def able_wizards(position: Position, side: Side) -> list[Caster]:
     """Returns a side's wizards who can work magic, the highest level first."""
-    units = (unit for unit in position.troops(side) if any(part.level for part in unit.parts))
+    units = filter(wizards_in, position.troops(side))
     wizards = [
         Caster(unit, m)
         for unit in filter(is_able, units)
-        for m in unit.models
+        for m in wizards_in(unit)
         if level_of(m) and not m.stupefied
     ]
     return sorted(wizards, key=lambda wizard: -wizard.level)

@@ -2,8 +2,6 @@
 
 from math import ceil
 
-from msgspec.structs import replace
-
 from rules.battle import Battle
 from rules.chapters.buildings.damage import batter, structures_under
 from rules.chapters.harm.wounds import Harm
@@ -90,7 +88,7 @@ def _come_into_range(position: Position, unit: Unit, charger: Unit) -> Unit:
     """Returns a charger at the first point of its way at which the template covers any of it (MOV-20)."""
     course, gap = bearing_to(charger.centre, unit.pose.at), unit.distance_to(charger)
     for n in range(ceil(gap / _STRIDE)):
-        nearer = replace(charger, pose=charger.pose.moved(course, n * _STRIDE))
+        nearer = charger.at(charger.pose.moved(course, n * _STRIDE))
         under, _ = covered(position.with_units(nearer), _flame(unit, nearer))
         if any(hit.unit is nearer for hit in under):
             return nearer

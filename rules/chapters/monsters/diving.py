@@ -1,7 +1,5 @@
 """Plans charges from on high (FLY-6, FLY-8)."""
 
-from msgspec.structs import replace
-
 from rules.chapters.monsters.flying import check_may_descend
 from rules.chapters.movement.landing import SHORT_OF_PREY, in_a_wood, put_against
 from rules.chapters.movement.surroundings import has_room
@@ -85,7 +83,7 @@ def _poised(position: Position, unit: Unit, target: Unit, face: Face) -> Unit | 
     touching = put_against(position, unit, target, face)
     if not touching or in_a_wood(position, touching):
         return None
-    short = (replace(touching, pose=touching.pose.advanced(-gap)) for gap in (SHORT_OF_PREY, CLEARANCE))
+    short = (touching.at(touching.pose.advanced(-gap)) for gap in (SHORT_OF_PREY, CLEARANCE))
     return next((poised for poised in short if has_room(position, poised)), None)
 
 

@@ -1,7 +1,5 @@
 """Resolves combat between two units that are flying high (FLY-8)."""
 
-from msgspec.structs import replace
-
 from rules.battle import Battle, step
 from rules.chapters.combat.blows import exchange_blows
 from rules.chapters.combat.rounds import WoundsDealt
@@ -68,7 +66,7 @@ def _is_aloft(unit: Unit) -> bool:
 
 def _clash(battle: Battle, attacker: Unit, defender: Unit) -> WoundsDealt:
     for unit, facing in ((attacker, 0), (defender, 180)):
-        battle.put(replace(faced(unit, facing), pose=Pose(defender.centre[0], _SKY, facing)))
+        battle.put(faced(unit, facing).at(Pose(defender.centre[0], _SKY, facing)))
     on_the_ground = battle.position.engagements
     battle.update(engagements=(*on_the_ground, Engagement(attacker.id, defender.id, Face.FRONT)))
     score = exchange_blows(battle, [attacker.id, defender.id])

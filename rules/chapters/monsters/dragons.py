@@ -3,8 +3,6 @@
 from functools import partial
 from math import inf
 
-from msgspec.structs import replace
-
 from rules.battle import Battle
 from rules.chapters.harm.casualties import pool_of
 from rules.chapters.harm.wounds import Harm, harm
@@ -58,7 +56,7 @@ def _back_away(
     unit = battle.unit(unit_id)
     around = Surroundings(battle.position, unit, distance)
     gone = min(around.room(shape, heading(course), distance)[0] for shape in unit.footprint)
-    after = replace(unit, pose=unit.pose.moved(course, gone))
+    after = unit.at(unit.pose.moved(course, gone))
     text, marks = (
         f"{unit.does('back')} away {inches(gone)}.",
         (Mark(Drawing.PATH, (unit.centre, after.centre)),),

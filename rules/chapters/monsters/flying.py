@@ -47,7 +47,7 @@ def plan_flight(position: Position, unit: Unit, order: Move) -> Plan | None:
     around = Surroundings(position, unit)
 
     def landed(distance: float) -> Unit:
-        return replace(turned, pose=Pose(*along(unit.pose.at, course, distance), turned.pose.facing))
+        return turned.at(Pose(*along(unit.pose.at, course, distance), turned.pose.facing))
 
     if not unit.this_turn.flew and wanted <= 2 * movement_rate(unit) and in_a_wood(position, landed(wanted)):
         return None
@@ -89,7 +89,7 @@ def check_may_descend(unit: Unit) -> None:
 def plan_landing(position: Position, unit: Unit, order: Move) -> Plan:
     check_may_descend(unit)
     facing = unit.side.forward if order.facing is None else order.facing
-    after = replace(faced(unit, facing), pose=Pose(*order.to, facing % 360))
+    after = faced(unit, facing).at(Pose(*order.to, facing % 360))
     if trouble := bar_to_landing(position, Surroundings(position, after), after):
         raise Refusal("FLY-5", f"{unit.name} cannot land there: {trouble}.")
     after = replace(after, whereabouts=Whereabouts.TABLE)

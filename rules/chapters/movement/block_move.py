@@ -6,7 +6,6 @@ from enum import Enum
 from math import ceil, hypot, radians
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules.chapters.movement.rates import turn_cost, why_not_turn
 from rules.chapters.movement.surroundings import Solid, Surroundings
@@ -133,7 +132,7 @@ class BlockMove:
 
     @property
     def unit(self) -> Unit:
-        return replace(self._shape, pose=self.pose)
+        return self._shape.at(self.pose)
 
     @property
     def path(self) -> Path:

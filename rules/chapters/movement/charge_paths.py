@@ -150,7 +150,7 @@ def _closed_one_by_one(position: Position, charger: Unit, target: Unit, face: Fa
     Ruling: skirmishers within their Movement of the enemy reach it (SKI-6).
     """
     back = room_for_crew(position, target, face) + CLEARANCE
-    short = replace(charger, pose=charger.pose.advanced(-back))
+    short = charger.at(charger.pose.advanced(-back))
     reach = movement_rate(charger) + 2 * back
     arrival = _charge_one_by_one(position.with_units(short), short, target, face, reach)
     if arrival and has_room(position.with_units(arrival.target), arrival.charger):
@@ -162,7 +162,7 @@ def _leaving_room_for_crew(position: Position, charger: Unit, target: Unit, face
     """Sets back a charger that has run right up to a machine, if its crew can then stand between (CREW-8)."""
     if room := room_for_crew(position, target, face):
         short = room - face_of(target, face).pose.to_local(charger.pose.at)[1]
-        backed = replace(charger, pose=charger.pose.advanced(-short))
+        backed = charger.at(charger.pose.advanced(-short))
         if short > 0 and has_room(position, backed):
             crew = met_by(position, backed, target)
             if backed.touches(crew):
@@ -339,14 +339,14 @@ def _aligned(
 ) -> tuple[Unit, Unit] | None:
     """Swings the charger flush, or the target if the charger has no room or would enter rough ground (MOV-25)."""
     angle = swing(charger.pose.facing, edge.pose.facing + 180)
-    swung = replace(charger, pose=charger.pose.swung(pivot, angle))
+    swung = charger.at(charger.pose.swung(pivot, angle))
     by_charger = (swung, target) if has_room(position, swung) else None
     if by_charger and not _enters_rough_ground(position, charger, swung, target):
         return by_charger
     # An abandoned machine does not count as engaged, but must not swing away from those who attack it.
     is_held = any(engagement.involves(target.id) for engagement in position.engagements)
     if not is_held and not target.garrison:
-        target = replace(target, pose=target.pose.swung(pivot, -angle))
+        target = target.at(target.pose.swung(pivot, -angle))
         position = position.with_units(charger, target)
         if has_room(position, charger) and has_room(position, target):
             return charger, target

@@ -183,7 +183,7 @@ def escape(position: Position, unit: Unit, course: float, roll: float) -> tuple[
                 continue
             turned = faced(unit, bearing)
             for extra in (extra for extra in _OVERSHOOT if distance + extra <= room):
-                after = replace(turned, pose=turned.pose.advanced(distance + extra))
+                after = turned.at(turned.pose.advanced(distance + extra))
                 if not at_the_end.obstruction(after.footprint):
                     return after, distance
     return _short_of_the_enemy(
@@ -199,6 +199,6 @@ def _short_of_the_enemy(
     on_the_way = Surroundings(position, unit, distance, ignoring=passable, edges=False)
     stops = (on_the_way.room(shape, heading(course), distance) for shape in turned.footprint)
     room, stopper = min(stops, key=lambda stop: stop[0])
-    after = replace(turned, pose=turned.pose.advanced(room))
+    after = turned.at(turned.pose.advanced(room))
     is_clear = not Surroundings(position, unit, distance, edges=False).obstruction(after.footprint)
     return (after, room) if stopper and stopper.unit and room > NEGLIGIBLE and is_clear else None

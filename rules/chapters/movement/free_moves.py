@@ -64,7 +64,7 @@ def plan_roaming(position: Position, unit: Unit, order: Move, through: Collectio
     keeps_facing = abs(swing(unit.pose.facing, facing)) < 1
     keeps_shape = len(unit.stands) == 1 or unit.machine or (keeps_facing and is_linked(unit))
     front = Pose(*order.to, facing % 360)
-    end = replace(unit, pose=front) if keeps_shape else _spread_behind(unit, Pose(*order.to, facing))
+    end = unit.at(front) if keeps_shape else _spread_behind(unit, Pose(*order.to, facing))
 
     def progress(fraction: float) -> Unit:
         if fraction == 1:
@@ -131,7 +131,7 @@ def plan_contact(position: Position, unit: Unit, target: Unit, through: Collecti
     gap, here, there = min(pairs)
 
     def progress(fraction: float) -> Unit:
-        return replace(unit, pose=unit.pose.moved(bearing_to(here, there), gap * fraction))
+        return unit.at(unit.pose.moved(bearing_to(here, there), gap * fraction))
 
     margin = 0 if position.is_engaged(target.id) else ENEMY_MARGIN
     return _plan(position, unit, progress, through=through, margin=margin)

@@ -44,7 +44,7 @@ def put_against(position: Position, unit: Unit, target: Unit, face: Face) -> Uni
     if unit.formed:
         return None
     # The middle of the face is taken, so look along it.
-    after, placed = line_up(position, replace(after, pose=_NOWHERE), edges, None, around=edge.at)
+    after, placed = line_up(position, after.at(_NOWHERE), edges, None, around=edge.at)
     return after if len(placed) == len(unit.stands) else None
 
 
@@ -68,5 +68,5 @@ def in_place_of_prey(position: Position, diver: Unit, prey: Unit) -> Unit:
     ahead = SHORT_OF_PREY + diver.tray[2]
     if is_left := prey.on_table and prey.abandoned:
         ahead = max(diver.pose.to_local(point)[1] for point in prey.outline.points) + diver.tray[2]
-    landed = replace(diver, pose=diver.pose.advanced(ahead + CLEARANCE * is_left))
+    landed = diver.at(diver.pose.advanced(ahead + CLEARANCE * is_left))
     return diver if bar_to_landing(position, Surroundings(position, diver), landed) else landed

@@ -43,4 +43,5 @@ def make_way(battle: Battle) -> None:
 
 
 def _stands_on(other: Unit, unit: Unit) -> bool:
-    return other.id != unit.id and any(overlaps(shape, unit.outline, 2 * TOUCH) for shape in other.footprint)
+    is_near = other.outline.near(unit.outline, 0) and other.id != unit.id
+    return is_near and any(overlaps(shape, unit.outline, 2 * TOUCH) for shape in other.footprint)

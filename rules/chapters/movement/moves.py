@@ -45,7 +45,6 @@ from rules.orders import (
     LeaveMachine,
     Move,
     Occupy,
-    Order,
     Reform,
     SpreadOut,
     StepUp,
@@ -56,7 +55,7 @@ from rules.orders import (
 )
 from rules.refusal import Refusal
 
-_ACCEPTED: tuple[type[Order], ...] = (
+_ACCEPTED = kinds_of(
     Move,
     Advance,
     AdvanceLine,
@@ -95,7 +94,7 @@ def order_a_move(battle: Battle, *ready: UnitId) -> None:
         prompt="Move your troops.",
         about="move",
         units=ready,
-        accepts=kinds_of(*_ACCEPTED),
+        accepts=_ACCEPTED,
         finish="End movement",
     )
     order, plan = battle.take_order(question)
@@ -124,14 +123,14 @@ def may_heal(unit: Unit) -> bool:
 
     Asking only those with a potion would betray it.
     """
-    return any(model.is_character and model.wounds for model in unit.models)
+    return any(model.wounds for model in unit.characters)
 
 
 def can_move(position: Position, unit: Unit) -> bool:
     if Trait.HELD in unit.rules:
         return False
     if position.is_engaged(unit.id):
-        homes = dict.fromkeys((unit.id, *(model.home for model in unit.standing if model.is_character)))
+        homes = dict.fromkeys((unit.id, *(model.home for model in unit.characters if not model.aboard)))
         return any(may_step_up(position, position.units[key]) for key in homes)
     if unit.this_turn.rallied:
         return can_form_ranks(unit)

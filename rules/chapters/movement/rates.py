@@ -9,14 +9,14 @@ from rules.model.models import Model
 from rules.model.parts import Armour, Trait
 from rules.model.position import Position
 from rules.model.target_number import TargetNumber
-from rules.model.units import Unit, remembered
+from rules.model.units import Unit, remembered_anywhere, remembered_for_now
 from rules.refusal import Reason, Refusal
 
 MARCH_BLOCK = 8  # MOV-7
 FLIGHT = 24  # FLY-1
 
 
-@remembered
+@remembered_anywhere
 def movement_rate(unit: Unit) -> float:
     """Returns the Movement of its slowest model (MOV-1)."""
     return movement_rate_of(unit, unit.living)
@@ -42,6 +42,7 @@ def flight_of(unit: Unit) -> float:
     return movement_rate(unit) if Trait.FLITS in unit.rules else FLIGHT
 
 
+@remembered_for_now
 def charge_move(unit: Unit) -> float:
     """Returns how far it can charge (MOV-16).
 
@@ -75,7 +76,7 @@ def running_bonus(unit: Unit) -> TargetNumber:
     return scores.RUNNING_ROLL.of(TargetNumber(0), unit)
 
 
-@remembered
+@remembered_anywhere
 def is_fast_cavalry(unit: Unit) -> bool:
     """Returns whether it is fast cavalry (MOV-11)."""
     return (
@@ -89,7 +90,7 @@ def turn_cost(unit: Unit) -> float:
     return 0 if is_fast_cavalry(unit) else movement_rate(unit) / 4
 
 
-@remembered
+@remembered_anywhere
 def wheel_radius(unit: Unit) -> float:
     """Returns the inches that each radian of a wheel costs it, outside a charge (MOV-3).
 
@@ -150,6 +151,7 @@ def check_free(position: Position, unit: Unit) -> None:
         raise Refusal(rule, f"{unit.name} can make no move now: {unit.as_subject_of(reason)}.")
 
 
+@remembered_for_now
 def moves_left(unit: Unit) -> tuple[float, float]:
     """Returns the inches that it has left at a walk, and at a march if it may."""
     if flies(unit):

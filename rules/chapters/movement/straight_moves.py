@@ -1,7 +1,6 @@
 """Plans moves that go straight on, such as pursuit and failed charges, and starts the combats in which moves end."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules.battle import Battle
 from rules.chapters.harm.casualties import destroy
@@ -75,7 +74,7 @@ def move_straight(
             continue
         met = solid.unit if solid and gone == room and not solid.margin else None
         for shape_now in (mover,) if met else (turned, mover):
-            after = replace(shape_now, pose=shape_now.pose.moved(course, gone))
+            after = shape_now.at(shape_now.pose.moved(course, gone))
             at_a_machine = not met and any(after.touches(machine) for machine in spoils)
             if not at_a_machine and not at_the_end.obstruction(after.footprint):
                 return StraightMove(after, gone, met, unit)

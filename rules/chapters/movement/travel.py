@@ -24,7 +24,7 @@ from rules.geometry.tolerances import HAIR
 from rules.hooks.kinds import Interrupts
 from rules.model.position import Position
 from rules.model.terrain import Table
-from rules.model.units import Unit
+from rules.model.units import Unit, remembered_by_makeup
 from rules.names import UnitId
 from rules.utils.grammar import inches
 
@@ -110,7 +110,7 @@ def travel_in_line(battle: Battle, plan: Plan, unit_ids: Sequence[UnitId]) -> No
 
 def hazards(position: Position, plan: Plan) -> list[tuple[Interrupts, str]]:
     """Returns the rules that may interrupt a planned move, as far as anyone can tell, each with its warning."""
-    public = replace(position, secrets={})
+    public = position.changed(secrets={})
     return [
         (each.rule, warning)
         for path in (part.path for part in plan.parts or (plan,))
@@ -147,16 +147,21 @@ def _possible_interruptions(
 ) -> list[_Interruption]:
     mover = path.start
     units = [mover, *(unit for unit in position.on_table if unit.id != mover.id)]
-    rules = [(own, rule) for own in units for rule in Interrupts.of(own) if (own.id, rule) not in done]
+    rules = [(own, rule) for own in units for rule in _interrupts(own) if (own.id, rule) not in done]
     if not rules or not path.end.on_table:
         return []
-    public = replace(position, secrets={})
+    public = position.changed(secrets={})
     found = [
         _Interruption(point, own, rule)
         for own, rule in rules
         if (point := rule.first_point(public, own, path, reason)) is not None
     ]
     return sorted(found, key=lambda each: each.inches)
+
+
+@remembered_by_makeup
+def _interrupts(unit: Unit) -> list[Interrupts]:
+    return Interrupts.of(unit)
 
 
 def _halt(battle: Battle, move: PlannedMove, found: _Interruption) -> float | None:

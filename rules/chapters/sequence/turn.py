@@ -122,7 +122,7 @@ def begin_turn(battle: Battle) -> None:
             unit = replace(unit, models=tuple(replace(model, moved=0) for model in unit.models))
         lasting = tuple(e for e in unit.effects if e.for_good or e.spell or e.until is position.active.enemy)
         if lasting != unit.effects:
-            unit = replace(unit, effects=lasting)
+            unit = unit.changed(effects=lasting)
         if unit is not position.units[unit.id] or unit.this_turn != fresh:
             battle.put(unit.now(fresh))
     scenario_of(position.terms).turn_begins(battle)
@@ -146,7 +146,7 @@ def dress_ranks(battle: Battle) -> None:
     reveal_near_enemies(battle)
     regenerate(battle)  # those who have just panicked may have been wounded as they ran
     for unit in battle.position.on_table:
-        for model in (model for model in unit.models if not model.is_trooper):
+        for model in (model for model in unit.notables if not model.is_trooper):
             triggers.PHASE_ENDS.fire(battle, unit, model)
     release_survivors(battle)
     prune_spells(battle)

@@ -11,7 +11,7 @@ from rules.hooks import actions
 from rules.model.models import Model
 from rules.model.parts import Trait
 from rules.model.position import Position
-from rules.model.units import Unit, remembered
+from rules.model.units import Unit, remembered_by_makeup, remembered_for_now
 from rules.model.weapons import Weapon
 from rules.names import UnitId
 from rules.orders import Fire, Shoot
@@ -48,7 +48,7 @@ class Method:
         raise NotImplementedError
 
 
-@remembered
+@remembered_by_makeup
 def weapon_of(unit: Unit) -> Weapon | None:
     """Returns its missile weapon: a machine's, or else the troops', or else that of a character with them."""
     return next((weapon for part in unit.parts if (weapon := part.missile_weapon)), None)
@@ -81,6 +81,7 @@ def has_moved(unit: Unit, model: Model) -> bool:
     return model.moved > 0 or (unit.this_turn.moved and not one_by_one) or Trait.ON_THE_MOVE in unit.granted
 
 
+@remembered_for_now
 def shooters(unit: Unit) -> list[Model]:
     """Returns those who have that kind of weapon in working order, and may still shoot it this turn."""
     if not (main := weapon_of(unit)):

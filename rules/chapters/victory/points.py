@@ -5,7 +5,13 @@ from rules.hooks import rules_named, scores
 from rules.model.models import Fate, Model
 from rules.model.parts import Trait
 from rules.model.position import Award, Position, Result
-from rules.model.units import Category, Unit, Whereabouts, remembered
+from rules.model.units import (
+    Category,
+    Unit,
+    Whereabouts,
+    remembered_anywhere,
+    remembered_by_makeup,
+)
 from rules.names import Side, UnitId
 from rules.terms import Scoring
 from rules.utils.grammar import counted
@@ -85,7 +91,7 @@ def is_lost(position: Position, unit_id: UnitId) -> bool:
     return scores.LOST.among(rules).of(lost, unit, position)
 
 
-@remembered
+@remembered_by_makeup
 def _rules_by_home(unit: Unit) -> dict[UnitId, dict[str, None]]:
     """Returns its models' rules by home unit. This is cached, as the score is counted after every order."""
     found: dict[UnitId, dict[str, None]] = {}
@@ -94,7 +100,7 @@ def _rules_by_home(unit: Unit) -> dict[UnitId, dict[str, None]]:
     return found
 
 
-@remembered
+@remembered_anywhere
 def _rules_of_the_lost(unit: Unit) -> dict[str, None]:
     return dict.fromkeys(rule for model in unit.lost for rule in model.part.rules)
 

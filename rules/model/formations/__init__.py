@@ -56,7 +56,7 @@ class Formation(ABC):
     def footprint(self, unit: "Unit") -> tuple[Shape, ...]:
         """Returns the ground that nobody else may stand on."""
         if self.formed or self.garrison:
-            return (unit.block, *(unit.base_of(model) for model in unit.models if model.lapping))
+            return (unit.block, *map(unit.base_of, unit.lapping))
         return tuple(unit.bases[model.id] for model in unit.standing or unit.models)
 
     def fighting_ground(self, unit: "Unit") -> dict[ModelId, Shape]:

@@ -54,7 +54,7 @@ def _in_berth(model: Model, body: Model) -> Model:
 def about_centre(unit: Unit, centre: Point, facing: float) -> Unit:
     """Returns the same shape, with its middle here and facing this way."""
     x, y = unit.pose.to_local(unit.centre)
-    return replace(unit, pose=Pose(*Pose(*centre, facing).to_table(-x, -y), facing % 360))
+    return unit.at(Pose(*Pose(*centre, facing).to_table(-x, -y), facing % 360))
 
 
 def faced(unit: Unit, facing: float) -> Unit:

@@ -12,7 +12,7 @@ from rules.geometry.tolerances import NUDGE
 from rules.model.formations import Formation
 from rules.model.formations.layout import Stand, placed_at, with_places
 from rules.model.models import Duty, Model
-from rules.model.units import Unit, remembered
+from rules.model.units import Unit, remembered_by_makeup
 from rules.names import ModelId
 
 Cell = tuple[int, int]  # rank and file, from the front left
@@ -75,7 +75,7 @@ def _is_behind(model: Model, other: Model) -> bool:
     return model.y < other.y - TOUCH and abs(model.x - other.x) < (model.width + other.width) / 2 - TOUCH
 
 
-@remembered
+@remembered_by_makeup
 def cell_size(unit: Unit) -> tuple[float, float]:
     """Returns the size of one place in the grid.
 
@@ -114,7 +114,7 @@ def file_count(unit: Unit) -> int:
     return round(unit.frontage / cell_size(unit)[0])
 
 
-@remembered
+@remembered_by_makeup
 def places_filled(unit: Unit) -> int:
     """Returns how many troopers' places its models take up, leaving out any that are lapping round."""
     cell = cell_size(unit)
@@ -136,12 +136,12 @@ def trimmed(unit: Unit) -> Unit:
     if not unit.formation.rectangular or (files := file_count(unit)) == unit.files:
         return unit
     front = unit.pose.shifted((unit.tray[0] + unit.tray[1]) / 2, 0)
-    return Ranks().arrange(replace(unit, pose=front), files)
+    return Ranks().arrange(unit.at(front), files)
 
 
 def regrouped(unit: Unit) -> Unit:
     """Returns the unit with models that were lapping round back in their places (COM-36)."""
-    if not any(model.lapping for model in unit.models):
+    if not unit.lapping:
         return unit
     return unit.with_models(replace(model, lapping=False) for model in unit.models)
 

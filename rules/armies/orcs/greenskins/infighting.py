@@ -139,5 +139,5 @@ def brawl(battle: Battle, mob_id: UnitId, victim_id: UnitId, face: str, ground: 
 def _set_back(position: Position, mob: Unit, victim: Unit) -> Unit:
     away = mob.pose.facing + 180 if mob.formed else bearing_to(victim.centre, mob.centre)
     around = Surroundings(position, mob, _SET_BACK[0])
-    places = (replace(mob, pose=mob.pose.moved(away, distance)) for distance in _SET_BACK)
+    places = (mob.at(mob.pose.moved(away, distance)) for distance in _SET_BACK)
     return next((place for place in places if not around.obstruction(place.footprint)), mob)

@@ -4,8 +4,6 @@ from itertools import product
 from math import dist, fsum
 from statistics import fmean
 
-from msgspec.structs import replace
-
 from rules.analysis.odds.chances import at_least
 from rules.armies.orcs.magic import blasts, blessings, items, snatching
 from rules.armies.orcs.magic.mobs import REACH, large_mobs, race_of, waaagh_number
@@ -92,7 +90,7 @@ def _better_place(view: View, unit: Unit, shaman: Model) -> Order | None:
     def later(*changed: Unit) -> Position:
         now = position.with_units(*changed)
         mobs = (now.units[key] for key in advancing)
-        return now.with_units(*(replace(mob, pose=mob.pose.advanced(_PACE * reach(mob))) for mob in mobs))
+        return now.with_units(*(mob.at(mob.pose.advanced(_PACE * reach(mob))) for mob in mobs))
 
     rest, alone = parted(position, unit, shaman) if shaman in unit.guests else (unit, unit)
     apart = later(rest, alone)

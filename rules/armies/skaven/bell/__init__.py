@@ -3,7 +3,6 @@
 It is fought as a chariot is, with its own chart of parts.
 """
 
-from msgspec.structs import replace
 
 from rules.armies.skaven.bell.ringing import DICE, HUSHED, ring_out_of_turn, toll
 from rules.battle import Battle
@@ -177,7 +176,7 @@ def plan_taking_up(position: Position, regiment: Unit, bell: Unit) -> Plan:
         raise Refusal("BELL-14", f"{regiment.name} cannot reach {bell.name}, {inches(gap)} away.")
     grown, emptied = joined(trimmed(regiment), bell)
     assert grown.body
-    grown = replace(grown, pose=Pose(*bell.pose.to_table(-grown.body.x, 0), bell.pose.facing))
+    grown = grown.at(Pose(*bell.pose.to_table(-grown.body.x, 0), bell.pose.facing))
     if solid := Surroundings(position.with_units(emptied), regiment).obstruction(grown.footprint):
         raise Refusal("BELL-14", f"There is no room to form up round {bell.name}: {solid} is in the way.")
     grown = grown.having(moved=True, halted=("BELL-14", "it has just taken up the Bell"))

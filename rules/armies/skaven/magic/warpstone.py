@@ -135,9 +135,9 @@ def writhe(battle: Battle, unit_id: UnitId) -> None:
         return
     dice, (bearing,) = battle.roll("spawn", unit_id, 2), battle.roll("arrow", unit_id, die=Die.BEARING)
     around = Surroundings(battle.position, spawn, margin=0, edges=False)
-    after = replace(spawn, pose=Pose(*spawn.pose.at, bearing).advanced(sum(dice)))
+    after = spawn.at(Pose(*spawn.pose.at, bearing).advanced(sum(dice)))
     while around.obstruction(after.footprint):
-        after = replace(after, pose=after.pose.advanced(_STRIDE))
+        after = after.at(after.pose.advanced(_STRIDE))
     path = (Mark(Drawing.PATH, (spawn.centre, after.centre)),)
     text = f"The Chaos Spawn flounders {inches(sum(dice))}."
     arrive = partial(battle.log, "MAG-47", text, unit_id, dice=dice, marks=path)

@@ -1,6 +1,6 @@
 """Applies the Potion of Knowledge and the Skull Staff (ITM-117, ITM-126)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from rules.chapters.magic.items.rerolls import is_not_one, roll_for
 from rules.chapters.magic.items.revealing import reveal, reveal_item, secret_items
 from rules.chapters.magic.items.uses import exhaust, is_exhausted, usable, use_up
 from rules.chapters.magic.paying import Payment, WayToPay
-from rules.chapters.magic.wizards import Caster
+from rules.chapters.magic.wizards import Caster, wizards_in
 from rules.geometry.shapes import within
 from rules.hooks import SpecialRule, scores, triggers
 from rules.hooks.families import modifies, on
@@ -109,15 +109,15 @@ def _hiding_items(battle: Battle, unit: Unit, wizard: Model) -> list[Unit]:
 def reveal_near_enemies(battle: Battle) -> None:
     """Reveals the arcana that work on enemies near their wizard."""
     position = battle.position
-    wizards = ((unit, model) for unit in position.on_table for model in unit.models if model.part.level)
+    wizards = ((unit, model) for unit in position.on_table for model in wizards_in(unit))
     reveal(
         battle,
-        [model for unit, model in wizards if _enemies_near(position, unit, model)],
+        [model for unit, model in wizards if any(_enemies_near(position, unit, model))],
         RevealOn.ENEMY_NEAR,
     )
 
 
-def _enemies_near(position: Position, unit: Unit, wizard: Model) -> list[Model]:
-    base = unit.bases[wizard.id]
+def _enemies_near(position: Position, unit: Unit, wizard: Model) -> Iterator[Model]:
+    base = unit.base_of(wizard)
     near = (enemy for enemy in position.enemies_of(unit) if within(base, enemy.outline, _NEAR))
-    return [model for enemy in near for model in enemy.models if within(base, enemy.bases[model.id], _NEAR)]
+    return (model for enemy in near for model in enemy.models if within(base, enemy.base_of(model), _NEAR))

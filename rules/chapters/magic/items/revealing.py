@@ -36,12 +36,20 @@ def one_by_one(battle: Battle, models: Sequence[Model], moment: RevealOn) -> Ite
 
 
 def _due(battle: Battle, models: Sequence[Model], moments: Sequence[RevealOn]) -> list[Borne]:
-    battle.secrets_read.update(battle.unit(home).owner for home in {model.home for model in models})
-    if not any(secrets.items for secrets in battle.position.secrets.values()):
+    position = battle.position
+    battle.secrets_read.update(position.units[home].owner for home in {model.home for model in models})
+    return _carried(position, models, moments)
+
+
+def _carried(position: Position, models: Iterable[Model], moments: Sequence[RevealOn]) -> list[Borne]:
+    """Returns the secret items that these models have for such moments."""
+    held = (pair for secrets in position.secrets.values() for pair in secrets.items.items())
+    wanted = set(moments)
+    if not (ids := {key for key, items in held for item in items if not wanted.isdisjoint(item.revealed)}):
         return []
-    bearers = {model.id: model for model in models}.values()
-    carried = ((model, item) for model in bearers for item in secret_items(battle.position, model))
-    return [(model, item) for model, item in carried if not set(moments).isdisjoint(item.revealed)]
+    bearers = {model.id: model for model in models if model.id in ids}.values()
+    carried = ((model, item) for model in bearers for item in secret_items(position, model))
+    return [(model, item) for model, item in carried if not wanted.isdisjoint(item.revealed)]
 
 
 def _fewest_needed(position: Position, due: list[Borne], effect: Callable[[Position], object]) -> list[Borne]:
@@ -77,11 +85,11 @@ def revealing(
 
 def as_known_to(position: Position, side: Side, *moments: RevealOn) -> Position:
     """Returns the position with a side's secret items for such moments applied, for words that only it will read."""
-    if not position.secrets_of(side).items:
-        return position
     trial = without_dice(position)
     own = (model for unit in position.units.values() if unit.owner is side for model in unit.models)
-    reveal(trial, (model for model in own if position.units[model.home].owner is side), *moments)
+    for model, item in _carried(position, own, moments):
+        if position.units[model.home].owner is side:
+            reveal_item(trial, model, item)
     return trial.position
 
 
