@@ -131,6 +131,13 @@ class Battle:
         self.update(agenda=(*agenda[:place], queued(rule, *ids, **_), *agenda[place:]))
         self._sequels += 1
 
+    def once(self, purpose: str, work: Callable[[], T]) -> T:
+        """Does slow work that comes before a question, and keeps the result for when the step is run again."""
+        key, known = self._key("once", purpose), self._recall.results
+        result: T = known[key] if key in known else work()
+        self.records.results[key] = result
+        return result
+
     # --- The log
 
     def log(self, rule: str, text: str, unit_id: UnitId | None = None, **details: Any) -> None:

@@ -4,19 +4,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import dist
 
 from rules.geometry.points import Point, Pose, along, bearing_to
-from rules.geometry.shapes import TOUCH, Shape, chord, gap, hull, may_come_between, overlaps, within
+from rules.geometry.shapes import TOUCH, Circle, Shape, chord, gap, hull, may_come_between, overlaps, within
 from rules.model.formations.ranks import in_front_rank
 from rules.model.models import Model
 from rules.model.parts import Trait
-from rules.model.position import Position
-from rules.model.terrain import Feature, Ground, Terrain
+from rules.model.position import POSITION_FACTS, Position, between_units
+from rules.model.terrain import Feature, Ground, Table, Terrain
 from rules.model.units import Unit
 from rules.names import Face
+from rules.utils.facts import cached_property
 
 INTO_A_WOOD = 2  # SHO-3
 _NARROW_GAP = 2  # CHA-2
 # Ruling: this near to an obstacle is touching it. Nobody can drag a regiment to a hair's breadth.
 AGAINST_OBSTACLE = 0.5
+
+_HIDING = (Terrain.WOOD, Terrain.BUILDING)
 
 _Place = tuple[Point, float, Model]  # one of the target's models, with its middle and its height
 
@@ -38,13 +41,11 @@ class Sight:
         self._viewer, self._target = viewer, target
         self._only = only
         self._corners = target.outline.points
-        self._on_a_slope = any(hill.shape.near(viewer.outline, 0) for hill in position.table.hills)
+        self._on_a_slope = _is_by_a_hill(position.table, viewer)
         self._target_height = 0.0
         self._all_round = all_round or viewer.garrison
         self._position = position
-        self._through_troops = through_troops or any(
-            Trait.LARGE in rules for rules in (viewer.rules, target.rules, *(m.part.rules for m in only))
-        )
+        self._through_troops = through_troops
         self._facing_away = self._faces_away()
         self._places: list[_Place] = []  # empty until the survey
         self._screens: list[tuple[Shape, float]] = []  # each with its height
@@ -78,11 +79,13 @@ class Sight:
         spot, comrades = eye.at, self._comrades_of(model)
         height = self._table.height_at(pose.at) if self._on_a_slope else 0
         # The shadow of a convex screen is convex, so one that hides every corner hides the whole unit.
-        for screen in self._screens_up_to(max(height, self._target_height)) + comrades:
+        screens = self._screens_up_to(max(height, self._target_height)) + comrades
+        for screen in screens:
             if chord(screen, spot, self._corners[0]) and all(chord(screen, spot, c) for c in self._corners):
                 return None
         for centre, level, other in sorted(self._places, key=lambda place: dist(place[0], spot)):
-            screens = self._screens_up_to(max(height, level)) + comrades
+            if self._target_height:
+                screens = self._screens_up_to(max(height, level)) + comrades
             for point in self._points_on(other, centre):
                 in_view = self._all_round or _in_arc(eye, model.width, point)
                 if in_view and self._clear(spot, point, screens):
@@ -94,8 +97,7 @@ class Sight:
         viewer = self._viewer
         if viewer.garrison:
             return self._window(model)
-        behind = viewer.formation.rectangular and not in_front_rank(model) and not model.aboard
-        return None if behind and not self._overlooks_rank_ahead(model) else viewer.pose_of(model)
+        return viewer.pose_of(model) if may_look_out(self._table, viewer, model) else None
 
     def _screens_up_to(self, height: float) -> list[Shape]:
         return [shape for shape, top in self._screens if top >= height]
@@ -121,8 +123,10 @@ class Sight:
         yield from self._target.bases[model.id].points
 
     def _clear(self, eye: Point, point: Point, screens: list[Shape]) -> bool:
-        if any(chord(screen, eye, point) for screen in screens):
-            return False
+        for n, screen in enumerate(screens):
+            if chord(screen, eye, point):
+                screens[0], screens[n] = screen, screens[0]  # it is likely to hide the next point too
+                return False
         for wood in self._woods:
             if stretch := chord(wood, eye, point):
                 right_through = stretch[0] > 0 and stretch[1] < 1
@@ -133,56 +137,47 @@ class Sight:
     def _survey(self) -> None:
         """Finds what stands in between. It waits until someone has the target in his arc, since often nobody has."""
         target = self._target
-        uphill = any(hill.shape.near(target.outline, 0) for hill in self._table.hills)
+        uphill = _is_by_a_hill(self._table, target)
         self._places = [
             (centre, self._table.height_at(centre) if uphill else 0, model)
             for centre, model in zip(target.centres, target.models, strict=True)
             if not self._only or model in self._only
         ]
-        self._target_height = max(level for _, level, _ in self._places)
-        self._survey_troops()
-        self._survey_terrain()
+        self._target_height = max(level for _, level, _ in self._places) if uphill else 0
+        ends = self._viewer.outline, target.outline
+        for between in may_come_between(*ends, _all_that_hides(self._position)):
+            if isinstance(between, Feature):
+                self._add_terrain(between)
+            elif self._is_screened_by(between):
+                mingled = len(between.footprint) > 1 and any(overlaps(between.outline, end) for end in ends)
+                height = self._table.height_at(between.centre)
+                self._screens += [
+                    (shape, height) for shape in (between.footprint if mingled else [between.outline])
+                ]
+        for unit, mate, both in _narrow_gaps(self._position):
+            is_closed = self._is_screened_by(unit) and mate.id not in (self._viewer.id, target.id)
+            if is_closed and not any(overlaps(both, end) for end in ends):
+                self._screens.append((both, self._table.height_at(both.centre)))
 
-    def _survey_troops(self) -> None:
-        viewer, target = self._viewer, self._target
-        ends = viewer.outline, target.outline
-        for unit in self._position.on_table:
-            if unit.id in (viewer.id, target.id) or (self._through_troops and Trait.LARGE not in unit.rules):
-                continue
-            if unit.is_obstacle and may_come_between(unit.outline, *ends):
-                mingled = len(unit.footprint) > 1 and any(overlaps(unit.outline, end) for end in ends)
-                shapes = unit.footprint if mingled else (unit.outline,)
-                height = self._table.height_at(unit.centre)
-                self._screens += [(shape, height) for shape in shapes]
-            if unit.battery:
-                self._survey_gaps(unit)
+    def _is_screened_by(self, unit: Unit) -> bool:
+        if unit.id in (self._viewer.id, self._target.id):
+            return False
+        return Trait.LARGE in unit.rules or not self._sees_over_troops
 
-    def _survey_gaps(self, unit: Unit) -> None:
-        """Closes the narrow gaps between a machine and the others of its squadron or battery (CHA-2)."""
+    @cached_property
+    def _sees_over_troops(self) -> bool:
+        rules = (self._viewer.rules, self._target.rules, *(model.part.rules for model in self._only))
+        return self._through_troops or any(Trait.LARGE in each for each in rules)
+
+    def _add_terrain(self, feature: Feature) -> None:
         ends = self._viewer, self._target
-        for mate in self._position.battery_of(unit):
-            if (
-                mate.id > unit.id
-                and all(mate.id != end.id for end in ends)
-                and unit.is_within(_NARROW_GAP, mate)
-            ):
-                both = hull((*unit.outline.points, *mate.outline.points))
-                if not any(overlaps(both, end.outline) for end in ends):
-                    self._screens.append((both, self._table.height_at(both.centre)))
-
-    def _survey_terrain(self) -> None:
-        viewer, target = self._viewer, self._target
-        ends = viewer.outline, target.outline
-        for feature in self._table.features:
-            if not _hides(feature) or not may_come_between(feature.shape, *ends):
-                continue
-            if any(unit.garrison and feature.shape.contains(unit.centre) for unit in (viewer, target)):
-                continue
-            if feature.kind is Terrain.WOOD and any(overlaps(feature.shape, end) for end in ends):
-                self._woods.append(feature.shape)
-            else:
-                height = 0 if feature.is_hill else self._table.height_at(feature.shape.centre)
-                self._screens.append((feature.shape, height))
+        if any(unit.garrison and feature.shape.contains(unit.centre) for unit in ends):
+            return
+        if feature.kind is Terrain.WOOD and any(overlaps(feature.shape, unit.outline) for unit in ends):
+            self._woods.append(feature.shape)
+        else:
+            height = 0 if feature.is_hill else self._table.height_at(feature.shape.centre)
+            self._screens.append((feature.shape, height))
 
     def _comrades_of(self, model: Model) -> list[Shape]:
         viewer = self._viewer
@@ -191,11 +186,44 @@ class Sight:
         others = (m for m in viewer.models if m.id != model.id and not (m.team and m.team == model.team))
         return [viewer.bases[other.id] for other in others]
 
-    def _overlooks_rank_ahead(self, model: Model) -> bool:
-        if not self._on_a_slope:
-            return False
-        pose = self._viewer.pose_of(model)
-        return self._table.height_at(pose.at) > self._table.height_at(pose.to_table(0, model.depth)) + TOUCH
+
+@between_units("table", "units")
+def sees(position: Position, viewer: Unit, target: Unit) -> bool:
+    return Sight(position, viewer, target).exists()
+
+
+def may_look_out(table: Table, viewer: Unit, model: Model) -> bool:
+    """Returns whether a model is not behind a rank of its own unit, or stands higher than that."""
+    if not viewer.formation.rectangular or in_front_rank(model) or model.aboard:
+        return True
+    if not _is_by_a_hill(table, viewer):
+        return False
+    pose = viewer.pose_of(model)
+    return table.height_at(pose.at) > table.height_at(pose.to_table(0, model.depth)) + TOUCH
+
+
+def _is_by_a_hill(table: Table, unit: Unit) -> bool:
+    return any(hill.shape.near(unit.outline, 0) for hill in table.hills)
+
+
+@POSITION_FACTS.function("table", "units")
+def _all_that_hides(position: Position) -> list[tuple[Circle, Unit | Feature]]:
+    return [
+        *[(unit.outline.circle, unit) for unit in position.on_table if unit.is_obstacle],
+        *[(feature.shape.circle, feature) for feature in position.table.features if _hides(feature)],
+    ]
+
+
+@POSITION_FACTS.function("units")
+def _narrow_gaps(position: Position) -> list[tuple[Unit, Unit, Shape]]:
+    """Returns the machines of a squadron or battery that nobody can see between, each pair with its outline (CHA-2)."""
+    return [
+        (unit, mate, hull((*unit.outline.points, *mate.outline.points)))
+        for unit in position.on_table
+        if unit.battery
+        for mate in position.battery_of(unit)
+        if mate.id > unit.id and unit.is_within(_NARROW_GAP, mate)
+    ]
 
 
 def _measured_from(unit: Unit, model: Model) -> Shape:
@@ -203,7 +231,7 @@ def _measured_from(unit: Unit, model: Model) -> Shape:
 
 
 def _hides(feature: Feature) -> bool:
-    return feature.is_hill or feature.kind in (Terrain.WOOD, Terrain.BUILDING)
+    return feature.kind in _HIDING or feature.is_hill
 
 
 def _in_arc(eye: Pose, width: float, point: Point) -> bool:
@@ -212,12 +240,15 @@ def _in_arc(eye: Pose, width: float, point: Point) -> bool:
 
 
 def _wholly_outside_arc(eye: Pose, width: float, corners: Sequence[Point]) -> bool:
-    local = [eye.to_local(corner) for corner in corners]
-    return (
-        all(ahead < -TOUCH for _, ahead in local)
-        or all(right > width / 2 + ahead + TOUCH for right, ahead in local)
-        or all(-right > width / 2 + ahead + TOUCH for right, ahead in local)
-    )
+    behind = to_the_right = to_the_left = True
+    for corner in corners:
+        right, ahead = eye.to_local(corner)
+        behind = behind and ahead < -TOUCH
+        to_the_right = to_the_right and right > width / 2 + ahead + TOUCH
+        to_the_left = to_the_left and -right > width / 2 + ahead + TOUCH
+        if not (behind or to_the_right or to_the_left):
+            return False
+    return True
 
 
 def sees_structure(position: Position, unit: Unit, feature: Feature) -> bool:

@@ -1,11 +1,12 @@
 """Keeps the dice, cards and answers that a step has had, and hands them back when it is run again."""
 
-from collections.abc import Collection, Sequence
-from typing import TypeVar
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from rules.orders import Order
+from rules.utils.facts import cached_property
 
 Text = TypeVar("Text", bound=str)
 
@@ -23,12 +24,17 @@ class RecordedRoll(Struct, frozen=True, array_like=True, forbid_unknown_fields=T
         return RecordedRoll(self.die, self.faces + faces, self.throws + throws if is_numbered else ())
 
 
-class Records(Struct, omit_defaults=True, forbid_unknown_fields=True):
+class Records(Struct, omit_defaults=True, dict=True, forbid_unknown_fields=True):
     """A step's dice, cards and answers, each keyed by `purpose/subject/occurrence`."""
 
     dice: dict[str, RecordedRoll] = {}
     cards: dict[str, str] = {}
     answers: dict[str, Order] = {}
+
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        """Returns what the step has worked out. It is never stored, as the step can work it out again."""
+        return {}
 
     def __len__(self) -> int:
         return len(self.dice) + len(self.cards) + len(self.answers)
@@ -63,7 +69,10 @@ class Recall:
     therefore takes a similar one that fits, unless its key is `reserved`.
     """
 
-    def __init__(self, records: Records, reserved: Collection[str] = ()) -> None:
+    def __init__(
+        self, records: Records, reserved: Collection[str] = (), results: Mapping[str, Any] | None = None
+    ) -> None:
+        self.results = results or {}
         self.unused = records | Records()
         self.lending = True
         self._reserved = reserved

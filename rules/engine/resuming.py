@@ -61,7 +61,7 @@ class Rerun:
         self._step, self._seen, self._asked, self._player = step, seen, asked, player
         self._old = step.leftovers or Leftovers(Records(), ())
         self._until = self._old.until or key_of(asked)
-        self._recall = Recall(self._old.records | step.records, reserved)
+        self._recall = Recall(self._old.records | step.records, reserved, step.records.results)
         self._caught_up_at: int | None = None  # the number of events when it came to the question `_until`
         self.is_unchanged = False
         start = step.start.changed(agenda=step.start.agenda[1:])

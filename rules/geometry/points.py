@@ -75,5 +75,8 @@ class Pose(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
 
     def swung(self, pivot: Point, angle: float) -> "Pose":
         """Returns the pose rotated clockwise about a point on the table."""
-        arm = self.x - pivot[0], self.y - pivot[1]
-        return Pose(*Pose(*pivot, angle).to_table(*arm), (self.facing + angle) % 360)
+        (x, y), (east, north) = pivot, heading(angle)
+        right, ahead = self.x - x, self.y - y
+        return Pose(
+            x + right * north + ahead * east, y - right * east + ahead * north, (self.facing + angle) % 360
+        )

@@ -1,13 +1,17 @@
 """Measures convex polygons at rest: whether they overlap, how far apart they are, and what a line cuts."""
 
 from collections.abc import Iterable, Sequence
-from math import cos, dist, fsum, hypot, inf, pi, sin
+from math import cos, dist, fsum, hypot, inf, pi, radians, sin
+from typing import TypeVar
 
 from rules.geometry.points import Point, Pose, heading, middle
 
 # The one tolerance: shapes this close are in contact, and must sink further than this to overlap.
 TOUCH = 0.01
 
+T = TypeVar("T")
+
+Circle = tuple[float, float, float]  # its middle and its radius
 Axis = tuple[float, float, float, float]  # a unit normal, and the shape's least and greatest reach along it
 
 
@@ -30,7 +34,7 @@ class Shape:
                 north = y
         self.west, self.east, self.south, self.north = west, east, south, north
         self._axes = axes
-        self._circle: tuple[float, float, float] | None = None
+        self._circle: Circle | None = None
 
     @property
     def edges(self) -> Iterable[tuple[Point, Point]]:
@@ -47,7 +51,7 @@ class Shape:
         return self._axes
 
     @property
-    def circle(self) -> tuple[float, float, float]:
+    def circle(self) -> Circle:
         """Returns the middle and the radius of a circle that holds it."""
         if self._circle is None:
             across, up = (self.east - self.west) / 2, (self.north - self.south) / 2
@@ -221,12 +225,28 @@ def chord(shape: Shape, start: Point, end: Point, inset: float = TOUCH) -> tuple
     return enter, leave
 
 
-def may_come_between(shape: Shape, one: Shape, other: Shape) -> bool:
-    """Returns False only if no line from one shape to the other can cross this one, as a quick first test."""
-    (ax, ay, first), (bx, by, second), (px, py, own) = one.circle, other.circle, shape.circle
-    dx, dy = bx - ax, by - ay
-    t = max(0, min(1, ((px - ax) * dx + (py - ay) * dy) / (dx * dx + dy * dy or 1)))
-    return hypot(ax + t * dx - px, ay + t * dy - py) <= own + max(first, second)
+def may_come_between(one: Shape, other: Shape, things: Iterable[tuple[Circle, T]]) -> list[T]:
+    """Leaves out the things that no line from one shape to the other can cross, as a quick first test."""
+    (ax, ay, _), (bx, by, _) = one.circle, other.circle
+    length = hypot(bx - ax, by - ay)
+    dx, dy = ((bx - ax) / length, (by - ay) / length) if length else (1, 0)
+    ends = Shape((*one.points, *other.points))
+    (near, far), (left, right) = ends.reach(dx, dy), ends.reach(dy, -dx)
+    return [
+        thing
+        for (x, y, radius), thing in things
+        if left - radius <= x * dy - y * dx <= right + radius
+        and near - radius <= x * dx + y * dy <= far + radius
+    ]
+
+
+def swept(shape: Shape, pivot: Point, angle: float) -> Shape:
+    """Returns an upright box that holds a shape all the way as it swings clockwise by some degrees."""
+    before, after = Pose(*pivot, 0), Pose(*pivot, angle)
+    ends = Shape([*shape.points, *(after.to_table(*before.to_local(point)) for point in shape.points)])
+    radius = max(dist(pivot, point) for point in shape.points)
+    bulge = radius * (1 - cos(radians(min(abs(angle), 360)) / 2)) + TOUCH
+    return box(Pose(0, 0, 0), ends.west - bulge, ends.east + bulge, ends.south - bulge, ends.north + bulge)
 
 
 def shared_area(a: Shape, b: Shape) -> float:

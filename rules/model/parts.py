@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.model.items import Item, Protection
 from rules.model.target_number import TargetNumber
 from rules.model.weapons import Weapon
+from rules.utils.facts import cached_property
 
 
 class Profile(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -130,7 +131,7 @@ class HitChart(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 Berth = tuple[float, float, float, float]
 
 
-class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Part(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fields=True):
     name: str
     role: Role
     profile: Profile
@@ -155,7 +156,7 @@ class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     rank: int = 0  # of a block, counted from 0 at the front: it stands behind troopers of a lower rank
     alternates: bool = False  # along each rank, with other parts that do
 
-    @property
+    @cached_property
     def id(self) -> str:
         """Returns what tells it from the other parts of a unit: its name, unless it was given an id."""
         return self.own_id or self.name
@@ -168,7 +169,7 @@ class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def is_mounted(self) -> bool:
         return bool(self.steed) or self.slot == RIDER
 
-    @property
+    @cached_property
     def missile_weapon(self) -> Weapon | None:
         return max((w for w in self.weapons if w.range), key=lambda weapon: weapon.range, default=None)
 

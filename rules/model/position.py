@@ -1,6 +1,8 @@
 """Defines the position: everything about a battle at one moment, as an immutable value."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,6 +20,9 @@ from rules.orders import Fire
 from rules.refusal import Refusal
 from rules.terms import Terms
 from rules.utils.facts import Facts
+
+T = TypeVar("T")
+P = ParamSpec("P")
 
 BATTERY_SPREAD = 5  # ART-7, CHA-2
 POSITION_FACTS: Facts["Position"] = Facts()
@@ -135,6 +140,8 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
         return POSITION_FACTS.changed(self, changes)
 
     def with_units(self, *units: Unit) -> "Position":
+        if all(self.units.get(unit.id) is unit for unit in units):
+            return self
         return replace(self, units=self.units | {unit.id: unit for unit in units})
 
     def force_of(self, unit: Unit) -> Force:
@@ -276,3 +283,27 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
         if unit.fleeing:
             return "fleeing"
         return "engaged" if self.is_engaged(unit.id) else "ready"
+
+
+_OfTwoUnits = Callable[Concatenate[Position, Unit, Unit, P], T]
+
+
+def between_units(*fields: str) -> Callable[[_OfTwoUnits[P, T]], _OfTwoUnits[P, T]]:
+    """Keeps the results of a function that reads only these fields, for pairs of the position's own units."""
+
+    def define(function: _OfTwoUnits[P, T]) -> _OfTwoUnits[P, T]:
+        @POSITION_FACTS.function(*fields)
+        @wraps(function)
+        def results(position: Position) -> dict[object, T]:
+            return {}
+
+        def recall(position: Position, one: Unit, other: Unit, /, *args: P.args, **kwargs: P.kwargs) -> T:
+            is_own = position.units.get(one.id) is one and position.units.get(other.id) is other
+            known, key = results(position) if is_own else {}, (one.id, other.id, *args, *kwargs.items())
+            if key not in known:
+                known[key] = function(position, one, other, *args, **kwargs)
+            return known[key]
+
+        return wraps(function)(recall)
+
+    return define

@@ -66,6 +66,7 @@ _BUILDINGS = {
 }
 
 SOFT_COVER, HARD_COVER = 1, 2
+ROUGH = (Ground.DIFFICULT, Ground.VERY_DIFFICULT, Ground.OBSTACLE)
 
 _EFFECTS = {
     Terrain.HILL: (Ground.OPEN, 0),
@@ -130,7 +131,11 @@ class Feature(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown
     def cover(self) -> int:
         return _EFFECTS[self.kind][1]
 
-    @property
+    @cached_property
+    def summit(self) -> Point:
+        return self.crest or self.shape.centre
+
+    @cached_property
     def is_hill(self) -> bool:
         return self.kind in (Terrain.HILL, Terrain.STEEP_HILL)
 
@@ -152,12 +157,17 @@ class Table(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     def hills(self) -> tuple[Feature, ...]:
         return tuple(feature for feature in self.features if feature.is_hill)
 
+    @cached_property
+    def rough_ground(self) -> tuple[Feature, ...]:
+        """Returns the slow ground and the obstacles."""
+        return tuple(feature for feature in self.features if feature.ground in ROUGH)
+
     def height_at(self, point: Point) -> float:
         """Returns a height that is good only for comparing with another. The flat is 0."""
         height = 0.0
         for hill in self.hills:
             if hill.shape.contains(point):
-                height = max(height, _SUMMIT - dist(point, hill.crest or hill.shape.centre))
+                height = max(height, _SUMMIT - dist(point, hill.summit))
         return height
 
     def holds(self, shape: Shape, slack: float = 0.01) -> bool:

@@ -157,7 +157,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
         return UNIT_FACTS.changed(self, changes)
 
     def at(self, pose: Pose) -> "Unit":
-        return self.changed(pose=pose)
+        return self if pose is self.pose else self.changed(pose=pose)
 
     def having(self, **done: Any) -> "Unit":
         """Returns the unit with more noted about this turn."""

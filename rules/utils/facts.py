@@ -65,10 +65,12 @@ class Facts(Generic[V]):
         if (kept := self._unaffected.get(fields)) is None:
             kept = frozenset(name for name, reads in self._reads.items() if reads.isdisjoint(fields))
             self._unaffected[fields] = kept
-        copy, known = replace(value, **changes), value.__dict__.copy()
-        for name in known.keys() - kept:
-            del known[name]
-        copy.__dict__.update(known)
+        copy = replace(value, **changes)
+        known = copy.__dict__
+        known.update(value.__dict__)
+        if not kept.issuperset(known):
+            for name in known.keys() - kept:
+                del known[name]
         return copy
 
     def _define(self, name: str, fact: Callable[[V], object], fields: Iterable[str]) -> None:

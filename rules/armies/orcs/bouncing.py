@@ -81,8 +81,8 @@ def fatal_landing(position: Position, landed: Unit) -> str:
     """Returns where it has landed, as in "into the lake", if that is the end of it."""
     if position.table.is_left_by(landed.outline):
         return "off the table"
-    deadly = (f for f in position.table.features if f.kind in WATER or f.ground is Ground.IMPASSABLE)
-    return next((f"into the {f.name}" for f in deadly if overlaps(f.shape, landed.outline)), "")
+    under = (feature for feature in position.table.features if overlaps(feature.shape, landed.outline))
+    return next((f"into the {f.name}" for f in under if f.kind in WATER or f.ground is Ground.IMPASSABLE), "")
 
 
 def model_beneath(position: Position, landed: Unit) -> tuple[Unit, Model] | None:
@@ -90,7 +90,7 @@ def model_beneath(position: Position, landed: Unit) -> tuple[Unit, Model] | None
     covered = [
         (unit, model)
         for unit in position.on_table
-        if unit.id != landed.id and unit.is_obstacle and unit.outline.near(landed.outline, 0)
+        if unit.outline.near(landed.outline, 0) and unit.id != landed.id and unit.is_obstacle
         for model in unit.standing
         if overlaps(unit.bases[model.id], landed.outline)
     ]

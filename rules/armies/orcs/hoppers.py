@@ -75,7 +75,7 @@ def hop(battle: Battle, unit_id: UnitId) -> None:
     hopper = battle.unit(unit_id)
     if not hopper.on_table or Trait.HELD in hopper.rules:
         return
-    aim = _best_aim(battle.position, hopper)
+    aim = battle.once("aim", partial(_best_aim, battle.position, hopper))
     turned = after_bouncing(hopper, bearing_to(hopper.centre, aim), 0)
     if not battle.position.is_engaged(unit_id) and has_room(battle.position, turned):
         battle.put(turned)
@@ -93,10 +93,15 @@ def _best_aim(position: Position, hopper: Unit) -> Point:
         (enemy.centre for enemy in position.troops(hopper.side.enemy)), key=partial(dist, hopper.centre)
     )
 
+    reach = max(CHANCES) + 2 * hopper.outline.circle[2]
+    near = position.changed(
+        units={u.id: u for u in position.on_table if u.outline.near(hopper.outline, reach)}
+    )
+
     def worth(landed: Unit) -> float:
         if fatal_landing(position, landed):
             return _LOST
-        if beneath := model_beneath(position, landed):
+        if beneath := model_beneath(near, landed):
             return _ON_A_FRIEND if beneath[0].side is hopper.side else 1
         return _AN_INCH_AWAY * min((dist(landed.centre, enemy) for enemy in enemies), default=0)
 

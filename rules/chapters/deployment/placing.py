@@ -141,7 +141,7 @@ def _spots(
     shoots, rides = weapon_of(unit), wheels_only(unit) or any(part.steed for part in unit.parts)
     wide = half * (0.8 if rides else 0.6 if unit.machine else 0.45 if shoots else 0)
     wide = min(wide, _ROUND_A_CENTRE) if len(zone.fronts) > 1 else wide
-    crests = [hill.crest or hill.shape.centre for hill in position.table.hills if unit.machine]
+    crests = [hill.summit for hill in position.table.hills if unit.machine]
     posts = [-wide, wide]
     if lean is not None:
         posts = [lean * half * (0.9 if wide else 0.65)]

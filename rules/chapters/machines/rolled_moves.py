@@ -11,7 +11,6 @@ from rules.chapters.harm.casualties import destroy
 from rules.chapters.movement.charge_paths import swung_flush
 from rules.chapters.movement.straight_moves import ADJUSTMENTS, engage
 from rules.chapters.movement.surroundings import TABLE_EDGE, Solid, Surroundings
-from rules.chapters.movement.terrain_effects import ROUGH
 from rules.dice import Die
 from rules.engine.paths import Path, Waypoint
 from rules.geometry.points import Point, Pose, bearing_to, heading, swing
@@ -21,7 +20,7 @@ from rules.hooks.kinds import OnWheels
 from rules.model.formations.layout import about_centre
 from rules.model.models import Fate
 from rules.model.position import Position
-from rules.model.terrain import Table
+from rules.model.terrain import ROUGH, Table
 from rules.model.units import Unit
 from rules.names import UnitId
 

@@ -13,7 +13,6 @@ from rules.chapters.movement.landing import put_against
 from rules.chapters.movement.reactions import run_if_unable_to_stand
 from rules.chapters.movement.straight_moves import engage
 from rules.chapters.movement.surroundings import Surroundings
-from rules.chapters.movement.terrain_effects import ROUGH
 from rules.chapters.movement.travel import as_planned, travel
 from rules.chapters.psychology.panic import panic_at_friends_run_down
 from rules.engine.events import Drawing, Mark
@@ -27,6 +26,7 @@ from rules.model.formations.ranks import trimmed
 from rules.model.models import Model
 from rules.model.parts import Trait
 from rules.model.position import Position
+from rules.model.terrain import ROUGH
 from rules.model.units import Unit, Whereabouts
 from rules.names import Face
 from rules.orders import Charge, Done, Move, kinds_of

@@ -19,12 +19,12 @@ from rules.chapters.movement.terrain_effects import (
 )
 from rules.engine.paths import Path, Waypoint
 from rules.geometry.points import Point, Pose, heading
-from rules.geometry.shapes import TOUCH, Shape, box, centred_box, overlaps
+from rules.geometry.shapes import TOUCH, Shape, box, centred_box, overlaps, swept
 from rules.geometry.tolerances import ROUNDING
 from rules.model.formations.layout import about_centre
 from rules.model.formations.ranks import Ranks, cell_size, rank_count
 from rules.model.terrain import Feature, Ground, Table
-from rules.model.units import Unit
+from rules.model.units import MAKEUP, UNIT_FACTS, Unit
 from rules.utils.grammar import inches
 
 _WHEEL_STRIDE = 0.5  # inches of the outer model's travel between checks; no base is this thin
@@ -39,6 +39,8 @@ class LegKind(Enum):
     AHEAD = "MOV-1"
     WHEEL = "MOV-3"
     TURN = "MOV-4"
+
+    __hash__ = object.__hash__  # routes are hashed often, and an enum's own hash is slow
 
 
 class Leg(Struct, frozen=True):
@@ -92,8 +94,15 @@ def wheeled(unit: Unit, pose: Pose, angle: float) -> Pose:
 
 def turned(unit: Unit, angle: float) -> Unit:
     """Returns the unit after a turn on the spot (MOV-4)."""
-    shape = unit if angle == 180 else Ranks().arrange(unit, min(rank_count(unit), len(unit.stands)))
+    shape = unit if angle == 180 else unit.changed(**_after_quarter_turn(unit))
     return about_centre(shape, unit.centre, unit.pose.facing + angle)
+
+
+@UNIT_FACTS.function(*MAKEUP, "tray", "files")
+def _after_quarter_turn(unit: Unit) -> dict[str, object]:
+    """Returns the fields that change when its ranks become its files."""
+    shape = Ranks().arrange(unit, min(rank_count(unit), len(unit.stands)))
+    return {field: getattr(shape, field) for field in ("models", "files", "tray", "formation_slug")}
 
 
 class BlockMove:
@@ -128,7 +137,14 @@ class BlockMove:
         self.trail: list[Point] = [unit.pose.at]
         self.stop: Stop | None = None
         self.strides = 0  # places in its wheels at which it has looked for what is in the way
-        self._waypoints = [Waypoint(unit)]
+        self._start = unit
+        self._stages: list[
+            tuple[Unit, Pose, float, Point | None, float]
+        ] = []  # what `path` needs of each leg
+        self._block = unit.block
+        self._all_or_nothing = False
+        self._by_the_wheel: Surroundings | None = None
+        self._under_the_wheel: list[Feature] = []
 
     @property
     def unit(self) -> Unit:
@@ -136,15 +152,14 @@ class BlockMove:
 
     @property
     def path(self) -> Path:
-        return Path(tuple(self._waypoints))
+        later = (
+            Waypoint(shape.at(pose), cost, pivot, angle) for shape, pose, cost, pivot, angle in self._stages
+        )
+        return Path((Waypoint(self._start), *later))
 
     @property
     def marching(self) -> bool:
         return self._mobility.rule == MARCHING.rule
-
-    @property
-    def _block(self) -> Shape:
-        return self._shape.block_at(self.pose)
 
     def follow(self, legs: Iterable[Leg]) -> "BlockMove":
         for leg in legs:
@@ -158,6 +173,11 @@ class BlockMove:
                 case LegKind.TURN:
                     self._turn(leg.amount)
         return self
+
+    def completes(self, legs: Iterable[Leg]) -> bool:
+        """Follows the legs, and returns whether it reached their end. If not, where it stands means nothing."""
+        self._all_or_nothing = True
+        return not self.follow(legs).stop
 
     def fits(self) -> bool:
         if solid := self._around.obstruction([self._block]):
@@ -179,14 +199,17 @@ class BlockMove:
         start, travel = self.pose, self._radius(self._shape) * radians(abs(angle))
         done, cost, last_rate = 0.0, 0.0, 0.0
         stride = 1 / ceil(travel / _WHEEL_STRIDE)
-        if self._has_open_ground(start.to_table(self._shape.tray[angle > 0], 0)):
+        if self._has_open_ground(pivot := start.to_table(self._shape.tray[angle > 0], 0)):
             cost = min(travel, max(self._budget - self.spent, 0))
             done, stride = cost / travel, 0
             self.stop = OUT_OF_MOVE if cost < travel else None
             self.trail.append(wheeled(self._shape, start, angle * done / 2).at)
+        else:
+            affordable = (max(self._budget - self.spent, 0) + _WHEEL_STRIDE + TOUCH) / travel
+            self._look_round(pivot, angle * min(affordable, 1))
         while done < 1 - ROUNDING and stride * travel > _FINEST_STRIDE:
             stride = min(stride, 1 - done)
-            pose = wheeled(self._shape, start, angle * (done + stride))
+            pose = start.swung(pivot, angle * (done + stride))
             rate, stop = self._footing(pose)
             last_rate = last_rate or self._footing(start)[0] or rate
             price = stride * travel * rate
@@ -197,13 +220,22 @@ class BlockMove:
                 stop = OUT_OF_MOVE
             if stop:
                 # Feel for the limit in ever smaller strides.
-                self.stop, stride = stop, stride / 2
+                self.stop, stride = (
+                    stop,
+                    0 if self._all_or_nothing and stop is not OUT_OF_MOVE else stride / 2,
+                )
                 continue
             done, cost, last_rate = done + stride, cost + price, rate
             self.trail.append(pose.at)
         if self.stop is OUT_OF_MOVE and (1 - done) * travel < TOUCH / 2:
             self.stop = None
         self._arrive(wheeled(self._shape, start, angle * done), Leg(LegKind.WHEEL, angle * done), cost)
+
+    def _look_round(self, pivot: Point, angle: float) -> None:
+        """Finds the few things that a wheel may meet, so that its strides need test no others."""
+        self._by_the_wheel = self._around.within(swept(self._front_rank(self.pose), pivot, angle))
+        whole = swept(self._block, pivot, angle)
+        self._under_the_wheel = [f for f in self._table.rough_ground if f.shape.near(whole, 0)]
 
     def _share_at_rate(self, rate: float, angle: float, stride: float) -> float:
         """Returns the share of a stride of a wheel, in degrees, that is made before the ground changes."""
@@ -219,21 +251,25 @@ class BlockMove:
         the way.
         """
 
-        def swept(depth: float) -> Shape:
+        def circled(depth: float) -> Shape:
             across = 2 * hypot(self._shape.frontage, depth)
             return centred_box(Pose(*pivot, 0), across, across)
 
-        front, whole = swept(cell_size(self._shape)[1]), swept(self._shape.tray[2])
-        return not self._around.obstruction([front]) and not ground_under(self._table, whole)
+        if self._around.obstruction([circled(cell_size(self._shape)[1])]):
+            return False
+        return not ground_under(self._table, circled(self._shape.tray[2]))
 
     def _footing(self, pose: Pose) -> tuple[float, Stop | None]:
         """Returns the cost of an inch at this point of a wheel, and what forbids it."""
         self.strides += 1
-        if solid := self._around.obstruction([self._front_rank(pose)]):
+        if self._by_the_wheel and (solid := self._by_the_wheel.obstruction([self._front_rank(pose)])):
             return 0, blocked_by(solid)
         rate = 1.0
-        for feature in ground_under(self._table, self._shape.block_at(pose)):
-            if feature.kind in self._mobility.ignores:
+        if not self._under_the_wheel:
+            return rate, None
+        block = self._shape.block_at(pose)
+        for feature in self._under_the_wheel:
+            if feature.kind in self._mobility.ignores or not overlaps(block, feature.shape):
                 continue
             if feature.ground is Ground.OBSTACLE:
                 return 0, Stop("MOV-14", f"it cannot wheel across the {feature.name}")
@@ -276,7 +312,8 @@ class BlockMove:
         self.hampered |= cost > on_open_ground[leg.kind] + TOUCH
         pivot = self.pose.to_table(self._shape.tray[leg.amount > 0], 0) if leg.kind is LegKind.WHEEL else None
         self.pose, self.spent = pose, self.spent + cost
-        self._waypoints.append(Waypoint(self.unit, self.spent, pivot, leg.amount if pivot else 0))
+        self._block = self._shape.block_at(pose)
+        self._stages.append((self._shape, pose, self.spent, pivot, leg.amount if pivot else 0))
         self.trail.append(pose.at)
         if abs(leg.amount) > TOUCH / 2:
             self.legs.append(leg)

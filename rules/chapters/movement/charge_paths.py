@@ -13,7 +13,7 @@ from rules.chapters.movement.landing import in_a_wood, put_against, room_for_cre
 from rules.chapters.movement.lining_up import Edge, close_behind, edges_toward, face_of, fronts_of, line_up
 from rules.chapters.movement.rates import charge_move, flies, movement_rate
 from rules.chapters.movement.surroundings import ANYWHERE, Surroundings, has_room
-from rules.chapters.movement.terrain_effects import ROUGH, mobility_of
+from rules.chapters.movement.terrain_effects import mobility_of
 from rules.chapters.sight import AGAINST_OBSTACLE, cover_of, zone_of
 from rules.engine.paths import Path
 from rules.geometry.motion import passage
@@ -21,8 +21,8 @@ from rules.geometry.points import Point, Pose, bearing_to, heading, swing
 from rules.geometry.shapes import TOUCH, Shape, box, nearest_points, overlaps, within
 from rules.geometry.tolerances import CLEARANCE
 from rules.model.formations.ranks import cell_size, trimmed
-from rules.model.position import Position
-from rules.model.terrain import Ground
+from rules.model.position import Position, between_units
+from rules.model.terrain import ROUGH, Ground
 from rules.model.units import Unit
 from rules.names import Face
 
@@ -30,6 +30,7 @@ _WHEELS_TRIED = 14
 _WIDEST_WHEEL = 120  # degrees
 _MOST_ASKEW = 89  # degrees from square, beyond which it has not struck that face at all
 _HALVINGS = 5
+_LONG_WHEEL = 0.5  # inches
 
 
 class Arrival(Struct, frozen=True):
@@ -72,6 +73,7 @@ def defends_obstacle(position: Position, target: Unit, charger: Unit, face: Face
     return bool(cover and cover.ground is Ground.OBSTACLE and (face is Face.FRONT or not target.formed))
 
 
+@between_units("table", "units", "engagements")
 def find_charge(position: Position, charger: Unit, target: Unit, face: Face) -> Arrival | None:
     """Returns where a charge would end, or None if it is out of reach."""
     reach = charge_move(charger)
@@ -109,11 +111,28 @@ def _charge_at_face(
         start = wheeled(charger, charger.pose, run.angle)
         if passage(_front_rank(charger, start), heading(start.facing), run.straight, goal):
             continue  # it would meet some other face first
-        budget = reach - stand_off + TOUCH
-        move = BlockMove(position.table, charger, around, mobility_of(charger), budget, toll).follow(run.legs)
-        if not move.stop and (pair := _aligned(position, move.unit, target, run.contact, edge)):
+        move = _followed(position, charger, around, run, reach - stand_off, toll)
+        if move and (pair := _aligned(position, move.unit, target, run.contact, edge)):
             return _arrival(position, *pair, move, stand_off)
     return None
+
+
+def _followed(
+    position: Position, charger: Unit, around: Surroundings, run: _Run, reach: float, toll: float
+) -> BlockMove | None:
+    """Returns the move along a run, if nothing stops it."""
+
+    def move_from(pose: Pose, spent: float) -> BlockMove:
+        return BlockMove(position.table, charger.at(pose), around, mobility, reach + TOUCH - spent, toll)
+
+    mobility, wheel = mobility_of(charger), run.length - run.straight
+    # A long wheel is slow to follow, so the straight is tried first, as if the wheel were on open ground.
+    if wheel > _LONG_WHEEL and not move_from(wheeled(charger, charger.pose, run.angle), wheel).completes(
+        run.legs[1:]
+    ):
+        return None
+    move = move_from(charger.pose, 0)
+    return move if move.completes(run.legs) else None
 
 
 def face_touched(charger: Unit, target: Unit) -> Face:
@@ -198,8 +217,8 @@ def _charge_to_touch(position: Position, charger: Unit, target: Unit, reach: flo
     toll = 0 if not target.fleeing and defends_obstacle(position, target, charger, Face.FRONT) else reach / 2
     goals = [shape.points for shape in target.footprint if shape.near(charger.block, reach)]
     for run in sorted(_runs(charger, goals, reach, charger.pose.facing), key=lambda run: run.length):
-        move = BlockMove(position.table, charger, around, mobility_of(charger), reach + TOUCH, toll)
-        if not move.follow(run.legs).stop and (target.fleeing or has_room(position, move.unit)):
+        move = _followed(position, charger, around, run, reach, toll)
+        if move and (target.fleeing or has_room(position, move.unit)):
             return _arrival(position, move.unit, target, move)
     return None
 
@@ -313,10 +332,15 @@ def _run(charger: Unit, goals: Sequence[Sequence[Point]], angle: float) -> _Run 
     pose, (left, right, _) = wheeled(charger, charger.pose, angle), charger.tray
     ahead: list[tuple[float, float]] = []
     for goal in goals:
-        points = [pose.to_local(point) for point in goal]
-        met = [(y, x) for x, y in points if left <= x <= right]
-        for (ax, ay), (bx, by) in zip(points, points[1:] + points[:1], strict=True):
-            met += [(ay + (by - ay) * (x - ax) / (bx - ax), x) for x in (left, right) if (ax < x) != (bx < x)]
+        met = []
+        ax, ay = pose.to_local(goal[-1])
+        for bx, by in map(pose.to_local, goal):
+            if left <= bx <= right:
+                met.append((by, bx))
+            for x in (left, right):
+                if (ax < x) != (bx < x):
+                    met.append((ay + (by - ay) * (x - ax) / (bx - ax), x))
+            ax, ay = bx, by
         if met and max(met)[0] > -TOUCH:
             ahead.append(min(met))
     straight, across = min(ahead, default=(-1, 0))

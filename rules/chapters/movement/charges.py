@@ -13,7 +13,7 @@ from rules.chapters.movement.charge_paths import Arrival, faces_threatened, find
 from rules.chapters.movement.rates import charge_move, check_free, movement_rate_of
 from rules.chapters.movement.travel import travel_as_planned
 from rules.chapters.psychology.attitudes import is_frenzied
-from rules.chapters.sight import Sight, zone_of
+from rules.chapters.sight import sees, zone_of
 from rules.dice import SeededDice
 from rules.engine.claims import Claim, clause
 from rules.engine.events import Drawing, Mark
@@ -174,7 +174,7 @@ def plan_charge(position: Position, unit: Unit, order: orders.Charge) -> Plan:
     check_charger(position, unit)
     if target.side is unit.side or not target.on_table:
         raise Refusal("MOV-15", "A charge must be at an enemy unit on the table.")
-    if not Sight(position, unit, target).exists():
+    if not sees(position, unit, target):
         raise Refusal(
             "MOV-15",
             f"{unit.name} cannot see {target.name}: a charge needs a model in its front arc and in sight.",
@@ -250,10 +250,12 @@ def in_the_way_of(position: Position, unit: Unit) -> Iterator[Charge]:
 
 def _after_earlier_charges(position: Position, unit: Unit) -> Position:
     """Returns the position after the earlier chargers have moved, if their targets hold (MOV-23)."""
+    if not (earlier := list(in_the_way_of(position, unit))):
+        return position
     trial = Battle(
-        replace(position, secrets={}), SeededDice(b"offstage"), lambda _, question: question.default
+        position.changed(secrets={}), SeededDice(b"offstage"), lambda _, question: question.default
     )
-    for charge in in_the_way_of(position, unit):
+    for charge in earlier:
         STEPS["movement.move_charger"](trial, charge.unit)
     return trial.position
 
@@ -294,7 +296,7 @@ def may_charge(position: Position, unit: Unit) -> bool:
 def targets_in_sight(position: Position, unit: Unit, within: float | None = None) -> Iterator[Unit]:
     for enemy in position.enemies_of(unit):
         is_near = within is None or unit.is_within(within, enemy)
-        if enemy.is_obstacle and is_near and Sight(position, unit, enemy).exists():
+        if enemy.is_obstacle and is_near and sees(position, unit, enemy):
             yield enemy
 
 
@@ -329,7 +331,7 @@ def _has_a_charge(position: Position, unit: Unit) -> bool:
     near = targets_in_sight(position, unit, reach)
     homes = (unit.id, *(guest.home for guest in unit.guests))
     # An earlier charger may clear the way, or block it; but he blocks it only if his target holds.
-    fields = (replace(position, charges=()), position) if position.charges else (position,)
+    fields = (position.changed(charges=()), position) if position.charges else (position,)
     return any(_would_reach(field, key, enemy.id) for enemy in near for field in fields for key in homes)
 
 

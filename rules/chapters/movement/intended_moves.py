@@ -1,7 +1,8 @@
 """Works out which move a player means by sending a block to a spot, and what comes nearest if it cannot get there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from math import atan2, degrees, dist, hypot, radians, sin
 
 from rules.chapters.movement.block_move import OUT_OF_MOVE, BlockMove, Leg, LegKind
@@ -125,27 +126,54 @@ def _facing_about(search: RouteSearch, to: Point, facing: float, may_march: bool
     return search.first_of((search.router.costed(tidied(route)) for route in routes), may_march)
 
 
-def plain_routes(search: RouteSearch, order: Move) -> list[Route]:
-    """Returns the routes that a player would think of, whatever they cost, the cheapest first."""
-    found, facing = [], order.facing
-    if facing is None:
-        found = _routes_toward(search, order.to)
-        facing = None if _is_ahead(search, order.to) else search.unit.pose.facing
-    if facing is not None:
-        found += filter(_is_plain, search.router.plain(Pose(*order.to, facing)))
-    return [costed.route for costed in cheapest_first(found)]
+class PlainRoutes:
+    """The routes that a player would think of, whatever they cost, the cheapest first.
+
+    The dearer kinds are worked out only if someone reads that far.
+    """
+
+    def __init__(self, search: RouteSearch, order: Move) -> None:
+        found, facing = [], order.facing
+        if facing is None:
+            found = _routes_toward(search, order.to)
+            facing = None if _is_ahead(search, order.to) else search.unit.pose.facing
+        self._kinds = [] if facing is None else list(search.router.plain(Pose(*order.to, facing)))
+        self._found = {-1: found}  # by the number of their kind, which settles a tie
+
+    def __iter__(self) -> Iterator[Route]:
+        waiting = [(costed.price, -1, n, costed.route) for n, costed in enumerate(self._found[-1])]
+        for least, kind in sorted((least, kind) for kind, (least, _) in enumerate(self._kinds)):
+            waiting.sort(reverse=True)
+            while waiting and waiting[-1][0] < least:
+                yield waiting.pop()[-1]
+            waiting += [(costed.price, kind, n, costed.route) for n, costed in enumerate(self._of_kind(kind))]
+        yield from (route for *_, route in sorted(waiting))
+
+    @property
+    def cheapest(self) -> Route:
+        return next(iter(self))
+
+    def without_turns(self) -> list[Route]:
+        """Returns the cheapest that has no turn, if there is one."""
+        found = [*self._found[-1], *(self._of_kind(0) if self._kinds else ())]
+        return [costed.route for costed in cheapest_first(found) if not turns_in(costed.route)][:1]
+
+    def _of_kind(self, kind: int) -> list[Costed]:
+        if kind not in self._found:
+            self._found[kind] = list(filter(_is_plain, self._kinds[kind][1]()))
+        return self._found[kind]
 
 
-def nearest_move(search: RouteSearch, order: Move, plain: list[Route]) -> tuple[Route, BlockMove]:
+def nearest_move(search: RouteSearch, order: Move, plain: PlainRoutes) -> tuple[Route, BlockMove]:
     """Returns the move that ends nearest to a spot that cannot be reached, with the route that it set out on."""
     unit, to, facing, routes = search.unit, order.to, order.facing, []
-    for route in plain[:_ROUTES_TRIED]:
+    for route in islice(plain, _ROUTES_TRIED):
         routes.append(route)
         if all(attempt.stop is OUT_OF_MOVE for attempt in search.attempts(route)):
             break  # and the other routes are longer still
-    routes += [route for route in plain if not turns_in(route)][:1]
+    routes += plain.without_turns()
     near = dist(unit.pose.at, to) < search.budget(0, True) + unit.frontage
-    if near or search.attempts(plain[0])[0].stop is not OUT_OF_MOVE:
+    if near or search.attempts(plain.cheapest)[0].stop is not OUT_OF_MOVE:
         routes += _rough_routes(search, to, facing)
 
     def miss(move: BlockMove) -> float:

@@ -7,7 +7,7 @@ from rules.chapters.movement.surroundings import Surroundings
 from rules.geometry.points import along
 from rules.geometry.shapes import TOUCH, overlaps
 from rules.model.formations.layout import about_centre
-from rules.model.position import Position
+from rules.model.position import POSITION_FACTS, Position
 from rules.model.units import Unit
 
 _DISTANCES = [n / 10 for n in range(300)]
@@ -33,8 +33,10 @@ def at_nearest_free_place(position: Position, unit: Unit) -> Unit:
 
 def make_way(battle: Battle) -> None:
     """Puts each unit that is no obstacle 1" behind any unit that has come to stand on it."""
-    for unit in [unit for unit in battle.position.on_table if not unit.is_obstacle]:
-        if above := next((other for other in battle.position.on_table if _stands_on(other, unit)), None):
+    if not _has_anyone_underfoot(battle.position):
+        return
+    for unit in _no_obstacles(battle.position):
+        if above := _standing_on(battle.position, unit):
             right, _ = above.pose.to_local(unit.centre)
             rear = min(above.pose.to_local(corner)[1] for corner in above.outline.points)
             spot = above.pose.to_table(right, rear - _BEHIND - unit.models[0].depth / 2)
@@ -42,6 +44,18 @@ def make_way(battle: Battle) -> None:
             battle.log("MOV-10", f"{unit.name_is} put behind {above.name}.", unit.id)
 
 
-def _stands_on(other: Unit, unit: Unit) -> bool:
-    is_near = other.outline.near(unit.outline, 0) and other.id != unit.id
-    return is_near and any(overlaps(shape, unit.outline, 2 * TOUCH) for shape in other.footprint)
+@POSITION_FACTS.function("units")
+def _has_anyone_underfoot(position: Position) -> bool:
+    return any(_standing_on(position, unit) for unit in _no_obstacles(position))
+
+
+def _no_obstacles(position: Position) -> list[Unit]:
+    return [unit for unit in position.on_table if not unit.is_obstacle]
+
+
+def _standing_on(position: Position, unit: Unit) -> Unit | None:
+    here = unit.outline
+    near = [other for other in position.on_table if other.outline.near(here, 0) and other.id != unit.id]
+    return next(
+        (other for other in near if any(overlaps(shape, here, 2 * TOUCH) for shape in other.footprint)), None
+    )

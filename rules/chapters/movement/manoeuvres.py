@@ -1,7 +1,7 @@
 """Plans the move of a formed unit: to a spot, or by one exact manoeuvre (MOV-1 to MOV-8, MOV-11)."""
 
 from rules.chapters.movement.block_move import OUT_OF_MOVE, BlockMove, Leg, LegKind, Stop
-from rules.chapters.movement.intended_moves import intended_move, nearest_move, plain_routes
+from rules.chapters.movement.intended_moves import PlainRoutes, intended_move, nearest_move
 from rules.chapters.movement.rates import flies, movement_rate, moves_left, why_not_march
 from rules.chapters.movement.route_search import RouteSearch
 from rules.chapters.movement.routes import Route, turns_in
@@ -24,8 +24,9 @@ def plan_route(position: Position, unit: Unit, order: Move) -> Plan:
     search = RouteSearch(position, trimmed(unit))
     if move := intended_move(search, order):
         return _plan(search.unit, move)
-    plain = plain_routes(search, order)
-    why = _why_short(search, plain[0], _furthest(search.attempts(plain[0])))
+    plain = PlainRoutes(search, order)
+    cheapest = plain.cheapest
+    why = _why_short(search, cheapest, _furthest(search.attempts(cheapest)))
     if not order.stop_short:
         raise cannot(search.unit, why)
     route, move = nearest_move(search, order, plain)

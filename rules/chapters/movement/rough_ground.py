@@ -3,10 +3,10 @@
 from rules.battle import Battle
 from rules.chapters.harm.allocation import locate
 from rules.chapters.harm.wounds import harm
-from rules.chapters.movement.terrain_effects import ROUGH
 from rules.geometry.shapes import hull, overlaps, touches
 from rules.hooks.kinds import OnWheels
 from rules.model.blows import Blow
+from rules.model.terrain import ROUGH
 from rules.model.units import Unit
 from rules.model.weapons import Weapon
 from rules.names import UnitId

@@ -4,8 +4,8 @@ A pose is three numbers, so three wheels or advances are enough to reach it, wit
 """
 
 from cmath import rect
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import combinations_with_replacement, pairwise, product
 from math import degrees, dist, fsum, inf, radians, tau
 from typing import NamedTuple
@@ -28,6 +28,7 @@ _FUSS_OF_A_TURN = 1.0
 _FUSS_OF_A_LEG = 0.02
 _FUSS_OF_A_DEGREE = 0.04  # of wheeling, in a route that also turns
 _FUSS_OF_RESHAPING = 8.0
+_LEEWAY = 0.1  # inches: more than a route can save by ending only near enough to its goal
 
 OBLIQUE = 45  # degrees: a smaller change of facing is never meant as a turn
 
@@ -120,12 +121,17 @@ class Router:
         choices = [[(len(first), hand) for _, hand in slots] for slots in _slots(0)]
         return self._fitted((*first, *last), choices, goal)
 
-    def plain(self, goal: Pose) -> Iterator[Costed]:
-        """Yields the routes that turn only to set off and to face the old way again, whatever they cost."""
-        yield from self.onward(goal)
+    def plain(self, goal: Pose) -> Iterator[tuple[float, Callable[[], Iterator[Costed]]]]:
+        """Yields the kinds of route that turn only to set off and to face the old way again.
+
+        Each comes as the least that one can be priced at, and the function that works them out.
+        """
+        yield 0, partial(self.onward, goal)
         for turn in self.turns:
-            yield from self.onward(goal, turn)
-            yield from self.onward(goal, turn, last=(opposite(turn),))
+            for last in ((), (opposite(turn),)):
+                turns = (turn, *last)
+                least = len(turns) * (self.turn_cost + _FUSS_OF_A_TURN) + self._least_travel(turns, goal)
+                yield least - _LEEWAY, partial(self.onward, goal, turn, last=last)
 
     def turning(self, turns: Route, goal: Pose, budget: float) -> Iterator[Costed]:
         """Yields every route within a budget that has these turns, and up to three other legs."""
@@ -217,7 +223,7 @@ def cheapest_first(routes: Iterable[Costed]) -> list[Costed]:
 
 
 def turns_in(route: Iterable[Leg]) -> int:
-    return sum(leg.kind is LegKind.TURN for leg in route)
+    return [leg.kind for leg in route].count(LegKind.TURN)
 
 
 def quarter_turns_in(route: Iterable[Leg]) -> int:

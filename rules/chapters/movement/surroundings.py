@@ -71,6 +71,15 @@ class Surroundings:
             if barred and not any(map(feature.shape.contains, indoors)):
                 self.solids.append(Solid(f"the {feature.name}", (feature.shape,), feature.shape))
 
+    def within(self, area: Shape) -> "Surroundings | None":
+        """Returns as much of it as can obstruct a shape inside this area, or None if nothing can."""
+        solids = [solid for solid in self.solids if solid.outline and solid.outline.near(area, solid.margin)]
+        if not solids and (not self._table or self._table.holds(area)):
+            return None
+        part = Surroundings.__new__(Surroundings)
+        part._table, part.solids = self._table, solids
+        return part
+
     def obstruction(self, shapes: Iterable[Shape]) -> Solid | None:
         """Returns what keeps these shapes from standing where they are."""
         for shape in shapes:

@@ -12,8 +12,8 @@ from rules.geometry.shapes import Shape, overlaps
 from rules.geometry.tolerances import ROUNDING
 from rules.hooks.kinds import OnWheels
 from rules.model.parts import Trait
-from rules.model.terrain import Feature, Ground, Table, Terrain
-from rules.model.units import Unit
+from rules.model.terrain import ROUGH, Feature, Ground, Table, Terrain
+from rules.model.units import Unit, remembered_by_makeup
 
 
 class Mobility(Struct, frozen=True):
@@ -28,7 +28,6 @@ class Mobility(Struct, frozen=True):
 
 
 _SLOW = {Ground.DIFFICULT: 2.0, Ground.VERY_DIFFICULT: 4.0}
-ROUGH = (Ground.DIFFICULT, Ground.VERY_DIFFICULT, Ground.OBSTACLE)
 
 WALKING = Mobility(_SLOW)
 MARCHING = Mobility(_SLOW, halts_at=ROUGH, rule="MOV-8")
@@ -58,20 +57,24 @@ def mobility_of(unit: Unit, *, marching: bool = False, forced: bool = False) -> 
     """Returns how a unit copes with the ground. A chariot enters rough ground only when `forced` to, as in flight."""
     if Trait.SURE_FOOTED in unit.rules or (forced and may_take_wing(unit)):
         return UNHINDERED
-    if unit.body in unit.members and any(not forced or rule.stopped_by_rough for rule in OnWheels.of(unit)):
+    if (
+        unit.body
+        and unit.body in unit.members
+        and any(not forced or rule.stopped_by_rough for rule in OnWheels.of(unit))
+    ):
         return DRIVING
     if unit.skirmishing:
         return SKIRMISH_MARCHING if marching else SKIRMISHING
     if unit.machine:
         return HAULING
     mobility = MARCHING if marching else WALKING
-    at_home_in = tuple(
-        kind
-        for trait, kinds in _AT_HOME.items()
-        if all(trait in part.rules for part in unit.parts)
-        for kind in kinds
-    )
-    return replace(mobility, ignores=at_home_in) if at_home_in else mobility
+    return replace(mobility, ignores=_at_home_in(unit)) if _at_home_in(unit) else mobility
+
+
+@remembered_by_makeup
+def _at_home_in(unit: Unit) -> tuple[Terrain, ...]:
+    shared = (trait for trait in _AT_HOME if all(trait in part.rules for part in unit.parts))
+    return tuple(kind for trait in shared for kind in _AT_HOME[trait])
 
 
 _Stretch = tuple[float, float, Feature]  # the inches at which a mover enters it, and leaves
@@ -126,12 +129,10 @@ def _ground_ahead(
     slow: list[_Stretch] = []
     obstacles: list[_Stretch] = []
     halted_by = None
-    for feature in table.features:
-        ground = Ground.OPEN if feature.kind in mobility.ignores else feature.ground
-        if ground in (Ground.OPEN, Ground.IMPASSABLE):
+    for feature in table.rough_ground:
+        if feature.kind in mobility.ignores or not (span := passage(shape, step, inches, feature.shape)):
             continue
-        if not (span := passage(shape, step, inches, feature.shape)):
-            continue
+        ground = feature.ground
         if ground in mobility.halts_at and not (mobility.may_leave and overlaps(shape, feature.shape)):
             inches, halted_by = span[0], feature
         elif ground in mobility.rates:
@@ -153,7 +154,7 @@ def _tolls(obstacles: list[_Stretch], paid: bool) -> dict[float, Feature]:
 
 def ground_under(table: Table, shape: Shape) -> list[Feature]:
     """Returns the slow ground and obstacles that a shape stands on."""
-    return [f for f in table.features if f.ground in ROUGH and overlaps(shape, f.shape)]
+    return [feature for feature in table.rough_ground if overlaps(shape, feature.shape)]
 
 
 def obstacles_under(table: Table, shape: Shape) -> list[Feature]:

@@ -15,7 +15,7 @@ from rules.chapters.shooting.hits import land_hits
 from rules.chapters.shooting.methods import Method, has_moved, note_shots, shooters, sight_of
 from rules.chapters.shooting.pivoting import turn_to_face
 from rules.chapters.shooting.targets import Target, is_shot_as_character, target_named
-from rules.chapters.sight import cover_of
+from rules.chapters.sight import cover_of, may_look_out
 from rules.engine.events import Drawing, EventKind, Mark
 from rules.engine.plans import Plan
 from rules.engine.questions import Choice, Option
@@ -93,7 +93,8 @@ class Volleys(Method, slug="volley"):
         _reveal_wards(battle, order.target, lambda at: ordered_volley(at, order))
         position, unit = battle.position, battle.unit(order.unit)
         volley = ordered_volley(position, order)
-        rest = [model for model in shooters(unit) if model not in volley.shooters]
+        aiming = {model.id for model in volley.shooters}
+        rest = [model for model in shooters(unit) if model.id not in aiming]
         spent = volley.shooters if _may_divide(position, unit, volley, rest) else volley.shooters + rest
         note_shots(battle, unit.id, spent)
         self._loose(battle, unit.id, volley, "SHO-6", "shoot")
@@ -264,6 +265,8 @@ def _may_divide(position: Position, unit: Unit, volley: Volley, rest: list[Model
     if not rest or volley.target.is_single:
         return True
     # Rear ranks see nothing, so "all its shooters" are those who see anything.
+    if not (rest := [model for model in rest if may_look_out(position.table, unit, model)]):
+        return False
     sights = [
         sight_of(position, unit, enemy)
         for enemy in position.enemies_of(unit)

@@ -84,11 +84,22 @@ def _hundreds(position: Position, unit: Unit) -> float:
 def is_lost(position: Position, unit_id: UnitId) -> bool:
     """Returns whether it is destroyed, fleeing or fled, judged by its own models wherever they now stand."""
     unit = position.units[unit_id]
+    if _plainly_stands(unit):
+        return False
     standing_in = position.standing_in(unit_id)
     present = _rules_by_home(standing_in).get(unit_id)
     rules = rules_named(dict.fromkeys((*(present or ()), *_rules_of_the_lost(unit))))
     lost = not has_freed_captive(position, unit) if present is None else standing_in.fleeing
     return scores.LOST.among(rules).of(lost, unit, position)
+
+
+@remembered_anywhere
+def _plainly_stands(unit: Unit) -> bool:
+    """Returns whether it has models of its own, is not fleeing, and has no rule that could make it count as lost."""
+    present = _rules_by_home(unit).get(unit.id)
+    if present is None or unit.fleeing:
+        return False
+    return not scores.LOST.among(rules_named((*present, *_rules_of_the_lost(unit)))).concerns(unit)
 
 
 @remembered_by_makeup
@@ -111,6 +122,7 @@ def is_wiped_out(position: Position, side: Side) -> bool:
     return not any(unit.living and unit.whereabouts is not Whereabouts.AWAY for unit in units)
 
 
+@remembered_anywhere
 def is_a_force(unit: Unit) -> bool:
     """Returns whether it is a regiment that is fit to hold ground (BAT-17)."""
     return unit.category is Category.REGIMENT and unit.strength >= FORCE and not unit.fleeing

@@ -1,5 +1,7 @@
 """Releases a Mob's hidden Fanatics when an enemy comes near (ORC-13), with any Mad Cap Mushrooms (ITM-109)."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from rules.armies.orcs.bouncing import scatter
@@ -116,7 +118,7 @@ def release(battle: Battle, mob_id: UnitId, *, at_random: bool) -> None:
             whereabouts=Whereabouts.TABLE,
             attached_to=None,
         ).having(halted=OUT_OF_CONTROL)
-        aim = best_aim(battle.position, mob, fanatic)
+        aim = battle.once("aim", partial(best_aim, battle.position, mob, fanatic))
         battle.put(at_nearest_free_place(battle.position, setting_off(mob, fanatic, aim)))
         battle.log(
             "ORC-13",
