@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,11 +14,13 @@ V = TypeVar("V", bound=Struct)
 class cached_property(functools.cached_property[T]):  # noqa: N801
     """The standard one without its lock, which in Python 3.11 costs more than most of what it guards."""
 
-    def __get__(self, instance: Any, owner: Any = None) -> Any:
-        if instance is None:
-            return self
-        value = instance.__dict__[self.attrname] = self.func(instance)
-        return value
+    if not TYPE_CHECKING:  # the standard one's types are right
+
+        def __get__(self, instance, owner=None):
+            if instance is None:
+                return self
+            value = instance.__dict__[self.attrname] = self.func(instance)
+            return value
 
 
 class Facts(Generic[V]):
