@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import dist
+from typing import NamedTuple
 
 from rules.geometry.points import Point, Pose, along, bearing_to
 from rules.geometry.shapes import TOUCH, Circle, Shape, chord, gap, hull, may_come_between, overlaps, within
@@ -11,7 +12,7 @@ from rules.model.parts import Trait
 from rules.model.position import POSITION_FACTS, Position, between_units
 from rules.model.terrain import Feature, Ground, Table, Terrain
 from rules.model.units import Unit
-from rules.names import Face
+from rules.names import Face, UnitId
 from rules.utils.facts import cached_property
 
 INTO_A_WOOD = 2  # SHO-3
@@ -19,9 +20,21 @@ _NARROW_GAP = 2  # CHA-2
 # Ruling: this near to an obstacle is touching it. Nobody can drag a regiment to a hair's breadth.
 AGAINST_OBSTACLE = 0.5
 
+_MOST_SUSPECTS = 12
 _HIDING = (Terrain.WOOD, Terrain.BUILDING)
 
 _Place = tuple[Point, float, Model]  # one of the target's models, with its middle and its height
+_Thing = Unit | Feature | tuple[Unit, Unit]  # the last is the gap between two machines
+
+
+class _Screen(NamedTuple):
+    shape: Shape
+    thing: _Thing
+
+    @property
+    def foot(self) -> Point:
+        """Returns the spot whose height it has."""
+        return self.thing.centre if isinstance(self.thing, Unit) else self.shape.centre
 
 
 class Sight:
@@ -42,13 +55,11 @@ class Sight:
         self._only = only
         self._corners = target.outline.points
         self._on_a_slope = _is_by_a_hill(position.table, viewer)
-        self._target_height = 0.0
         self._all_round = all_round or viewer.garrison
         self._position = position
         self._through_troops = through_troops
         self._facing_away = self._faces_away()
-        self._places: list[_Place] = []  # empty until the survey
-        self._screens: list[tuple[Shape, float]] = []  # each with its height
+        self._screens: list[_Screen] | None = None  # until the survey
         self._woods: list[Shape] = []  # those that one of the two stands in
 
     def exists(self, models: Iterable[Model] | None = None) -> bool:
@@ -74,15 +85,12 @@ class Sight:
         eye = pose if self._all_round else pose.advanced(model.depth / 2)
         if not self._all_round and _wholly_outside_arc(eye, model.width, self._corners):
             return None
-        if not self._places:
-            self._survey()
-        spot, comrades = eye.at, self._comrades_of(model)
+        spot = eye.at
         height = self._table.height_at(pose.at) if self._on_a_slope else 0
-        # The shadow of a convex screen is convex, so one that hides every corner hides the whole unit.
-        screens = self._screens_up_to(max(height, self._target_height)) + comrades
-        for screen in screens:
-            if chord(screen, spot, self._corners[0]) and all(chord(screen, spot, c) for c in self._corners):
-                return None
+        if self._is_wholly_hidden(spot, max(height, self._target_height)):
+            return None
+        comrades = self._comrades_of(model)
+        screens = self._screens_up_to(height) + comrades
         for centre, level, other in sorted(self._places, key=lambda place: dist(place[0], spot)):
             if self._target_height:
                 screens = self._screens_up_to(max(height, level)) + comrades
@@ -92,6 +100,30 @@ class Sight:
                     return other
         return None
 
+    def _is_wholly_hidden(self, eye: Point, height: float) -> bool:
+        """Returns whether one screen hides the whole target. Its shadow is convex, so it need only hide the corners.
+
+        What has hidden others from this viewer is tried first, which often saves the survey.
+        """
+        suspects = _known_screens(self._position).setdefault(self._viewer.id, [])
+
+        def hides(screen: _Screen) -> bool:
+            is_in_line = chord(screen.shape, eye, self._corners[0]) and self._reaches(screen, height)
+            return bool(is_in_line) and all(chord(screen.shape, eye, corner) for corner in self._corners)
+
+        if self._screens is None:
+            in_line = (thing for shape, thing in suspects if chord(shape, eye, self._corners[0]))
+            if any(hides(screen) for thing in in_line for screen in self._screens_of(thing)):
+                return True
+        screen = next(filter(hides, self._survey()), None)
+        if (
+            screen
+            and len(suspects) < _MOST_SUSPECTS
+            and all(screen.shape is not old.shape for old in suspects)
+        ):
+            suspects.append(screen)
+        return bool(screen)
+
     def _viewpoint(self, model: Model) -> Pose | None:
         """Returns where a model looks from, unless its own unit is in its way."""
         viewer = self._viewer
@@ -100,7 +132,13 @@ class Sight:
         return viewer.pose_of(model) if may_look_out(self._table, viewer, model) else None
 
     def _screens_up_to(self, height: float) -> list[Shape]:
-        return [shape for shape, top in self._screens if top >= height]
+        return [screen.shape for screen in self._survey() if not height or self._reaches(screen, height)]
+
+    def _reaches(self, screen: _Screen, height: float) -> bool:
+        """Returns whether a screen stands as high as this. A hill hides nothing from one who is on a hill."""
+        if not height or (isinstance(screen.thing, Feature) and screen.thing.is_hill):
+            return not height
+        return self._table.height_at(screen.foot) >= height
 
     def _window(self, model: Model) -> Pose | None:
         """Returns where a garrison's model looks from (BLD-2).
@@ -134,30 +172,59 @@ class Sight:
                     return False
         return True
 
-    def _survey(self) -> None:
-        """Finds what stands in between. It waits until someone has the target in his arc, since often nobody has."""
+    @cached_property
+    def _places(self) -> list[_Place]:
         target = self._target
         uphill = _is_by_a_hill(self._table, target)
-        self._places = [
+        return [
             (centre, self._table.height_at(centre) if uphill else 0, model)
             for centre, model in zip(target.centres, target.models, strict=True)
             if not self._only or model in self._only
         ]
-        self._target_height = max(level for _, level, _ in self._places) if uphill else 0
-        ends = self._viewer.outline, target.outline
-        for between in may_come_between(*ends, _all_that_hides(self._position)):
-            if isinstance(between, Feature):
-                self._add_terrain(between)
-            elif self._is_screened_by(between):
-                mingled = len(between.footprint) > 1 and any(overlaps(between.outline, end) for end in ends)
-                height = self._table.height_at(between.centre)
-                self._screens += [
-                    (shape, height) for shape in (between.footprint if mingled else [between.outline])
-                ]
-        for unit, mate, both in _narrow_gaps(self._position):
-            is_closed = self._is_screened_by(unit) and mate.id not in (self._viewer.id, target.id)
-            if is_closed and not any(overlaps(both, end) for end in ends):
-                self._screens.append((both, self._table.height_at(both.centre)))
+
+    @cached_property
+    def _target_height(self) -> float:
+        return max(level for _, level, _ in self._places) if _is_by_a_hill(self._table, self._target) else 0
+
+    def _survey(self) -> list[_Screen]:
+        """Finds what stands in between. It waits until someone has the target in his arc, since often nobody has."""
+        if self._screens is None:
+            things = may_come_between(
+                self._viewer.outline, self._target.outline, _all_that_hides(self._position)
+            )
+            self._screens = [screen for thing in things for screen in self._screens_of(thing)]
+            features = (thing for thing in things if isinstance(thing, Feature) and not self._is_held(thing))
+            self._woods = [feature.shape for feature in features if self._is_wood_entered(feature)]
+        return self._screens
+
+    def _screens_of(self, thing: _Thing) -> list[_Screen]:
+        viewer, target = self._viewer, self._target
+        if isinstance(thing, Feature):
+            return (
+                [] if self._is_held(thing) or self._is_wood_entered(thing) else [_Screen(thing.shape, thing)]
+            )
+        if isinstance(thing, Unit):
+            if not self._is_screened_by(thing):
+                return []
+            if len(thing.footprint) > 1 and self._overlaps_either(thing.outline):
+                return [_Screen(shape, thing) for shape in thing.footprint]
+            return [_Screen(thing.outline, thing)]
+        unit, mate = thing
+        is_between = self._is_screened_by(unit) and mate.id not in (viewer.id, target.id)
+        both = _closed_gap(self._position, unit, mate) if is_between else None
+        return [_Screen(both, thing)] if both and not self._overlaps_either(both) else []
+
+    def _is_held(self, feature: Feature) -> bool:
+        return any(
+            unit.garrison and feature.shape.contains(unit.centre) for unit in (self._viewer, self._target)
+        )
+
+    def _is_wood_entered(self, feature: Feature) -> bool:
+        """Returns whether it is a wood that one of the two stands in, and so may be seen into (SHO-3)."""
+        return feature.kind is Terrain.WOOD and self._overlaps_either(feature.shape)
+
+    def _overlaps_either(self, shape: Shape) -> bool:
+        return overlaps(shape, self._viewer.outline) or overlaps(shape, self._target.outline)
 
     def _is_screened_by(self, unit: Unit) -> bool:
         if unit.id in (self._viewer.id, self._target.id):
@@ -168,16 +235,6 @@ class Sight:
     def _sees_over_troops(self) -> bool:
         rules = (self._viewer.rules, self._target.rules, *(model.part.rules for model in self._only))
         return self._through_troops or any(Trait.LARGE in each for each in rules)
-
-    def _add_terrain(self, feature: Feature) -> None:
-        ends = self._viewer, self._target
-        if any(unit.garrison and feature.shape.contains(unit.centre) for unit in ends):
-            return
-        if feature.kind is Terrain.WOOD and any(overlaps(feature.shape, unit.outline) for unit in ends):
-            self._woods.append(feature.shape)
-        else:
-            height = 0 if feature.is_hill else self._table.height_at(feature.shape.centre)
-            self._screens.append((feature.shape, height))
 
     def _comrades_of(self, model: Model) -> list[Shape]:
         viewer = self._viewer
@@ -207,23 +264,30 @@ def _is_by_a_hill(table: Table, unit: Unit) -> bool:
 
 
 @POSITION_FACTS.function("table", "units")
-def _all_that_hides(position: Position) -> list[tuple[Circle, Unit | Feature]]:
+def _all_that_hides(position: Position) -> list[tuple[Circle, _Thing]]:
     return [
         *[(unit.outline.circle, unit) for unit in position.on_table if unit.is_obstacle],
         *[(feature.shape.circle, feature) for feature in position.table.features if _hides(feature)],
+        *[
+            (Shape((*unit.outline.points, *mate.outline.points)).circle, (unit, mate))
+            for unit in position.on_table
+            if unit.battery
+            for mate in position.battery_mates(unit)
+            if mate.id > unit.id and unit.outline.near(mate.outline, _NARROW_GAP + TOUCH)
+        ],
     ]
 
 
-@POSITION_FACTS.function("units")
-def _narrow_gaps(position: Position) -> list[tuple[Unit, Unit, Shape]]:
-    """Returns the machines of a squadron or battery that nobody can see between, each pair with its outline (CHA-2)."""
-    return [
-        (unit, mate, hull((*unit.outline.points, *mate.outline.points)))
-        for unit in position.on_table
-        if unit.battery
-        for mate in position.battery_of(unit)
-        if mate.id > unit.id and unit.is_within(_NARROW_GAP, mate)
-    ]
+@POSITION_FACTS.function("table", "units")
+def _known_screens(position: Position) -> dict[UnitId, list[_Screen]]:
+    """Returns what has so far hidden a whole unit from each viewer. It changes only the order of the search."""
+    return {}
+
+
+@between_units("units")
+def _closed_gap(position: Position, unit: Unit, mate: Unit) -> Shape | None:
+    """Returns the outline of two machines of a squadron or battery, if nobody can see between them (CHA-2)."""
+    return hull((*unit.outline.points, *mate.outline.points)) if unit.is_within(_NARROW_GAP, mate) else None
 
 
 def _measured_from(unit: Unit, model: Model) -> Shape:

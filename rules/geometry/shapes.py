@@ -1,6 +1,7 @@
 """Measures convex polygons at rest: whether they overlap, how far apart they are, and what a line cuts."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product, starmap
 from math import cos, dist, fsum, hypot, inf, pi, radians, sin
 from typing import TypeVar
 
@@ -18,7 +19,7 @@ Axis = tuple[float, float, float, float]  # a unit normal, and the shape's least
 class Shape:
     """A convex polygon, its corners in anticlockwise order."""
 
-    __slots__ = ("_axes", "_circle", "east", "north", "points", "south", "west")
+    __slots__ = ("_area", "_axes", "_circle", "east", "north", "points", "south", "west")
 
     def __init__(self, points: Sequence[Point], axes: list[Axis] | None = None) -> None:
         self.points = points
@@ -34,6 +35,7 @@ class Shape:
                 north = y
         self.west, self.east, self.south, self.north = west, east, south, north
         self._axes = axes
+        self._area: float | None = None
         self._circle: Circle | None = None
 
     @property
@@ -64,7 +66,9 @@ class Shape:
 
     @property
     def area(self) -> float:
-        return _area(self.points)
+        if self._area is None:
+            self._area = _area(self.points)
+        return self._area
 
     def reach(self, nx: float, ny: float) -> tuple[float, float]:
         low, high = inf, -inf
@@ -188,8 +192,13 @@ def within(a: Shape, b: Shape, inches: float) -> bool:
         return False
     if dist(a.points[0], b.points[0]) <= inches:
         return True
-    (ax, ay, first), (bx, by, second) = a.circle, b.circle
-    return hypot(bx - ax, by - ay) - first - second <= inches + 2 * TOUCH and gap(a, b) <= inches + TOUCH
+    # Bounds settle most cases: the gap along the line between their middles, and that between two corners.
+    (ax, ay, _), (bx, by, _) = a.circle, b.circle
+    if length := hypot(bx - ax, by - ay):
+        step = (bx - ax) / length, (by - ay) / length
+        if b.reach(*step)[0] - a.reach(*step)[1] > inches + 2 * TOUCH:
+            return False
+    return min(starmap(dist, product(a.points, b.points))) <= inches or gap(a, b) <= inches + TOUCH
 
 
 def touches(a: Shape, b: Shape) -> bool:

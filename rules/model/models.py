@@ -13,6 +13,7 @@ from rules.model.parts import MONSTER, Part, Role, Trait
 from rules.names import ModelId, UnitId
 
 STUPEFIED = "stupefied"  # a counter, on a character who has failed a Stupidity test of his own in a unit
+_RANK_AND_FILE = (Role.TROOPERS, Role.CREW)
 
 
 class Duty(StrEnum):
@@ -54,7 +55,7 @@ class Model(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     counters: tuple[tuple[str, int], ...] = ()  # what its special rules keep count of
 
     def counter(self, name: str) -> int:
-        return dict(self.counters).get(name, 0)
+        return dict(self.counters).get(name, 0) if self.counters else 0
 
     def counting(self, name: str, value: int) -> "Model":
         counters = dict(self.counters) | {name: int(value)}
@@ -75,7 +76,7 @@ class Model(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     @property
     def is_trooper(self) -> bool:
         """Returns whether it is one of the rank and file, or of a crew on foot."""
-        return self.part.role in (Role.TROOPERS, Role.CREW) and not self.aboard
+        return self.part.role in _RANK_AND_FILE and self.part.berth is None
 
     @property
     def is_character(self) -> bool:

@@ -257,15 +257,23 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
     def battery_of(self, unit: Unit) -> list[Unit]:
         """Returns itself, and the others that take their tests with it (ART-7, CHA-2)."""
         linked = [unit]
-        if unit.battery and unit.living:
-            others = [
-                o
-                for o in self.troops(unit.side)
-                if o.battery == unit.battery and o.id != unit.id and not o.fleeing
-            ]
-            for member in linked:
-                linked += [o for o in others if o not in linked and member.is_within(BATTERY_SPREAD, o)]
+        others = self.battery_mates(unit)
+        for member in linked:
+            linked += [o for o in others if o not in linked and member.is_within(BATTERY_SPREAD, o)]
         return linked
+
+    def battery_mates(self, unit: Unit) -> list[Unit]:
+        """Returns the others that it was deployed as one with, and that still stand, however far away."""
+        mates = self._batteries.get(unit.battery, []) if unit.battery and unit.living else []
+        return [o for o in mates if o.side is unit.side and o.id != unit.id and not o.fleeing]
+
+    @POSITION_FACTS.property("units")
+    def _batteries(self) -> dict[UnitId, list[Unit]]:
+        found: dict[UnitId, list[Unit]] = {}
+        for unit in self.on_table:
+            if unit.battery and unit.living and unit.is_obstacle:
+                found.setdefault(unit.battery, []).append(unit)
+        return found
 
     def named(self, unit_id: UnitId) -> Unit:
         """Returns the unit that an order names, which may be any text at all."""

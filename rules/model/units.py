@@ -216,6 +216,10 @@ class Unit(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fi
     def on_table(self) -> bool:
         return self.whereabouts is Whereabouts.TABLE and bool(self.models)
 
+    @UNIT_FACTS.property("whereabouts", "models")
+    def in_reserve(self) -> bool:
+        return self.whereabouts is Whereabouts.RESERVE and bool(self.models)
+
     def model(self, model_id: ModelId) -> Model | None:
         return self._by_id.get(model_id)
 

@@ -9,7 +9,7 @@ from rules.geometry.points import Pose
 from rules.geometry.shapes import Shape
 from rules.model.position import Position
 from rules.model.terrain import Ground
-from rules.model.units import Unit, Whereabouts
+from rules.model.units import Unit, remembered
 from rules.names import Side
 
 _CROWDED = 0.4  # of a zone's ground; with more, a line that is spaced to manoeuvre leaves units out
@@ -29,7 +29,7 @@ class _Plot(NamedTuple):
 def is_crowded(position: Position, side: Side, zone: Zone) -> bool:
     """Returns whether all that a side has placed, or has still to place, needs packing to fit."""
     army = (u for u in position.units.values() if u.side is side and u.models)
-    present = (u for u in army if u.whereabouts in (Whereabouts.TABLE, Whereabouts.RESERVE))
+    present = (u for u in army if u.on_table or u.in_reserve)
     return fsum(unit.outline.area for unit in present) > _CROWDED * zone.area.area
 
 
@@ -40,19 +40,17 @@ def snug_poses(position: Position, unit: Unit, shape: Shape, zone: Zone, front: 
         back = ahead - (shape.north - shape.south)
         if back < -front.depth:
             return
-        row = (plot for plot in taken if plot.back < ahead - _SLACK and plot.front > back)
-        left = -front.half
-        for plot in (*row, _Plot(front.half, front.half, back, ahead)):
-            if min(plot.left, front.half) - left >= shape.east - shape.west:
+        left, width = -front.half, shape.east - shape.west
+        row = [(start, end) for start, end, rear, fore in taken if rear < ahead - _SLACK and fore > back]
+        for start, end in (*row, (front.half, front.half)):
+            if start - left >= width and front.half - left >= width:
                 yield front.pose.shifted(left - shape.west, ahead - shape.north)
-            left = max(left, plot.right)
+            left = end if end > left else left
 
 
 def _kept_for_guns(position: Position, unit: Unit, front: Front) -> Iterator[_Plot]:
     """Yields ground in the right half of the line for the guns, which often come last and are of no use behind."""
-    waiting = (
-        u for u in position.units.values() if u.side is unit.side and u.whereabouts is Whereabouts.RESERVE
-    )
+    waiting = (u for u in position.units.values() if u.in_reserve and u.side is unit.side)
     if not unit.machine and (guns := [u.outline for u in waiting if u.machine and not u.attached_to]):
         width = fsum(gun.east - gun.west + 2 * _GAP for gun in guns)
         depth = max(gun.north - gun.south + 2 * _GAP for gun in guns)
@@ -61,8 +59,20 @@ def _kept_for_guns(position: Position, unit: Unit, front: Front) -> Iterator[_Pl
 
 def _taken(position: Position, zone: Zone, front: Front) -> Iterator[_Plot]:
     barred = (f.shape for f in position.table.features if f.ground in (Ground.IMPASSABLE, Ground.OBSTACLE))
-    solids = [(shape, _GAP) for shape in (*barred, *(unit.outline for unit in position.on_table))]
-    for shape, margin in (*solids, *((shape, zone.distance) for shape in zone.shuns)):
-        if shape.near(zone.area, margin):
-            xs, ys = zip(*map(front.pose.to_local, shape.points), strict=True)
-            yield _Plot(min(xs) - margin, max(xs) + margin, min(ys) - margin, max(ys) + margin)
+    for shapes, margin in ((barred, _GAP), (zone.shuns, zone.distance)):
+        yield from (_plot(shape, front, margin) for shape in shapes if shape.near(zone.area, margin))
+    for unit in position.on_table:
+        if unit.outline.near(zone.area, _GAP):
+            plots = _plots_of(unit)
+            yield plots.get(front.pose) or plots.setdefault(front.pose, _plot(unit.outline, front, _GAP))
+
+
+@remembered
+def _plots_of(unit: Unit) -> dict[Pose, _Plot]:
+    """Returns its plot in the frame of each front that has asked."""
+    return {}
+
+
+def _plot(shape: Shape, front: Front, margin: float) -> _Plot:
+    xs, ys = zip(*map(front.pose.to_local, shape.points), strict=True)
+    return _Plot(min(xs) - margin, max(xs) + margin, min(ys) - margin, max(ys) + margin)

@@ -148,10 +148,10 @@ def _spots(
         crests = [crest for crest in crests if abs(front.pose.to_local(crest)[0] - posts[0]) < _TO_A_HILL]
     facing_so = sum(friend.pose.facing == front.pose.facing for friend in position.troops(unit.side))
     crowding = _CROWDING * facing_so * (len(zone.fronts) > 1)
+    asides = {across: min(abs(across - post) for post in posts) for across in range(-half, half + 1)}
     for back in [front.depth - length] if zone.backs_to_edge else range(0, int(front.depth), 3):
-        for across in range(-half, half + 1):
-            at = front.pose.to_table(across, -back)
-            cost = min(abs(across - post) for post in posts) + 4 * back + crowding
+        for across, aside in asides.items():
+            at, cost = front.pose.to_table(across, -back), aside + 4 * back + crowding
             for crest in crests:
                 cost = min(cost, 2 * dist(at, crest) - 6) if dist(at, crest) < 4 else cost
             yield cost, at

@@ -13,7 +13,7 @@ from rules.engine.plans import Plan
 from rules.engine.questions import Orders
 from rules.model.models import Fate
 from rules.model.position import Position
-from rules.model.units import Category, Unit, Whereabouts
+from rules.model.units import Category, Unit, Whereabouts, remembered
 from rules.names import Side, UnitId
 from rules.orders import Deploy, DeployAll, kinds_of
 
@@ -25,11 +25,7 @@ Choices = dict[str, list[Unit]]  # by the id of a regiment, or one of the three 
 
 
 def in_reserve(position: Position, side: Side) -> list[Unit]:
-    return [
-        unit
-        for unit in position.units.values()
-        if unit.side is side and unit.whereabouts is Whereabouts.RESERVE and unit.models
-    ]
+    return [unit for unit in position.units.values() if unit.in_reserve and unit.side is side]
 
 
 def choices(position: Position, side: Side) -> Choices:
@@ -44,11 +40,13 @@ def choices(position: Position, side: Side) -> Choices:
     return groups
 
 
+@remembered
 def _precedence(unit: Unit) -> tuple[bool, bool, bool]:
     """Puts characters last. A gun that cannot fire over friends comes first, while the front line has room for it."""
     return _choice_of(unit) == CHARACTERS, bool(unit.attached_to), not needs_clear_line(unit)
 
 
+@remembered
 def _choice_of(unit: Unit) -> str:
     if unit.category is Category.CHARACTER or (unit.category is Category.MONSTER and unit.rider):
         return CHARACTERS

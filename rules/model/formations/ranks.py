@@ -30,7 +30,7 @@ class Ranks(Formation, slug="ranked"):
         """Returns the unit in ranks (UNI-3, CMD-1). Models that are lapping round stay out, but keep their places."""
         cell = cell_size(unit)
         spans = {stand[0].id: _span(stand, cell) for stand in unit.stands}
-        files = max(files, least_files(unit))
+        files = max(files, *(across for across, _ in spans.values()))
         width = min(files, sum(across for across, _ in spans.values()))
         cells = _assign_cells(unit, spans, width)
         # SHO-15: a single rank shrinks from alternate ends, the left first.
@@ -178,6 +178,8 @@ def _assign_cells(unit: Unit, spans: Mapping[ModelId, tuple[int, int]], width: i
     taken: set[Cell] = set()
 
     def take(model: Model, rank: int, file: int) -> bool:
+        if (rank, file) in taken:
+            return False
         across, back = spans[model.id]
         wanted = {(rank + r, file + f) for r in range(back) for f in range(across)}
         if file + across > width or wanted & taken:
@@ -202,7 +204,8 @@ def _assign_cells(unit: Unit, spans: Mapping[ModelId, tuple[int, int]], width: i
         centre_out = sorted(files, key=lambda file: abs(file + (across - width) / 2))
         rank = int(shy and model.duty in (Duty.NONE, Duty.STANDARD) and spans[model.id] == (1, 1))
         # A model keeps to its own rank only while others can fill the ranks ahead of it.
-        rank = max(rank, min(model.part.rank, sum(not m.part.rank for m in leads) // width))
+        if model.part.rank:
+            rank = max(rank, min(model.part.rank, sum(not m.part.rank for m in leads) // width))
         while not any(take(model, rank, file) for file in centre_out):
             rank += 1
     placed = Counter(model.part.id for model in leads if model.id in cells)

@@ -3,7 +3,6 @@
 It is fought as a chariot is, with its own chart of parts.
 """
 
-
 from rules.armies.skaven.bell.ringing import DICE, HUSHED, ring_out_of_turn, toll
 from rules.battle import Battle
 from rules.chapters.machines.chariots import Wheeled, without_engine
