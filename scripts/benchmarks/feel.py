@@ -203,5 +203,5 @@ def _has(selector: str) -> str:
 
 
 def _ghost_is(unit: str, pixels_ahead: int) -> str:
-    return f"""[...document.querySelectorAll(".ghost")].some((ghost) => ghost.checkVisibility() &&
+    return f"""[...document.querySelectorAll(".ghost")].some((ghost) => ghost.getBoundingClientRect().width &&
         Math.abs({_has(f"#unit-{unit}")}.getScreenCTM().f - ghost.getScreenCTM().f - {pixels_ahead}) < 3)"""

@@ -3,9 +3,9 @@
 import { isTurned, reveal } from "./camera.js";
 import { aimSpell, isAimingSpell } from "./casting.js";
 import { confirm, drafted, fieldsOf, ghostPose, hover, pointAt, propose, turningPose } from "./draft.js";
-import { all, field, find, isGuessing, isTyping, on } from "./page.js";
+import { all, field, find, isGuessing, isTyping, on, unitNamed } from "./page.js";
 import { takeUp } from "./pointer.js";
-import { gesture, offerFor, select, selectedUnit } from "./selection.js";
+import { gesture, offerFor, select, selectedUnit, startingPose } from "./selection.js";
 import { command, concede, give, onUpdate } from "./socket.js";
 
 export const NUDGES = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
@@ -13,9 +13,9 @@ export const TURNS = { q: -1, e: 1 };
 
 const blindStride = 0.6 + Math.random(); // so that counting key presses does not measure a gun's range
 
-on("click", "[data-order]", (button) => give(JSON.parse(button.dataset.order)));
-on("click", "[data-offer]", takeUp);
-on("click", "[data-policy]", (button) => command({ action: "delegate", policy: button.dataset.policy }));
+on("click", "[data-order]", (button) => give(JSON.parse(button.dataset.order), button));
+on("click", "[data-offer]", (offer) => takeUp(offer));
+on("click", "[data-policy]", (button) => command({ action: "delegate", policy: button.dataset.policy }, button));
 on("click", "#confirm", confirm);
 on("click", "#cancel", () => propose(null));
 on("click", "[data-concede]", (button) => concede(button.dataset.concede));
@@ -25,10 +25,10 @@ on("focusin", "[data-offer]:focus-visible", (offer) => hover(JSON.parse(offer.da
 on("focusout", "[data-offer]", () => hover(null));
 
 on("click", "[data-select]", (button) => {
-  if (button.matches(".flyer.target")) return takeUp(offerFor(button.dataset.select));
+  if (button.matches(".flyer.target")) return takeUp(offerFor(button.dataset.select), button);
   button.closest("[popover]")?.hidePopover();
   select(button.dataset.select);
-  const unit = document.getElementById(`unit-${button.dataset.select}`);
+  const unit = unitNamed(button.dataset.select);
   if (unit) reveal(unit);
   if (button.matches("#question *")) field.focus({ preventScroll: true });
 });
@@ -54,7 +54,7 @@ const orderIn = (form) => ({ order: form.dataset.kind, unit: selectedUnit(), ...
 on("input", "form[data-kind]", (form) => form.checkValidity() && propose(orderIn(form)));
 on("submit", "form[data-kind]", (form, event) => {
   event.preventDefault();
-  give(orderIn(form));
+  give(orderIn(form), event.submitter);
 });
 
 // --- Dividing blows. A step moves one attack between two targets, so a row always adds up.
@@ -72,7 +72,7 @@ on("click", "[data-step]", (button) => {
 on("submit", "#allotment", (form, event) => {
   event.preventDefault();
   const blows = all("fieldset", form).map((row) => all("output", row).map((output) => Number(output.value)));
-  give({ order: "allot", blows });
+  give({ order: "allot", blows }, event.submitter);
 });
 
 // --- Keys
@@ -94,7 +94,7 @@ addEventListener("keydown", (event) => {
   if (key === "Escape") return drafted() ? propose(null) : select("");
   if (isTyping(event)) return;
   if (key === "Enter" && !target.matches("button, a, summary")) confirm();
-  else if ((gesture() || isAimingSpell()) && (key in NUDGES || key.toLowerCase() in TURNS)) {
+  else if ((gesture() || isAimingSpell()) && startingPose() && (key in NUDGES || key.toLowerCase() in TURNS)) {
     event.preventDefault();
     field.focus({ preventScroll: true });
     steer(event);

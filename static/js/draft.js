@@ -1,8 +1,10 @@
 // The order that is being made ready. The server previews it; nothing is given until it is confirmed.
 
-import { all, find, isTouching, poseOf } from "./page.js";
-import { gesture, isSteering, selectedUnit, startingPose } from "./selection.js";
-import { give, isAwaiting, onUpdate, request } from "./socket.js";
+import { all, battle, find, isDragging, isTouching, poseOf } from "./page.js";
+import { ask, forget, justAnswered } from "./queries.js";
+import { card, gesture, isSteering, selectedUnit, startingPose } from "./selection.js";
+import { facingOf, forgetPreview, notePreview, sketch } from "./sketch.js";
+import { give, isAwaiting, onUpdate } from "./socket.js";
 
 const VERBS = { deploy: "Deploy here", move: "Move here", fire: "Fire!", spot: "Land here", cast: "Cast it", "place-terrain": "Place here", "advance-line": "Advance" };
 const ON_THE_SPOT = 0.25; // inches, as the referee has it
@@ -13,16 +15,21 @@ const options = find("#options");
 let draft = null;
 let hovered = null; // an order that is only being looked at
 let previewed = "null";
+let carriedTo = null; // where the ghost is held, if the draft names no spot
+let isHeld = false; // by a drag that is not yet over
+let isEarly = false; // it was pointed before the unit's card had come
 
 export const drafted = () => draft;
 
-export function propose(order) {
-  draft = order;
-  hovered = null;
+export function propose(order, spot = null) {
+  [draft, carriedTo, hovered] = [order, spot, null];
+  isHeld = isDragging();
+  isEarly = false;
   refresh();
 }
 
 export function hover(order) {
+  if (!order && !hovered) return;
   hovered = order;
   refresh();
 }
@@ -35,7 +42,7 @@ export function askForGuess() {
 }
 
 export function confirm() {
-  if (draft && !lacksGuess()) give(draft);
+  if (draft && !lacksGuess()) give(draft, find("#confirm"));
 }
 
 /** Drafts whatever pointing at this spot means for the selected unit. */
@@ -49,7 +56,8 @@ export function pointAt(spot, facing = draft?.facing) {
     propose({ order: "move", unit, to: at });
   } else if (gesture()) {
     const limit = gesture() === "move" ? { stop_short: true } : {};
-    propose({ order: gesture(), unit, to: at, facing, ...limit, ...fieldsOf(options) });
+    propose({ order: gesture(), unit, to: at, facing, ...limit, ...(card() && fieldsOf(options)) });
+    isEarly = !card();
   }
 }
 
@@ -65,14 +73,13 @@ export function layGun(order) {
 export function ghostPose() {
   const handle = find("#handle");
   if (handle && !isAwaiting("plan")) return poseOf(handle);
-  const start = startingPose();
-  return { at: draft?.to ?? draft?.aim ?? start.at, facing: draft?.facing ?? start.facing };
+  return { at: draft?.to ?? draft?.aim ?? startingPose().at, facing: facingOf(draft ?? {}) };
 }
 
 /** The pose from which the ghost is turned. On the spot it is the one asked for, since a turn or a wheel carries the ghost's front away. */
 export function turningPose() {
-  const { at } = startingPose();
-  const isUnmoved = draft?.order === "move" && Math.hypot(draft.to[0] - at[0], draft.to[1] - at[1]) < ON_THE_SPOT;
+  const at = startingPose()?.at;
+  const isUnmoved = at && draft?.order === "move" && Math.hypot(draft.to[0] - at[0], draft.to[1] - at[1]) < ON_THE_SPOT;
   return isUnmoved ? { at: draft.to, facing: draft.facing ?? ghostPose().facing } : ghostPose();
 }
 
@@ -92,21 +99,36 @@ function guessFor([x, y]) {
 
 function refresh() {
   const wanted = JSON.stringify(hovered ?? draft);
-  dock.dataset.showing = hovered ? "offer" : (draft?.order ?? "");
+  if (wanted !== previewed) {
+    previewed = wanted;
+    if (hovered ?? draft) ask("plan", { action: "preview", order: wanted });
+    else clearPreview();
+  }
+  sketch(!hovered && (isHeld || isAwaiting("plan")) ? draft : null, carriedTo);
+  showControls();
+}
+
+function clearPreview() {
+  forget("plan");
+  forgetPreview();
+  for (const part of all("#plan, #odds, #ghosts")) part.replaceChildren();
+}
+
+function showControls() {
+  const button = find("#confirm");
+  const showing = hovered ? "offer" : (draft?.order ?? "");
+  for (const part of all("#ghosts, #sketch")) if (part.dataset.showing !== showing) part.dataset.showing = showing;
   dock.classList.toggle("drafting", Boolean(draft));
   const usual = VERBS[gesture() === "spot" ? "spot" : draft?.order] ?? "Confirm";
   const forGun = lacksGuess() ? "Type a guess" : options.elements.guess?.dataset.verb;
   const verb = isSteering() ? "Roll!" : (forGun ?? usual);
   // WebKit sends no click if the text that was pressed has been replaced.
-  if (find("#confirm").textContent !== verb) find("#confirm").textContent = verb;
-  // One preview at a time: a drag then goes as fast as the server can answer, and no faster.
-  if (wanted !== previewed && !isAwaiting("plan")) {
-    previewed = wanted;
-    if (hovered ?? draft) request("plan", { action: "preview", order: wanted });
-  }
-  if (wanted === "null") for (const part of all("#plan, #odds, #ghosts")) part.replaceChildren();
-  find("#confirm").disabled = lacksGuess() || (!hovered && Boolean(find("#plan .refused")));
+  if (button.textContent !== verb) button.textContent = verb;
+  button.disabled = lacksGuess() || (!hovered && Boolean(find("#plan .refused")));
 }
+
+/** Gives a draft that was pointed early the options on the card, or drops it if the unit cannot be pointed so. */
+const completeDraft = () => propose(gesture() === draft.order ? { ...draft, ...fieldsOf(options) } : null);
 
 options.addEventListener("input", ({ target }) => {
   if (target.name === "model") propose(null);
@@ -120,4 +142,16 @@ options.addEventListener("submit", (event) => {
 
 document.addEventListener("selected", () => propose(null));
 
-onUpdate((changed) => (changed.has("version") ? propose(null) : refresh()));
+document.addEventListener("dropped", () => {
+  isHeld = false;
+  refresh();
+});
+
+battle.addEventListener("htmx:ws:close", () => sketch(null)); // no preview is coming to take its place
+
+onUpdate((changed) => {
+  if (justAnswered("plan")) notePreview(JSON.parse(justAnswered("plan").order));
+  if (changed.has("version")) propose(null);
+  else if (isEarly && card()) completeDraft();
+  else refresh();
+});

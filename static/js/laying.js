@@ -3,7 +3,8 @@
 import { isTurned, spotAt } from "./camera.js";
 import { NUDGES, TURNS } from "./controls.js";
 import { drafted, propose } from "./draft.js";
-import { battle, field, find, on } from "./page.js";
+import { find, on } from "./page.js";
+import { intercept } from "./pointer.js";
 
 const asked = () => find("#laying");
 
@@ -25,14 +26,10 @@ function turnToward(pointer) {
   place(at, Math.round((Math.atan2(x - at[0], y - at[1]) * 180) / Math.PI));
 }
 
-function drag(press) {
-  if (!asked() || press.button !== 0 || !press.isPrimary || !field.contains(press.target)) return;
-  press.stopPropagation();
-  const move = press.target.closest("#terrain-handle") ? turnToward : (pointer) => place(spotAt(pointer));
-  const over = new AbortController();
-  addEventListener("pointermove", (pointer) => asked() && move(pointer), over);
-  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => over.abort(), over);
-  move(press);
+function pointing(press) {
+  const move = press.target.closest("#terrain-handle, #sketch .handle") ? turnToward : (pointer) => place(spotAt(pointer));
+  const follow = (pointer) => asked() && move(pointer);
+  return { click: () => follow(press), begin: () => follow };
 }
 
 function steer(event) {
@@ -48,6 +45,6 @@ function steer(event) {
   }
 }
 
-battle.addEventListener("pointerdown", drag, { capture: true });
+intercept((press) => asked() && pointing(press));
 addEventListener("keydown", steer);
 on("change", "#laying", () => place(pose().at));

@@ -2,7 +2,7 @@
 
 import { spotAt } from "./camera.js";
 import { propose } from "./draft.js";
-import { all, battle, field, find, isTouching, isTyping, on } from "./page.js";
+import { all, battle, field, find, isTouching, isTyping, on, unitNamed } from "./page.js";
 import { intercept } from "./pointer.js";
 import { select, selectedUnit } from "./selection.js";
 import { give, onUpdate } from "./socket.js";
@@ -97,7 +97,7 @@ intercept((press) => {
   const unit = press.target.closest(".unit");
   const adding = press.shiftKey || picking;
   const click = adding && unit ? () => toggle(unit.dataset.unit) : undefined;
-  const leader = press.target.closest(".ghost") ? document.getElementById(`unit-${[...members][0]}`) : unit;
+  const leader = press.target.closest(".ghost") ? unitNamed([...members][0]) : unit;
   if (members.has(leader?.dataset.unit)) return { begin: () => leading(press, leader), ...(click && { click }) };
   if (adding) return unit ? { click } : { click: () => {}, begin: () => boxing(press) };
 });
@@ -124,13 +124,13 @@ on("click", '[data-line="pick"]', () => {
   picking = !picking;
   show();
 });
-on("click", "[data-pace]", (button) => (isTouching() ? draftPace(button) : give(order(Number(button.value)))));
+on("click", "[data-pace]", (button) => (isTouching() ? draftPace(button) : give(order(Number(button.value)), button)));
 on("pointerover", "[data-pace]", draftPace);
 on("click", "#cancel", disband);
 on("input", "#line", draft);
 on("submit", "#line", (_, event) => {
   event.preventDefault();
-  give(order(form.elements.inches.valueAsNumber));
+  give(order(form.elements.inches.valueAsNumber), find("#confirm"));
 });
 
 addEventListener("keydown", (event) => {

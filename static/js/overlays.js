@@ -3,24 +3,28 @@
 import { spotAt } from "./camera.js";
 import { all, find, isGuessing, isTyping, on } from "./page.js";
 import { intercept } from "./pointer.js";
+import { ask, askAhead, forget } from "./queries.js";
 import { selectedUnit } from "./selection.js";
-import { isAwaiting, onUpdate, request } from "./socket.js";
+import { onUpdate } from "./socket.js";
 
 const ruler = find("#ruler");
 const buttonFor = (aid) => find(`[data-aid="${aid}"]`);
 const isOn = (aid) => buttonFor(aid)?.ariaPressed === "true" && !buttonFor(aid).disabled;
 
 let surveyed = "";
-let stale = false;
+
+function surveyQuery() {
+  const [unit, threats] = [isOn("sight") ? selectedUnit() : "", isOn("threats")];
+  return unit || threats ? { action: "survey", unit, threats } : null;
+}
 
 function survey() {
-  const wanted = { action: "survey", unit: isOn("sight") ? selectedUnit() : "", threats: isOn("threats") };
-  const anything = wanted.unit || wanted.threats;
-  if (isAwaiting("survey")) return;
-  if (!anything) find("#survey").replaceChildren();
-  else if (stale || JSON.stringify(wanted) !== surveyed) request("survey", wanted);
+  const wanted = surveyQuery();
+  if (JSON.stringify(wanted) === surveyed) return;
   surveyed = JSON.stringify(wanted);
-  stale = false;
+  if (wanted) return ask("survey", wanted);
+  forget("survey");
+  find("#survey").replaceChildren();
 }
 
 function toggle(button) {
@@ -60,9 +64,11 @@ addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("selected", survey);
+document.addEventListener("ordered", () => surveyQuery() && askAhead("survey", surveyQuery()));
 
 onUpdate((changed) => {
-  stale ||= changed.has("version");
+  if (!changed.has("version")) return;
+  surveyed = "";
   lockAids();
   survey();
 });

@@ -12,6 +12,17 @@ export function poseOf(element) {
   return { at: [x, y], facing };
 }
 
+/** The pose at which something is drawn on the table. */
+export function poseOnTable(element) {
+  const { a, b, e, f } = element.transform.baseVal.getItem(0).matrix;
+  return { at: [e, -f], facing: (Math.atan2(b, a) * 180) / Math.PI };
+}
+
+/** A unit's drawing, or null if it does not stand on the table by itself. */
+export const unitNamed = (id) => document.getElementById(`unit-${id}`);
+
+export const isDragging = () => battle.classList.contains("dragging");
+
 /** Scrolls no further than it must. */
 export const bringIntoView = (element) => element?.scrollIntoView({ block: "nearest", inline: "nearest" });
 

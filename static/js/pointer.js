@@ -3,7 +3,7 @@
 import { pan, spotAt } from "./camera.js";
 import { aimSpell, isAimingSpell, paidFor } from "./casting.js";
 import { askForGuess, drafted, ghostPose, hover, layGun, pointAt, propose, turningPose } from "./draft.js";
-import { all, battle, field, isTouching, on, slop } from "./page.js";
+import { all, battle, field, isDragging, isTouching, on, slop } from "./page.js";
 import { card, gesture, isSteering, offerFor, select, selectedUnit, settled, startingPose } from "./selection.js";
 import { give } from "./socket.js";
 
@@ -27,15 +27,16 @@ function follow(press, { click, begin }) {
   let drag = null;
   listen("pointermove", (event) => {
     if (!drag && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < slop()) return;
+    battle.classList.toggle("dragging", true);
     drag ??= Promise.resolve(begin());
-    battle.classList.add("dragging");
     drag.then((move) => move(event));
   });
   for (const type of ["pointerup", "pointercancel"]) {
     listen(type, () => {
       over.abort();
       battle.classList.remove("dragging");
-      if (!drag && type === "pointerup") click?.();
+      if (drag) document.dispatchEvent(new Event("dropped"));
+      else if (type === "pointerup") click?.();
     });
   }
 }
@@ -51,14 +52,23 @@ function panning(press) {
 /** Carries the selected unit by the spot at which it was picked up. Over a friend whom it may join, it offers to. */
 function carrying([right, up]) {
   return (event) => {
-    const beneath = document.elementsFromPoint(event.clientX, event.clientY);
-    if (!beneath.includes(field)) return;
-    const unit = beneath.map(unitAt).find(Boolean);
-    const offer = unit && isFriend(unit) && offerFor(unit.dataset.unit);
+    if (!isOverTable(event)) return;
     const [x, y] = spotAt(event);
-    if (offer) propose(orderOf(offer));
-    else pointAt([x + right, y + up]);
+    const [spot, offer] = [[x + right, y + up], offerToJoin(event)];
+    if (offer) propose(orderOf(offer), spot);
+    else pointAt(spot);
   };
+}
+
+function isOverTable({ clientX, clientY }) {
+  const { left, right, top, bottom } = field.getBoundingClientRect();
+  return left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
+}
+
+function offerToJoin({ clientX, clientY }) {
+  if (!card()?.querySelector("[data-target]")) return null; // the search below takes long on a crowded table
+  const unit = document.elementsFromPoint(clientX, clientY).map(unitAt).find(Boolean);
+  return unit && isFriend(unit) && offerFor(unit.dataset.unit);
 }
 
 function grip(press, { at }) {
@@ -90,11 +100,11 @@ function chooseModel(target) {
 
 async function beginDrag(press) {
   const { target } = press;
-  if (target.closest("#handle")) return turning(ghostPose());
+  if (target.closest("#handle, #sketch .handle")) return turning(ghostPose());
   if (target.closest(".ghost")) return carrying(grip(press, ghostPose()));
   if (!unitAt(target)) return panning(press);
   select(meant(target, { dragging: true }));
-  await settled();
+  if (!isPlacing() || !startingPose() || press.shiftKey) await settled();
   if (gesture() === "aim") return (event) => pointAt(spotAt(event));
   if (!isPlacing()) return panning(press);
   if (press.shiftKey) chooseModel(target);
@@ -107,17 +117,25 @@ function aimGun(spot) {
   askForGuess();
 }
 
+async function acknowledged(unit, waiting) {
+  unit?.classList.add("pressed");
+  await waiting;
+  unit?.classList.remove("pressed");
+}
+
 async function click(press) {
-  if (press.target.closest("#ghosts")) return;
+  if (press.target.closest("#ghosts, #sketch")) return;
   const unit = unitAt(press.target);
   const wanted = unit && meant(press.target, { dragging: false });
-  await settled();
+  // Only a card can say what a click on an enemy means. No card is needed to select another who may act, or to point.
+  const isPlain = unit ? unit.matches(".called") : isPlacing() && !press.target.closest("[data-structure]");
+  if (!isPlain) await acknowledged(unit, settled());
   const enemy = unit && card() && !isFriend(unit);
   const offer = offerAt(press.target);
   if (gesture() === "spot") pointAt(spotAt(press));
   else if (gesture() === "aim" && (enemy || !unit)) aimGun(spotAt(press));
   else if (isAimingSpell() && (enemy || !unit)) aimSpell(spotAt(press));
-  else if (offer && (enemy || !unit || isSpell(offer))) takeUp(offer);
+  else if (offer && (enemy || !unit || isSpell(offer))) takeUp(offer, unit ?? offer);
   else if (offer && gesture() === "deploy") propose(orderOf(offer));
   else if (unit) select(wanted);
   else if (isPlacing()) pointAt(spotAt(press));
@@ -125,12 +143,12 @@ async function click(press) {
 }
 
 /** Gives an offered order; a spell, a guess, one that is doubtful or barred, or one whose odds are unseen is shown first. */
-export function takeUp(offer) {
+export function takeUp(offer, control = offer) {
   const order = orderOf(offer);
   const unseen = isTouching() && "target" in order;
   if (order.order === "fire") layGun(order);
   else if (unseen || isSpell(offer) || offer.matches(".doubtful, [aria-disabled]")) propose(order);
-  else give(order);
+  else give(order, control);
 }
 
 const interceptors = [];
@@ -146,13 +164,13 @@ field.addEventListener("pointerdown", (press) => {
 });
 
 // Chromium flings after a fast stroke even where nothing scrolls, and would take the next tap only to stop it.
-const isDragged = (target) => field.contains(target) || battle.classList.contains("dragging");
+const isDragged = (target) => field.contains(target) || isDragging();
 battle.addEventListener("touchmove", (stroke) => isDragged(stroke.target) && stroke.preventDefault(), { passive: false });
 
 on("pointerdown", "#question .chip.reserve, #sky .flyer", (chip, press) => {
   const begin = async () => {
     select(chip.dataset.select);
-    await settled();
+    if (!isPlacing()) await settled();
     return carrying([0, 0]);
   };
   follow(press, { begin });
@@ -171,7 +189,7 @@ function orderUnder(pointer) {
 }
 
 function look(pointer) {
-  if (!battle.classList.contains("dragging")) hover(orderUnder(pointer));
+  if (!isDragging()) hover(orderUnder(pointer));
 }
 
 battle.addEventListener("pointerover", look);

@@ -5,7 +5,7 @@ import { command, onUpdate } from "./socket.js";
 
 // --- Undo
 
-const undo = () => command({ action: "undo" });
+const undo = () => command({ action: "undo" }, find("#undo"));
 
 on("click", "#undo", undo);
 

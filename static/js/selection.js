@@ -1,16 +1,18 @@
 // The selected unit. What it may do is whatever the server has written on its card.
 
 import { showCard } from "./frame.js";
-import { all, bringIntoView, find, poseOf } from "./page.js";
-import { isAwaiting, onUpdate, request } from "./socket.js";
+import { all, bringIntoView, find, poseOf, poseOnTable, unitNamed } from "./page.js";
+import { ask, askAhead } from "./queries.js";
+import { isAwaiting, onUpdate } from "./socket.js";
 
 // Those that the question is about, where it is no use to select anyone else.
 const DUE = '#question .chip.reserve, :is([data-kind="steering"], [data-kind="direction"], [data-kind="correction"], [data-kind="casting"], [data-kind="rebound"], [data-kind="magic-move"], [data-kind="escape-landing"]) .chip';
+// What pointing usually means for a unit that may be given an order, by the kind of question. Its card has the last word.
+const USUAL_GESTURES = { deployment: "deploy", moves: "move" };
 
 let selected = "";
 let prompted = false; // a question selected it, and the player did not
 let lastTurn = ""; // in which the player was last asked anything
-let stale = false; // the card that is on its way is already out of date
 let waiting = [];
 const unfolded = new Set();
 
@@ -38,7 +40,9 @@ export function card() {
 /** Resolves once the card is up to date. A quick hand can be ahead of the server. */
 export const settled = () => new Promise((resolve) => (isAwaiting("card") ? waiting.push(resolve) : resolve()));
 
-export const gesture = () => card()?.dataset.gesture ?? "";
+const usualGesture = () => (called().includes(selected) && USUAL_GESTURES[find("#question .orders")?.dataset.kind]) || "";
+
+export const gesture = () => card()?.dataset.gesture ?? usualGesture();
 
 export const isSteering = () => Boolean(card()?.hasAttribute("data-steering"));
 
@@ -49,12 +53,16 @@ const offers = () => (card() ? all("[data-target]:not([hidden] *)", card()) : []
 export const offerFor = (key) =>
   key && (offers().find(({ dataset }) => dataset.aim === key) ?? offers().find(({ dataset }) => dataset.target === key));
 
-/** Where the thing that a gesture moves now stands: one model, if one is chosen, or else the unit. */
-export const startingPose = () => poseOf(find("#options option[data-pose]:checked") ?? card());
+/** Where the thing that a gesture moves now stands: one model, if one is chosen, or else the unit. Null if only its card can tell. */
+export function startingPose() {
+  if (card()) return poseOf(find("#options option[data-pose]:checked") ?? card());
+  return unitNamed(selected) && poseOnTable(unitNamed(selected));
+}
+
+const cardQuery = () => ({ action: "select", unit: selected });
 
 function refresh() {
-  stale = isAwaiting("card");
-  if (!stale) request("card", { action: "select", unit: selected });
+  ask("card", cardQuery());
   highlight();
 }
 
@@ -80,6 +88,8 @@ export function highlight() {
     model.classList.toggle("selected", model.dataset.character === selected);
   }
   for (const chip of all(".chip")) chip.setAttribute("aria-pressed", chip.dataset.select === selected);
+  const isAnothers = (find("#card [data-card]")?.dataset.card ?? selected) !== selected;
+  for (const part of all("#card, #options, #advice")) part.classList.toggle("outgoing", isAnothers);
 }
 
 /** Keeps the card on a unit that the question is about, and puts away one that is left over. */
@@ -98,15 +108,16 @@ function followQuestion() {
   else if (selected) refresh();
 }
 
+document.addEventListener("ordered", () => selected && askAhead("card", cardQuery()));
+
 onUpdate((changed) => {
   if (changed.has("version")) followQuestion();
-  else if (stale && !isAwaiting("card")) refresh();
   if (changed.has("card")) for (const fold of all("#card [data-fold]")) fold.open = unfolded.has(fold.dataset.fold);
   if (!isAwaiting("card")) {
     for (const resolve of waiting) resolve();
     waiting = [];
   }
-  highlight();
+  if (!changed.has("plan")) highlight();
   // An open card leaves a phone's row of chips less room.
   if (changed.has("card")) bringIntoView(find('#question .chip[aria-pressed="true"]'));
 });

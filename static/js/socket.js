@@ -16,30 +16,38 @@ const listeners = [];
 const awaited = new Set(["version"]); // the elements in which a reply is still to come
 let swapped = new Set();
 let unanswered = null; // the timer of an order that is on its way
+let pressed = []; // what shows that it is
 
+export const shownVersion = () => Number(find("#version").textContent);
 export const isAwaiting = (id) => awaited.has(id);
 
 /** The listener gets the ids of the elements that a message has changed. */
 export const onUpdate = (listener) => listeners.push(listener);
 
-/** Sends a message whose reply will change the element with this id. */
-export function request(id, message) {
-  awaited.add(id);
+export function setAwaited(id, isAwaited) {
+  awaited[isAwaited ? "add" : "delete"](id);
   showBusy();
+}
+
+export function send(message) {
   outbox.setAttribute("hx-vals", JSON.stringify(message));
   outbox.dispatchEvent(new Event("dispatch"));
 }
 
-export const give = (order) => command({ action: "order", order: JSON.stringify(order) });
+export const give = (order, control) => command({ action: "order", order: JSON.stringify(order) }, control);
 
-/** Sends anything that moves the battle on from the version that is shown. */
-export function command(message) {
+/** Sends anything that moves the battle on from the version that is shown. Its control looks pressed until the answer comes. */
+export function command(message, control) {
   if (battle.dataset.connection !== "live") return showNotice("That order was not sent, as the battle is not connected. Give it again once it is.");
   if (isAwaiting("version") || !mayAct()) return;
+  send({ ...message, version: shownVersion() });
+  setAwaited("version", true);
   clearProblem("notice");
   find("#refusal").replaceChildren();
   unanswered = setTimeout(() => showProblem("order", "The server has not answered your order yet. Check your connection."), PATIENCE);
-  request("version", { ...message, version: Number(find("#version").textContent) });
+  pressed = [find("#dock"), control].filter(Boolean);
+  for (const element of pressed) element.classList.add("sending");
+  document.dispatchEvent(new Event("ordered"));
 }
 
 export const concede = (side) => command({ action: "concede", side });
@@ -48,6 +56,7 @@ function stopWaiting() {
   clearTimeout(unanswered);
   unanswered = null;
   clearProblem("order");
+  for (const element of pressed.splice(0)) element.classList.remove("sending");
 }
 
 function showBusy() {
@@ -55,6 +64,7 @@ function showBusy() {
 }
 
 function showConnection(state) {
+  if (battle.dataset.connection === state) return;
   battle.dataset.connection = state;
   find("#connection").textContent = CONNECTION[state];
 }
@@ -66,7 +76,7 @@ export function announce() {
   const changed = swapped;
   swapped = new Set();
   // A refusal may be the reply to anything.
-  for (const id of changed.has("refusal") ? awaited : changed) awaited.delete(id);
+  if (changed.has("version") || changed.has("refusal")) awaited.delete("version");
   for (const listener of listeners) listener(changed);
 }
 
@@ -83,8 +93,5 @@ battle.addEventListener("htmx:ws:close", ({ detail: { connection, code } }) => {
   if (unanswered) showNotice("The connection was lost before your order was answered. The log will show whether it was given.");
   stopWaiting();
   if (code === LOGGED_OUT) for (const part of all(SECRET)) part.replaceChildren();
-  // Replies are lost with the socket, and a new socket begins with the whole scene.
-  awaited.clear();
-  awaited.add("version");
-  showBusy();
+  setAwaited("version", true); // a new socket begins with the whole scene
 });

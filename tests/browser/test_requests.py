@@ -6,6 +6,7 @@ import re
 import pytest
 from asgiref.sync import sync_to_async
 from django.db.models import F
+from django.templatetags.static import static
 from playwright.async_api import expect
 
 from games.campaigns.models import Campaign
@@ -278,3 +279,14 @@ async def test_a_page_that_back_restores_connects_again(sit_at):
     before = await player.version()
     await player.give_usual_answer()
     assert await player.version() > before
+
+
+async def test_a_battle_page_names_every_file_that_it_loads_at_their_version(sit_at):
+    """A file that only another file names would be fetched a round trip later."""
+    player = await sit_at(moving())
+    loaded = await player.page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    named = await player.page.locator("link, script").evaluate_all(
+        "all => all.map((each) => each.href ?? each.src)"
+    )
+    assert any(name.endswith(static("js/sketch.js")) for name in loaded)
+    assert {name for name in loaded if "/static/" in name} <= set(named)
