@@ -15,7 +15,7 @@ from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks.dragging import Field, field_of, handhold
 from benchmarks.figures import Run, print_table
-from benchmarks.hands import FAST_HAND, Hands
+from benchmarks.hands import Hands
 from benchmarks.hosts import begun
 from benchmarks.latency import SlowLink
 from benchmarks.server import Server
@@ -112,8 +112,7 @@ async def _slow_page(browser: Browser, url: str, cookie: str) -> Page:
     page = await browser.new_page(viewport={"width": 1440, "height": 900})
     page.set_default_timeout(120_000)
     await page.context.add_cookies([{"name": name, "value": value, "url": url}])
-    for script in (FAST_HAND, _NOTE_WHEN_READY):
-        await page.add_init_script(script)
+    await page.add_init_script(_NOTE_WHEN_READY)
     session = await page.context.new_cdp_session(page)
     await session.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
     return page
@@ -203,5 +202,7 @@ def _has(selector: str) -> str:
 
 
 def _ghost_is(unit: str, pixels_ahead: int) -> str:
-    return f"""[...document.querySelectorAll(".ghost")].some((ghost) => ghost.getBoundingClientRect().width &&
-        Math.abs({_has(f"#unit-{unit}")}.getScreenCTM().f - ghost.getScreenCTM().f - {pixels_ahead}) < 3)"""
+    middle = "(({ top, bottom }) => (top + bottom) / 2)"
+    return f"""[...document.querySelectorAll(".ghost .tray")].some((tray) => Math.abs(
+        {middle}({_has(f"#unit-{unit} .tray")}.getBoundingClientRect()) - {middle}(tray.getBoundingClientRect())
+        - {pixels_ahead}) < 3)"""

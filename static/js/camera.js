@@ -21,6 +21,13 @@ export function spotAt(pointer) {
   return [x, -y];
 }
 
+/** Where a pose on the table is on the screen, and the pixels to an inch. */
+export function onScreen({ at: [east, north], facing = 0 }) {
+  const matrix = world.getScreenCTM();
+  const { x, y } = new DOMPoint(east, -north).matrixTransform(matrix);
+  return { x, y, degrees: facing + (isTurned() ? 180 : 0), scale: Math.abs(matrix.a) };
+}
+
 export function pan(right, down) {
   const scale = inchesPerPixel();
   look(view.x - right * scale, view.y - down * scale);

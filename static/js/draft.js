@@ -1,6 +1,6 @@
 // The order that is being made ready. The server previews it; nothing is given until it is confirmed.
 
-import { all, battle, find, isDragging, isTouching, poseOf } from "./page.js";
+import { all, battle, field, find, isDragging, isTouching, poseOf } from "./page.js";
 import { ask, forget, justAnswered } from "./queries.js";
 import { card, gesture, isSteering, selectedUnit, startingPose } from "./selection.js";
 import { facingOf, forgetPreview, notePreview, sketch } from "./sketch.js";
@@ -147,6 +147,7 @@ document.addEventListener("dropped", () => {
   refresh();
 });
 
+field.addEventListener("rescaled", refresh);
 battle.addEventListener("htmx:ws:close", () => sketch(null)); // no preview is coming to take its place
 
 onUpdate((changed) => {

@@ -156,7 +156,7 @@ const interceptors = [];
 /** Lets a tool have the first say in a press, by giving its own `click`, `begin` or both. */
 export const intercept = (interceptor) => interceptors.push(interceptor);
 
-field.addEventListener("pointerdown", (press) => {
+on("pointerdown", "#field, #sketch", (_, press) => {
   if (!press.isPrimary) return;
   const usual = { click: () => click(press), begin: () => beginDrag(press) };
   if (press.button === 0) follow(press, { ...usual, ...interceptors.map((tool) => tool(press)).find(Boolean) });

@@ -1,6 +1,8 @@
 // The page's own ghost, which stands wherever the player points until the server's preview has caught up.
 // It is a copy of what the server last drew, and knows nothing of what is allowed.
+// It lies over the table, and not in it, since to move any part of an SVG makes the browser paint all of it again.
 
+import { onScreen } from "./camera.js";
 import { all, find, poseOnTable, unitNamed } from "./page.js";
 import { gesture, isSteering, startingPose } from "./selection.js";
 
@@ -17,9 +19,7 @@ let drawn = "";
 /** Shows an order at a spot, which is the order's own unless another is given. With no order, the server's preview shows. */
 export function sketch(order, spot) {
   const pieces = order ? piecesOf(order, spot) : [];
-  const markup = pieces.map(({ picture }) => `<g>${picture}</g>`).join("");
-  if (markup !== drawn) layer.innerHTML = drawn = markup;
-  pieces.forEach(({ at: [x, y], facing = 0 }, n) => layer.children[n].setAttribute("transform", `translate(${x} ${-y}) rotate(${facing})`));
+  draw(pieces);
   const { isCorrected = false, isRefused = false } = order ? knownOf(order) : {};
   ghosts.classList.toggle("behind", pieces.some(({ isMarker }) => !isMarker));
   for (const each of [ghosts, layer]) each.classList.toggle("corrected", isCorrected);
@@ -46,6 +46,16 @@ export const forgetPreview = () => (previewed = {});
 
 /** The way that an order's ghost faces. Where the order leaves that to the referee, it is his last choice. */
 export const facingOf = (order) => order.facing ?? knownOf(order).facing ?? startingPose()?.facing;
+
+function draw(pieces) {
+  const corner = pieces.length && layer.getBoundingClientRect();
+  const places = pieces.map(onScreen);
+  const markup = pieces.map(({ picture }, n) => `<svg><g transform="scale(${places[n].scale})">${picture}</g></svg>`).join("");
+  if (markup !== drawn) layer.innerHTML = drawn = markup;
+  places.forEach(({ x, y, degrees }, n) => {
+    layer.children[n].style.transform = `translate(${x - corner.x}px, ${y - corner.y}px) rotate(${degrees}deg)`;
+  });
+}
 
 const subjectOf = ({ unit, model, units, piece }) => String([unit, model, units, piece]);
 const knownOf = (order) => (previewed.subject === subjectOf(order) ? previewed : {});

@@ -69,6 +69,13 @@ function showConnection(state) {
   find("#connection").textContent = CONNECTION[state];
 }
 
+// The first message repeats the table that came with the page, and to build all its models again is slow.
+battle.addEventListener("htmx:before:swap", ({ detail: { tasks } }) => {
+  if (battle.dataset.connection !== "connecting") return;
+  const isDrawn = ({ target, fragment }) => target?.matches("#troops, #scenery") && target.innerHTML === fragment.firstChild.innerHTML;
+  tasks.splice(0, Infinity, ...tasks.filter((task) => !isDrawn(task)));
+});
+
 battle.addEventListener("htmx:after:settle", (event) => swapped.add(event.target.id));
 
 /** Tells the listeners what has been swapped in since they last heard. A replay, which has no socket, calls it too. */
