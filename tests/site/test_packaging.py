@@ -66,7 +66,7 @@ def test_an_installed_misfire_serves_its_pages_files_and_data(tmp_path, source, 
 
         def fetch(path):
             with opener.open(server.url + path) as response:
-                return response.read().decode()
+                return response.read().decode(errors="replace")  # some files are fonts
 
         assert "Warpfire" in fetch("/armies/skaven-1000/")
         assert 'id="CREW-3"' in fetch("/rules/")
