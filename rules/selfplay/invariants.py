@@ -17,6 +17,7 @@ from rules.model.position import Position
 from rules.model.units import Unit
 from rules.referee import Ruling, State
 from rules.refusal import Refusal
+from rules.rosters.item_catalogue import items
 from rules.saving import position_from_data, position_to_data
 
 
@@ -124,14 +125,22 @@ def leaks(before: Position, ruling: Ruling) -> Iterator[str]:
     kept = Counter(_secret_names(ruling.state.position))
     # One of two alike may have been revealed by this ruling, and then lost.
     for name in sorted(kept.keys() - (Counter(_secret_names(before)) - kept).keys()):
-        is_named = f"{name}." in told or f'{name}"' in told
+        is_named = name in told and _is_named(name, told, before)
         if is_named and not any(_is_openly_carried(position, name) for position in (before, view.position)):
             yield f"the public is told of {name}"
 
 
+def _is_named(name: str, told: str, before: Position) -> bool:
+    """Returns whether a text has this name, other than as the end of a longer name."""
+    others = (*(item.name for item in items().values()), *_secret_names(before), *before.units)
+    for longer in (other for other in others if other != name and other.endswith(name)):
+        told = told.replace(longer, "")
+    return f"{name}." in told or f'{name}"' in told
+
+
 def _secret_names(position: Position) -> Iterator[str]:
     for secrets in position.secrets.values():
-        yield from (item.name for items in secrets.items.values() for item in items)
+        yield from (item.name for carried in secrets.items.values() for item in carried)
         yield from (hidden.unit.id for hidden in secrets.hidden)
 
 

@@ -99,6 +99,13 @@ def test_a_secret_item_named_in_public_is_noticed(secret_to, complaints):
     assert len(list(leaks(field.position, Ruling(State(field.position), (event,))))) == complaints
 
 
+@pytest.mark.parametrize(("named", "complaints"), [("Gork's War Banner", 0), ("War Banner", 1)])
+def test_a_longer_name_is_no_leak_of_the_item_that_it_ends_with(named, complaints):
+    field = Field(south("hero", "empire/hero", (36, 10))).carries("hero", "war-banner")
+    event = Event("ITM-42", f"Revealed, {named}.")
+    assert len(list(leaks(field.position, Ruling(State(field.position), (event,))))) == complaints
+
+
 def test_an_item_that_is_revealed_and_lost_at_once_is_no_leak_of_its_twin():
     heroes = south("hero", "empire/hero", (36, 10)), north("foe", "empire/hero", (36, 30))
     before = Field(*heroes).carries("hero", "ogre-blade").carries("foe", "ogre-blade").position
