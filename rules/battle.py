@@ -33,6 +33,7 @@ StepFunction: TypeAlias = Callable[Concatenate["Battle", Ids], None]
 
 STEPS: dict[str, Callable[..., None]] = {}
 _STEP_NAMES: dict[Callable[..., None], str] = {}
+_BEFORE_ASKING: list[Callable[["Battle"], None]] = []
 
 
 class Suspended(Exception):
@@ -49,6 +50,12 @@ def step(name: str) -> Callable[[StepFunction[Ids]], StepFunction[Ids]]:
         return rule
 
     return register
+
+
+def before_asking(rule: Callable[["Battle"], None]) -> Callable[["Battle"], None]:
+    """Registers a rule that runs before every question, since players then see a step that is half done."""
+    _BEFORE_ASKING.append(rule)
+    return rule
 
 
 def queued(rule: StepFunction[Ids], *ids: Ids.args, **_: Ids.kwargs) -> Step:
@@ -208,6 +215,8 @@ class Battle:
         return self._ask(question, lambda order: plan_for(self.position, question, order))
 
     def _ask(self, question: Question, check: Callable[[Order], T]) -> tuple[Order, T]:
+        for rule in _BEFORE_ASKING:
+            rule(self)
         key = self._key(question.kind, "" if isinstance(question, Orders) else ",".join(question.units))
         if (answer := self._recall.answer(key)) is not None:
             with suppress(Refusal):  # the rules have changed since this was answered, so it is asked afresh

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from rules import rulebook  # noqa: F401  (it loads every rule)
 from rules.battle import STEPS, Battle, Player, Suspended, without_dice
-from rules.chapters.movement.making_way import make_way
 from rules.chapters.sequence.battle import after_step, end_early
 from rules.dice import Dice
 from rules.engine.events import Event
@@ -222,7 +221,6 @@ class _Run:
         self._steps_left -= 1
         try:
             STEPS[step.name](battle, *step.ids)
-            make_way(battle)
             after_step(battle, start)
         except Suspended as suspended:
             return suspended.question

@@ -103,8 +103,29 @@ def machines_at_hand(position: Position, unit: Unit) -> list[Unit]:
     return [enemy for enemy in position.enemies_of(unit) if enemy.abandoned and unit.touches(enemy)]
 
 
-def end_lapsed_engagements(battle: Battle) -> None:
-    """Forgets the engagements that no longer hold. This follows every step, so that no rule has to remember it."""
+def keep_contact(battle: Battle, before: Position) -> None:
+    """Ends or closes up the engagements that a step has upset, so that no rule has to remember to."""
+    _end_lapsed_engagements(battle)
+    if any(_has_moved_apart(before, battle.position, each) for each in battle.position.engagements):
+        restore_contact(battle)
+
+
+def _has_moved_apart(before: Position, position: Position, engagement: Engagement) -> bool:
+    pair = [
+        (before.units.get(key), position.units[key]) for key in (engagement.attacker, engagement.defender)
+    ]
+    if position.combats and any(was and len(was.models) != len(now.models) for was, now in pair):
+        return False  # a gap that blows have opened stays until the round is over
+    return any(not was or was.pose != now.pose for was, now in pair) and _is_apart(position, engagement)
+
+
+def _is_apart(position: Position, engagement: Engagement) -> bool:
+    """Returns whether two units that should be in contact are not."""
+    attacker, defender = position.units[engagement.attacker], position.units[engagement.defender]
+    return not (attacker.fleeing or defender.fleeing or attacker.touches(defender))
+
+
+def _end_lapsed_engagements(battle: Battle) -> None:
     position = battle.position
     lasting = tuple(engagement for engagement in position.engagements if _lasts(position, engagement))
     if lasting != position.engagements:
@@ -123,7 +144,7 @@ def _lasts(position: Position, engagement: Engagement) -> bool:
 
 def restore_contact(battle: Battle) -> None:
     """Closes any gap that casualties have opened, and parts units that cannot be brought together (COM-37)."""
-    end_lapsed_engagements(battle)
+    _end_lapsed_engagements(battle)
     for engagement in battle.position.engagements:
         attacker, defender = battle.unit(engagement.attacker), battle.unit(engagement.defender)
         if attacker.fleeing or defender.fleeing:
@@ -136,7 +157,10 @@ def restore_contact(battle: Battle) -> None:
         position = battle.position
         if closed := _closed_on(position, attacker, defender) or _closed_on(position, defender, attacker):
             battle.put(closed)
-        else:
+    # Closing one gap may open another, so nobody is parted until all have moved.
+    for engagement in battle.position.engagements:
+        if _is_apart(position := battle.position, engagement):
+            attacker, defender = battle.unit(engagement.attacker), battle.unit(engagement.defender)
             battle.update(engagements=tuple(e for e in position.engagements if e is not engagement))
             text = f"{attacker.name} and {defender.name} are no longer in contact."
             battle.log("COM-37", text, attacker.id)

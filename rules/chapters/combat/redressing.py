@@ -5,7 +5,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
-from rules.chapters.combat.contact import foes_in_front
+from rules.chapters.combat.contact import foes_in_front, restore_contact
 from rules.chapters.movement.lining_up import face_of
 from rules.chapters.movement.surroundings import Surroundings, has_room
 from rules.engine.questions import Choice, Option
@@ -23,10 +23,13 @@ _EACH_SIDE = 2
 
 @step("combat.redress")
 def redress(battle: Battle, unit_id: UnitId) -> None:
+    unit = battle.unit(unit_id)
+    if not (unit.won_last_round or Trait.OVERWHELMS in unit.rules):
+        return
+    restore_contact(battle)
     position, unit = battle.position, battle.unit(unit_id)
     foes = [position.units[key] for key in foes_in_front(position, unit_id)]
-    has_upper_hand = unit.won_last_round or Trait.OVERWHELMS in unit.rules
-    if not (has_upper_hand and foes and unit.formation.rectangular and places_filled(unit) > unit.files):
+    if not (foes and unit.formation.rectangular and places_filled(unit) > unit.files):
         return
     wider = _widened(position, unit, foes) if unit.won_last_round else None
     lapped = _lapped(position, unit, foes)

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from rules.battle import Battle
+from rules.battle import Battle, before_asking
 from rules.chapters.movement.surroundings import Surroundings
 from rules.geometry.points import along
 from rules.geometry.shapes import TOUCH, overlaps
@@ -31,6 +31,7 @@ def at_nearest_free_place(position: Position, unit: Unit) -> Unit:
     return next(free, unit)
 
 
+@before_asking
 def make_way(battle: Battle) -> None:
     """Puts each unit that is no obstacle 1" behind any unit that has come to stand on it."""
     if not _has_anyone_underfoot(battle.position):

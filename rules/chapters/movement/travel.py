@@ -54,7 +54,7 @@ def travel(battle: Battle, move: PlannedMove | None, reason: MoveReason) -> bool
     done: list[tuple[UnitId, Interrupts]] = []
     while move:
         found = _first_interruption(battle, move.path, reason, done)
-        before = battle.position.units.get(move.after.id)
+        start, before = battle.position, battle.position.units.get(move.after.id)
         used = _halt(battle, move, found) if found else None
         if used is None:
             battle.put(move.after)
@@ -66,6 +66,8 @@ def travel(battle: Battle, move: PlannedMove | None, reason: MoveReason) -> bool
         if not found:
             break
         mover_id = move.path.end.id
+        # Those beneath the mover will already have made way, if its arrival asked a question.
+        arrived = arrived.with_units(*(u for u in start.on_table if not u.is_obstacle and u.id != mover_id))
         # Other rules may interrupt at the same point.
         while found and (mover := battle.position.standing_in(mover_id)).on_table:
             done.append((found.own.id, found.rule))

@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
-from rules.chapters.combat.contact import end_lapsed_engagements
+from rules.chapters.combat.contact import keep_contact
 from rules.chapters.deployment.sequence import infiltrate
 from rules.chapters.machines.batteries import form_batteries
 from rules.chapters.magic.dealing import deal_spells
 from rules.chapters.magic.items.revealing import reveal
+from rules.chapters.movement.making_way import make_way
 from rules.chapters.roll_offs import roll_off
 from rules.chapters.scenario.base import ScenarioRules
 from rules.chapters.scenario.registry import scenario_of
@@ -116,8 +117,9 @@ def finish_if_wiped_out(battle: Battle) -> None:
 
 
 def after_step(battle: Battle, before: Position) -> None:
-    """Checks what almost any rule can change: which units are still engaged, and the scenario's objectives."""
-    end_lapsed_engagements(battle)
+    """Checks what almost any rule can change: who is engaged, who is stood on, and the scenario's objectives."""
+    keep_contact(battle, before)
+    make_way(battle)
     if before.turn and not battle.position.result:
         scenario = scenario_of(before.terms)
         scenario.after_step(battle, before)

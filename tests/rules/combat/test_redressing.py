@@ -2,6 +2,8 @@
 
 import pytest
 
+from rules.battle import without_dice
+from rules.chapters.sequence.battle import after_step
 from rules.model.position import Step
 from rules.names import Face
 from rules.orders import Charge
@@ -159,3 +161,20 @@ def test_com_37_flankers_follow_a_single_rank_as_it_shrinks():
     field = fight(blue_flankers(a=1), red(), face=Face.LEFT).play(COMBAT, dice=wounds(2, of=2) + PASS)
     assert field["flankers"].touches(field["red"])
     assert field["red"].pose == red().pose
+
+
+def test_com_37_a_winner_slides_back_into_contact_before_it_redresses():
+    winner = blue(at=(36, 24 - BASE), models=15, won_last_round=True)
+    field = fight(winner, red(models=10))
+    field.run([Step("combat.redress", ("blue",))], answers={"redress": "lap-round"})
+    assert field["blue"].pose.at == pytest.approx(MIDDLE)
+    assert len(lapping(field)) == 4
+
+
+@pytest.mark.parametrize(("terrain", "closes"), [([], True), ([patch("building", 30, 23, 42, 23.5)], False)])
+def test_com_37_units_that_a_step_moves_apart_close_up_or_are_parted(terrain, closes):
+    before = fight(blue(), red(), terrain=terrain).position
+    battle = without_dice(before.with_units(blue(at=(36, 22))))
+    after_step(battle, before)
+    assert battle.unit("blue").touches(battle.unit("red")) == closes
+    assert battle.position.is_engaged("blue") == closes

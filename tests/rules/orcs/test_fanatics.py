@@ -4,18 +4,23 @@ import pytest
 from msgspec.structs import replace
 
 from games.rosters.sheets import particulars
+from rules import referee
 from rules.analysis.advice.cards import card
 from rules.analysis.standing_orders import BY_POST, StandingOrders, answer_by
 from rules.analysis.story.deeds import Story
 from rules.analysis.story.summary import rolls
-from rules.battle import Battle, without_dice
+from rules.armies.orcs.hoppers import hop
+from rules.battle import Battle, queued, without_dice
 from rules.chapters.movement.moves import plan_move
+from rules.chapters.movement.overlaps import overlapping_bases
 from rules.chapters.movement.travel import PlannedMove, hazards, travel
 from rules.chapters.sight import Sight
 from rules.chapters.victory.final_reveal import show_everything
 from rules.chapters.victory.points import is_lost, tally
 from rules.engine.paths import MoveReason, Path
 from rules.engine.views import see
+from rules.geometry.shapes import overlaps
+from rules.model.formations.layout import about_centre
 from rules.model.secrets import Hidden, Secrets
 from rules.orders import Advance, Charge, Done, Move, Shoot
 from rules.refusal import Refusal
@@ -249,3 +254,17 @@ def test_orc_14_his_card_and_his_army_sheet_show_his_weapon_and_explain_his_prof
     assert [note.text for note in shown.lines[0].equipment] == ["ball and chain (no save)"]
     assert shown.caveat.startswith('His M and A are rolled: he moves 2D6", and deals D6 hits')
     assert particulars(RosterUnit("loon", FANATIC)).equipment == ["ball and chain (no save)"]
+
+
+def test_he_makes_way_before_a_question_in_the_middle_of_a_step():
+    hopper = south("hopper", "orcs-and-goblins/squig-hoppers", (36, 20))
+    fanatic = about_centre(loose((36, 20)), (hopper.outline.east + 0.45, hopper.centre[1]), 0)
+    field = Field(hopper, fanatic, mob((56, 40)))
+    assert not overlaps(hopper.outline, fanatic.outline)
+    start = replace(field.position, agenda=(queued(hop, "hopper"),))
+    state = referee.begin(start, ScriptedDice([])).state
+    assert state.question.kind == "direction"
+    assert overlaps(state.position.units["hopper"].outline, fanatic.outline)
+    assert list(overlapping_bases(start, state.position)) == []
+    after = referee.answer(state, SOUTH, Move("hopper", (36, 40)), ScriptedDice([2, 3]))
+    assert after.state.position.units["hopper"].centre[1] == pytest.approx(hopper.centre[1] + 5)
