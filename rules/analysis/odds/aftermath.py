@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from rules.analysis.odds.simulation import played_out, scratch_battle, wounds_between
 from rules.chapters.harm.regeneration import regenerate
 from rules.chapters.psychology.attitudes import ignores_psychology
-from rules.chapters.psychology.panic import has_lost_a_quarter
+from rules.chapters.psychology.panic import has_lost_a_quarter, panic_test
 from rules.dice import Dice
+from rules.engine.events import EventKind
 from rules.model.models import Model
 from rules.model.parts import Trait
 from rules.model.position import Position
@@ -29,9 +30,9 @@ def forces_panic(before: Position, after: Position, side: Side) -> bool:
         now = after.units[unit.id]
         if unit.id in tested:
             has_run = now.this_turn.began_fleeing and not unit.fleeing
-            return has_run or not (ignores_psychology(before, unit) and ignores_psychology(after, now))
-        is_shaken = now is not unit and bool(now.living) and has_lost_a_quarter(after, now)
-        return is_shaken and may_yet_panic(before, after, unit.id)
+            return has_run or _anyone_tests(before, unit) or _anyone_tests(after, now)
+        is_shaken = unit.id in after.this_phase.shot_down and now.living and has_lost_a_quarter(after, now)
+        return bool(is_shaken) and may_yet_panic(before, after, unit.id)
 
     slain = [model for whose, model, _, dead in wounds_between(before, after) if dead and whose is side]
     return any(panics(unit) for unit in before.on_table if unit.side is side) or army_wavers(
@@ -44,10 +45,21 @@ def army_wavers(position: Position, side: Side, slain: Sequence[Model]) -> bool:
     if not any(Trait.GENERAL in model.part.rules for model in slain):
         return False
     left = (unit for unit in position.troops(side) if any(model not in slain for model in unit.living))
-    return any(not ignores_psychology(position, unit) for unit in left)
+    return any(_anyone_tests(position, unit) for unit in left)
 
 
 def may_yet_panic(before: Position, after: Position, unit_id: UnitId) -> bool:
     """Returns whether new losses could make a unit test. They may leave it too far from the enemy for frenzy."""
     was_shaken = has_lost_a_quarter(before, before.units[unit_id])
-    return not was_shaken and not ignores_psychology(after, after.units[unit_id])
+    return not was_shaken and _anyone_tests(after, after.units[unit_id])
+
+
+def _anyone_tests(position: Position, unit: Unit) -> bool:
+    """Returns whether a Panic test for it is taken: by itself, its regiment, or a character alone (CHR-8)."""
+    tester = position.regiment_of(unit)
+    if not (ignores_psychology(position, tester) and tester.joiners):
+        return not ignores_psychology(position, tester)
+    battle = scratch_battle(position)
+    battle.update_phase(tests=())
+    panic_test(battle, tester.id, "PSY-9", "its losses")
+    return any(event.kind is EventKind.PANIC_TEST for event in battle.events)

@@ -17,10 +17,10 @@ from rules.analysis.odds.chances import NOTHING, Chances, Odds, average, togethe
 STEPS = 300_000  # for all the exact odds of one preview, card or question
 RUNS = 300  # of a simulation
 FEWEST_RUNS = 30
+MOST_OUTCOMES = 400  # that `likeliest` keeps
 
 _ROUND = 6  # runs, so that each face of a die has its share
 _FULL_SIZE = 400  # models; a simulation of more has fewer runs
-_MOST_OUTCOMES = 400
 _LEAST_KEPT = 0.99  # the share of the chances that the likeliest outcomes must hold, to stand for them all
 
 
@@ -83,7 +83,7 @@ class Budget:
 
 def likeliest(chances: Chances) -> Chances:
     """Drops the rarest of very many outcomes, and makes the rest up to a whole again."""
-    kept = dict(nlargest(_MOST_OUTCOMES, chances.items(), key=itemgetter(1)))
+    kept = dict(nlargest(MOST_OUTCOMES, chances.items(), key=itemgetter(1)))
     if (whole := fsum(kept.values())) < _LEAST_KEPT:
         raise OverBudget
     return {total: chance / whole for total, chance in kept.items()}

@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules import orders
-from rules.analysis.odds.budget import Adder, Budget
-from rules.analysis.odds.chances import average
+from rules.analysis.odds.budget import MOST_OUTCOMES, Adder, Budget
+from rules.analysis.odds.chances import average, uncertain
 from rules.analysis.odds.leadership import chance_to_hold, chance_to_pass
 from rules.analysis.odds.melee import Melee
 from rules.analysis.odds.simulation import (
@@ -45,7 +45,6 @@ from rules.model.position import Position
 from rules.model.units import Unit
 from rules.names import ModelId, Phase, Side, UnitId
 
-_DOUBT = 1e-8  # the least chance, in odds that leave something out
 _NEGLIGIBLE = 0.02  # the greatest chance of blows turning on another unit that exact odds may leave out
 
 # Steps of the budget, for each model concerned.
@@ -122,7 +121,8 @@ def fight_odds(
             (odds, chance * share) for o, chance in chances.items() for odds, share in verdicts.of(o, adder)
         )
         odds = average(FightOdds, ways)
-        return _hedged(odds) if _may_spill_over(melee.pools, shielding, chances) else odds
+        is_trimmed = len(chances) >= MOST_OUTCOMES  # the rarest outcomes have been dropped
+        return _hedged(odds) if is_trimmed or _may_spill_over(melee.pools, shielding, chances) else odds
 
     try:
         return budget.work_out(odds_by, models)
@@ -143,7 +143,7 @@ def _any_wiped_out(pools: Iterable[Pool], outcome: int) -> bool:
 def _hedged(odds: FightOdds) -> FightOdds:
     """Returns odds that call nothing certain or impossible."""
     chances = {name: getattr(odds, name) for name in ("win", "lose", "breaks_them", "is_broken")}
-    return replace(odds, **{name: min(max(p, _DOUBT), 1 - _DOUBT) for name, p in chances.items()})
+    return replace(odds, **{name: uncertain(p) for name, p in chances.items()})
 
 
 def _ready_to_fight(position: Position, unit_id: UnitId) -> tuple[Battle, tuple[UnitId, ...]]:

@@ -5,6 +5,7 @@ from msgspec import Struct
 from rules import orders
 from rules.analysis.odds.branching import odds_of
 from rules.analysis.odds.budget import Budget
+from rules.analysis.odds.chances import uncertain
 from rules.analysis.odds.fights import with_charge
 from rules.analysis.odds.running import RunningBattle, totals_from
 from rules.chapters.machines.rolled_moves import Course, Steering
@@ -12,8 +13,11 @@ from rules.chapters.movement.charge_moves import arrival_at, move_charger
 from rules.chapters.movement.charges import in_the_way_of, setting_off
 from rules.chapters.movement.fleeing import flee, must_flee
 from rules.chapters.movement.reactions import charges_at
+from rules.chapters.psychology.fear import dread_of
 from rules.dice import Dice
 from rules.geometry.points import bearing_to, swing
+from rules.hooks import triggers
+from rules.hooks.kinds import Interrupts
 from rules.model.combats import Charge
 from rules.model.position import Position
 from rules.model.units import Unit
@@ -38,6 +42,7 @@ def chance_to_get_away(position: Position, unit: Unit, budget: Budget | None = N
     nearest = min((position.units[charge.unit] for charge in charges), key=unit.distance_to)
     earlier = [each for charge in charges for each in in_the_way_of(position, position.units[charge.unit])]
     in_order = [charge for charge in position.charges if charge in charges or charge in earlier]
+    may_be_interrupted = any(Interrupts.of(each) for each in position.on_table)
 
     def one_flight(dice: Dice) -> _FlightOdds:
         battle = RunningBattle(position, dice, totals_from(dice))
@@ -45,15 +50,25 @@ def chance_to_get_away(position: Position, unit: Unit, budget: Budget | None = N
         runners = flee(battle, unit.id).runners
         for charge in in_order:
             fled = battle.unit(runners)
-            is_chasing = charge in charges and battle.unit(charge.unit).on_table
+            is_played = may_be_interrupted and not charge.momentum  # only the move itself can tell
+            is_chasing = charge in charges and battle.unit(charge.unit).on_table and not is_played
             if not fled.on_table or (is_chasing and _catches(battle.position, charge, fled)):
                 return _FlightOdds(False)
-            if charge in earlier and not charge.momentum:
+            if is_played or (charge in earlier and not charge.momentum):
                 move_charger(battle, charge.unit)  # it may clear a later charger's way, or block it (MOV-23)
-        return _FlightOdds(battle.unit(runners).on_table)
+        return _FlightOdds(battle.unit(runners).on_table and not battle.position.is_engaged(runners))
 
     steps = _TO_TRY_A_ROLL * len(in_order) * (len(position.units) + len(unit.models))
-    return odds_of(one_flight, position, budget or Budget(), steps).gets_away
+    chance = odds_of(one_flight, position, budget or Budget(), steps).gets_away
+    may_roll_astray = may_be_interrupted and any(charge.momentum for charge in charges)
+    may_be_spared = chance < 1 / 2 and any(_may_balk(position, charge) for charge in charges)
+    return uncertain(chance) if may_roll_astray or may_be_spared else chance
+
+
+def _may_balk(position: Position, charge: Charge) -> bool:
+    """Returns whether a charger has still to pass a test before it sets off."""
+    unit, target = position.units[charge.unit], position.units[charge.target]
+    return bool(dread_of(position, unit, target, charge.face)) or triggers.ABOUT_TO_ACT.concerns(unit)
 
 
 def _catches(position: Position, charge: Charge, fled: Unit) -> bool:

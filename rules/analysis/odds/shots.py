@@ -104,17 +104,28 @@ def _simulate(
     return budget.simulate(partial(_one_shot, position, unit, shoot, character), models)
 
 
-def _needs_simulation(shooter: Unit, targets: Collection[Unit]) -> bool:
-    """Returns whether a rule throws dice of its own, or frenzy's range depends on which skirmishers fall."""
+def _needs_simulation(position: Position, shooter: Unit, targets: Collection[Unit]) -> bool:
+    """Returns whether a rule throws dice of its own, or a Panic test depends on more than one unit's number."""
     a_rule_rolls = any_rolls(Rolls.WHEN_SHOOTING, [shooter]) or any_rolls(Rolls.WHEN_SHOT_AT, targets)
-    return a_rule_rolls or any(target.loose and is_frenzied(target) for target in targets)
+    if a_rule_rolls or any(_shares_losses(position, target) for target in targets):
+        return True
+    # PSY-20: frenzy's range depends on which skirmishers fall, and on enemies who may fall or run.
+    hurt = (*targets, *(position.units[key] for key in position.this_phase.shot_down))
+    friends_may_go = any(unit.side is shooter.side for unit in hurt)
+    return any(is_frenzied(target) and (target.loose or friends_may_go) for target in targets)
+
+
+def _shares_losses(position: Position, unit: Unit) -> bool:
+    """Returns whether its losses are counted with those of a battery, a regiment or a team (PSY-9)."""
+    has_hurt_team = any(team.id in position.this_phase.shot_down for team in position.attached_to(unit.id))
+    return has_hurt_team or position.regiment_of(unit) is not unit or len(position.battery_of(unit)) > 1
 
 
 def _volley_odds(position: Position, unit: Unit, volley: Volley, budget: Budget) -> ShotOdds | None:
     """Returns the exact odds, or None if they must be simulated."""
     pools, target = WoundPools(position), volley.target
     foes = position.foes_of(target.unit.id)
-    if _needs_simulation(unit, (target.unit, *foes)):
+    if _needs_simulation(position, unit, (target.unit, *foes)):
         return None
     most = sum(number * (shots.weapon.repeats or 1) for shots, number in volley.shots.items())
     shields = shielding_troopers(target.unit, target.model), *map(shielding_troopers, foes)
@@ -162,7 +173,7 @@ def _cannon_odds(position: Position, order: Fire, budget: Budget) -> ShotOdds | 
             return None  # BLD-6: the building may bury those inside
         paths.append(list(bowled_over(position, landing, length)))
     struck = {hit.model.id: hit for path in paths for hit in path}  # most lie on many of the paths
-    if _needs_simulation(unit, {hit.unit.id: hit.unit for hit in struck.values()}.values()):
+    if _needs_simulation(position, unit, {hit.unit.id: hit.unit for hit in struck.values()}.values()):
         return None
     victims = {key: victims_of(position, hit) for key, hit in struck.items()}
     harm = {

@@ -34,7 +34,7 @@ class SquigHunters(SpecialRule, slug="squig-hunters"):
 
 class Squig(SpecialRule, slug="squig"):
     title, rule = "Cave Squig", _RULE
-    rolls = Rolls.IN_COMBAT
+    rolls = Rolls.IN_COMBAT | Rolls.WHEN_SHOT_AT  # they may be left with too few hunters
 
     @on(triggers.CASUALTIES)
     def count_hunters(self, battle: Battle, unit_id: UnitId, slain: Sequence[Model]) -> None:

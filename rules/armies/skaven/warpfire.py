@@ -11,7 +11,7 @@ from rules.chapters.harm.casualties import slay
 from rules.chapters.machines.templates import (
     Struck,
     friends_beneath,
-    is_housed_under,
+    may_harm_indirectly,
     models_near,
     outline_of,
     scorch,
@@ -186,10 +186,10 @@ class Warpfire(Method, slug="warpfire"):
             brief=f"{inches(aim.distance)} away.",
             warning=warning,
         )
-        is_housed = any(
-            is_housed_under(position, position.units[key], area) for key in aim.units for area in swathes
+        may_suffer = any(
+            may_harm_indirectly(position, position.units[key], area) for key in aim.units for area in swathes
         )
-        if aim.distance <= _FURTHEST or is_housed:
+        if aim.distance <= _FURTHEST or may_suffer:
             return plan
         return plan.missing(position, unit, order.target, "Out of reach")
 

@@ -18,6 +18,7 @@ from rules.engine.events import Drawing, Mark
 from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import Shape, centred_box, chord, hull, overlaps, shared_area, touches
 from rules.geometry.tolerances import ROUNDING
+from rules.hooks import Rolls, any_rolls
 from rules.hooks.kinds import OnWheels
 from rules.model.blows import Blow
 from rules.model.items import Roll
@@ -188,9 +189,11 @@ def may_share_hits(position: Position, unit: Unit, hits: Sequence[Struck], touch
     return any(foe.id in shared for foe in position.foes_of(unit.id))
 
 
-def is_housed_under(position: Position, unit: Unit, area: Shape) -> bool:
-    """Returns whether a template touches the building that the unit holds, which may fall on it (BLD-6)."""
-    return any(garrison_of(position, feature) == unit for feature in structures_under(position.table, area))
+def may_harm_indirectly(position: Position, unit: Unit, area: Shape) -> bool:
+    """Returns whether a template touches the unit's building (BLD-6), or another unit that may fall or run amok."""
+    is_housed = any(garrison_of(position, each) == unit for each in structures_under(position.table, area))
+    others = {hit.unit.id: hit.unit for hit in models_near(position, area) if hit.unit.id != unit.id}
+    return is_housed or any_rolls(Rolls.WHEN_SHOT_AT, others.values())
 
 
 def scorch(

@@ -10,7 +10,7 @@ from rules.chapters.machines.templates import (
     friends_beneath,
     hit_on,
     in_the_thick_of_it,
-    is_housed_under,
+    may_harm_indirectly,
     may_share_hits,
     outline_of,
     strike_or_share,
@@ -64,7 +64,7 @@ class Breath(Method, slug="breath"):
             warning=warning,
         )
         is_shared = may_share_hits(position, target.unit, under, under + grazed)
-        if caught or is_shared or is_housed_under(position, target.unit, flame):
+        if caught or is_shared or may_harm_indirectly(position, target.unit, flame):
             return plan
         return plan.missing(position, unit, target.unit.id, "None of them is under it")
 

@@ -65,17 +65,18 @@ def is_tested(rehearsal: Rehearsal, stages: list[Stage], victims: list[Hurt]) ->
     """Returns whether these losses bring a Panic test that was not due before them (PSY-8, PSY-9)."""
     start = rehearsal.start
     struck = [start.units[key] for key in dict.fromkeys(hurt.unit for hurt in victims) if key in start.units]
-    testers = {start.regiment_of(unit).id for unit in struck if not has_lost_a_quarter(start, unit)}
-    had_general = any(unit.includes(Trait.GENERAL) for unit in struck)
-    if (testers or had_general) and start.phase is not Phase.MOVEMENT:
+    steady = [start.regiment_of(unit) for unit in struck if not has_lost_a_quarter(start, unit)]
+    testers = {key for unit in steady for key in (unit.id, *(guest.home for guest in unit.joiners))}  # CHR-8
+    led = {unit.id: unit.side for unit in struck if unit.includes(Trait.GENERAL)}
+    if (testers or led) and start.phase is not Phase.MOVEMENT:
         last = rehearsal.find(lambda stage: stage.runs("psychology.panic_at_casualties"))
         later = [stage for stage in rehearsal.before(last) if not any(stage is own for own in stages)]
         suppose(
             not any(
-                hurt.unit in testers
+                hurt.unit in testers or hurt.unit in led
                 for hurt in hurt_in(s for s in later if not s.logged(EventKind.PANIC_TEST))
             )
         )
         stages = [*stages, *later, last]
     tests = (test for stage in stages for test in stage.logged(EventKind.PANIC_TEST))
-    return any(had_general if test.rule == "PSY-8" else test.actor in testers for test in tests)
+    return any(test.side in led.values() if test.rule == "PSY-8" else test.actor in testers for test in tests)

@@ -10,7 +10,7 @@ from rules.chapters.combat.rounds import Round, SpecialAttack
 from rules.chapters.combat.striking_order import Fighter
 from rules.chapters.harm.casualties import destroy
 from rules.engine.paths import MoveReason, Path
-from rules.hooks import actions, scores, triggers
+from rules.hooks import Rolls, actions, scores, triggers
 from rules.hooks.families import forbids, modifies, on
 from rules.hooks.kinds import Interrupts
 from rules.model.combats import Reaction, Reactions
@@ -25,6 +25,7 @@ _ON_FOOT = (MoveReason.MOVE, MoveReason.CHARGE, MoveReason.FLEE, MoveReason.PURS
 
 class Giant(SpecialAttack, Interrupts, slug="giant"):
     title, rule = "Giant", "ORC-21"
+    rolls = Rolls.IN_COMBAT | Rolls.WHEN_SHOT_AT  # he falls when he is slain
     on_average = ((Attacks("Giant", 0, CLUB.strength, CLUB), 4.5),)  # between a swing and a jump
 
     def attack(self, battle: Battle, round_: Round, fighters: list[Fighter]) -> list[Fighter]:
