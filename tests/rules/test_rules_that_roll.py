@@ -19,7 +19,7 @@ from rules.rosters.catalogue import army_lists
 from tests.rules.field import Field, north, south
 
 ARGUMENT = "4"  # which suits every rule that takes one
-RUNS = 6
+RUNS = 12
 
 
 @cache
@@ -41,6 +41,13 @@ def bearer(slug):
     bow = weapon_of(south("bows", "empire/crossbowmen"))
     part = {"rules": (f"{slug}:{ARGUMENT}",), "weapons": (bow,)}
     return north("it", "empire/hero", (36, 24), part=part, profile={"w": 4})
+
+
+def frail(unit):
+    """The unit on its last Wounds and easily hurt, so that what follows from its losses is seen too."""
+    return unit.with_models(
+        replace(m, part=replace(m.part, profile=replace(m.part.profile, t=1, w=1))) for m in unit.models
+    )
 
 
 def soldiers(entry, y):
@@ -96,11 +103,12 @@ def where_it_rolls(slug, monkeypatch):
 
     monkeypatch.setattr(Battle, "then", watch_then)
     monkeypatch.setattr(Battle, "_throw", watch_throw)
-    fighting, apart, found = in_combat(unit), under_fire(unit), Rolls.NOWHERE
+    forms, found = (unit, frail(unit)), Rolls.NOWHERE
+    fighting, apart = [in_combat(each) for each in forms], [under_fire(each) for each in forms]
     plays = {
-        Rolls.IN_COMBAT: lambda run: simulated_round(fighting, ("foe", "it"), run),
-        Rolls.WHEN_SHOT_AT: lambda run: volley(apart, "foe", "it", run),
-        Rolls.WHEN_SHOOTING: lambda run: volley(apart, "it", "foe", run),
+        Rolls.IN_COMBAT: lambda run: simulated_round(fighting[run % 2], ("foe", "it"), run),
+        Rolls.WHEN_SHOT_AT: lambda run: volley(apart[run % 2], "foe", "it", run),
+        Rolls.WHEN_SHOOTING: lambda run: volley(apart[0], "it", "foe", run),
     }
     for where, play in plays.items():
         thrown.clear()
