@@ -4,6 +4,8 @@ from collections import defaultdict
 from functools import cache
 from math import fsum
 
+_DOUBT = 1e-8  # the least chance, in odds that leave something out
+
 
 @cache
 def totals(dice: int) -> dict[int, float]:
@@ -19,6 +21,11 @@ def totals(dice: int) -> dict[int, float]:
 
 def chance_between(dice: int, low: float, high: float) -> float:
     return fsum(chance for total, chance in totals(dice).items() if low <= total <= high)
+
+
+def uncertain(chance: float) -> float:
+    """Returns a chance that is neither certain nor impossible, for odds that leave something out."""
+    return min(max(chance, _DOUBT), 1 - _DOUBT)
 
 
 def per_cent(chance: float) -> str:

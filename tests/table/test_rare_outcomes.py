@@ -7,7 +7,10 @@ from rules.analysis.odds import budget, fights
 from rules.analysis.odds.budget import FEWEST_RUNS, Budget
 from rules.analysis.odds.fights import fight_odds, with_charge
 from rules.analysis.odds.fleeing import chance_to_get_away
+from rules.analysis.odds.leadership import chance_to_stand
 from rules.analysis.odds.shots import shot_odds
+from rules.analysis.odds.spells import spell_odds
+from rules.armies.orcs.fanatics.aiming import plan_release
 from rules.battle import without_dice
 from rules.chapters.harm.casualties import strike_down
 from rules.chapters.monsters.breath import Breath
@@ -16,11 +19,13 @@ from rules.chapters.shooting.phase import plan_shot
 from rules.chapters.shooting.targets import Target
 from rules.dice import SeededDice
 from rules.engine.claims import Claim
+from rules.geometry.points import Pose
 from rules.model.secrets import Hidden, Secrets
-from rules.orders import Fire, Shoot
+from rules.orders import Cast, Fire, Shoot
 from rules.selfplay.outcomes import OUTCOMES
 from rules.selfplay.rehearsals import Rehearsal
-from tests.rules.field import NORTH, SHOOTING, Field, north, south
+from tests.rules.field import NORTH, SHOOTING, SOUTH, Field, north, south
+from tests.rules.magic.coven import POWER, mage
 from tests.table.scenes import Game
 
 BOWS = south("bows", "empire/crossbowmen", (36, 14), models=10, files=10)
@@ -117,6 +122,33 @@ def test_squigs_whose_hunters_are_shot_may_bounce_into_the_shooters_friends():
     assert not claim_of(position, Shoot("bows", "squigs"), "harms-friends").is_certain
 
 
+def snotlings_by_a_mob():
+    return (
+        north("snots", "orcs-and-goblins/snotlings", (36, 24), models=3, files=3),
+        north("mob", "orcs-and-goblins/goblins", (46, 24), models=5, files=5),
+    )
+
+
+def test_orc_18_snotlings_may_lose_the_mob_that_spares_them_a_panic_test():
+    position = Field(BOWS, *snotlings_by_a_mob(), measuring=True).position
+    assert not claim_of(position, Shoot("bows", "snots"), "panics").is_certain
+
+
+def test_orc_18_snotlings_may_lose_the_mob_that_spares_them_a_break_test():
+    us = south("us", "empire/halberdiers", (36, 24), models=10, files=5)
+    position = Field(us, *snotlings_by_a_mob()).engage("us", "snots").position
+    assert 0.999 < chance_to_stand(position, position.units["snots"], 3) < 1
+
+
+def test_psy_20_frenzy_is_no_certain_shield_from_a_spells_losses_while_the_enemy_nearby_may_run():
+    monks = north("monks", "skaven/plague-monks", (36, 20), models=4, files=4)
+    field = Field(mage(4), replace(BOWS, pose=Pose(44, 14, 0)), monks, measuring=True)
+    position = field.knows("mage", "BMS-4").holds(SOUTH, POWER, POWER, POWER).position
+    order = Cast("mage", "BMS-4", "monks")
+    assert spell_odds(position, order).panic == 0
+    assert spell_odds(after_losing(position, "bows", 3), order).panic > 0
+
+
 # --- Flight
 
 
@@ -141,6 +173,14 @@ def test_psy_12_a_charger_who_must_test_his_nerve_is_not_certain_to_catch_anyone
     troll = north("troll", "empire/hero", (36, 14), part={"rules": ("fear",)})
     position = with_charge(Field(rider, troll, measuring=True).position, "rider", "troll")
     assert not Claim("gets-away", "troll", value=chance_to_get_away(position, troll)).is_certain
+
+
+def test_orc_14_a_fanatic_is_certain_to_hit_only_the_first_unit_in_his_way():
+    mob = south("mob", "orcs-and-goblins/night-goblins", (36, 20), models=10, files=5)
+    foes = north("near", "empire/hero", (36, 21)), north("far", "empire/hero", (36, 21.9))
+    position = Field(mob, *foes, measuring=True).position
+    plan = plan_release(position, mob, south("loon", "orcs-and-goblins/fanatics"), (36, 30))
+    assert [(claim.value > 0.99, claim.is_certain) for claim in plan.claims] == [(True, True), (True, False)]
 
 
 # --- Close combat

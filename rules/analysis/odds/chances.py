@@ -15,7 +15,6 @@ Chances = dict[int, float]
 
 NOTHING: Chances = {0: 1}
 _NEGLIGIBLE = 1e-7
-_DOUBT = 1e-8  # the least chance, in odds that leave something out
 
 
 def at_least(score: int) -> float:
@@ -25,11 +24,6 @@ def at_least(score: int) -> float:
 
 def with_reroll(chance: float) -> float:
     return 1 - (1 - chance) ** 2
-
-
-def uncertain(chance: float) -> float:
-    """Returns a chance that is neither certain nor impossible, for odds that leave something out."""
-    return min(max(chance, _DOUBT), 1 - _DOUBT)
 
 
 def either(ways: Iterable[tuple[Chances, float]]) -> Chances:

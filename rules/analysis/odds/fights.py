@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rules import orders
 from rules.analysis.odds.budget import MOST_OUTCOMES, Adder, Budget
-from rules.analysis.odds.chances import average, uncertain
+from rules.analysis.odds.chances import average
 from rules.analysis.odds.leadership import chance_to_hold, chance_to_pass
 from rules.analysis.odds.melee import Melee
 from rules.analysis.odds.simulation import (
@@ -44,6 +44,7 @@ from rules.model.items import IN_A_FIGHT
 from rules.model.position import Position
 from rules.model.units import Unit
 from rules.names import ModelId, Phase, Side, UnitId
+from rules.utils.probability import uncertain
 
 _NEGLIGIBLE = 0.02  # the greatest chance of blows turning on another unit that exact odds may leave out
 

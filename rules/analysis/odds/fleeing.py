@@ -5,7 +5,6 @@ from msgspec import Struct
 from rules import orders
 from rules.analysis.odds.branching import odds_of
 from rules.analysis.odds.budget import Budget
-from rules.analysis.odds.chances import uncertain
 from rules.analysis.odds.fights import with_charge
 from rules.analysis.odds.running import RunningBattle, totals_from
 from rules.chapters.machines.rolled_moves import Course, Steering
@@ -21,6 +20,7 @@ from rules.hooks.kinds import Interrupts
 from rules.model.combats import Charge
 from rules.model.position import Position
 from rules.model.units import Unit
+from rules.utils.probability import uncertain
 
 _TO_TRY_A_ROLL = 60  # steps of the budget, for each charger, and each unit or runner
 

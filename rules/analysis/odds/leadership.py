@@ -5,12 +5,13 @@ from functools import cache
 
 from rules.analysis.odds.chances import with_reroll
 from rules.chapters.combat.break_test import BreakTest, break_test_of
+from rules.chapters.psychology.attitudes import relies_on_friends
 from rules.chapters.psychology.leadership import leadership
 from rules.model.parts import Trait
 from rules.model.position import Position
 from rules.model.units import Unit
 from rules.names import UnitId
-from rules.utils.probability import chance_between
+from rules.utils.probability import chance_between, uncertain
 
 
 def chance_to_pass(position: Position, unit: Unit) -> float:
@@ -22,7 +23,8 @@ def chance_to_stand(position: Position, unit: Unit, margin: int) -> float:
     """Returns the chance that it stands, after losing by this much to those whom it is fighting."""
     foes = position.foes_of(unit.id)
     test = break_test_of(position, unit, foes)
-    return chance_to_hold(test, margin, unit.strength, {foe.id: foe.strength for foe in foes})
+    chance = chance_to_hold(test, margin, unit.strength, {foe.id: foe.strength for foe in foes})
+    return uncertain(chance) if relies_on_friends(position, unit) else chance  # they may fall or run first
 
 
 def chance_to_hold(test: BreakTest, margin: int, strength: int, foes: Mapping[UnitId, int]) -> float:

@@ -20,7 +20,7 @@ from rules.chapters.buildings.garrisons import garrison_of
 from rules.chapters.harm.allocation import shielding_troopers
 from rules.chapters.machines.cannons import Cannon, bounce_of, bowled_over
 from rules.chapters.magic.items.revealing import reveal
-from rules.chapters.psychology.attitudes import is_frenzied
+from rules.chapters.psychology.attitudes import is_frenzied, relies_on_friends
 from rules.chapters.psychology.panic import has_lost_a_quarter
 from rules.chapters.shooting.methods import METHODS, armament, check_ready, weapon_of
 from rules.chapters.shooting.pivoting import machine_trained_on
@@ -107,7 +107,7 @@ def _simulate(
 def _needs_simulation(position: Position, shooter: Unit, targets: Collection[Unit]) -> bool:
     """Returns whether a rule throws dice of its own, or a Panic test depends on more than one unit's number."""
     a_rule_rolls = any_rolls(Rolls.WHEN_SHOOTING, [shooter]) or any_rolls(Rolls.WHEN_SHOT_AT, targets)
-    if a_rule_rolls or any(_shares_losses(position, target) for target in targets):
+    if a_rule_rolls or any(_shares_losses(position, t) or relies_on_friends(position, t) for t in targets):
         return True
     # PSY-20: frenzy's range depends on which skirmishers fall, and on enemies who may fall or run.
     hurt = (*targets, *(position.units[key] for key in position.this_phase.shot_down))

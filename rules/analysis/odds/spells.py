@@ -11,10 +11,12 @@ from rules.analysis.odds.budget import Budget
 from rules.analysis.odds.simulation import played_out, scratch_battle, wounds_between
 from rules.chapters.magic.aims import Casting
 from rules.chapters.magic.casting import casting_ordered, is_hampered, take_effect
+from rules.chapters.psychology.attitudes import is_in_frenzy, relies_on_friends
 from rules.dice import Dice
 from rules.model.position import Position
 from rules.names import Side, UnitId
 from rules.orders import Cast
+from rules.utils.probability import uncertain
 
 _TO_CAST = 60  # steps of the budget, for each unit
 
@@ -35,7 +37,14 @@ def spell_odds(position: Position, order: Cast, budget: Budget | None = None) ->
     """Returns the odds of a casting, once it is paid for. Refuses what the referee would."""
     casting, payment = casting_ordered(position, position.named(order.unit), order)
     cast = partial(_one_casting, position, replace(casting, total_power=payment.way.total_power))
-    return odds_of(cast, position, budget or Budget(), _TO_CAST * (10 + len(position.units)))
+    odds = odds_of(cast, position, budget or Budget(), _TO_CAST * (10 + len(position.units)))
+    # Others who have had losses may run first, and so leave its victims with no excuse from a Panic test.
+    others_may_run = odds.own_harm or any(position.this_phase.shot_down.values())
+    enemies = position.troops(casting.side.enemy)
+    excused = (is_in_frenzy(position, unit) or relies_on_friends(position, unit) for unit in enemies)
+    if odds.slain and others_may_run and any(excused):
+        return replace(odds, panic=uncertain(odds.panic))
+    return odds
 
 
 def _has_taken_hold(before: Position, after: Position, casting: Casting) -> bool:

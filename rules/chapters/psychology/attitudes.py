@@ -30,17 +30,22 @@ def is_in_frenzy(position: Position, unit: Unit) -> bool:
     return position.is_engaged(unit.id) or any(unit.is_within(charge_move(unit), enemy) for enemy in enemies)
 
 
+def relies_on_friends(position: Position, unit: Unit) -> bool:
+    """Returns whether it is spared its tests only for as long as another unit stays near it."""
+    return bool(actions.TEST_NERVE.forbidden(unit, position))
+
+
 def ignores_psychology(position: Position, unit: Unit) -> bool:
     """Returns whether it takes no psychology tests just now (PSY-1, PSY-20, PSY-27, COM-22)."""
     if not unit.on_table or not unit.living or unit.fleeing or unit.stupefied:
         return True
-    exempt = Trait.IMMUNE in unit.rules or actions.TEST_NERVE.forbidden(unit, position)
+    exempt = Trait.IMMUNE in unit.rules or relies_on_friends(position, unit)
     return exempt or is_in_frenzy(position, unit)
 
 
 def is_unbreakable(position: Position, unit: Unit) -> bool:
     """Returns whether it takes no Break test just now (COM-19)."""
-    return Trait.UNBREAKABLE in unit.rules or bool(actions.TEST_NERVE.forbidden(unit, position))
+    return Trait.UNBREAKABLE in unit.rules or relies_on_friends(position, unit)
 
 
 def causes(parts: Iterable[Part]) -> Dread:

@@ -12,7 +12,7 @@ from rules.geometry.shapes import gap_to_point, nearest_point
 from rules.model.formations.layout import about_centre
 from rules.model.position import Position
 from rules.model.units import Unit
-from rules.utils.probability import chance_between
+from rules.utils.probability import chance_between, uncertain
 
 _MODELS_AIMED_AT = 12
 # What a meeting is worth, where hitting an enemy is 1.
@@ -42,8 +42,8 @@ def plan_release(position: Position, mob: Unit, fanatic: Unit, toward: Point) ->
         if each.unit in troops
     )
     claims = [
-        Claim("whirls-into", fanatic.id, unit.id, chance)
-        for unit, chance in chances
+        Claim("whirls-into", fanatic.id, unit.id, uncertain(chance) if place else chance)
+        for place, (unit, chance) in enumerate(chances)  # a later unit may run off with an earlier one
         if unit and position.may_measure
     ]
     return Plan(
