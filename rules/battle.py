@@ -93,7 +93,7 @@ class Battle:
         self.put(self.unit(unit_id).changed(**changes))
 
     def change_turn(self, unit_id: UnitId, **changes: Any) -> None:
-        self.put(self.unit(unit_id).having(**changes))
+        self.position = self.position.with_turn(unit_id, **changes)
 
     def update(self, **changes: Any) -> None:
         self.position = self.position.changed(**changes)

@@ -2,10 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import dist
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.geometry.points import Point, Pose, along, bearing_to
-from rules.geometry.shapes import TOUCH, Circle, Shape, chord, gap, hull, may_come_between, overlaps, within
+from rules.geometry.shapes import (
+    TOUCH,
+    Circle,
+    Shape,
+    bounds_of,
+    chord,
+    gap,
+    hull,
+    may_come_between,
+    overlaps,
+    within,
+)
 from rules.model.formations.ranks import in_front_rank
 from rules.model.models import Model
 from rules.model.parts import Trait
@@ -27,7 +39,7 @@ _Place = tuple[Point, float, Model]  # one of the target's models, with its midd
 _Thing = Unit | Feature | tuple[Unit, Unit]  # the last is the gap between two machines
 
 
-class _Screen(NamedTuple):
+class _Screen(Struct, frozen=True):
     shape: Shape
     thing: _Thing
 
@@ -59,8 +71,6 @@ class Sight:
         self._position = position
         self._through_troops = through_troops
         self._facing_away = self._faces_away()
-        self._screens: list[_Screen] | None = None  # until the survey
-        self._woods: list[Shape] = []  # those that one of the two stands in
 
     def exists(self, models: Iterable[Model] | None = None) -> bool:
         return not self._facing_away and any(map(self._first_seen, models or self._viewer.living))
@@ -105,24 +115,24 @@ class Sight:
 
         What has hidden others from this viewer is tried first, which often saves the survey.
         """
-        suspects = _known_screens(self._position).setdefault(self._viewer.id, [])
+        suspects, corners = _known_screens(self._position).setdefault(self._viewer.id, []), self._corners
 
-        def hides(screen: _Screen) -> bool:
-            is_in_line = chord(screen.shape, eye, self._corners[0]) and self._reaches(screen, height)
-            return bool(is_in_line) and all(chord(screen.shape, eye, corner) for corner in self._corners)
+        def first_to_hide(things: list[_Screen]) -> _Screen | None:
+            for whole in [each for each in things if chord(each.shape, eye, corners[0])]:
+                if all(chord(whole.shape, eye, corner) for corner in corners[1:]):
+                    for screen in self._screens_of(whole.thing):
+                        is_wide = screen.shape is whole.shape or all(
+                            chord(screen.shape, eye, c) for c in corners
+                        )
+                        if is_wide and self._reaches(screen, height):
+                            return whole
+            return None
 
-        if self._screens is None:
-            in_line = (thing for shape, thing in suspects if chord(shape, eye, self._corners[0]))
-            if any(hides(screen) for thing in in_line for screen in self._screens_of(thing)):
-                return True
-        screen = next(filter(hides, self._survey()), None)
-        if (
-            screen
-            and len(suspects) < _MOST_SUSPECTS
-            and all(screen.shape is not old.shape for old in suspects)
-        ):
-            suspects.append(screen)
-        return bool(screen)
+        if first_to_hide(suspects):
+            return True
+        if (found := first_to_hide(self._between)) and len(suspects) < _MOST_SUSPECTS:
+            suspects.append(found)
+        return bool(found)
 
     def _viewpoint(self, model: Model) -> Pose | None:
         """Returns where a model looks from, unless its own unit is in its way."""
@@ -132,7 +142,7 @@ class Sight:
         return viewer.pose_of(model) if may_look_out(self._table, viewer, model) else None
 
     def _screens_up_to(self, height: float) -> list[Shape]:
-        return [screen.shape for screen in self._survey() if not height or self._reaches(screen, height)]
+        return [screen.shape for screen in self._screens if not height or self._reaches(screen, height)]
 
     def _reaches(self, screen: _Screen, height: float) -> bool:
         """Returns whether a screen stands as high as this. A hill hides nothing from one who is on a hill."""
@@ -186,16 +196,20 @@ class Sight:
     def _target_height(self) -> float:
         return max(level for _, level, _ in self._places) if _is_by_a_hill(self._table, self._target) else 0
 
-    def _survey(self) -> list[_Screen]:
-        """Finds what stands in between. It waits until someone has the target in his arc, since often nobody has."""
-        if self._screens is None:
-            things = may_come_between(
-                self._viewer.outline, self._target.outline, _all_that_hides(self._position)
-            )
-            self._screens = [screen for thing in things for screen in self._screens_of(thing)]
-            features = (thing for thing in things if isinstance(thing, Feature) and not self._is_held(thing))
-            self._woods = [feature.shape for feature in features if self._is_wood_entered(feature)]
-        return self._screens
+    @cached_property
+    def _between(self) -> list[_Screen]:
+        """Returns all that may stand in between, each thing as one rough screen."""
+        return may_come_between(self._viewer.outline, self._target.outline, _all_that_hides(self._position))
+
+    @cached_property
+    def _screens(self) -> list[_Screen]:
+        return [screen for whole in self._between for screen in self._screens_of(whole.thing)]
+
+    @cached_property
+    def _woods(self) -> list[Shape]:
+        """Returns the woods that one of the two stands in."""
+        features = (each.thing for each in self._between if isinstance(each.thing, Feature))
+        return [each.shape for each in features if self._is_wood_entered(each) and not self._is_held(each)]
 
     def _screens_of(self, thing: _Thing) -> list[_Screen]:
         viewer, target = self._viewer, self._target
@@ -244,7 +258,7 @@ class Sight:
         return [viewer.bases[other.id] for other in others]
 
 
-@between_units("table", "units")
+@between_units
 def sees(position: Position, viewer: Unit, target: Unit) -> bool:
     return Sight(position, viewer, target).exists()
 
@@ -264,18 +278,18 @@ def _is_by_a_hill(table: Table, unit: Unit) -> bool:
 
 
 @POSITION_FACTS.function("table", "units")
-def _all_that_hides(position: Position) -> list[tuple[Circle, _Thing]]:
-    return [
-        *[(unit.outline.circle, unit) for unit in position.on_table if unit.is_obstacle],
-        *[(feature.shape.circle, feature) for feature in position.table.features if _hides(feature)],
-        *[
-            (Shape((*unit.outline.points, *mate.outline.points)).circle, (unit, mate))
-            for unit in position.on_table
-            if unit.battery
-            for mate in position.battery_mates(unit)
-            if mate.id > unit.id and unit.outline.near(mate.outline, _NARROW_GAP + TOUCH)
-        ],
+def _all_that_hides(position: Position) -> list[tuple[Circle, _Screen]]:
+    """Returns each thing that can block sight, with a shape that holds it."""
+    screens = [_Screen(unit.outline, unit) for unit in position.on_table if unit.is_obstacle]
+    screens += [_Screen(feature.shape, feature) for feature in position.table.features if _hides(feature)]
+    screens += [
+        _Screen(bounds_of((*unit.outline.points, *mate.outline.points)), (unit, mate))
+        for unit in position.on_table
+        if unit.battery
+        for mate in position.battery_mates(unit)
+        if mate.id > unit.id and unit.outline.near(mate.outline, _NARROW_GAP + TOUCH)
     ]
+    return [(screen.shape.circle, screen) for screen in screens]
 
 
 @POSITION_FACTS.function("table", "units")
@@ -284,7 +298,7 @@ def _known_screens(position: Position) -> dict[UnitId, list[_Screen]]:
     return {}
 
 
-@between_units("units")
+@between_units
 def _closed_gap(position: Position, unit: Unit, mate: Unit) -> Shape | None:
     """Returns the outline of two machines of a squadron or battery, if nobody can see between them (CHA-2)."""
     return hull((*unit.outline.points, *mate.outline.points)) if unit.is_within(_NARROW_GAP, mate) else None

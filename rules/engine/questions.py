@@ -5,10 +5,12 @@ from msgspec.structs import replace
 
 from rules.engine.claims import Claim, in_words
 from rules.geometry.points import Point
+from rules.geometry.shapes import Shape
 from rules.model.position import Position
 from rules.names import Side, UnitId
 from rules.orders import Allot, Choose, DeployAll, Done, Order, kind_of
 from rules.refusal import Reason, Refusal
+from rules.utils.facts import cached_property
 
 
 class _Question(Struct, frozen=True, tag=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -96,7 +98,7 @@ class Orders(_Question, frozen=True, kw_only=True, omit_defaults=True):
             raise Refusal(self.rule, f"That order cannot be given now: it is time to {self.about}.")
 
 
-class ClearGround(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class ClearGround(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknown_fields=True):
     """Ground that a scenario keeps free of terrain."""
 
     rule: str
@@ -104,6 +106,10 @@ class ClearGround(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     outline: tuple[Point, ...]
     island: tuple[Point, ...] = ()  # within it, where a piece may lie after all, in either half
     but_rivers: bool = False
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape(self.outline)
 
 
 class Laying(Orders, frozen=True, kw_only=True, omit_defaults=True):

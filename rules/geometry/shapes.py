@@ -118,6 +118,14 @@ def centred_box(pose: Pose, width: float, depth: float) -> Shape:
     return box(pose, -width / 2, width / 2, -depth / 2, depth / 2)
 
 
+def bounds_of(points: Sequence[Point], margin: float = 0) -> Shape:
+    """Returns the least upright box round some points, with a margin."""
+    tight = Shape(points)
+    return box(
+        Pose(0, 0, 0), tight.west - margin, tight.east + margin, tight.south - margin, tight.north + margin
+    )
+
+
 def disc(centre: Point, radius: float, corners: int = 48) -> Shape:
     angles = (2 * pi * n / corners for n in range(corners))
     return Shape([(centre[0] + radius * cos(a), centre[1] + radius * sin(a)) for a in angles])
@@ -252,10 +260,10 @@ def may_come_between(one: Shape, other: Shape, things: Iterable[tuple[Circle, T]
 def swept(shape: Shape, pivot: Point, angle: float) -> Shape:
     """Returns an upright box that holds a shape all the way as it swings clockwise by some degrees."""
     before, after = Pose(*pivot, 0), Pose(*pivot, angle)
-    ends = Shape([*shape.points, *(after.to_table(*before.to_local(point)) for point in shape.points)])
+    ends = [*shape.points, *(after.to_table(*before.to_local(point)) for point in shape.points)]
     radius = max(dist(pivot, point) for point in shape.points)
-    bulge = radius * (1 - cos(radians(min(abs(angle), 360)) / 2)) + TOUCH
-    return box(Pose(0, 0, 0), ends.west - bulge, ends.east + bulge, ends.south - bulge, ends.north + bulge)
+    bulge = radius * (1 - cos(radians(min(abs(angle), 360)) / 2))
+    return bounds_of(ends, bulge + TOUCH)
 
 
 def shared_area(a: Shape, b: Shape) -> float:

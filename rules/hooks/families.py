@@ -28,10 +28,6 @@ class Hook:
         hook._key, hook._rules = self._key, rules
         return hook
 
-    def concerns(self, unit: Unit) -> bool:
-        """Returns whether any of the rules that it would ask has a handler for it."""
-        return any(self._key in rule.handlers for rule in self._asked(unit, ()))
-
     def _asked(self, unit: Unit, arguments: tuple[Any, ...]) -> Iterable[SpecialRule]:
         if self._rules is not None:
             return self._rules
@@ -73,6 +69,10 @@ class Trigger(_Question[T], Generic[T, P]):
     def fire(self, battle: Battle, unit: Unit, *args: P.args, **kwargs: P.kwargs) -> T | None:
         """Calls the handlers of the unit as it is given, so that its slain still have their rules."""
         return self._first_result(self._asked(unit, args), battle, unit.id, *args, **kwargs)
+
+    def concerns(self, unit: Unit) -> bool:
+        """Returns whether any of the unit's rules has a handler for it."""
+        return any(self._key in rule.handlers for rule in self._asked(unit, ()))
 
 
 class TurnPlace:

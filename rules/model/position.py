@@ -28,6 +28,8 @@ BATTERY_SPREAD = 5  # ART-7, CHA-2
 POSITION_FACTS: Facts["Position"] = Facts()
 _NO_SECRETS = Secrets()
 
+_Pair = tuple[UnitId, UnitId, object]  # two units, and what was asked about them
+
 
 class Step(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
     """Work that waits on the agenda: the name of a rule, and the ids to give it."""
@@ -144,6 +146,18 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
             return self
         return replace(self, units=self.units | {unit.id: unit for unit in units})
 
+    def with_turn(self, unit_id: UnitId, **done: Any) -> "Position":
+        """Returns the position with more noted about a unit's turn, which changes nothing between any other two."""
+        position = self.with_units(self.units[unit_id].having(**done))
+        known = self.between_units.copy()
+        position.between_units.update({pair: known[pair] for pair in known if unit_id not in pair[:2]})
+        return position
+
+    @POSITION_FACTS.property("table", "units", "engagements")
+    def between_units(self) -> dict[_Pair, Any]:
+        """Returns the results that the decorator of this name has kept."""
+        return {}
+
     def force_of(self, unit: Unit) -> Force:
         """Returns its owner's force that is of the unit's list, or else the general's."""
         army, list_slug = self.armies[unit.owner], unit.entry.partition("/")[0]
@@ -171,9 +185,9 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
         """Returns a side's units that have someone alive on the table, except any that is no obstacle."""
         return [unit for unit in self.on_table if unit.side is side and unit.living and unit.is_obstacle]
 
-    @property
+    @POSITION_FACTS.property("units")
     def aloft(self) -> list[Unit]:
-        absent = (unit for unit in self.units.values() if not unit.on_table and unit.models)
+        absent = [unit for unit in self.units.values() if not unit.on_table and unit.models]
         return [unit for unit in absent if unit.whereabouts is Whereabouts.ALOFT]
 
     @property
@@ -296,22 +310,18 @@ class Position(Struct, frozen=True, omit_defaults=True, dict=True, forbid_unknow
 _OfTwoUnits = Callable[Concatenate[Position, Unit, Unit, P], T]
 
 
-def between_units(*fields: str) -> Callable[[_OfTwoUnits[P, T]], _OfTwoUnits[P, T]]:
-    """Keeps the results of a function that reads only these fields, for pairs of the position's own units."""
+def between_units(function: _OfTwoUnits[P, T]) -> _OfTwoUnits[P, T]:
+    """Keeps a function's results for pairs of a position's own units.
 
-    def define(function: _OfTwoUnits[P, T]) -> _OfTwoUnits[P, T]:
-        @POSITION_FACTS.function(*fields)
-        @wraps(function)
-        def results(position: Position) -> dict[object, T]:
-            return {}
+    It may read the table, the engagements and the units, but the `this_turn` of only those two.
+    """
 
-        def recall(position: Position, one: Unit, other: Unit, /, *args: P.args, **kwargs: P.kwargs) -> T:
-            is_own = position.units.get(one.id) is one and position.units.get(other.id) is other
-            known, key = results(position) if is_own else {}, (one.id, other.id, *args, *kwargs.items())
-            if key not in known:
-                known[key] = function(position, one, other, *args, **kwargs)
-            return known[key]
+    def recall(position: Position, one: Unit, other: Unit, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        is_own = position.units.get(one.id) is one and position.units.get(other.id) is other
+        known: dict[_Pair, T] = position.between_units if is_own else {}
+        key = one.id, other.id, (function, *args, *kwargs.items())
+        if key not in known:
+            known[key] = function(position, one, other, *args, **kwargs)
+        return known[key]
 
-        return wraps(function)(recall)
-
-    return define
+    return wraps(function)(recall)

@@ -6,7 +6,7 @@ from rules.analysis.advice.overlays import arc_of, whole_arc
 from rules.chapters.machines.artillery import guesses_range
 from rules.chapters.movement.charges import may_charge
 from rules.chapters.movement.rates import charge_move
-from rules.chapters.sight import Sight
+from rules.chapters.sight import sees
 from rules.engine.events import Drawing, Mark
 from rules.model.position import Position
 from rules.model.units import ThisTurn, Unit
@@ -19,7 +19,7 @@ def sightings(position: Position, unit: Unit) -> Iterator[Mark]:
     if not unit.loose:
         yield whole_arc(position, unit)
     for enemy in position.enemies_of(unit):
-        if Sight(position, unit, enemy).exists():
+        if sees(position, unit, enemy):
             is_a_guess = position.terms.guns_are_guessed and (guesses_range(unit) or guesses_range(enemy))
             label = inches(unit.distance_to(enemy)) if position.may_measure and not is_a_guess else ""
             yield Mark(Drawing.SHOT, (unit.pose.at, enemy.centre), label=label)
@@ -35,7 +35,7 @@ def threatened_by(position: Position, side: Side) -> list[Mark]:
 def chargers_of(position: Position, unit: Unit) -> Iterator[Unit]:
     """Yields the enemies that see it, and have it within their charge move."""
     for enemy in _free_to_charge(position, unit.side.enemy) if unit.is_obstacle else ():
-        if enemy.is_within(charge_move(enemy), unit) and Sight(position, enemy, unit).exists():
+        if enemy.is_within(charge_move(enemy), unit) and sees(position, enemy, unit):
             yield enemy
 
 

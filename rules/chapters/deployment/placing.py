@@ -1,7 +1,7 @@
 """Chooses where the referee puts units when it is asked to deploy them."""
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import product
 from math import dist, inf
 
 from msgspec.structs import replace
@@ -15,7 +15,8 @@ from rules.chapters.movement.surroundings import Surroundings
 from rules.chapters.movement.terrain_effects import obstacles_under
 from rules.chapters.shooting.methods import needs_clear_line, weapon_of
 from rules.geometry.points import Point, Pose
-from rules.geometry.shapes import Shape, box, overlaps
+from rules.geometry.shapes import Shape, bounds_of, box, overlaps
+from rules.geometry.tolerances import CLEARANCE
 from rules.model.position import Position
 from rules.model.terrain import Ground
 from rules.model.units import Category, Unit, Whereabouts
@@ -83,22 +84,21 @@ def _in_line(position: Position, unit: Unit, zone: Zone, lean: float | None) -> 
         for cost, at in _spots(position, unit, zone, front, -shape.south, lean)
     )
     around = Surroundings(position, standing(unit, zone.area.centre, unit.side.forward))
+    around = around.within(bounds_of(zone.area.points, max(_ELBOW_ROOM) + CLEARANCE))
     zone = replace(zone, shuns=tuple(s for s in zone.shuns if s.near(zone.area, zone.distance + 0.01)))
     minds_guns = any(map(needs_clear_line, (unit, *position.friends_of(unit))))
     for keeps_clear, elbow_room in product((True, False) if minds_guns else (False,), _ELBOW_ROOM):
-        poses = ((cost, Pose(*at, facing)) for cost, at, facing in spots)
-        free = (
-            (cost, pose)
-            for cost, pose in poses
-            if _is_free(position, shape, pose, zone, around, elbow_room)
-            and not (keeps_clear and _masks_a_gun(position, standing(unit, pose.at, pose.facing)))
-        )
-        best, least = None, inf
-        for cost, pose in islice(free, None if wheels_only(unit) else _SPOTS_WEIGHED):
-            if cost >= least:
+        best, least, to_weigh = None, inf, inf if wheels_only(unit) else _SPOTS_WEIGHED
+        for cost, at, facing in spots:
+            if cost >= least or not to_weigh:
                 break
-            if (cost := cost + _penalty(position, unit, pose)) < least:
-                best, least = pose, cost
+            if not _is_free(position, shape, pose := Pose(*at, facing), zone, around, elbow_room):
+                continue
+            if keeps_clear and _masks_a_gun(position, standing(unit, at, facing)):
+                continue
+            to_weigh -= 1
+            if (whole_cost := cost + _penalty(position, unit, pose)) < least:
+                best, least = pose, whole_cost
         if best:
             return standing(unit, best.at, best.facing)
     return None

@@ -143,7 +143,7 @@ class BlockMove:
         ] = []  # what `path` needs of each leg
         self._block = unit.block
         self._all_or_nothing = False
-        self._by_the_wheel: Surroundings | None = None
+        self._by_the_wheel = around
         self._under_the_wheel: list[Feature] = []
 
     @property
@@ -262,7 +262,8 @@ class BlockMove:
     def _footing(self, pose: Pose) -> tuple[float, Stop | None]:
         """Returns the cost of an inch at this point of a wheel, and what forbids it."""
         self.strides += 1
-        if self._by_the_wheel and (solid := self._by_the_wheel.obstruction([self._front_rank(pose)])):
+        around = self._by_the_wheel
+        if not around.is_empty and (solid := around.obstruction([self._front_rank(pose)])):
             return 0, blocked_by(solid)
         rate = 1.0
         if not self._under_the_wheel:

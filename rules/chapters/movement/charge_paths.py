@@ -73,7 +73,7 @@ def defends_obstacle(position: Position, target: Unit, charger: Unit, face: Face
     return bool(cover and cover.ground is Ground.OBSTACLE and (face is Face.FRONT or not target.formed))
 
 
-@between_units("table", "units", "engagements")
+@between_units
 def find_charge(position: Position, charger: Unit, target: Unit, face: Face) -> Arrival | None:
     """Returns where a charge would end, or None if it is out of reach."""
     reach = charge_move(charger)

@@ -71,14 +71,18 @@ class Surroundings:
             if barred and not any(map(feature.shape.contains, indoors)):
                 self.solids.append(Solid(f"the {feature.name}", (feature.shape,), feature.shape))
 
-    def within(self, area: Shape) -> "Surroundings | None":
-        """Returns as much of it as can obstruct a shape inside this area, or None if nothing can."""
-        solids = [solid for solid in self.solids if solid.outline and solid.outline.near(area, solid.margin)]
-        if not solids and (not self._table or self._table.holds(area)):
-            return None
+    def within(self, area: Shape) -> "Surroundings":
+        """Returns as much of it as can obstruct a shape that is inside this area."""
         part = Surroundings.__new__(Surroundings)
-        part._table, part.solids = self._table, solids
+        part._table = None if self._table and self._table.holds(area) else self._table
+        part.solids = [
+            solid for solid in self.solids if solid.outline and solid.outline.near(area, solid.margin)
+        ]
         return part
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.solids or self._table)
 
     def obstruction(self, shapes: Iterable[Shape]) -> Solid | None:
         """Returns what keeps these shapes from standing where they are."""

@@ -10,7 +10,7 @@ from rules.chapters.deployment.zones import edge_of
 from rules.chapters.roll_offs import roll_off
 from rules.chapters.scenario.registry import deployment_zone, scenario_of
 from rules.chapters.terrain.chart import CHART, PIECES, ROWS, River
-from rules.chapters.terrain.pieces import RIVER, half_of, lay, runs_long, trespasses
+from rules.chapters.terrain.pieces import RIVER, check_site, features_of, half_of, lay, runs_long, trespasses
 from rules.engine.questions import Choice, Laying, Option
 from rules.geometry.shapes import overlaps, touches
 from rules.model.position import Position
@@ -253,14 +253,27 @@ def _referees_choice(battle: Battle, question: Laying) -> PlaceTerrain | None:
     Random(battle.pick("terrain spot", side, range(len(orders)))).shuffle(orders)
     possible = None
     for order in orders:
-        try:
-            _, features = lay(table, question, order)
-        except Refusal:
+        # The quick tests come first, as a crowded table fails most spots.
+        features = features_of(table, question, order)
+        if not features or any(
+            overlaps(new.shape, old.shape) for new, old in product(features, table.features)
+        ):
             continue
-        stacked = any(overlaps(new.shape, old.shape) for new, old in product(features, table.features))
-        if not (stacked or _needs_consent(table, order, features)):
-            possible = possible or order
-            in_zone = any(overlaps(feature.shape, zone) for feature in features)
-            if is_river or in_zone == (features[0].kind is Terrain.HILL):
+        in_zone = any(overlaps(feature.shape, zone) for feature in features)
+        is_preferred = is_river or in_zone == (features[0].kind is Terrain.HILL)
+        if (is_preferred or not possible) and _needs_no_leave(table, question, order, features):
+            if is_preferred:
                 return order
+            possible = order
     return possible
+
+
+def _needs_no_leave(
+    table: Table, question: Laying, order: PlaceTerrain, features: tuple[Feature, ...]
+) -> bool:
+    """Returns whether a piece may be laid there, and without the opponent's consent."""
+    try:
+        check_site(table, question, order, features)
+    except Refusal:
+        return False
+    return not _needs_consent(table, order, features)

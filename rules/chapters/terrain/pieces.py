@@ -26,6 +26,12 @@ _SLIVER = 0.01  # square inches
 def lay(table: Table, question: Laying, order: PlaceTerrain) -> tuple[str, tuple[Feature, ...]]:
     """Returns the piece's name and its features, or refuses."""
     features = features_of(table, question, order)
+    check_site(table, question, order, features)
+    return PIECES[order.piece].name, features
+
+
+def check_site(table: Table, question: Laying, order: PlaceTerrain, features: Sequence[Feature]) -> None:
+    """Refuses the features of an order, if they may not lie where it puts them."""
     piece, far_half = PIECES[order.piece], half_of(table, question.side.enemy)
     anywhere = question.anywhere or any(_is_on_island(ground, features) for ground in question.clear)
     if not anywhere and not half_of(table, question.side).contains(order.at):
@@ -49,13 +55,12 @@ def lay(table: Table, question: Laying, order: PlaceTerrain) -> tuple[str, tuple
             raise Refusal(
                 "BAT-5", f"The {old.name} is in the way. Only woods, walls and buildings may stand on a hill."
             )
-    return piece.name, features
 
 
 def trespasses(feature: Feature, ground: ClearGround) -> bool:
     if (ground.but_rivers and feature.kind in RIVER) or _is_on_island(ground, [feature]):
         return False
-    return overlaps(feature.shape, Shape(ground.outline))
+    return overlaps(feature.shape, ground.shape)
 
 
 def _is_on_island(ground: ClearGround, features: Sequence[Feature]) -> bool:

@@ -1,7 +1,7 @@
 """Counts victory points, and names the winner (BAT-12 to BAT-17)."""
 
 from rules.chapters.harm.casualties import has_freed_captive
-from rules.hooks import rules_named, scores
+from rules.hooks import SpecialRule, rules_named, scores
 from rules.model.models import Fate, Model
 from rules.model.parts import Trait
 from rules.model.position import Award, Position, Result
@@ -64,8 +64,10 @@ def quarters_held(position: Position) -> list[Award]:
 
 def _rider_goes_on(position: Position, unit: Unit) -> bool:
     """Returns whether it is a chariot whose character has outlived it (BAT-15)."""
-    riders = (u for u in position.units.values() if u.parent == unit.id and u.category is Category.CHARACTER)
-    return unit.category is Category.MACHINE and not all(is_lost(position, rider.id) for rider in riders)
+    if unit.category is not Category.MACHINE:
+        return False
+    riders = [u for u in position.units.values() if u.parent == unit.id and u.category is Category.CHARACTER]
+    return not all(is_lost(position, rider.id) for rider in riders)
 
 
 def _unit_of_score(position: Position) -> int:
@@ -84,22 +86,22 @@ def _hundreds(position: Position, unit: Unit) -> float:
 def is_lost(position: Position, unit_id: UnitId) -> bool:
     """Returns whether it is destroyed, fleeing or fled, judged by its own models wherever they now stand."""
     unit = position.units[unit_id]
-    if _plainly_stands(unit):
-        return False
     standing_in = position.standing_in(unit_id)
-    present = _rules_by_home(standing_in).get(unit_id)
-    rules = rules_named(dict.fromkeys((*(present or ()), *_rules_of_the_lost(unit))))
-    lost = not has_freed_captive(position, unit) if present is None else standing_in.fleeing
-    return scores.LOST.among(rules).of(lost, unit, position)
+    is_present = unit_id in _rules_by_home(standing_in)
+    lost = standing_in.fleeing if is_present else not has_freed_captive(position, unit)
+    rules = _own_judges(unit) if standing_in is unit else _judges(unit, standing_in)
+    return scores.LOST.among(rules).of(lost, unit, position) if rules else lost
+
+
+def _judges(unit: Unit, standing_in: Unit) -> list[SpecialRule]:
+    """Returns the rules of its own models, living or not, that have a say in whether it is lost."""
+    slugs = (*_rules_by_home(standing_in).get(unit.id, ()), *_rules_of_the_lost(unit))
+    return [rule for rule in rules_named(dict.fromkeys(slugs)) if scores.LOST in rule.handlers]
 
 
 @remembered_anywhere
-def _plainly_stands(unit: Unit) -> bool:
-    """Returns whether it has models of its own, is not fleeing, and has no rule that could make it count as lost."""
-    present = _rules_by_home(unit).get(unit.id)
-    if present is None or unit.fleeing:
-        return False
-    return not scores.LOST.among(rules_named((*present, *_rules_of_the_lost(unit)))).concerns(unit)
+def _own_judges(unit: Unit) -> list[SpecialRule]:
+    return _judges(unit, unit)
 
 
 @remembered_by_makeup
