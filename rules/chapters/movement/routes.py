@@ -118,8 +118,7 @@ class Router:
 
     def onward(self, goal: Pose, *first: Leg, last: Route = ()) -> Iterator[Costed]:
         """Yields the routes that have up to three wheels and advances between the legs given, whatever they cost."""
-        choices = [[(len(first), hand) for _, hand in slots] for slots in _slots(0)]
-        return self._fitted((*first, *last), choices, goal)
+        return self._fitted((*first, *last), _slots_after(len(first)), goal)
 
     def plain(self, goal: Pose) -> Iterator[tuple[float, Callable[[], Iterator[Costed]]]]:
         """Yields the kinds of route that turn only to set off and to face the old way again.
@@ -271,6 +270,12 @@ def _slots(turns: int, filled: tuple[int, ...] = ()) -> list[tuple[_Slot, ...]]:
         if (any(hands) or legs < 3) and (turns < 3 or len(filled) == 2 or sum(map(abs, hands)) < 2)
     )
     return [slots for slots in found if all(one != other for one, other in pairwise(slots))]
+
+
+@cache
+def _slots_after(legs: int) -> list[list[_Slot]]:
+    """Returns each way to put up to three legs together, after so many others."""
+    return [[(legs, hand) for _, hand in slots] for slots in _slots(0)]
 
 
 def _leg(hand: int, amount: float) -> Leg | None:
