@@ -22,7 +22,7 @@ from rules.engine.claims import Claim
 from rules.geometry.points import Pose
 from rules.model.secrets import Hidden, Secrets
 from rules.orders import Cast, Fire, Shoot
-from rules.selfplay.outcomes import OUTCOMES
+from rules.selfplay import promises
 from rules.selfplay.rehearsals import Rehearsal
 from tests.rules.field import NORTH, SHOOTING, SOUTH, Field, north, south
 from tests.rules.magic.coven import POWER, mage
@@ -47,7 +47,7 @@ def after_losing(position, unit_id, number):
 def outcomes(position, order, kind):
     state = Game(replace(position, agenda=phases(SHOOTING, SHOOTING))).state
     rehearsals = (Rehearsal(state, order, SeededDice(b"%d" % n)) for n in range(12))
-    return {OUTCOMES[kind](rehearsal, Claim(kind, order.unit)) for rehearsal in rehearsals}
+    return {promises.OUTCOMES[kind](rehearsal, Claim(kind, order.unit)) for rehearsal in rehearsals}
 
 
 # --- Shots
