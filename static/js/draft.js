@@ -101,7 +101,7 @@ function refresh() {
   const wanted = JSON.stringify(hovered ?? draft);
   if (wanted !== previewed) {
     previewed = wanted;
-    if (hovered ?? draft) ask("plan", { action: "preview", order: wanted });
+    if (hovered ?? draft) ask("plan", { action: "preview", order: wanted }, { isUsefulLate: true });
     else clearPreview();
   }
   sketch(!hovered && (isHeld || isAwaiting("plan")) ? draft : null, carriedTo);

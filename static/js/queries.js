@@ -12,14 +12,16 @@ const sent = new Map(); // by number, until they are answered
 let count = 0;
 let answered = null; // the query whose reply is being swapped in
 
-/** Has the element with this id filled with the reply to a message, for the version that is shown. */
-export function ask(id, message) {
-  const earlier = latest.get(id);
+/**
+ * Has the element with this id filled with the reply to a message, for the version that is shown.
+ * The reply is dropped if a later query has been made for the element, unless `isUsefulLate`.
+ */
+export function ask(id, message, { isUsefulLate = false } = {}) {
+  const query = { id, message, isUsefulLate };
   setAwaited(id, true);
-  const isRepeat = JSON.stringify(earlier?.message) === JSON.stringify(message);
-  if (isRepeat) hurry(id);
-  else if ([...sent.values()].some((query) => query.id === id)) postLater({ id, message });
-  else post({ id, message });
+  if (JSON.stringify(latest.get(id)?.message) === JSON.stringify(message)) hurry(id);
+  else if ([...sent.values()].some((earlier) => earlier.id === id)) postLater(query);
+  else post(query);
 }
 
 /** Asks for what will be wanted after the order that is on its way, if the link is slow enough for that to save time. */
@@ -65,6 +67,12 @@ function finish(id) {
 
 const isAhead = (query) => query.after >= shownVersion();
 
+function isWanted(query, version) {
+  const isOutOfDate = version < shownVersion() || version <= query.after;
+  const isOvertaken = (latest.get(query.id) ?? query) !== query;
+  return !isOutOfDate && (query.isUsefulLate || !isOvertaken);
+}
+
 function askAgain(query) {
   if (latest.get(query.id) !== query) hurry(query.id);
   else if (isAhead(query)) finish(query.id);
@@ -77,9 +85,9 @@ battle.addEventListener("htmx:ws:before:message:incoming", (event) => {
   if (!number) return;
   // Replies come in order, and the server skips a preview that a later one has overtaken.
   for (const earlier of sent.keys()) if (earlier <= number) sent.delete(earlier);
-  const isOutOfDate = version < shownVersion() || version <= answered?.after;
-  if (!answered || isOutOfDate) event.preventDefault();
-  if (answered && isOutOfDate) askAgain(answered);
+  if (answered && isWanted(answered, version)) return;
+  event.preventDefault();
+  if (answered) askAgain(answered);
 });
 
 onUpdate((changed) => {

@@ -29,12 +29,16 @@ class HeldReplies:
         while not self._replies.empty():
             self._page.send(self._replies.get_nowait())
 
-    async def pass_on(self, element):
-        """Lets replies through, up to the first that fills the element with this id."""
-        while True:
-            self._page.send(reply := await asyncio.wait_for(self._replies.get(), PATIENCE))
-            if f'id="{element}"' in reply:
-                return
+    async def take_through(self, element):
+        """Waits for a reply that fills the element with this id, and returns it after those that came first."""
+        taken = []
+        while not taken or f'id="{element}"' not in taken[-1]:
+            taken.append(await asyncio.wait_for(self._replies.get(), PATIENCE))
+        return taken
+
+    def deliver(self, replies):
+        for reply in replies:
+            self._page.send(reply)
 
     async def sent(self, action):
         """Waits for the page's next message of this kind, since the holding began."""

@@ -20,6 +20,10 @@ _POSES = """(selector) => [...document.querySelectorAll(selector)].flatMap((each
     const { a, b, e, f } = document.getElementById("world").getScreenCTM().inverse().multiply(each.getScreenCTM());
     return [[e, -f, (Math.atan2(b, a) * 180) / Math.PI]];
 })"""
+_NOTE_CARDS = """(card) => {
+    window.cards = [];
+    new MutationObserver(() => cards.push(card.firstChild.dataset.card)).observe(card, { childList: true });
+}"""
 
 
 async def poses(player, selector=".ghost"):
@@ -74,8 +78,9 @@ async def test_a_ghost_follows_from_the_first_movement_and_no_query_waits_for_a_
 async def test_a_late_preview_does_not_pull_the_ghost_back(marching):
     player, replies = marching
     await carry(player, (36, 14), (36, 15))
+    late = await replies.take_through("plan")
     await move_to(player, 36, 18)
-    await replies.pass_on("plan")
+    replies.deliver(late)
     await expect(player.plan).to_contain_text('advance 1"')
     assert await poses(player) == at((36, 19, 0))
     await player.page.mouse.up()
@@ -230,3 +235,17 @@ async def test_a_refused_order_leaves_its_form_as_it_was_typed(marching):
     await player.at_rest()
     await expect(player.page.locator(".sending")).to_have_count(0)
     await expect(player.card.get_by_label("inches ahead")).to_have_value("30")
+
+
+async def test_the_card_of_a_unit_that_is_no_longer_selected_is_never_shown(wait_at):
+    player, replies = await wait_at(
+        south_to_play(halberdiers(), placed("hero", "empire/hero", (50, 15)), dwarf_warriors())
+    )
+    await player.page.locator("#card").evaluate(_NOTE_CARDS)
+    for unit in ("halberdiers", "hero"):
+        await player.page.mouse.click(*await player.model_of(unit))
+        await expect(player.unit(unit)).to_contain_class("selected")
+        assert (await replies.sent("select"))["unit"] == unit
+    replies.release()
+    await player.at_rest()
+    assert await player.page.evaluate("cards") == ["hero"]
