@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from games.agreements import changes, services
 from games.agreements.changes import ProposedChange, Rewind
 from games.agreements.models import Proposal
-from games.battles import downtime, notifications
+from games.battles import downtime, notifications, statements
 from games.battles.models import Battle, Seats
 from games.battles.scenes import scene_for
 from games.battles.signals import battle_moved
@@ -69,7 +69,7 @@ def _proposal(battle: Battle, seats: Seats) -> Context:
 
 @receiver(battle_moved)
 def _report_a_lapse(battle: Battle, **_: Any) -> None:
-    if Proposal.objects.filter(battle=battle, version=battle.version - 1, declined=False).exists():
+    if statements.exists(Proposal, {"battle_id": battle.pk, "version": battle.version - 1, "declined": False}):
         notifications.refresh(battle, services.PANEL)
 
 

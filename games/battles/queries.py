@@ -4,11 +4,10 @@ from django.db.models import Case, F, Q, QuerySet, When
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.battles.models import ABANDONED_AFTER, Battle, Visibility
+from games.battles.models import ABANDONED_AFTER, LARGE_COLUMNS, Battle, Visibility
 from rules.names import Side
 
 MOST_LIVE = 600
-LARGE_COLUMNS = ("ground", "position", "question", "open_step")  # which no list reads
 
 
 def fought_by(player: Player) -> QuerySet[Battle]:

@@ -23,6 +23,8 @@ from rules.names import Side
 from rules.orders import Order
 from rules.referee import Deputy, Ruling, State
 from rules.refusal import Refusal
+from contextlib import suppress
+from copy import copy
 
 Standing = dict[Side, StandingOrders]
 
@@ -79,6 +81,10 @@ def give_order(key: str, seats: Seats, version: int, order: Order) -> Battle:
         allowances.check_order(battle, state, side, order)
         _answer(battle, state, side, order, battle.standing())
 
+    if (known := states.cached(key)) and known.battle.version == version:
+        with suppress(StaleBattle):
+            obey(battle := copy(known.battle), known.state)
+            return battle
     return _ruling_first(key, obey)
 
 
@@ -182,6 +188,7 @@ def _stand(battle: Battle, state: State, side: Side, orders: StandingOrders) -> 
         _answer(battle, state, side, order, standing)
     else:
         _keep_standing_orders(battle, standing)
+        states.remember(battle, state)
 
 
 def _answer(battle: Battle, state: State, side: Side, order: Order, standing: Standing) -> None:

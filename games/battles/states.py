@@ -1,23 +1,31 @@
-"""Caches each battle's latest `State` in memory, and reads it from the database when the cache is stale."""
+"""Caches each battle's latest version in memory, and brings it up to date from the database when it is stale."""
 
+from copy import copy
 from typing import NamedTuple
 
 from django.db import transaction
 
-from games.battles import mapping
-from games.battles.models import Battle, LogEntry
+from games.battles import history, mapping
+from games.battles.models import LARGE_COLUMNS, Battle, LogEntry
+from rules.engine.formats.documents import FORMAT
 from rules.referee import State
-from rules.utils.caching import MB, Cache, size_of
+from rules.utils.caching import MB, Cache
+
+_MOST_APPLIED = 10  # log entries; when the cache is further behind, the rows are quicker to read
 
 
-class _Known(NamedTuple):
-    version: int
-    revision: int
+class Version(NamedTuple):
+    battle: Battle  # its row as this process last saw it, which must be copied to be changed
     state: State
-    entry: LogEntry | None  # if this process wrote it
+    entry: LogEntry | None  # which led to it, if this process has that at hand
 
 
-_latest: Cache[_Known] = Cache(128 * MB)
+_latest: Cache[Version] = Cache(128 * MB)
+
+
+def cached(key: str) -> Version | None:
+    """Returns the latest version that this process knows of. Another process may have written a newer one."""
+    return _latest.get(key)
 
 
 def state_of(battle: Battle) -> State:
@@ -25,25 +33,42 @@ def state_of(battle: Battle) -> State:
 
     If its rows must be read, `battle` is first brought up to date, so that the two always agree.
     """
+    return version_of(battle).state
+
+
+def version_of(battle: Battle) -> Version:
+    """Returns a battle's present state as `state_of` does, with the row and any log entry that is at hand."""
     known = _latest.get(battle.key)
-    if known and (known.version, known.revision) == (battle.version, battle.revision):
-        return known.state
+    if known and known.battle.revision == battle.revision:
+        behind = battle.version - known.battle.version
+        if not behind:
+            return known._replace(battle=battle)
+        if 0 < behind <= _MOST_APPLIED and known.battle.format == FORMAT and not battle.get_deferred_fields():
+            return _caught_up(known, battle)
     with transaction.atomic():  # no order may land between one row and the next
-        battle.refresh_from_db(from_queryset=Battle.objects.select_for_update())
-        state = mapping.read(battle)
-        remember(battle, state)
-    return state
+        columns = [field.name for field in Battle._meta.fields]
+        battle.refresh_from_db(fields=columns, from_queryset=Battle.objects.select_for_update())
+        return remember(battle, mapping.read(battle))
 
 
-def just_written(key: str) -> tuple[LogEntry, State] | None:
-    known = _latest.get(key)
-    return (known.entry, known.state) if known and known.entry else None
+def _caught_up(known: Version, battle: Battle) -> Version:
+    """Applies the log entries that other processes have written, which needs no lock and reads no unit's row."""
+    units = known.state.position.units
+    for entry in battle.log.filter(version__gt=known.battle.version, version__lte=battle.version).order_by(
+        "version"
+    ):
+        units = history.units_after(units, entry)
+    table = known.state.position.table if battle.ground == known.battle.ground else None
+    return remember(battle, mapping.state_with(battle, units.values(), table), entry)
 
 
-def remember(battle: Battle, state: State, entry: LogEntry | None = None) -> None:
-    """Caches a state once the transaction commits. A version that is rolled back may come again, and be different."""
-    key, known = battle.key, _Known(battle.version, battle.revision, state, entry)
-    transaction.on_commit(lambda: _latest.put(key, known, size_of_state(state) + size_of(entry)))
+def remember(battle: Battle, state: State, entry: LogEntry | None = None) -> Version:
+    """Caches a version once the transaction commits. One that is rolled back may come again, and be different."""
+    kept = Version(copy(battle), state, entry)
+    texts = [getattr(battle, name) for name in LARGE_COLUMNS] + ([entry.changes, entry.events] if entry else [])
+    size = size_of_state(state) + sum(map(len, texts))
+    transaction.on_commit(lambda: _latest.put(battle.key, kept, size))
+    return Version(battle, state, entry)
 
 
 def forget_all() -> None:

@@ -1,22 +1,22 @@
 """Saves a ruling: updates the battle's rows, appends its log entry, and sends the notices and signals."""
 
-from copy import copy
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from games.battles import history, mapping, notifications, service_records, states
+from games.battles import history, mapping, notifications, service_records, statements, states
 from games.battles.models import Battle, LogEntry, Snapshot
 from games.battles.signals import battle_ended, battle_moved
-from rules import saving
 from rules.dice import SeededDice
 from rules.engine.views import visible_events
 from rules.names import Side
 from rules.referee import Ruling, State
+from rules.engine.formats.documents import FORMAT
 
-# All that an order rests on. The last two can change with no new version.
-_AS_IT_WAS_READ = ("pk", "version", "standing_orders", "visibility")
+# A process may have read the row long ago. These are its version, and all that can change without a new one.
+_AS_IT_WAS_READ = ("id", "version", "revision", "standing_orders", "visibility", "waiting_since", "warned")
+_SNAPSHOT = [field.name for field in Snapshot._meta.fields]
 
 
 class StaleBattle(Exception):
@@ -24,12 +24,12 @@ class StaleBattle(Exception):
 
 
 def update_battle(battle: Battle, columns: dict[str, object]) -> None:
-    """Writes the columns that differ. Raises `StaleBattle` if the row has changed since it was read."""
-    changed = {name: value for name, value in columns.items() if getattr(battle, name) != value}
-    as_read = Battle.objects.filter(**{name: getattr(battle, name) for name in _AS_IT_WAS_READ})
-    if changed and not as_read.update(**changed):
+    """Writes columns, unless none differs. Raises `StaleBattle` if the row has changed since it was read."""
+    if all(getattr(battle, name) == value for name, value in columns.items()):
+        return
+    if not statements.update(Battle, columns, {name: getattr(battle, name) for name in _AS_IT_WAS_READ}):
         raise StaleBattle
-    for name, value in changed.items():
+    for name, value in columns.items():
         setattr(battle, name, value)
 
 
@@ -45,17 +45,15 @@ class EncodedRuling(NamedTuple):
 
 def encode(battle: Battle, before: State | None, ruling: Ruling, dice: SeededDice) -> EncodedRuling:
     """Does the slow part of recording a ruling, for which nothing need be locked."""
-    position, columns = ruling.state.position, mapping.columns(ruling.state)
-    was = before.position if before and columns["format"] == battle.format else None
-    whole = history.is_whole(battle.version + 1)
+    position, was = ruling.state.position, before.position if before and battle.format == FORMAT else None
+    columns = mapping.columns(was, ruling.state)
+    patched = was.units if was and not history.is_whole(battle.version + 1) else None
     texts = {
-        **{name: columns[name] for name in ("position", "question", "open_step")},
-        "ground": columns["ground"] if whole or columns["ground"] != battle.ground else "",
+        "changes": history.patch_for(battle, patched, columns, position.units),
         "deputed": mapping.as_text(ruling.deputed),
         "events": mapping.as_text(ruling.events),
         "throws": mapping.as_text(dice.throws),
         "draws": mapping.as_text(dice.draws),
-        "units": mapping.as_text(saving.units_to_data(position, like=None if whole else was)),
     }
     return EncodedRuling(ruling, dice.thrown, columns, texts, mapping.changed_rows(was, position))
 
@@ -93,16 +91,10 @@ def save_ruling(
         battle.units.all().delete()
     encoded.rows.write(battle)
 
-    snapshot = {field.name: getattr(battle, field.name) for field in Snapshot._meta.fields}
-    entry = LogEntry.objects.create(
-        **snapshot | texts,
-        battle=copy(battle),  # which stays at this version, for the relay
-        version=battle.version,
-        given=now,
-        side=side or "",
-        restores=restores,
-    )
-    states.remember(battle, state, entry)
+    entry = {name: getattr(battle, name) for name in _SNAPSHOT} | texts
+    entry |= {"battle_id": battle.pk, "version": battle.version, "given": now, "side": side or "", "restores": restores}
+    statements.insert(LogEntry, entry)
+    states.remember(battle, state, LogEntry(**entry))
     notifications.announce(battle)
     battle_moved.send(Battle, battle=battle, state=state)
     if battle.over:

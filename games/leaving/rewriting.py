@@ -10,7 +10,7 @@ from games.battles.mapping import as_text
 
 Rewrite = Callable[[str], str]
 
-_OF_A_BATTLE = {"position", "question", "open_step", "events", "units", "data"}
+_OF_A_BATTLE = {"position", "question", "open_step", "events", "changes", "data"}
 _JSON_COLUMNS = _OF_A_BATTLE | {"remainder", "happenings", "host", "result"}
 # The columns and keys that hold words for people. Any other string may be an id.
 _WORDING = frozenset((
@@ -43,7 +43,8 @@ def _column(field: Any, value: Any, rewrite: Rewrite) -> object:
 def rewritten(data: object, rewrite: Rewrite, key: str = "") -> object:
     match data:
         case dict():
-            return {name: rewritten(value, rewrite, name) for name, value in data.items()}
+            # A patch names the places of an array by their numbers.
+            return {name: rewritten(value, rewrite, key if name.isdecimal() else name) for name, value in data.items()}
         case list() | tuple():
             return [rewritten(value, rewrite, key) for value in data]
         case str() if key in _WORDING:

@@ -1,6 +1,6 @@
 """Converts positions and units to plain JSON data, and back. A part is written once, however many share it."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -29,13 +29,14 @@ _BULKY = ("table", "secrets")
 
 def unit_to_data(unit: Unit) -> Data:
     parts: dict[Part, int] = {}
+    # Most models share one object, and hashing a part is slow.
+    shared = {id(model.part): model.part for model in (*unit.models, *unit.lost)}
+    places: dict[int, Any] = {key: parts.setdefault(part, len(parts)) for key, part in shared.items()}
 
-    def written(model: Model) -> Model:
-        place: Any = parts.setdefault(model.part, len(parts))
-        return replace(model, part=place)
+    def numbered(models: tuple[Model, ...]) -> tuple[Model, ...]:
+        return tuple([replace(model, part=places[id(model.part)]) for model in models])
 
-    numbered = replace(unit, models=tuple(map(written, unit.models)), lost=tuple(map(written, unit.lost)))
-    data: Data = msgspec.to_builtins(numbered)
+    data: Data = msgspec.to_builtins(replace(unit, models=numbered(unit.models), lost=numbered(unit.lost)))
     return data | {"parts": msgspec.to_builtins(list(parts))}
 
 
@@ -58,13 +59,11 @@ def _model_from_data(data: Data) -> Model:
     return model
 
 
-def units_to_data(position: Position, like: Position | None = None) -> list[tuple[UnitId, Data | None]]:
+def units_to_data(
+    units: Mapping[UnitId, Unit], like: Mapping[UnitId, Unit]
+) -> list[tuple[UnitId, Data | None]]:
     """Returns units as a list, because their order matters. One that is just as it is in `like` is null."""
-    known = like.units if like else {}
-    return [
-        (key, None if known.get(key) is unit or known.get(key) == unit else unit_to_data(unit))
-        for key, unit in position.units.items()
-    ]
+    return [(key, None if like.get(key) == unit else unit_to_data(unit)) for key, unit in units.items()]
 
 
 def fields_of(position: Position, but: Container[str]) -> Data:
@@ -80,7 +79,8 @@ def position_to_data(position: Position, like: Position | None = None) -> Data:
     """Returns a position as data. What is bulky and seldom changes is left out, if it is just as it is in `like`."""
     shared = [name for name in _BULKY if like and getattr(like, name) == getattr(position, name)]
     data: Data = msgspec.to_builtins(fields_of(position, but=("units", *shared)))
-    return data | {"units": units_to_data(position, like)} | ({"shared": shared} if shared else {})
+    units = units_to_data(position.units, like.units if like else {})
+    return data | {"units": units} | ({"shared": shared} if shared else {})
 
 
 def position_from_data(data: Data, like: Position | None = None) -> Position:

@@ -7,6 +7,7 @@ from django.db import migrations, models
 from django.utils import timezone
 
 from games.battles.models.challenges import new_expiry
+from games.battles.models.fields import CompressedTextField
 
 _id_field = partial(
     models.BigAutoField, auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
@@ -59,6 +60,12 @@ class Migration(migrations.Migration):
             migrations.AddField(model, name, field)
             for model, fields in _NEW_FIELDS.items()
             for name, field in fields.items()
+        ),
+        migrations.AddField(
+            "logentry",
+            "changes",
+            CompressedTextField(default="", help_text="A patch from the version before."),
+            preserve_default=False,
         ),
         migrations.CreateModel(
             "PastSeed",

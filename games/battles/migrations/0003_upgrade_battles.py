@@ -6,11 +6,14 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import migrations
-from django.db.models import Count, Sum
-from django.db.models.functions import Length
 from django.utils import timezone
+from collections import Counter
+from msgspec import Raw
+from msgspec.json import encode
+from rules.utils.patches import diff
 
-_TEXTS = ("ground", "position", "question", "open_step", "order", "deputed", "events", "throws", "units")
+_SNAPSHOT = ("ground", "position", "question", "open_step", "units")
+_STRIDE = 50  # one entry in so many is whole
 _AGREED = re.compile(r"By agreement: (?:No deadline from now on|A deadline of (.+) for each move)\.")
 _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 7 * 1440, "month": 30 * 1440}
 _KEPT = ("rule", "text", "units", "dice")
@@ -45,18 +48,16 @@ def copy_lines(apps: Any, schema_editor: object) -> None:
 
 
 def fill(apps: Any, schema_editor: object) -> None:
-    """Fills the new columns, and starts every unfinished battle's clock afresh.
+    """Fills in past deadlines, and starts every unfinished battle's clock afresh.
 
     That release kept no heartbeat, so there is no telling how long the site was down for the upgrade.
     """
     battles = apps.get_model("battles", "Battle").objects
-    for battle in battles.only("awaiting", "deadline", "version", "last_order"):
-        battles.filter(pk=battle.pk).update(**_usage(battle))
-        if battle.awaiting:
-            first = battles.filter(pk=battle.pk).values_list("challenge__deadline", flat=True).first()
-            for version, deadline in _deadlines(battle, first).items():
-                battle.log.filter(version__gte=version).update(deadline=deadline)
-            _restart_clock(battle)
+    for battle in battles.exclude(awaiting="").only("deadline", "version", "last_order"):
+        first = battles.filter(pk=battle.pk).values_list("challenge__deadline", flat=True).first()
+        for version, deadline in _deadlines(battle, first).items():
+            battle.log.filter(version__gte=version).update(deadline=deadline)
+        _restart_clock(battle)
 
 
 def _restart_clock(battle: Any) -> None:
@@ -67,10 +68,28 @@ def _restart_clock(battle: Any) -> None:
     battle.log.filter(version=battle.version - 1).update(waiting_since=battle.last_order)
 
 
-def _usage(battle: Any) -> dict[str, int]:
-    size = Sum(sum(map(Length, _TEXTS)))
-    rows = battle.log.exclude(side="").values("side").annotate(orders=Count("pk"), bytes=size)
-    return {f"{row['side']}_{what}": row[what] for row in rows for what in ("orders", "bytes")}
+def write_patches(apps: Any, schema_editor: object) -> None:
+    """Replaces each log entry's snapshot with a patch from the one before, and counts what each side has used."""
+    battles = apps.get_model("battles", "Battle").objects
+    for battle in battles.only("version"):
+        before: dict[str, Any] = {}
+        used: Counter[str] = Counter()
+        for pk in list(battle.log.order_by("version").values_list("pk", flat=True)):
+            entry = battle.log.get(pk=pk)
+            after = _data_of(entry, before)
+            old, new = Raw(encode({} if entry.version % _STRIDE == 1 else before)), Raw(encode(after))
+            changes, before = encode(diff(old, new)).decode(), after
+            battle.log.filter(pk=pk).update(changes=changes, **dict.fromkeys(_SNAPSHOT, ""))
+            if entry.side:
+                texts = (changes, entry.order, entry.deputed, entry.events, entry.throws)
+                used.update({f"{entry.side}_orders": 1, f"{entry.side}_bytes": sum(map(len, texts))})
+        battles.filter(pk=battle.pk).update(**used)
+
+
+def _data_of(entry: Any, before: dict[str, Any]) -> dict[str, Any]:
+    """Returns an entry's whole snapshot. Its ground was empty, and a unit null, if they were as before."""
+    data = before | {name: json.loads(text) for name in _SNAPSHOT if (text := getattr(entry, name))}
+    return data | {"units": {key: unit or before["units"][key] for key, unit in data["units"]}}
 
 
 def _deadlines(battle: Any, first: timedelta | None) -> dict[int, timedelta | None]:
@@ -87,4 +106,4 @@ def _deadlines(battle: Any, first: timedelta | None) -> dict[int, timedelta | No
 class Migration(migrations.Migration):
     dependencies = [("battles", "0002_format_2")]
 
-    operations = [migrations.RunPython(step, migrations.RunPython.noop) for step in (copy_lines, fill)]
+    operations = [migrations.RunPython(step, migrations.RunPython.noop) for step in (copy_lines, fill, write_patches)]

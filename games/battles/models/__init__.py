@@ -27,11 +27,13 @@ from rules.model.parts import Role
 from rules.names import Audience, Phase, Side
 from rules.saving import EVENTS
 from rules.terms import Scenario
+from games.battles.models.fields import CompressedTextField
 
 Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the game out
 
 SIDES = [(side.value, side.title()) for side in Side]
 MACHINE_ROLES = (Role.MACHINE, Role.CREW, Role.BODY, Role.CREATURE, Role.FITTING)
+LARGE_COLUMNS = ("ground", "position", "question", "open_step")  # of a battle
 STANDING_ORDERS = Document[dict[Side, StandingOrders]]("standing orders", dict[Side, StandingOrders])
 
 # With no deadline, a battle can be claimed when one move has taken this long, and this long after a warning.
@@ -69,7 +71,7 @@ class EventCounts(models.Model):
 
 
 class Snapshot(EventCounts):
-    """A battle at one version, but for its units."""
+    """The columns that a battle and each entry of its log both have."""
 
     format = models.PositiveSmallIntegerField(
         default=FIRST_FORMAT, editable=False, help_text="Of its JSON, and of its units'."
@@ -86,11 +88,6 @@ class Snapshot(EventCounts):
     undo_side = models.CharField(
         max_length=5, choices=SIDES, blank=True, help_text="Who may undo, if anyone."
     )
-
-    ground = models.TextField(editable=False)
-    position = models.TextField(editable=False, help_text="All but the ground and the units.")
-    question = models.TextField(editable=False)
-    open_step = models.TextField(editable=False)
 
     class Meta:
         abstract = True
@@ -142,6 +139,11 @@ class Battle(Snapshot, Usage):
     revision = models.PositiveIntegerField(
         default=0, help_text="Rises when versions that may have been cached are altered."
     )
+
+    ground = models.TextField(editable=False)
+    position = models.TextField(editable=False, help_text="All but the ground and the units.")
+    question = models.TextField(editable=False)
+    open_step = models.TextField(editable=False)
 
     # Copied from the position, for lists.
     south_army = models.CharField()
@@ -284,10 +286,7 @@ class MachinePart(models.Model):
 
 
 class LogEntry(Snapshot):
-    """One order and all that came of it. The first entry has no order: it is the battle's opening.
-
-    Its ground is empty, and each of its units null, where they are as in the entry before.
-    """
+    """One order and all that came of it. The first entry has no order: it is the battle's opening."""
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="log", db_index=False)
     version = models.PositiveIntegerField()
@@ -298,7 +297,7 @@ class LogEntry(Snapshot):
     events = models.TextField()
     throws = models.TextField(help_text="Each die's number of faces, and the one that came up.")
     draws = models.TextField(default="[]", help_text="Each card or spell, and the deck that it came from.")
-    units = models.TextField()
+    changes = CompressedTextField(help_text="A patch from the version before.")
     restores = models.PositiveIntegerField(
         null=True, help_text="The version that an undo or rewind went back to."
     )
