@@ -9,7 +9,7 @@ _REGISTERING = {
     "imports": ("store",),
     "battles": ("downtime", "restoring"),
     "lobby": ("expiry",),
-    "live": ("redis_health",),
+    "live": ("upkeep",),
     "campaigns": ("access", "musters", "seeds", "absence", "builder_limits"),
     "agreements": ("panels",),
     "reminders": ("mail",),

@@ -104,10 +104,10 @@ def cache_at(url: str) -> dict[str, Any]:
     return {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": url, "OPTIONS": waits}
 
 
-def channel_layer_at(url: str) -> dict[str, Any]:
-    if not url:
-        return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
-    return {"BACKEND": "config.redis_layer.RedisLayer", "CONFIG": {"hosts": [url]}}
+def channel_layers_at(url: str) -> dict[str, Any]:
+    """Returns the channel layers for a Redis URL. A process that is alone needs none."""
+    layer = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [url]}}
+    return {"default": layer} if url else {}
 
 
 def mail_through(url: str, public_url: str) -> dict[str, Any]:

@@ -60,7 +60,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")
 CACHES = {"default": environment.cache_at(REDIS_URL)}
-CHANNEL_LAYERS = {"default": environment.channel_layer_at(REDIS_URL)}
+CHANNEL_LAYERS = environment.channel_layers_at(REDIS_URL)
 
 # --- Accounts
 
@@ -162,7 +162,12 @@ TEMPLATES = [
                 "games.accounts.mailing.mail_context",
             ]
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [_ASSETS / "templates" / "live"],
+        "OPTIONS": {"environment": "config.jinja.environment"},
+    },
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]

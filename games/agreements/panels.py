@@ -1,26 +1,25 @@
-"""Renders a battle page's proposal and clock, which change without an order."""
+"""Renders a battle page's proposal, which changes without an order."""
 
 from typing import Any
 
 from django.dispatch import receiver
-from django.template.loader import render_to_string
 
 from games.agreements import changes, services
 from games.agreements.changes import ProposedChange, Rewind
 from games.agreements.models import Proposal
-from games.battles import downtime, notifications, statements
+from games.battles import notifications, statements
 from games.battles.models import Battle, Seats
-from games.battles.scenes import scene_for
 from games.battles.signals import battle_moved
 from games.battles.states import state_of
 from games.live.extra_panels import extra_panel
-from games.table import render
 from games.table.drawing import troops
-from games.table.drawing.svg import joined, tag
+from games.table.drawing.svg import joined
+from games.table.fragments import fragment
 from games.table.panels import Context
 from rules.analysis.differences import differences
 from rules.names import Side
 from rules.refusal import Refusal
+from rules.utils.caching import Memo
 
 
 def preview_context(battle: Battle, change: ProposedChange) -> Context:
@@ -37,14 +36,14 @@ def preview_context(battle: Battle, change: ProposedChange) -> Context:
     ]
     return {
         "preview": preview,
-        "ghosts": joined(map(troops.ghost, changed)),
+        "ghosts": joined(troops.ghost(unit, Memo()) for unit in changed),
         "differences": differences(now, then) if isinstance(change, Rewind) else (),
     }
 
 
 @extra_panel(services.PANEL)
 def proposal_panel(battle: Battle, seats: Seats) -> str:
-    return render_to_string("agreements/proposal.html", _proposal(battle, seats))
+    return fragment("proposal", _proposal(battle, seats))
 
 
 def _proposal(battle: Battle, seats: Seats) -> Context:
@@ -69,14 +68,7 @@ def _proposal(battle: Battle, seats: Seats) -> Context:
 
 @receiver(battle_moved)
 def _report_a_lapse(battle: Battle, **_: Any) -> None:
-    if statements.exists(Proposal, {"battle_id": battle.pk, "version": battle.version - 1, "declined": False}):
-        notifications.refresh(battle, services.PANEL)
-
-
-@extra_panel(downtime.CLOCK_PANEL)
-def clock(battle: Battle, seats: Seats) -> str:
-    if not battle.due:
-        return ""
-    scene = scene_for(battle, seats)
-    panels = ("fair_play", "warning")
-    return joined(tag("div", render.panel(name, scene), id=name, hx_swap_oob="innerHTML") for name in panels)
+    if statements.exists(
+        Proposal, {"battle_id": battle.pk, "version": battle.version - 1, "declined": False}
+    ):
+        notifications.refresh(battle.key, services.PANEL)

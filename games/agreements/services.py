@@ -54,7 +54,7 @@ def propose(key: str, seats: Seats, version: int, change: ProposedChange) -> Non
         wording=wording,
         displaced=_unread_by(side.enemy, earlier),
     )
-    notifications.refresh(battle, PANEL)
+    notifications.refresh(battle.key, PANEL)
 
 
 def _unread_by(side: Side, earlier: Proposal | None) -> str:
@@ -80,14 +80,14 @@ def answer(key: str, seats: Seats, proposal_id: int, *, accept: bool) -> None:
     else:
         proposal.declined = True
         proposal.save(update_fields=["declined"])
-    notifications.refresh(battle, PANEL)
+    notifications.refresh(battle.key, PANEL)
 
 
 @transaction.atomic
 def withdraw(key: str, seats: Seats, proposal_id: int) -> None:
     battle, side = _seated(key, seats)
     Proposal.objects.filter(battle=battle, pk=proposal_id, side=side).delete()
-    notifications.refresh(battle, PANEL)
+    notifications.refresh(battle.key, PANEL)
 
 
 def warn(key: str, seats: Seats) -> None:

@@ -13,6 +13,7 @@ from games.audit.rulings import recent_rulings
 from games.battles import access
 from games.battles.models import Battle
 from games.battles.states import state_of
+from games.table.fragments import fragment
 from games.table.panels import Context
 from games.table.render import refusal as refusal_notice
 from rules import corrections
@@ -74,7 +75,7 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
         context = panels.preview_context(battle, changes.read_change(request.POST.dict()))
     except Refusal as refusal:
         context = {"refusal": refusal}
-    return render(request, "agreements/preview.html", context)
+    return HttpResponse(fragment("proposal_preview", context))
 
 
 @require_POST
@@ -83,7 +84,7 @@ def propose(request: HttpRequest, key: str, version: int) -> HttpResponse:
     try:
         services.propose(key, seats, version, changes.read_change(request.POST.dict()))
     except Refusal as refusal:
-        return render(request, "agreements/preview.html", {"refusal": refusal})
+        return HttpResponse(fragment("proposal_preview", {"refusal": refusal}))
     return HttpResponse(headers={"HX-Trigger": "proposed"})
 
 

@@ -3,7 +3,7 @@
 from django.db.models import F
 from msgspec.structs import replace
 
-from games.battles import downtime, notifications
+from games.battles import notifications
 from games.battles.models import Annulment, Battle, Service
 from rules.model.position import Position
 
@@ -19,7 +19,7 @@ def annul(battle: Battle, why: Annulment) -> None:
         annulment=why, winner="", verdict=VERDICTS[why], revision=F("revision") + 1
     )
     Service.objects.filter(contingent__battle=battle).delete()
-    notifications.refresh(battle, downtime.CLOCK_PANEL)  # which makes each relay read the row again
+    notifications.announce(battle)
 
 
 def with_standing_result(battle: Battle, position: Position) -> Position:

@@ -19,7 +19,6 @@ from games.workers.tasks import periodic
 
 BEAT = timedelta(seconds=10)
 LONGEST_GAP = 3 * BEAT  # that a busy site may leave between two beats
-CLOCK_PANEL = "clock"
 
 
 @periodic(every=BEAT)
@@ -50,8 +49,8 @@ def _move_clocks(span: timedelta, now: datetime) -> None:
     # Undo reads from this entry how much time its player had used.
     latest = LogEntry.objects.filter(battle__in=live, version=F("battle__version"))
     latest.update(**later("waiting_since"))
-    for battle in live.exclude(deadline=None, warned=None).only("key"):
-        notifications.refresh(battle, CLOCK_PANEL)
+    for battle in live.exclude(deadline=None, warned=None).only("key", "version"):
+        notifications.announce(battle)
 
 
 @receiver(site_restored)

@@ -1,23 +1,17 @@
 """Publishes notices that a battle, or one of its extra panels, has changed. Relays then read it for themselves."""
 
-from typing import Any
-
 from games.battles.models import Battle
-from games.workers.pubsub import send_on_commit
+from games.workers.pubsub import publish
 
 
-def group_of(key: str) -> str:
+def topic_of(key: str) -> str:
     return f"battle.{key}"
 
 
 def announce(battle: Battle) -> None:
-    send_on_commit(group_of(battle.key), {"type": "battle.changed", "version": battle.version})
+    publish(topic_of(battle.key), {"version": battle.version})
 
 
-def refresh(battle: Battle, panel: str) -> None:
+def refresh(key: str, panel: str) -> None:
     """Has one of the page's extra panels sent afresh to every viewer."""
-    send_on_commit(group_of(battle.key), notice_of(panel))
-
-
-def notice_of(panel: str) -> dict[str, Any]:
-    return {"type": "panel.changed", "panel": panel}
+    publish(topic_of(key), {"panel": panel})

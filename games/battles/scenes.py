@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from games.battles.annulment import with_standing_result
 from games.battles.models import Battle, LogEntry, Seats
@@ -13,12 +13,13 @@ from rules.engine.events import Event
 from rules.engine.views import View, see
 from rules.names import Audience, Side
 from rules.referee import State
+from rules.utils.caching import Memo
 
 LOG_PAGE = 100
 _LONGEST_NAME = 32  # characters of a username that the table has room for
 
 
-class Scene(Struct, frozen=True, dict=True):
+class Scene(Struct, frozen=True):
     key: str
     version: int
     view: View
@@ -31,6 +32,7 @@ class Scene(Struct, frozen=True, dict=True):
     due: datetime | None = None
     under_warning: bool = False
     may_warn: bool = False
+    memo: Memo = field(default_factory=Memo)  # one battle's scenes may share their drawings
 
 
 class NumberedEvent(Struct, frozen=True):
@@ -40,10 +42,10 @@ class NumberedEvent(Struct, frozen=True):
 
 
 def scene_for(battle: Battle, seats: Seats) -> Scene:
-    return scene_of(battle, state_of(battle), seats)
+    return scene_of(battle, state_of(battle), seats, Memo())
 
 
-def scene_of(battle: Battle, state: State, seats: Seats) -> Scene:
+def scene_of(battle: Battle, state: State, seats: Seats, memo: Memo) -> Scene:
     """Returns the scene of a state that the caller has read already."""
     return Scene(
         key=battle.key,
@@ -58,6 +60,7 @@ def scene_of(battle: Battle, state: State, seats: Seats) -> Scene:
         due=battle.due,
         under_warning=battle.under_warning,
         may_warn=battle.may_warn,
+        memo=memo,
     )
 
 

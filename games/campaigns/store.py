@@ -14,7 +14,7 @@ from games.battles.models import Annulment
 from games.campaigns import mapping, proposals
 from games.campaigns.models import Campaign, Clash, Muster, Passage, ProposalTopic, Result
 from games.campaigns.proposals import Pending
-from games.workers.pubsub import send_on_commit
+from games.workers.pubsub import publish
 from rules.campaigns import course
 from rules.campaigns.context import CampaignContext
 from rules.campaigns.duties import Duty, duty_of
@@ -64,7 +64,7 @@ def editing(key: str) -> Iterator[CampaignEdit]:
         yield edit
         if edit.deletes:
             campaign.delete()
-            send_on_commit(group_of(key), {"type": "campaign.deleted"})
+            publish(topic_of(key), {"version": 0})
             return
         course.carry_on(edit.context)
         proposals.review(campaign, edit.context, edit.pending)
@@ -74,11 +74,11 @@ def editing(key: str) -> Iterator[CampaignEdit]:
         campaign.dice_thrown, campaign.last_deed = dice.thrown, timezone.now()
         campaign.save()
         _post_duties(campaign, before, edit.war)
-        send_on_commit(group_of(key), {"type": "campaign.changed", "version": campaign.version})
+        publish(topic_of(key), {"version": campaign.version})
 
 
-def group_of(key: str) -> str:
-    """Returns the channel group in which a campaign's changes are announced."""
+def topic_of(key: str) -> str:
+    """Returns the topic on which a campaign's versions are announced. Version 0 means that it was deleted."""
     return f"campaign.{key}"
 
 

@@ -1,11 +1,9 @@
 """The WebSocket consumer of a battle page. It acts on the page's messages, and a relay sends it updates."""
 
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
-from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import InternalError, OperationalError
@@ -103,9 +101,9 @@ class BattleConsumer(AsyncWebsocketConsumer):
             logger.exception("Battle %s could not deal with %r", self._key, message)
             await self.show(render.refusal(Refusal("", "The referee failed on that. Nothing has changed.")))
 
-    async def show(self, html: str) -> None:
-        with suppress(Disconnected):  # daphne's word for a socket that is part way through closing
-            await self.send(html)
+    def show(self, html: str) -> Awaitable[None]:
+        sending: Awaitable[None] = self.base_send({"type": "websocket.send", "text": html})
+        return sending
 
     def _paid_for(self, text: str | None) -> SocketMessage | Refusal:
         try:

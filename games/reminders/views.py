@@ -13,6 +13,7 @@ from games.battles import access
 from games.reminders.mail import signer
 from games.reminders.missed_events import missed_since
 from games.reminders.models import Subscription
+from games.table.fragments import fragment
 from games.web.visitors import player_of
 
 
@@ -22,7 +23,7 @@ def what_happened(request: HttpRequest, key: str) -> HttpResponse:
     battle, (side, *other_seat) = access.seated_at(request.user, key)
     seen = request.GET.get("seen", "")
     missed = None if other_seat else missed_since(battle, side, int(seen[:9]) if seen.isdecimal() else 0)
-    return render(request, "reminders/missed_events.html", missed) if missed else HttpResponse(status=204)
+    return HttpResponse(fragment("missed_events", missed)) if missed else HttpResponse(status=204)
 
 
 @needs_mail

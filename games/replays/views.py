@@ -14,7 +14,9 @@ from games.replays.replay_view import ReplayView
 from games.replays.secret_lists import disclosed
 from games.replays.timeline import chapters, taken_back
 from games.table import render as table
-from games.table.drawing.svg import joined, tag
+from games.table.drawing.svg import joined
+from games.table.fragments import into
+from games.table.screens import Screen
 from games.table.views import staging
 
 
@@ -32,7 +34,7 @@ def replay(request: HttpRequest, key: str, version: int | None = None) -> HttpRe
     context = staging(scene, past.seats) | {
         "battle": battle,
         "version": version,
-        "inside": table.page(scene, past.recent_log(version)),
+        "inside": Screen(scene).page(past.recent_log(version)),
         "secrets": _secrets(past, scene),
         "chapters": timeline,
         "taken_back": taken_back(battle),
@@ -45,14 +47,12 @@ def replay(request: HttpRequest, key: str, version: int | None = None) -> HttpRe
 def step(request: HttpRequest, key: str, shown: int, version: int) -> HttpResponse:
     """Sends the changes from one version to another. Only a single step forward is animated."""
     past = _past(request, key)
-    before, after = past.scene(shown), past.scene(version)
+    before, after = Screen(past.scene(shown)), Screen(past.scene(version))
     if version == shown + 1:
-        swaps = [table.changes(before, after, past.log(version, version))]
+        swaps = [after.changes_since(before, past.log(version, version))]
     else:
-        log = table.log_page(past.recent_log(version), key)
-        swaps = [table.changes(before, after, []), tag("div", log, id="log", hx_swap_oob="innerHTML")]
-    swaps.append(tag("div", _secrets(past, after), id="secrets", hx_swap_oob="innerHTML"))
-    return HttpResponse(joined(swaps))
+        swaps = [after.changes_since(before, []), into("log", table.log_page(past.recent_log(version), key))]
+    return HttpResponse(joined([*swaps, into("secrets", _secrets(past, after.scene))]))
 
 
 @require_safe

@@ -71,7 +71,7 @@ def say(battle: Battle, room: Room, author: Player, text: str) -> None:
     if Message.objects.filter(author=author).count() >= MOST_KEPT:
         raise Refusal("", f"You have reached your limit of {MOST_KEPT:,} chat messages.")
     Message.objects.create(battle=battle, room=room, author=author, text=text)
-    notifications.refresh(battle, panel_of(room))
+    notifications.refresh(battle.key, panel_of(room))
 
 
 @transaction.atomic
@@ -83,4 +83,4 @@ def hush(battle: Battle, player: Player, *, wanted: bool) -> None:
     else:
         Hush.objects.filter(battle=battle, player=player).delete()
     for room in Room:
-        notifications.refresh(battle, panel_of(room))
+        notifications.refresh(battle.key, panel_of(room))

@@ -16,21 +16,18 @@ from games.live.extra_panels import extra_panel
 from games.live.spectator_counts import spectators_at
 from games.spectators import chat
 from games.spectators.models import Room
-from games.table.drawing.svg import tag
+from games.table.fragments import macro
 
 
 @extra_panel("viewers")
 def viewers(battle: Battle, seats: Seats) -> str:
-    count = spectators_at([battle.key])[battle.key]
-    return tag("span", f"{count:,} watching" if count else "", id="viewers", hx_swap_oob="innerHTML")
+    return macro("spectators", "viewers")(spectators_at([battle.key])[battle.key])
 
 
 def _latest_in(room: Room, battle: Battle, seats: Seats) -> str:
     if not chat.admits(room, battle, seats):
         return ""
-    message, author = chat.latest(battle, room)
-    latest = tag("span", str(message), data_author=str(author))
-    return tag("span", latest, id=f"latest-{room}", hx_swap_oob="innerHTML")
+    return macro("spectators", "latest")(room, *chat.latest(battle, room))
 
 
 for _room in Room:
@@ -39,4 +36,4 @@ for _room in Room:
 
 @receiver(battle_ended)
 def _let_the_players_in(battle: Battle, **_: Any) -> None:
-    notifications.refresh(battle, chat.panel_of(Room.SPECTATORS))
+    notifications.refresh(battle.key, chat.panel_of(Room.SPECTATORS))

@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from games.battles.scenes import NumberedEvent
 from rules.dice import MISFIRE, Die, is_hit
-from rules.engine.events import Event
+from rules.engine.events import Event, EventKind
+
+_OF_A_RESULT = (EventKind.COMBAT_SCORE, EventKind.COMBAT_RESULT, EventKind.BREAK_TEST, EventKind.BROKEN)
 
 
 class DieFace(Struct, frozen=True):
@@ -21,6 +23,11 @@ class DrawnEntry(Struct, frozen=True):
     event: Event
     takes_back: int
     faces: tuple[DieFace, ...]
+
+    @property
+    def decisive(self) -> bool:
+        """Returns whether it is part of a combat's result, which is also shown over the table."""
+        return self.event.kind in _OF_A_RESULT
 
 
 def entries(log: Sequence[NumberedEvent]) -> list[DrawnEntry]:

@@ -1,12 +1,14 @@
 """Gives the odds shown on the battle page. Those too costly to work out exactly get a URL that simulates them."""
 
+import re
+
 from django.http import HttpResponse, QueryDict
-from django.template.loader import render_to_string
 from django.urls import reverse
 from msgspec import json
 
 from games.battles.scenes import Scene
 from games.limits.callers import Caller
+from games.table.fragments import fragment
 from games.table.socket_messages import Preview
 from games.workers.processes import in_process_for
 from rules.analysis.advice import odds_text, simulated_odds
@@ -15,6 +17,13 @@ from rules.engine.plans import Plan
 from rules.engine.questions import Choice
 from rules.model.units import Unit
 from rules.orders import Order
+
+_ODDS = re.compile(r"((?:under |over )?\d+%|\b\d+D6\b|\b[Oo]ne (?:time )?in \w+|(?<!of )your own)")
+
+
+def split_at_odds(note: str) -> list[str]:
+    """Splits a note so that every second piece is a chance or a risk."""
+    return _ODDS.split(note)
 
 
 def of_order(scene: Scene, order: Order, plan: Plan) -> dict[str, object]:
@@ -46,7 +55,7 @@ async def simulated(scene: Scene, query: QueryDict, caller: Caller) -> HttpRespo
         return HttpResponse()
     if "answers" in query:
         notes = await in_process_for(person, simulated_odds.of_answers, view)
-        return HttpResponse(render_to_string("table/answer_odds.html", {"notes": notes}))
+        return HttpResponse(fragment("answer_odds", {"notes": notes}))
     if "unit" in query:
         found = await in_process_for(person, simulated_odds.of_combat, view, query.get("unit", ""))
     else:
@@ -55,7 +64,7 @@ async def simulated(scene: Scene, query: QueryDict, caller: Caller) -> HttpRespo
             brief = await in_process_for(person, simulated_odds.in_brief, view, order)
             return HttpResponse(brief, content_type="text/plain; charset=utf-8")
         found = await in_process_for(person, simulated_odds.of_order, view, order)
-    return HttpResponse(render_to_string("table/odds.html", {"prospects": found}))
+    return HttpResponse(fragment("odds", {"prospects": found}))
 
 
 def _address(scene: Scene, **subject: str) -> str:

@@ -17,9 +17,10 @@ from rules.geometry.points import Pose
 from rules.model.position import Position
 from rules.orders import Deploy, Fire, Move, Order, PlaceTerrain
 from rules.refusal import Refusal
+from rules.utils.caching import Memo
 
 
-def of_plan(position: Position, order: Order, plan: Plan) -> SafeString:
+def of_plan(position: Position, order: Order, plan: Plan, memo: Memo) -> SafeString:
     shifted = [
         unit
         for unit in plan.units
@@ -35,7 +36,7 @@ def of_plan(position: Position, order: Order, plan: Plan) -> SafeString:
     )
     drawn = [
         tag("g", *tracks, marks(plan.marks), clip_path="url(#on-cloth)"),
-        *(troops.ghost(unit) for unit in shifted if unit.on_table),
+        *(troops.ghost(unit, memo) for unit in shifted if unit.on_table),
     ]
     if isinstance(order, Deploy | Move) and plan.units and not plan.units[0].this_turn.awaits_direction:
         drawn.append(_handle(selected.pose_moved_by(order, plan.units[0])))

@@ -5,19 +5,16 @@ from collections.abc import Callable
 from games.battles.scenes import Scene
 from games.table.drawing.troops import portrait
 from games.table.magic import magic
-from games.table.memoize import memoize_public
 from games.table.panel_items import PanelItems, chip
 from games.table.question_panel import question
 from rules.analysis.story.score import for_quarters
 from rules.chapters.scenario.registry import scenario_of
-from rules.model.position import Position
 from rules.names import Phase, Side
 from rules.scenarios.limits import WORDING, limits_of
 
 Context = dict[str, object]
 
 _TURN = (Phase.START, Phase.MOVEMENT, Phase.SHOOTING, Phase.COMBAT, Phase.MAGIC)
-_for_quarters = memoize_public(for_quarters)
 
 
 def banner(scene: Scene) -> Context:
@@ -41,20 +38,21 @@ def banner(scene: Scene) -> Context:
 
 
 def armies(scene: Scene) -> Context:
-    return {"armies": [_heading(scene, side) for side in Side], **_chips_by_side(scene.view.position)}
+    position = scene.view.position
+    chips = [
+        scene.memo(chip, unit, standing, "army", of=unit.id)
+        for unit in position.units.values()
+        # A crew that is back at a machine leaves an empty unit behind, which is no loss.
+        if (standing := position.standing_in(unit.id)).models or unit.lost
+    ]
+    by_side = {side.value: PanelItems([each for each in chips if each.side is side]) for side in Side}
+    return {"armies": [_heading(scene, side) for side in Side], **by_side}
 
 
 def _heading(scene: Scene, side: Side, **details: object) -> Context:
     """Returns the names of a side's army and player, with whatever else a panel says of that side."""
     army = scene.view.position.armies[side]
     return {"side": side, "army": army.name, "player": scene.players[side], **details}
-
-
-@memoize_public
-def _chips_by_side(position: Position) -> dict[str, PanelItems]:
-    # A crew that is back at a machine leaves an empty unit behind, which is no loss.
-    listed = [u for u in position.units.values() if u.models or u.lost or position.host_of(u.id)]
-    return {side: PanelItems(chip(position, u, "army") for u in listed if u.side is side) for side in Side}
 
 
 def sky(scene: Scene) -> Context:
@@ -86,7 +84,7 @@ def score(scene: Scene) -> Context:
     if not scenario_of(scene.view.position.terms).counts_points:
         return {}
     sides = [_heading(scene, side, points=points) for side, points in zip(Side, scene.score, strict=True)]
-    quarters = list(_for_quarters(scene.view.position).values())
+    quarters = list(for_quarters(scene.view.position).values())
     return {"sides": sides, "quarters": quarters if any(quarters) else None}
 
 
@@ -128,6 +126,8 @@ def victory(scene: Scene) -> Context:
     }
 
 
-# Each has a template and an element of the same name.
-_CONTEXTS = (banner, question, armies, magic, sky, result, score, victory, dice, fair_play, warning)
-PANELS: dict[str, Callable[[Scene], Context]] = {context.__name__: context for context in _CONTEXTS}
+Panel = Callable[[Scene], Context]
+
+# Each has a template and an element of the same name. Those that everyone shares are given no secrets.
+SHARED_PANELS: tuple[Panel, ...] = (armies, sky, result, score, victory, dice)
+OWN_PANELS: tuple[Panel, ...] = (banner, question, magic, fair_play, warning)

@@ -55,7 +55,7 @@ def _due(position: Position, asked: Orders) -> dict[str, object]:
 
     def due(unit: Unit) -> Chip:
         paces = _paces(unit) if unit.id in free else ""
-        return chip(position, unit, "due", paces, of_the_line=unit.id in line)
+        return chip(unit, position.standing_in(unit.id), "due", paces, of_the_line=unit.id in line)
 
     return {
         "due": PanelItems(due(position.units[key]) for key in asked.units),
@@ -81,7 +81,7 @@ def _ending(position: Position, asked: Orders) -> dict[str, object]:
         "way_out": usual.warning and way_out(position, asked),
         "could": idle.could,
         "idling": PanelItems([Remark("idling", f"{who} could still {idle.could}")] if idle.units else []),
-        "forgotten": PanelItems(chip(position, unit, "idle") for unit in forgotten),
+        "forgotten": PanelItems(chip(unit, position.standing_in(unit.id), "idle") for unit in forgotten),
         "warns": bool(forgotten),
     }
 

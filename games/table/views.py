@@ -14,7 +14,8 @@ from games.limits.concurrency import SIMULATIONS
 from games.limits.locks import lock_named
 from games.table import odds
 from games.table.drawing.scenery import GRASS
-from games.table.render import log_page, page
+from games.table.render import log_page
+from games.table.screens import Screen
 from games.table.standing_orders import StandingOrdersForm
 from games.web.links import address_of
 from games.workers.threads import in_worker
@@ -32,7 +33,7 @@ def show_battle(request: HttpRequest, key: str) -> HttpResponse:
     scene = scene_for(stored, seats)
     position = scene.view.position
     context = staging(scene, seats) | {
-        "inside": page(scene, log_for(stored, scene.view.audience)),
+        "inside": Screen(scene).page(log_for(stored, scene.view.audience)),
         "measuring": not position.terms.is_by_eye,
         "seats": [(side, position.armies[side].name) for side in seats],
         "watch_link": "" if stored.visibility == Visibility.PRIVATE else address_of(request, request.path),

@@ -7,13 +7,11 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qs
 
-from autobahn.exception import Disconnected
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.utils import timezone
-from redis import RedisError
 
 from games.accounts.models import Player
 from games.accounts.sessions import Login, ended_among
@@ -27,7 +25,7 @@ LOGGED_OUT = 4402  # it has none, and offers Log in
 
 RECHECK_EVERY = 15.0  # seconds
 
-_GROUP = "logins"
+_TOPIC = "logins"
 
 Application = Callable[..., Awaitable[Any]]
 
@@ -46,12 +44,11 @@ class Socket:
             await self._send(message)
 
     async def close(self, code: int, last_word: str = "") -> None:
-        with suppress(Disconnected):
-            if not self._accepted:  # a browser tells its page nothing of a handshake that is refused
-                await self.send({"type": "websocket.accept"})
-            if last_word:
-                await self.send({"type": "websocket.send", "text": last_word})
-            await self.send({"type": "websocket.close", "code": code})
+        if not self._accepted:  # a browser tells its page nothing of a handshake that is refused
+            await self.send({"type": "websocket.accept"})
+        if last_word:
+            await self.send({"type": "websocket.send", "text": last_word})
+        await self.send({"type": "websocket.close", "code": code})
 
 
 _sockets: defaultdict[int, dict[Socket, Login]] = defaultdict(dict)  # this process's, by player
@@ -90,32 +87,19 @@ async def close_ended(player_id: int | None = None) -> None:
 
 
 @keeps_running
-async def recheck_regularly() -> None:
-    """Finds logins that have expired, and those whose notice was lost."""
-    while True:
-        await asyncio.sleep(RECHECK_EVERY)
-        await close_ended()
-
-
-@keeps_running
-async def recheck_on_notice() -> None:
-    layer = pubsub.layer()
-    channel = await layer.new_channel()
-
-    async def listen() -> None:
+async def recheck_logins() -> None:
+    """Rechecks a player's logins on a notice. At intervals it rechecks all, for those that expire or had none."""
+    with pubsub.queue_of(_TOPIC, pubsub.MISSED) as notices:
         while True:
-            await close_ended((await layer.receive(channel))["player"])
-
-    async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(listen())
-        while True:  # layers let subscriptions lapse
-            with suppress(RedisError):  # `redis_health` reports it, and rechecks meanwhile
-                await layer.group_add(_GROUP, channel)
-            await asyncio.sleep(RECHECK_EVERY)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(RECHECK_EVERY):
+                    while True:
+                        await close_ended((await notices.get()).get("player"))
+            await close_ended()
 
 
 def _publish(player_id: int) -> None:
-    pubsub.send_on_commit(_GROUP, {"type": "login.changed", "player": player_id})
+    pubsub.publish(_TOPIC, {"player": player_id})
 
 
 @receiver(post_delete, sender=Session)

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from datetime import timedelta
 from functools import wraps
+from typing import Any
 
 from django.db import DatabaseError
 
@@ -45,8 +46,15 @@ def keeps_running(task: Task) -> Task:
 
 
 def start_tasks() -> None:
-    loop = asyncio.get_event_loop()
-    _running.update(loop.create_task(_keep_up(task)) for task in _tasks)
+    for task in _tasks:
+        start_task(_keep_up(task))
+
+
+def start_task(work: Coroutine[Any, Any, None]) -> None:
+    """Runs a coroutine that nobody awaits. The event loop alone would let it be collected before it ends."""
+    task = asyncio.get_event_loop().create_task(work)
+    _running.add(task)
+    task.add_done_callback(_running.discard)
 
 
 async def _keep_up(task: Task) -> None:

@@ -6,36 +6,51 @@ SQLite for each call, which takes longer than most orders do.
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, nullcontext
-from typing import ParamSpec, TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from typing import Any, TypeVar, TypeVarTuple
 
-from asgiref.sync import sync_to_async
+from django.conf import settings
 from django.db import connection
 
 from games.limits.locks import lock_named
 
 T = TypeVar("T")
-P = ParamSpec("P")
+Arguments = TypeVarTuple("Arguments")
 
 TIME_SLICE = 0.02  # seconds that a job keeps its turn, before the next one runs beside it
 
-_threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="battle")
+
+class _Threads:
+    """Uses its first thread whenever that is free. SQLite empties a connection's cache when another one writes."""
+
+    def __init__(self, count: int) -> None:
+        self._first, self._others = (ThreadPoolExecutor(n, "battle") for n in (1, count - 1))
+        self._firsts_job: Future[Any] | None = None
+
+    def start(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> asyncio.Future[T]:
+        if self._firsts_job and not self._firsts_job.done():
+            return asyncio.wrap_future(self._others.submit(job, *arguments))
+        self._firsts_job = self._first.submit(job, *arguments)
+        return asyncio.wrap_future(self._firsts_job)
 
 
-async def in_worker(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+_threads = _Threads(8)
+
+
+async def in_worker(job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Runs a job in a thread.
 
     On SQLite jobs take turns: with no network to wait for, they would only fight over the interpreter.
     """
-    on_sqlite = connection.vendor == "sqlite"
-
-    def run() -> T:
-        # Closing gives PostgreSQL's connection back to its pool.
-        with nullcontext() if on_sqlite else closing(connection):
-            return job(*args, **kwargs)
-
-    async with lock_named("workers") if on_sqlite else nullcontext():
-        running = asyncio.create_task(sync_to_async(run, thread_sensitive=False, executor=_threads)())
+    if not settings.DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+        return await _threads.start(_with_pooled_connection, job, *arguments)
+    async with lock_named("workers"):
+        running = _threads.start(job, *arguments)
         await asyncio.wait([running], timeout=TIME_SLICE)
     return await running
+
+
+def _with_pooled_connection(job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    with closing(connection):  # which gives it back to the pool
+        return job(*arguments)

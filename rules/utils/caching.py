@@ -1,4 +1,4 @@
-"""Defines caches that are bounded in bytes, for whatever players can make larger or more numerous."""
+"""Defines caches for whatever players can make larger or more numerous. Each is bounded, in bytes or by one battle."""
 
 import gc
 from collections.abc import Callable, Hashable
@@ -7,13 +7,14 @@ from operator import itemgetter
 from sys import getsizeof
 from threading import Lock
 from types import FunctionType, ModuleType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar, TypeVarTuple
 
 from cachetools import LRUCache
 from cachetools.keys import hashkey
 
 T = TypeVar("T")
 P = ParamSpec("P")
+Inputs = TypeVarTuple("Inputs")
 
 MB = 2**20
 _PER_ENTRY = 400  # bytes of the cache's own bookkeeping
@@ -89,3 +90,25 @@ def cached(
 ) -> Callable[[Callable[P, T]], Cached[P, T]]:
     """Keeps a function's latest results. `size` is given each new key and its result."""
     return lambda function: Cached(function, most_bytes, key, size)
+
+
+class Memo:
+    """Keeps the latest result of each function that it calls, and calls it again only when its inputs differ.
+
+    The inputs need not be hashable, and those that are the same objects compare at once. A function must depend on
+    nothing else. So threads may share a memo, and so may audiences: only one who has a secret gets what came of it.
+    """
+
+    def __init__(self) -> None:
+        self._latest: dict[Hashable, tuple[object, Any]] = {}
+
+    def __call__(self, work: Callable[[*Inputs], T], *inputs: *Inputs, of: Hashable = None) -> T:
+        """Returns `work(*inputs)`. A function that serves many things has a result kept for each `of`."""
+        latest = self._latest.get((work, of))
+        if latest is None or latest[0] != inputs:
+            latest = self._latest[work, of] = inputs, work(*inputs)
+        result: T = latest[1]
+        return result
+
+    def clear(self) -> None:
+        self._latest.clear()

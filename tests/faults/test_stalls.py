@@ -13,7 +13,6 @@ from django.db import connection, transaction
 from benchmarks.clients import fetch
 from benchmarks.sites import Site
 from benchmarks.staging import cookie_of
-from config.environment import channel_layer_at
 from tests.faults.racing import new_player
 from tests.faults.waiting import eventually
 from tests.server import PATIENCE

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from games.battles.scenes import Scene
 from games.table import render
 from games.table.drawing.scenery import scenery
-from games.table.templatetags.table import with_odds
 from rules.engine.views import see
 from rules.model.terrain import Table
 from rules.model.units import Effect

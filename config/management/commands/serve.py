@@ -9,17 +9,15 @@ from threading import Timer
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server, reactor
+from daphne.server import Server
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from config.asgi import application
-from config.backpressure import BoundedSocket
-from config.bodies import bound_bodies
-from config.connections import bound_connections
 from config.environment import as_in_urls
 from config.health import write_probe
+from config.server import adapt
 from config.storage import bring_up_to_date, only_server
 from games.table.socket_messages import LONGEST_FRAME
 from games.workers.processes import kill_processes
@@ -64,15 +62,12 @@ class Command(BaseCommand):
             self._serve(host, port, local_host)
 
     def _serve(self, host: str, port: int, local_host: str) -> None:
-        bound_bodies()
         gc.freeze()  # or the collector would search all that has been loaded, in mid-order
         sys.setswitchinterval(_SWITCH_INTERVAL)
 
         def ready() -> None:
-            server.ws_factory.protocol = BoundedSocket
-            bound_connections(server)
+            adapt(server, before_shutdown=_exit_soon)
             start_tasks()
-            reactor.addSystemEventTrigger("before", "shutdown", _exit_soon)
             self._announce([f"http://{local_host}:{bound}/" for _, bound in server.listening_addresses])
 
         server = Server(

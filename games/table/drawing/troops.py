@@ -13,12 +13,13 @@ from rules.analysis.advice.magic_cards import spells_on_models
 from rules.chapters.magic.spells.catalogue import spell_named
 from rules.geometry.points import Point, Pose, heading
 from rules.model.formations import Formation
+from rules.model.magic import InPlay
 from rules.model.models import Model
 from rules.model.parts import Role
 from rules.model.position import Position
-from rules.model.units import Unit, remembered
+from rules.model.units import Unit
 from rules.names import Side, UnitId
-from rules.utils.caching import MB, cached
+from rules.utils.caching import Memo
 
 _DEEDS = ("charged", "marched", "moved")  # of `ThisTurn`, the most telling first
 _LABEL_WIDTH, _EFFECT_WIDTH = 13, 20  # characters
@@ -56,12 +57,24 @@ class DrawnUnit(Struct, frozen=True):
     label: Label
 
 
-def pieces(position: Position) -> dict[UnitId, DrawnUnit]:
-    return {unit.id: _piece(position, unit) for unit in position.on_table}
+def pieces(position: Position, memo: Memo) -> dict[UnitId, DrawnUnit]:
+    charging = {charge.unit for charge in position.charges}
+    return {
+        unit.id: memo(
+            _piece,
+            unit,
+            position.status(unit.id),
+            unit.id in charging,
+            position.units[body.home].name if (body := unit.body) and body.home != unit.id else "",
+            spells_on_models(position, unit.id),
+            of=unit.id,
+        )
+        for unit in position.on_table
+    }
 
 
-def troop(piece: DrawnUnit) -> SafeString:
-    return frame(piece, tag("g", models(piece.body), id=f"models-{piece.id}"))
+def troop(piece: DrawnUnit, memo: Memo) -> SafeString:
+    return frame(piece, tag("g", models(piece.body, memo), id=f"models-{piece.id}"))
 
 
 def frame(piece: DrawnUnit, *inside: str, **more: Attribute) -> SafeString:
@@ -78,8 +91,10 @@ def frame(piece: DrawnUnit, *inside: str, **more: Attribute) -> SafeString:
     )
 
 
-def ghost(unit: Unit) -> SafeString:
-    return tag("g", models(_body(unit)), class_=classes("ghost", unit.side), transform=placed(unit.pose))
+def ghost(unit: Unit, memo: Memo) -> SafeString:
+    return tag(
+        "g", models(_body(unit), memo), class_=classes("ghost", unit.side), transform=placed(unit.pose)
+    )
 
 
 def portrait(unit: Unit) -> SafeString:
@@ -115,13 +130,12 @@ def label(piece: DrawnUnit, **more: Attribute) -> SafeString:
     )
 
 
-@cached(32 * MB)
-def models(body: DrawnModels) -> SafeString:
+def models(body: DrawnModels, memo: Memo) -> SafeString:
     if body.formation.garrison:
         return _garrison(body)
     left, right, depth = body.tray
     serving = body.formation.serves_gun
-    drawn = [_bases(body)]
+    drawn = [_bases(body, memo)]
     if body.formation.rectangular:
         drawn.insert(0, tag("rect", class_="tray", x=left, width=right - left, height=depth))
     if body.formation.formed or serving:
@@ -129,7 +143,7 @@ def models(body: DrawnModels) -> SafeString:
         drawn.append(tag("path", class_="front", d=point))
     # From the rear, so that standards and heroes are not hidden by the spears behind them.
     in_order = sorted(body.models, key=lambda model: (model.aboard, model.is_body, model.y))
-    return joined([*drawn, *(_model(model, body.unit, serving) for model in in_order)])
+    return joined([*drawn, *(memo(_model, model, body.unit, serving, of=model.id) for model in in_order)])
 
 
 def _garrison(body: DrawnModels) -> SafeString:
@@ -140,17 +154,17 @@ def _garrison(body: DrawnModels) -> SafeString:
     return joined([tag("rect", class_="held", **walls), tag("rect", class_="bunting", **walls), flag])
 
 
-def _bases(body: DrawnModels) -> SafeString:
-    def outline(model: Model) -> str:
-        pose, x, y = Pose(model.x, model.y, model.facing), model.width / 2 - 0.03, model.depth / 2 - 0.03
-        return polygon(pose.to_table(*corner) for corner in ((-x, -y), (x, -y), (x, y), (-x, y)))
+def _bases(body: DrawnModels, memo: Memo) -> SafeString:
+    paths = {"bases": "", "bases notable": ""}
+    for model in body.models:
+        if not model.aboard:
+            paths["bases notable" if model.is_character else "bases"] += memo(_base, model, of=model.id)
+    return joined(tag("path", class_=name, d=d) for name, d in paths.items() if d)
 
-    standing = [model for model in body.models if not model.aboard]
-    plain = "".join(outline(model) for model in standing if not model.is_character)
-    notable = "".join(outline(model) for model in standing if model.is_character)
-    return joined(
-        tag("path", class_=name, d=d) for name, d in (("bases", plain), ("bases notable", notable)) if d
-    )
+
+def _base(model: Model) -> str:
+    pose, x, y = Pose(model.x, model.y, model.facing), model.width / 2 - 0.03, model.depth / 2 - 0.03
+    return polygon(pose.to_table(*corner) for corner in ((-x, -y), (x, -y), (x, y), (-x, y)))
 
 
 def _model(model: Model, unit: UnitId, serving: bool) -> SafeString:
@@ -187,31 +201,18 @@ def _wounds(model: Model) -> Iterator[SafeString]:
         yield tag("circle", class_="wound", cx=x, cy=y, r=radius)
 
 
-def _piece(position: Position, unit: Unit) -> DrawnUnit:
-    pushed = unit.body and unit.body.home != unit.id and position.units[unit.body.home]
-    spells = tuple(spell_named(spell.spell).name for spell in spells_on_models(position, unit.id))
-    state, pushing, _ = setting = _state(position, unit), pushed.name if pushed else "", spells
-    if setting not in (known := _pieces_of(unit)):
-        known[setting] = DrawnUnit(
-            unit.id, unit.side, unit.pose, state, _body(unit), _label(unit, pushing, spells)
-        )
-    return known[setting]
-
-
-@remembered
-def _pieces_of(unit: Unit) -> dict[object, DrawnUnit]:
-    """Returns a unit's cache of drawings. Every audience's view shares the unit, and most orders leave it as it was."""
-    return {}
+def _piece(unit: Unit, status: str, charging: bool, pushing: str, spells: list[InPlay]) -> DrawnUnit:
+    names = tuple(spell_named(spell.spell).name for spell in spells)
+    state = _state(unit, charging) if status == "ready" else status
+    return DrawnUnit(unit.id, unit.side, unit.pose, state, _body(unit), _label(unit, pushing, names))
 
 
 def _body(unit: Unit) -> DrawnModels:
     return DrawnModels(unit.id, unit.models, unit.formation, unit.tray)
 
 
-def _state(position: Position, unit: Unit) -> str:
-    if (status := position.status(unit.id)) != "ready":
-        return status
-    if any(charge.unit == unit.id for charge in position.charges):
+def _state(unit: Unit, charging: bool) -> str:
+    if charging:
         return "charging"
     if unit.this_turn.have_shot:
         return "fired"

@@ -1,0 +1,38 @@
+"""Writes the HTML of live pages, from the Jinja templates in `templates/live`."""
+
+from collections.abc import Callable, Mapping
+
+from django.template import engines
+from django.utils.safestring import SafeString
+from jinja2 import Template
+
+from games.table.drawing.svg import tag
+
+
+def fragment(name: str, context: Mapping[str, object]) -> SafeString:
+    return SafeString(_template(name).render(context).strip())
+
+
+def macro(template: str, name: str) -> Callable[..., str]:
+    """Returns one of a template's macros. A small piece is written several times faster so than by a template."""
+    found: Callable[..., str] = getattr(_template(template).module, name)
+    return found
+
+
+def into(target: str, content: str, swap: str = "innerHTML") -> str:
+    """Wraps content for htmx to swap into the element with this id."""
+    return macro("parts", "into")(target, content, swap)
+
+
+def into_layer(target: str, content: str, swap: str = "innerHTML") -> SafeString:
+    """Wraps a drawing to be swapped into a layer of the table. The caller puts it in an `svg`, or it parses as HTML."""
+    return tag("g", content, id=target, hx_swap_oob=swap)
+
+
+def into_svg(target: str, content: str, swap: str = "innerHTML") -> SafeString:
+    return tag("svg", into_layer(target, content, swap))
+
+
+def _template(name: str) -> Template:
+    template: Template = engines["jinja2"].env.get_template(f"{name}.html")  # type: ignore[attr-defined]
+    return template
