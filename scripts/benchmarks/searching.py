@@ -11,6 +11,7 @@ from msgspec import json
 from benchmarks.extremes import Case, changed, drawn_up, random_case, roster_of
 from games.battles.scenes import Scene
 from games.table import render
+from games.table.screens import Screen
 from rules import referee
 from rules.analysis.advice import simulated_odds
 from rules.analysis.advice.offers import advise
@@ -129,7 +130,7 @@ class Search:
         def ruled() -> State:
             assert state.question
             after = referee.answer(state, state.question.side, order, dice).state
-            render.changes(_scene(state), _scene(after), [])
+            Screen(_scene(after)).changes_since(Screen(_scene(state)), [])
             return after
 
         return self._time(

@@ -11,7 +11,7 @@ _ACTS = re.compile(r"hx-post=|formaction=|data-(?:order|offer|policy|concede|pac
 _ORDER_BUTTONS = re.compile(r'\sid="(?:confirm|undo)"')  # which scripts know by their ids
 # What tells one control from the others of its template: the first of these that it has.
 _NAMES = (
-    r"""(?:action|hx-post)="\{% url '([\w:-]+)'""",
+    r"""(?:action|hx-post)="\{(?:% url |\{ url\()'([\w:-]+)'""",
     r'\sname="([a-z-]*[a-z])',
     r'\s(?:id|data-kind|data-pace)="([a-z-]*[a-z])',
     r"data-(order|offer|policy|concede)=",

@@ -12,7 +12,7 @@ from games.battles import downtime, services
 from games.battles.models import Battle, Heartbeat
 from games.battles.services import undo
 from games.battles.signals import site_restored, site_resumed
-from games.live.extra_panels import EXTRA_PANELS
+from games.live.feeds import Feed
 from games.lobby import challenges
 from games.lobby.expiry import clear_stale_rows
 from games.lobby.models import Challenge
@@ -129,9 +129,11 @@ def test_a_restore_starts_every_wait_afresh(battle):
 
 def test_open_pages_are_sent_the_clock_as_it_is_after_downtime(timed):
     stop_site(timed, hours=2)
+    feed = Feed(timed.key)
+    feed.catch_up([SOUTH])
+    feed.whole(SOUTH)
     downtime.catch_up()
-    timed = fresh(timed)
-    assert f'data-due="{int(timed.due.timestamp())}"' in EXTRA_PANELS[downtime.CLOCK_PANEL](timed, SOUTH)
+    assert f'data-due="{int(fresh(timed).due.timestamp())}"' in feed.catch_up([SOUTH])[SOUTH]
 
 
 # --- Tidying

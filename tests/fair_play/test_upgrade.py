@@ -7,7 +7,6 @@ from django.apps import apps
 
 from games.agreements import services
 from games.agreements.changes import FreeDice, SetDeadline
-from games.battles.models import Battle
 from games.battles.services import undo
 from rules.orders import Done
 from rules.refusal import Refusal
@@ -21,18 +20,15 @@ def upgrade():
     import_module("games.battles.migrations.0003_upgrade_battles").fill(apps, None)
 
 
-def test_it_finds_the_deadline_at_each_version_and_what_each_side_has_used(battle):
+def test_it_finds_the_deadline_at_each_version(battle):
     for motion in (*map(SetDeadline, (90, 8 * 24 * 60, 0, 2)), FreeDice(1, "d6"), SetDeadline(5)):
         agree(battle, motion)
     give(battle, ADVANCE, Done())
     deadlines = battle.log.order_by("version").values_list("deadline", flat=True)
-    expected, before = list(deadlines), fresh(battle)
+    expected = list(deadlines)
     battle.log.update(deadline=None)
-    Battle.objects.update(south_orders=0, south_bytes=0)
     upgrade()
     assert list(deadlines.all()) == expected
-    assert fresh(battle).south_orders == before.south_orders == 8
-    assert fresh(battle).south_bytes == pytest.approx(before.south_bytes - before.north_bytes, rel=0.01)
 
 
 def test_the_30_days_are_counted_from_it(battle):

@@ -7,7 +7,6 @@ import sys
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from channels.layers import get_channel_layer
 from django.db import connection, transaction
 
 from benchmarks.clients import fetch
@@ -28,8 +27,8 @@ server.Server.application_checker = lambda self: (look(self), print("looked", fi
 # As on Windows, but with room for fewer sockets.
 NARROW = """
 import selectors
-from config import connections
-connections.MOST_CONNECTIONS = 30
+from config import server
+server.MOST_CONNECTIONS = 30
 select = selectors.DefaultSelector.select
 def narrow(self, timeout=None):
     if len(self.get_map()) > 40:
@@ -72,21 +71,6 @@ def paused(redis):
         yield
     finally:
         os.kill(redis.pid, signal.SIGCONT)
-
-
-async def test_a_notice_is_handed_over_within_the_process_while_redis_still_hangs(
-    redis, settings, monkeypatch
-):
-    monkeypatch.setattr("config.redis_layer._GIVE_UP", PATIENCE)
-    settings.CHANNEL_LAYERS = {"default": channel_layer_at(f"{redis.url}?socket_timeout={PATIENCE}")}
-    layer = get_channel_layer()
-    channel = await layer.new_channel()
-    await layer.group_add("battle", channel)
-    with paused(redis):
-        await layer.group_send("battle", {"version": 2})
-        assert layer.channels[channel].qsize() == 1
-    assert [await layer.receive(channel) for _ in range(2)] == [{"version": 2}] * 2  # Redis's copy comes late
-    await layer.flush()
 
 
 @pytest.mark.parametrize("database", ["sqlite"], indirect=True)

@@ -9,11 +9,11 @@ import pytest
 
 from games.battles.states import size_of_state
 from rules.selfplay.battles import exchanges
-from rules.utils.caching import MB, Cache, cached, size_of
+from rules.utils.caching import MB, Cache, Memo, cached, size_of
 from tests.server import ROOT
 
 # No entry of these can be much larger than another, so a count bounds their bytes.
-OF_EVEN_SIZE = {"heading", "rule_link", "listing", "wounds_dealt", "_chart", "_drawn_chip", "_failures_of"}
+OF_EVEN_SIZE = {"heading", "listing", "wounds_dealt", "_failures_of"}
 
 
 def test_only_caches_of_small_entries_count_them():
@@ -55,3 +55,15 @@ def test_a_state_is_no_larger_than_its_estimate():
     for exchange in islice(exchanges("sizes/0"), 0, 100, 20):
         state = exchange.ruling.state
         assert size_of_state(state) / 4 < size_of(state) < size_of_state(state)
+
+
+def test_a_memo_works_again_only_when_the_inputs_for_that_thing_differ():
+    memo, asked = Memo(), []
+
+    def total(numbers):
+        asked.append(numbers)
+        return sum(numbers)
+
+    calls = (([1, 2], "a"), ([1, 2], "a"), ([5], "b"), ([1, 2], "a"), ([4], "a"), ([1, 2], "a"))
+    assert [memo(total, numbers, of=thing) for numbers, thing in calls] == [3, 3, 5, 3, 4, 3]
+    assert asked == [[1, 2], [5], [4], [1, 2]]

@@ -15,7 +15,6 @@ from games.battles import services
 from games.battles.models import Battle, Visibility
 from games.web import socket_logins
 from games.web.socket_logins import LOGGED_OUT, LOGIN_ENDED
-from games.workers import pubsub
 from rules.names import Side
 from tests.abuse.sockets import Socket
 from tests.table.positions import dwarf_warriors, halberdiers, south_to_play
@@ -31,12 +30,10 @@ def battle(transactional_db, south, north):
 
 @pytest.fixture
 async def _listening():
-    duty = asyncio.create_task(socket_logins.recheck_on_notice())
-    while not pubsub.layer().groups.get("logins"):
-        await asyncio.sleep(0)
+    duty = asyncio.create_task(socket_logins.recheck_logins())
+    await asyncio.sleep(0)
     yield
     duty.cancel()
-    await pubsub.layer().flush()
 
 
 async def opened(battle, player):

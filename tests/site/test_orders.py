@@ -2,7 +2,7 @@ import pytest
 from django.db import connection, transaction
 from msgspec.structs import replace
 
-from games.battles import mapping, services
+from games.battles import mapping, notifications, services
 from games.battles.models import Battle, Visibility
 from games.battles.scenes import log_for, scene_for
 from games.battles.states import state_of
@@ -107,13 +107,9 @@ def test_a_player_may_concede_out_of_turn_but_only_for_their_own_side(battle):
     assert refused("over", services.give_order, battle.key, BOTH, over.version, Choose("more"))
 
 
-def test_an_order_is_announced_and_cached_only_once_it_commits(transactional_db, battle, monkeypatch):
+def test_an_order_is_announced_and_cached_only_once_it_commits(transactional_db, battle):
     notices = []
-
-    async def group_send(group, notice):
-        notices.append(notice["version"])
-
-    monkeypatch.setattr(pubsub.layer(), "group_send", group_send)
+    pubsub.subscribe(notifications.topic_of(battle.key), lambda notice: notices.append(notice["version"]))
     before, rows = state_of(battle), all_rows()
     with transaction.atomic():
         answer(battle)

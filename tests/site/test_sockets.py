@@ -3,20 +3,20 @@
 import asyncio
 import json
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 from asgiref.sync import sync_to_async as call
-from autobahn.exception import Disconnected
 from channels.testing import WebsocketCommunicator
 
 from config.asgi import application
 from games.battles import access, notifications, services
 from games.battles.models import Battle, Visibility
 from games.battles.scenes import log_for, scene_for
-from games.live import relay
-from games.live.consumers import BattleConsumer
+from games.live import relay, upkeep
 from games.live.extra_panels import EXTRA_PANELS
 from games.table import render
+from games.table.screens import Screen
 from games.table.socket_messages import LONGEST_MESSAGE
 from games.workers import pubsub
 from rules import referee
@@ -25,6 +25,7 @@ from rules.orders import Choose
 from rules.refusal import Refusal
 from tests.server import PATIENCE, ROOT
 from tests.site.playing import BOTH, all_rows, answer, asked, default_order, order_message, start
+from tests.table.scenes import changes_between, swapped, whole_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -79,14 +80,14 @@ def whole(battle, seats):
     battle = Battle.objects.get(pk=battle.pk)
     scene = scene_for(battle, seats)
     asides = "".join(aside(battle, seats) for aside in EXTRA_PANELS.values())
-    return render.whole(scene, log_for(battle, scene.view.audience)) + asides
+    return whole_of(scene, log_for(battle, scene.view.audience)) + asides
 
 
 @call
 def changes_since(before, heard, seats):
     battle = Battle.objects.get(key=before.key)
     after = scene_for(battle, seats)
-    return render.changes(before, after, log_for(battle, after.view.audience)[heard:])
+    return changes_between(before, after, log_for(battle, after.view.audience)[heard:])
 
 
 async def test_each_audience_gets_its_own_whole_view_on_connecting(knock, battle, south, north, stranger):
@@ -137,13 +138,13 @@ async def test_an_order_reaches_everyone_and_is_rendered_once_an_audience(visit,
     seated = [(side,), (side.enemy,), (), (), ()]
     pages = [await visit(battle, battle.player(*seats) if seats else None) for seats in seated]
     before = [await call(scene_for)(battle, seats) for seats in seated]
-    rendered, changes = Counter(), render.changes
+    rendered, changes = Counter(), Screen.changes_since
 
-    def counting(old, new, logged):
-        rendered[new.view.audience] += 1
-        return changes(old, new, logged)
+    def counting(new, *since):
+        rendered[new.scene.view.audience] += 1
+        return changes(new, *since)
 
-    monkeypatch.setattr(render, "changes", counting)
+    monkeypatch.setattr(Screen, "changes_since", counting)
     await pages[0].says(await call(order_message)(battle))
     received = [await page.hears() for page in pages]
     assert rendered == {Side.SOUTH: 1, Side.NORTH: 1, None: 1}
@@ -261,29 +262,30 @@ async def test_after_a_lost_notice_the_whole_view_is_sent(visit, battle, monkeyp
     assert await page.hears() == await whole(battle, ())
 
 
-async def test_a_lapsed_subscription_is_renewed_and_nothing_is_missed(visit, battle, monkeypatch):
-    monkeypatch.setattr(relay, "HEARTBEAT", 0.05)
+async def test_the_heartbeat_finds_an_order_that_had_no_notice(visit, battle, monkeypatch):
+    monkeypatch.setattr(upkeep, "HEARTBEAT", 0.05)
     monkeypatch.setattr(notifications, "announce", lambda battle: None)
     page, before = await visit(battle), await call(scene_for)(battle, ())
-    group = pubsub.layer().groups[notifications.group_of(battle.key)]
-    group.clear()
     await call(answer)(battle)
+    heartbeat = asyncio.create_task(upkeep.find_missed_changes())
     assert await page.hears() == await changes_since(before, battle.heard_public, ())
-    assert len(group) == 1
+    heartbeat.cancel()
 
 
 async def test_a_battles_sockets_share_one_subscription_which_ends_with_the_last(visit, battle):
-    pages, groups, group = (
-        [await visit(battle) for _ in range(3)],
-        pubsub.layer().groups,
-        notifications.group_of(battle.key),
-    )
+    pages, topic = [await visit(battle) for _ in range(3)], notifications.topic_of(battle.key)
     for page in pages:
-        assert len(groups[group]) == 1
+        assert len(pubsub._listeners[topic]) == 1
         await page.disconnect(timeout=PATIENCE)
-    async with asyncio.timeout(PATIENCE):
-        while group in groups:
-            await asyncio.sleep(0.01)
+    assert topic not in pubsub._listeners
+    assert battle.key not in relay.RELAYS
+
+
+async def test_a_clock_that_changes_with_no_order_is_sent_without_a_version(visit, battle):
+    page = await visit(battle)
+    await Battle.objects.aupdate(deadline=timedelta(days=1))
+    await call(notifications.announce)(battle)
+    assert swapped(await page.hears()) == {"fair_play"}
 
 
 async def test_a_fault_in_the_referee_is_logged_and_the_battle_goes_on(visit, battle, monkeypatch, caplog):
@@ -302,23 +304,9 @@ async def test_a_fault_in_the_referee_is_logged_and_the_battle_goes_on(visit, ba
     assert (await Battle.objects.aget()).version == battle.version + 1
 
 
-async def test_a_socket_that_is_closing_does_not_hold_up_the_others(visit, battle, south, monkeypatch):
-    await visit(battle, south)
-    spectator, before, send = await visit(battle), await call(scene_for)(battle, ()), BattleConsumer.send
-
-    async def send_as_daphne_would(consumer, html):
-        if consumer.seats:
-            raise Disconnected
-        await send(consumer, html)
-
-    monkeypatch.setattr(BattleConsumer, "send", send_as_daphne_would)
-    await call(answer)(battle)
-    assert await spectator.hears() == await changes_since(before, battle.heard_public, ())
-
-
 async def test_if_a_relay_fails_its_viewers_are_told_to_connect_again(knock, visit, battle, monkeypatch):
     page = await visit(battle)
-    monkeypatch.setattr(render, "changes", lambda *scenes: 1 / 0)
+    monkeypatch.setattr(Screen, "changes_since", lambda *scenes: 1 / 0)
     await call(services.concede)(battle.key, BOTH, Side.SOUTH)
     assert (await page.receive_output(PATIENCE))["code"] == relay.START_AFRESH
     assert await (await knock(battle.key)).hears() == await whole(battle, ())

@@ -6,7 +6,7 @@ from math import copysign
 import pytest
 from msgspec.structs import replace
 
-from games.table import render
+from games.table.screens import Screen
 from rules.analysis.advice.answers import way_out
 from rules.analysis.advice.offering import preview
 from rules.armies.skaven.bell.ringing import DICE
@@ -30,7 +30,7 @@ def game(phase, *units, measuring=True, **dice):
 
 
 def panel(played):
-    return render.page(played.scene(played.state.question.side), [])["question"]
+    return Screen(played.scene(played.state.question.side)).page([])["question"]
 
 
 def primary(played, kind):

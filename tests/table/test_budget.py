@@ -21,7 +21,7 @@ from rules.chapters.sequence.turn import phases
 from rules.computer.player import answer
 from rules.orders import Charge, Choose, Fire, Shoot
 from tests.rules.field import COMBAT, MOVEMENT, NORTH, SOUTH, Field, north, south
-from tests.table.scenes import Game
+from tests.table.scenes import Game, panel_of
 
 CHARGE = Charge("us", "them-6")
 
@@ -139,7 +139,7 @@ def test_the_page_fetches_simulated_odds_for_a_charge_its_reaction_and_its_comba
     assert client.get(preview.replace("them-6", "nobody")).text == ""
     battle = give(CHARGE)
     assert client.get(preview).text == ""
-    question = render.panel("question", scene_for(battle, (NORTH,)))
+    question = panel_of("question", scene_for(battle, (NORTH,)))
     assert 'id="answer-odds-1"' in question
     assert re.search(r'id="answer-odds-\d"[^>]*>Win .* be broken', client.get(address_in(question)).text)
     battle = give(Choose("hold"))

@@ -19,7 +19,7 @@ from rules.rosters.catalogue import catalogues
 from rules.rosters.mustering import muster
 from rules.rosters.roster import RosterUnit
 from tests.table.positions import dwarf_warriors, halberdiers, placed, south_to_play
-from tests.table.scenes import Game, swapped
+from tests.table.scenes import Game, changes_between, swapped, whole_of
 
 ENTRIES = [f"{army}/{slug}" for army, catalogue in catalogues().items() for slug in catalogue.entries]
 OUTLINES = [
@@ -46,10 +46,10 @@ def test_every_entry_can_be_shown_in_every_phase_in_which_it_takes_orders(entry)
     )
     while question := game.state.question:
         before = game.scene(question.side)
-        assert 'id="unit-unit"' in render.whole(before, []) or not before.view.position.units["unit"].on_table
+        assert 'id="unit-unit"' in whole_of(before, []) or not before.view.position.units["unit"].on_table
         assert 'data-card="unit"' in render.selection(before, "unit")
         log = game.give(question.default)
-        assert "version" in swapped(render.changes(before, game.scene(question.side), log))
+        assert "version" in swapped(changes_between(before, game.scene(question.side), log))
 
 
 @pytest.mark.parametrize("entry", ENTRIES)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from games.battles.scenes import Scene
 from games.table import render
 from games.table.drawing.scenery import scenery
+from games.table.fragments import macro
 from rules.engine.views import see
 from rules.model.terrain import Table
 from rules.model.units import Effect
@@ -28,7 +29,7 @@ from tests.table.positions import (
     pushed_bell,
     south_to_play,
 )
-from tests.table.scenes import PLAYERS, Game
+from tests.table.scenes import PLAYERS, Game, whole_of
 
 
 def card_of(position, unit):
@@ -80,9 +81,9 @@ def test_a_pushed_bell_shows_its_parts_and_dice_whichever_of_its_units_is_select
 
 def test_a_dead_part_leaves_the_table_and_is_struck_out_on_the_card():
     position = south_to_play(doomwheel(), dwarf_warriors())
-    assert "#art-engineer" in render.whole(Game(position).scene(), [])
+    assert "#art-engineer" in whole_of(Game(position).scene(), [])
     position = already_wounded(position, "wheel", "engineer", 1)
-    assert "#art-engineer" not in render.whole(Game(position).scene(), [])
+    assert "#art-engineer" not in whole_of(Game(position).scene(), [])
     assert gauges(card_of(position, "wheel"))["Warlock Engineer"] == "0 of 1"
 
 
@@ -97,7 +98,7 @@ def test_a_card_leaves_out_a_fittings_wounds_and_a_guns_skill_and_gives_its_cave
 
 def test_labels_name_a_pushed_engine_and_lasting_effects_and_do_not_count_to_one():
     scared = replace(dwarf_warriors(), effects=(Effect("BELL-19", "Fears Skaven", (), Side.NORTH),))
-    html = render.whole(Game(south_to_play(doomwheel(), *pushed_bell(), scared)).scene(), [])
+    html = whole_of(Game(south_to_play(doomwheel(), *pushed_bell(), scared)).scene(), [])
     assert label(html, "wheel") == ["Doomwheel"]
     assert "Screaming Bell" in label(html, "clanrats")
     assert label(html, "warriors")[-1] == "Fears Skaven"
@@ -118,7 +119,7 @@ def test_a_course_is_drawn_as_wide_as_the_wheel_and_a_pivot_is_offered_only_afte
 def test_a_garrison_is_a_flag_on_its_building():
     game = Game(south_to_play(halberdiers(), dwarf_warriors(), features=(house(),), last=Phase.SHOOTING))
     game.give(Occupy("halberdiers", (36, 20)))
-    html = render.whole(game.scene(), [])
+    html = whole_of(game.scene(), [])
     assert "#art-flag" in html
     assert "#art-halberd" not in html
     assert label(html, "halberdiers") == ["Halberdiers 15", "garrison"]
@@ -135,7 +136,10 @@ def test_a_building_shows_its_wounds_and_its_fire():
 
 
 def test_odds_stand_out_and_the_rest_stays_text():
-    assert with_odds("3D6. <i> bursts: under 1%.") == "<b>3D6</b>. &lt;i&gt; bursts: <b>under 1%</b>."
+    assert (
+        macro("parts", "with_odds")("3D6. <i> bursts: under 1%.")
+        == "<b>3D6</b>. &lt;i&gt; bursts: <b>under 1%</b>."
+    )
 
 
 def test_a_guns_card_does_not_name_it_again_as_its_own_weapon():

@@ -11,7 +11,7 @@ from rules.orders import Done, Fire, Shoot
 from rules.terms import Measuring
 from tests.rules.field import MOVEMENT, NORTH, SHOOTING, SOUTH, Field, north, south
 from tests.rules.shooting.test_guessing import GUESSING_WEAPONS
-from tests.table.scenes import Game
+from tests.table.scenes import Game, panel_of
 
 OURS = ("gun", "laid", "bows", "helblaster")
 
@@ -33,7 +33,7 @@ def game(entry, near, far, phase=SHOOTING):
 def shown(played, audience=SOUTH):
     scene = played.scene(audience)
     orders = (Fire("gun", (26, 8), 12), Fire("bows", (26, 8), 12), *(Shoot(key, "rats") for key in OURS))
-    parts = [render.panel("question", scene), render.panel("banner", scene)]
+    parts = [panel_of("question", scene), panel_of("banner", scene)]
     parts += [render.preview(scene, order) for order in orders]
     for key in (*OURS, "rats"):
         parts += render.selection(scene, key), render.survey(scene, key, True)
@@ -54,9 +54,9 @@ def test_the_page_reads_the_same_however_far_off_the_enemies_are(entry):
 
 def test_bows_are_measured_once_the_guessing_has_ended():
     played = game("empire/great-cannon", 10, 40)
-    assert "data-guessing" in render.panel("banner", played.scene())
+    assert "data-guessing" in panel_of("banner", played.scene())
     played.give(Done())
-    assert "data-guessing" not in render.panel("banner", played.scene())
+    assert "data-guessing" not in panel_of("banner", played.scene())
     assert "Slain, on average" in render.preview(played.scene(SOUTH), Shoot("bows", "rats"))
 
 

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from games.table import render
 from rules import rulebook
 from rules.armies.ready_made import ready_made
 from rules.names import Side
@@ -12,7 +11,7 @@ from rules.orders import Advance
 from rules.scenarios.tables import tables
 from rules.selfplay.player import RandomPlayer
 from rules.terms import Terms
-from tests.table.scenes import Game, swapped
+from tests.table.scenes import Game, changes_between, panel_of, swapped
 
 PATCH = re.compile(r'<(button|small|i)\b[^>]* id="([^"]+)"[^>]*( hx-swap-oob="(outerHTML|delete)")>.*?</\1>')
 
@@ -38,9 +37,9 @@ def test_patches_make_the_panel_that_a_fresh_page_has(seed):
         before = game.scene(asked.side)
         log = game.give(player.answer(before.view))
         after = game.scene(asked.side)
-        update = render.changes(before, after, log)
+        update = changes_between(before, after, log)
         for name in patches.keys() - swapped(update):
-            was, now = (render.panel(name, scene) for scene in (before, after))
+            was, now = (panel_of(name, scene) for scene in (before, after))
             assert patched(was, update).replace(" ", "") == now.replace(" ", "")
             patches[name] += was != now
     assert min(patches.values()) > 3
@@ -53,6 +52,6 @@ def test_a_plain_move_sends_its_own_player_under_2_kb():
     side, unit = game.state.question.side, game.state.question.units[-1]
     before = game.scene(side)
     log = game.give(Advance(unit, 2))
-    update = render.changes(before, game.scene(side), log)
+    update = changes_between(before, game.scene(side), log)
     assert f"due-{unit}" in update
     assert len(update.encode()) < 2000

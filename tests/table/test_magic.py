@@ -31,7 +31,7 @@ from tests.table.positions import (
     with_secrets,
     wizards_duel,
 )
-from tests.table.scenes import Game
+from tests.table.scenes import Game, whole_of
 
 
 def test_a_spell_that_cannot_be_cast_says_why():
@@ -119,7 +119,7 @@ def test_a_unit_that_appears_in_mid_battle_is_stored_and_drawn(story, seed, sout
         for unit in (unit for unit in now.units.values() if unit.id not in position.units):
             scene, standing_in = scene_for(battle, ()), now.host_of(unit.id) or unit
             model = next(model for model in standing_in.models if model.home == unit.id)
-            assert f'data-model="{model.id}"' in render.whole(scene, [])
+            assert f'data-model="{model.id}"' in whole_of(scene, [])
             assert f"<h2>{name}</h2>" in render.selection(scene, unit.id)
             return
     pytest.fail(f"No {name} appeared.")

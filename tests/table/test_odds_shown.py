@@ -7,13 +7,14 @@ import pytest
 from msgspec.structs import replace
 
 from games.table import render
+from games.table.screens import Screen
 from rules.analysis.advice import odds_text, simulated_odds
 from rules.analysis.advice.offers import advise
 from rules.orders import Cast, Charge
 from rules.terms import Measuring
 from tests.rules.field import NORTH, SOUTH
 from tests.table.odds_positions import about_to_cast, about_to_dive, about_to_fire, about_to_pursue, measured
-from tests.table.scenes import Game
+from tests.table.scenes import Game, changes_between
 
 
 def words(html):
@@ -34,16 +35,16 @@ def test_the_question_of_pursuit_gives_its_odds_and_draws_its_path_for_the_pursu
     pursue, hold_back = simulated_odds.of_answers(scene.view)
     assert re.fullmatch(r"Catch them 44%, run into another enemy \d+%\.", pursue)
     assert "58%" in hold_back
-    assert words(render.page(scene, [])["pursuits"]).startswith("up to ")
-    assert not render.page(game.scene(NORTH), [])["pursuits"]
+    assert words(Screen(scene).page([])["pursuits"]).startswith("up to ")
+    assert not Screen(game.scene(NORTH)).page([])["pursuits"]
     game.give(scene.view.question.default)
-    assert '<g id="pursuits" hx-swap-oob="innerHTML"></g>' in render.changes(scene, game.scene(SOUTH), [])
+    assert '<g id="pursuits" hx-swap-oob="innerHTML"></g>' in changes_between(scene, game.scene(SOUTH), [])
 
 
 def test_by_eye_a_pursuit_has_no_path_and_only_the_odds_of_holding_back():
     scene = Game(measured(about_to_pursue(), Measuring.BY_EYE)).scene(SOUTH)
     assert [bool(note) for note in simulated_odds.of_answers(scene.view)] == [False, True]
-    assert not render.page(scene, [])["pursuits"]
+    assert not Screen(scene).page([])["pursuits"]
 
 
 def test_each_casting_gives_its_odds_at_once_or_when_they_are_simulated():

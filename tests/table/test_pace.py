@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from games.table import render
+from games.table.screens import Screen
 from rules.analysis.advice import odds_text
 from rules.analysis.advice.idle import left_idle, the_line
 from rules.analysis.advice.offering import preview
@@ -41,7 +42,7 @@ def test_a_charge_shows_its_odds_before_it_is_declared():
 def test_a_reaction_shows_the_odds_of_each_answer():
     played = game(troops("empire/halberdiers"), MOVEMENT, away=2)
     played.give(Charge("us", "rats"))
-    question = render.page(played.scene(NORTH), [])["question"]
+    question = Screen(played.scene(NORTH)).page([])["question"]
     assert "be broken" in question
     assert "to spare" not in question
     assert "Clanrats get away <b>58%</b>" in question  # 7 or more, to be over 8" away
@@ -156,11 +157,11 @@ def test_by_eye_the_page_reads_the_same_however_far_off_the_enemy_is(entry, mode
 
 def test_ending_a_phase_asks_again_only_if_someone_seems_forgotten():
     played = game(troops("empire/halberdiers"), MOVEMENT, away=30)
-    assert "End it anyway" in render.page(played.scene(SOUTH), [])["question"]
+    assert "End it anyway" in Screen(played.scene(SOUTH)).page([])["question"]
     played.give(Advance("us", 1))
-    assert "End it anyway" not in render.page(played.scene(SOUTH), [])["question"]
+    assert "End it anyway" not in Screen(played.scene(SOUTH)).page([])["question"]
     posted = game(troops("empire/crossbowmen"), MOVEMENT, away=30)
-    assert "End it anyway" not in render.page(posted.scene(SOUTH), [])["question"]
+    assert "End it anyway" not in Screen(posted.scene(SOUTH)).page([])["question"]
 
 
 @pytest.mark.parametrize("seed", ["odds/0", "odds/1"])

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from games.table import render
+from games.table.screens import Screen
 from rules.analysis.advice.cards import headcount
 from rules.battle import without_dice
 from rules.chapters.harm.wounds import harm
@@ -27,7 +28,7 @@ from tests.table.positions import (
     south_to_play,
     with_hero,
 )
-from tests.table.scenes import Game, logged
+from tests.table.scenes import Game, logged, panel_of
 
 
 def scene_of(*units, **options):
@@ -45,13 +46,13 @@ def test_a_heros_pistol_does_not_make_his_regiment_one_that_stands_to_shoot():
     hero = muster(RosterUnit("hero", "empire/hero", options=("pistol",)), Side.SOUTH)
     played = Game(south_to_play(*joined(halberdiers(), hero), dwarf_warriors((46, 44))))
     scene = played.scene(Side.SOUTH)
-    assert "Halberdiers could still move" in render.panel("question", scene)
+    assert "Halberdiers could still move" in panel_of("question", scene)
 
 
 def test_the_button_that_ends_a_phase_names_those_who_could_still_act():
     archers = placed("archers", "empire/archers", (36, 25), models=10, files=5)
     scene = scene_of(archers, halberdiers((10, 10)), dwarf_warriors(), first=Phase.SHOOTING)
-    assert 'End shooting <small id="idling">Archers could still shoot' in render.page(scene, [])["question"]
+    assert 'End shooting <small id="idling">Archers could still shoot' in Screen(scene).page([])["question"]
 
 
 def test_the_last_of_a_regiment_or_a_crew_is_counted_but_one_who_was_always_alone_is_not():
@@ -72,7 +73,7 @@ def test_the_log_and_the_label_both_leave_a_pushed_bell_out_of_the_count():
 
 def test_the_card_names_a_character_whom_the_label_counts():
     scene = scene_of(*with_hero(halberdiers()), dwarf_warriors())
-    assert "Halberdiers<tspan> 16<" in render.page(scene, [])["labels"]
+    assert "Halberdiers<tspan> 16<" in Screen(scene).page([])["labels"]
     assert "15 of 15 + Hero" in render.selection(scene, "halberdiers")
 
 
@@ -82,13 +83,13 @@ def test_a_monster_that_has_joined_a_regiment_is_shown_with_it():
     )
     scene = scene_of(*joined(halberdiers(), griffon), rider, dwarf_warriors())
     assert "15 of 15 + Griffon" in render.selection(scene, "halberdiers")
-    assert "Griffon" in render.page(scene, [])["labels"]
+    assert "Griffon" in Screen(scene).page([])["labels"]
     for unit_id in ("griffon", "hero"):
         assert "Halberdiers" in render.selection(scene, unit_id)
 
 
 def test_a_pushed_bell_is_not_counted_as_a_clanrat():
-    page = render.page(scene_of(*pushed_bell(), dwarf_warriors(), armies=SKAVEN), [])
+    page = Screen(scene_of(*pushed_bell()).page(dwarf_warriors(), armies=SKAVEN), [])
     assert "Clanrats<tspan> 24<" in page["labels"]
     assert "<b>24</b>" in page["armies"]
 

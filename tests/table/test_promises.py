@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 from msgspec.structs import replace
 
-from games.table import render
+from games.table.screens import Screen
 from rules import referee
 from rules.analysis.advice import odds_text, predictions
 from rules.analysis.advice.offering import preview
@@ -67,7 +67,7 @@ def game(*units, phase=MOVEMENT, dice=(), **more):
 
 
 def buttons(played):
-    html = render.page(played.scene(played.state.question.side), [])["question"]
+    html = Screen(played.scene(played.state.question.side)).page([])["question"]
     texts = (re.sub(r"<[^>]+>", "", text) for text in re.findall(r"<button.*?</button>", html, re.DOTALL))
     return [" ".join(unescape(text).split()) for text in texts]
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from games.battles.scenes import Scene
 from games.table import render
+from games.table.screens import Screen
 from rules import referee
 from rules.analysis.story.score import running_score
 from rules.armies.ready_made import ready_made
@@ -50,7 +51,7 @@ def shown(game, audience):
     scene = Scene("key", 1, game.view(audience), PLAYERS, False, "fingerprint", "")
     return [
         scene.view,
-        render.page(scene, logged(*visible_events(game.events, audience))),
+        Screen(scene).page(logged(*visible_events(game.events, audience))),
         *(render.preview(scene, order) for order in PROBES),
         *(render.selection(scene, key) for key in game.position.units),
     ]
@@ -136,7 +137,7 @@ def shown_publicly(game):
     return [
         (
             scene.view,
-            render.page(scene, logged(*visible_events(game.events, scene.view.audience))),
+            Screen(scene).page(logged(*visible_events(game.events, scene.view.audience))),
             [render.selection(scene, key) for key in ids],
             running_score(game.position),
             game.dice.thrown,

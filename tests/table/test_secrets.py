@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from games.battles.scenes import Scene
 from games.table import render
+from games.table.screens import Screen
 from rules import referee
 from rules.analysis.advice.offering import preview
 from rules.armies.ready_made import ready_made
@@ -27,7 +28,7 @@ from rules.scenarios.tables import tables
 from rules.selfplay.player import RandomPlayer
 from rules.terms import Terms
 from tests.table.positions import dwarf_warriors, placed, south_to_play
-from tests.table.scenes import PLAYERS, logged
+from tests.table.scenes import PLAYERS, changes_between, logged
 
 SLY, OTHER = Side.SOUTH, Side.NORTH
 MOST_ORDERS = 220
@@ -74,8 +75,8 @@ class World:
         """All the HTML that this audience can get."""
         scene, log = self.scene(audience), logged(*visible_events(self.events, audience))
         return [
-            render.page(scene, log),
-            render.changes(self.scene(audience, self.earlier), scene, log),
+            Screen(scene).page(log),
+            changes_between(self.scene(audience, self.earlier), scene, log),
             render.preview(scene, order),
             *(render.selection(scene, key) for key in scene.view.position.units),
         ]

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from games.table import render
 from games.table.drawing import troops
+from games.table.screens import Screen
 from rules import rulebook
 from rules.armies.ready_made import ready_made
 from rules.engine.events import Event
@@ -15,13 +16,13 @@ from rules.rulebook import force_from
 from rules.scenarios.tables import tables
 from rules.terms import Terms
 from tests.table.positions import dwarf_cannon, dwarf_warriors, halberdiers, placed, south_to_play
-from tests.table.scenes import Game, logged, swapped
+from tests.table.scenes import Game, changes_between, logged, swapped, whole_of
 
 
 def sent(game, order, audience=None):
     before = game.scene(audience)
     log = game.give(order)
-    return render.changes(before, game.scene(audience), log)
+    return changes_between(before, game.scene(audience), log)
 
 
 def pitched_battle():
@@ -61,9 +62,9 @@ def test_a_crew_that_leaves_its_gun_is_added_to_the_table():
 def test_only_the_side_that_is_asked_is_sent_the_answers():
     game = Game(south_to_play(halberdiers(), dwarf_cannon()))
     game.give(Charge("halberdiers", "gun"))
-    assert "data-order" in render.whole(game.scene(Side.NORTH), [])
+    assert "data-order" in whole_of(game.scene(Side.NORTH), [])
     for audience in (Side.SOUTH, None):
-        html = render.whole(game.scene(audience), [])
+        html = whole_of(game.scene(audience), [])
         assert "data-order" not in html
         assert "(north-player) to" in html
 
@@ -99,7 +100,7 @@ def test_names_stay_text():
     game = Game(replace(position, armies=dict.fromkeys(Side, Army(name, (force_from("empire"),)))))
     scene = replace(game.scene(Side.SOUTH), players=dict.fromkeys(Side, name))
     for html in (
-        render.whole(scene, []),
+        whole_of(scene, []),
         render.selection(scene, "halberdiers"),
         render.preview(scene, Advance("halberdiers", 1)),
         render.refusal(Refusal(name, name)),
@@ -113,7 +114,7 @@ def test_one_who_changes_seats_is_sent_that_seats_log_and_loses_the_other_seats_
     game = Game(south_to_play(halberdiers(), dwarf_cannon()))
     before = game.scene(Side.SOUTH)
     log = game.give(Charge("halberdiers", "gun"))
-    html = render.changes(before, game.scene(Side.NORTH), log, logged(Event("SHO-7", "Long ago.")))
+    html = changes_between(before, game.scene(Side.NORTH), log, logged(Event("SHO-7", "Long ago.")))
     assert {"card", "options", "advice"} <= swapped(html)
     assert '<div id="log" hx-swap-oob="innerHTML">' in html
     assert html.index("Long ago.") < html.index(" fresh")
@@ -122,9 +123,8 @@ def test_one_who_changes_seats_is_sent_that_seats_log_and_loses_the_other_seats_
 def test_a_positions_pieces_are_worked_out_once_for_all_audiences(monkeypatch):
     game, made, piece = Game(south_to_play(halberdiers(), dwarf_warriors())), [], troops.DrawnUnit
     monkeypatch.setattr(troops, "DrawnUnit", lambda unit, *rest: made.append(unit) or piece(unit, *rest))
-    for _ in range(2):
-        before = [game.scene(audience) for audience in (*Side, None)]
-        log = game.give(Advance("halberdiers", 1))
-        for scene in before:
-            render.changes(scene, game.scene(scene.view.audience), log)
-    assert made.count("halberdiers") == 3
+    for _ in range(3):
+        for audience in (*Side, None):
+            Screen(game.scene(audience))
+        game.give(Advance("halberdiers", 1))
+    assert (made.count("halberdiers"), len(made)) == (3, 4)

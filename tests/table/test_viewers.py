@@ -57,9 +57,8 @@ async def make_private(battle):
 
 
 async def test_spectators_are_shut_out_when_an_administrator_makes_a_battle_private(
-    battle, join, admin_client, monkeypatch
+    battle, join, admin_client
 ):
-    monkeypatch.setattr(relay, "HEARTBEAT", 10 * PATIENCE)
     spectator, _ = await join()
     address = f"/admin/battles/battle/{battle.pk}/change/"
     form = {"visibility": Visibility.PRIVATE}

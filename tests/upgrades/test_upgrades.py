@@ -116,6 +116,15 @@ def test_the_first_order_repeats_no_line_and_leaves_every_version_readable(upgra
         assert history.state_at(battle, battle.version) == mapping.read(battle) == state_of(battle)
 
 
+def test_each_side_is_charged_for_the_orders_in_its_log(upgraded):
+    for battle in Battle.objects.all():
+        for side in Side:
+            entries = battle.log.filter(side=side)
+            size = sum(len(entry.changes + entry.events) for entry in entries)
+            assert battle.used(side, "orders") == len(entries)
+            assert size <= battle.used(side, "bytes") <= 2 * size
+
+
 def test_the_dice_check_says_what_it_cannot_check(upgraded):
     check = check_dice(battle := Battle.objects.filter(awaiting="").earliest("pk"))
     assert (len(check.throws), check.wrong_throws) == (battle.dice_thrown, [])
