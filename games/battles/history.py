@@ -33,7 +33,10 @@ def is_whole(version: int) -> bool:
 
 
 def patch_for(
-    battle: Battle, before: Mapping[UnitId, Unit] | None, columns: Mapping[str, Any], after: Mapping[UnitId, Unit]
+    battle: Battle,
+    before: Mapping[UnitId, Unit] | None,
+    columns: Mapping[str, Any],
+    after: Mapping[UnitId, Unit],
 ) -> str:
     """Returns the patch from a battle's row and the units `before`, to new columns and the units `after`.
 

@@ -12,7 +12,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.utils import CursorWrapper
 from django.db.models import Field, Model
 
-Row = Mapping[str, object]  # by column
+Row = Mapping[str, Any]  # by column
 Names = tuple[str, ...]
 
 _QUOTED, _EQUALS = '"{}"', '"{}" = %s'
@@ -75,7 +75,9 @@ def _converted_fields(model: type[Model]) -> dict[str, Field[Any, Any]]:
 @cache
 def _insert_sql(model: type[Model], names: Names, count: int) -> str:
     row = f"({_listed('%s', names)})"
-    return f'INSERT INTO "{model._meta.db_table}" ({_listed(_QUOTED, names)}) VALUES {", ".join([row] * count)}'
+    return (
+        f'INSERT INTO "{model._meta.db_table}" ({_listed(_QUOTED, names)}) VALUES {", ".join([row] * count)}'
+    )
 
 
 @cache

@@ -1,7 +1,7 @@
 """The WebSocket consumer of a battle page. It acts on the page's messages, and a relay sends it updates."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any, cast
 
 from channels.consumer import get_handler_name
@@ -101,9 +101,8 @@ class BattleConsumer(AsyncWebsocketConsumer):
             logger.exception("Battle %s could not deal with %r", self._key, message)
             await self.show(render.refusal(Refusal("", "The referee failed on that. Nothing has changed.")))
 
-    def show(self, html: str) -> Awaitable[None]:
-        sending: Awaitable[None] = self.base_send({"type": "websocket.send", "text": html})
-        return sending
+    async def show(self, html: str) -> None:
+        await self.send(html)
 
     def _paid_for(self, text: str | None) -> SocketMessage | Refusal:
         try:

@@ -7,7 +7,7 @@ that is the thread which has just committed it. The event loop then hands the sa
 import asyncio
 import logging
 import threading
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from functools import partial
 from typing import Any, Protocol
@@ -34,7 +34,7 @@ class Viewer(Protocol):
     seats: Seats
     is_guest: bool  # he was let in though the battle was private
 
-    def show(self, html: str) -> Awaitable[None]: ...
+    async def show(self, html: str) -> None: ...
 
     async def close(self, code: int) -> None: ...
 

@@ -13,7 +13,7 @@ from games.battles.states import size_of_state
 from rules.engine.events import Event
 from rules.engine.views import see, see_all
 from rules.referee import State
-from rules.utils.caching import MB, cached
+from rules.utils.caching import MB, Memo, cached
 
 RECENT = 30  # orders whose events are shown after a jump
 
@@ -46,7 +46,7 @@ class ReplayView(NamedTuple):
         else:
             view = replace(see(state.position, state.question, seat), question=None)
         score = self.battle.log.values_list("south_points", "north_points").get(version=version)
-        return replace(scene_of(self.battle, state, ()), version=version, view=view, score=score)
+        return replace(scene_of(self.battle, state, (), Memo()), version=version, view=view, score=score)
 
     def log(self, first: int, last: int) -> list[NumberedEvent]:
         """Returns the events of these versions, numbered from 1."""

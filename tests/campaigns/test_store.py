@@ -86,7 +86,7 @@ def test_a_crash_while_the_result_is_written_leaves_the_battle_unfinished_too(st
     battle = staked.begin()
     before = all_rows()
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
-        patch.setattr(store, "send_on_commit", lambda *_: 1 / 0)
+        patch.setattr(store, "publish", lambda *_: 1 / 0)
         concede(battle, Side.SOUTH)
     assert all_rows() == before
     concede(battle, Side.NORTH)

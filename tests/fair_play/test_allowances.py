@@ -1,8 +1,6 @@
 """The limits on a battle's orders and on a player's storage."""
 
 import pytest
-from django.db.models import Sum
-from django.db.models.functions import Length
 
 from games.accounts.computer import computer
 from games.agreements import services as agreements
@@ -56,8 +54,8 @@ def test_each_side_is_charged_for_its_own_entries_in_the_log(battle):
     opening = battle.north_bytes
     battle = undo(give(battle, ADVANCE))
     assert (battle.south_orders, battle.north_orders, battle.north_bytes) == (2, 0, opening)
-    text = sum(map(Length, ("position", "question", "open_step", "events", "units", "ground")))
-    assert battle.south_bytes == pytest.approx(battle.log.aggregate(size=Sum(text))["size"], rel=0.05)
+    texts = battle.log.values_list("order", "deputed", "events", "throws", "draws", "changes")
+    assert battle.south_bytes == sum(len("".join(each).encode()) for each in texts)
 
 
 def test_order_and_undo_come_to_an_end(battle, monkeypatch):

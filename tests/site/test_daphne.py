@@ -13,7 +13,6 @@ from tests.server import PATIENCE, ROOT
 # It sends messages of the sizes that it is given, and then says how many bytes it queued for the first.
 ECHO = """
 import json, socket, sys
-import django; django.setup()
 from daphne.server import Server
 from config import server as ours
 

@@ -144,4 +144,4 @@ def test_odds_stand_out_and_the_rest_stays_text():
 
 def test_a_guns_card_does_not_name_it_again_as_its_own_weapon():
     card = card_of(south_to_play(placed("gun", "empire/great-cannon", (36, 10)), dwarf_warriors()), "gun")
-    assert re.search(r"Great Cannon\s+60&quot;, S10, D6 wounds, no save\s", strip_tags(card))
+    assert re.search(r"Great Cannon\s+60&#34;, S10, D6 wounds, no save\s", strip_tags(card))

@@ -38,7 +38,7 @@ def shown(played, audience=SOUTH):
     for key in (*OURS, "rats"):
         parts += render.selection(scene, key), render.survey(scene, key, True)
     # A line that is drawn to the enemy ends where he can be seen to stand, but it must have no label.
-    html = re.sub(r'<path [^>]*>|<use [^>]*>|aim&quot;:\[.*?\]|data-pose="[^"]*"', "", "".join(parts))
+    html = re.sub(r'<path [^>]*>|<use [^>]*>|aim&#34;:\[.*?\]|data-pose="[^"]*"', "", "".join(parts))
     return html.replace('<g class="mark shot"></g>', "")
 
 

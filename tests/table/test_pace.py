@@ -76,7 +76,7 @@ def test_a_move_says_if_it_costs_the_shot(entry, models, inches, said, measuring
 @pytest.mark.parametrize(("entry", "models"), [("empire/halberdiers", 10), ("empire/hero", 1)])
 def test_what_is_left_of_a_move_is_in_its_preview_and_not_in_the_log(entry, models):
     played = game(troops(entry, models), MOVEMENT, away=30)
-    assert "3&quot; left, or 7&quot; by marching." in render.preview(played.scene(SOUTH), Advance("us", 1))
+    assert "3&#34; left, or 7&#34; by marching." in render.preview(played.scene(SOUTH), Advance("us", 1))
     (entry,) = played.give(Advance("us", 1))
     assert entry.event.text.endswith('1".')
 
@@ -149,7 +149,7 @@ def test_by_eye_the_page_reads_the_same_however_far_off_the_enemy_is(entry, mode
         parts = render.selection(scene, "us"), render.preview(scene, order), render.survey(scene, "us", True)
         # A line that is drawn to the enemy ends where he can be seen to stand.
         html = re.sub(r'<g class="mark (shot|charge)">.*?</g>', "", "".join(parts))
-        return re.sub(r"aim&quot;:\[.*?\]", "", html)
+        return re.sub(r"aim&#34;:\[.*?\]", "", html)
 
     assert shown(5, measuring=False) == shown(30, measuring=False)
     assert shown(5, measuring=True) != shown(7, measuring=True)

@@ -89,7 +89,7 @@ def test_a_monster_that_has_joined_a_regiment_is_shown_with_it():
 
 
 def test_a_pushed_bell_is_not_counted_as_a_clanrat():
-    page = Screen(scene_of(*pushed_bell()).page(dwarf_warriors(), armies=SKAVEN), [])
+    page = Screen(scene_of(*pushed_bell(), dwarf_warriors(), armies=SKAVEN)).page([])
     assert "Clanrats<tspan> 24<" in page["labels"]
     assert "<b>24</b>" in page["armies"]
 

@@ -61,11 +61,9 @@ class Migration(migrations.Migration):
             for model, fields in _NEW_FIELDS.items()
             for name, field in fields.items()
         ),
-        migrations.AddField(
-            "logentry",
-            "changes",
-            CompressedTextField(default="", help_text="A patch from the version before."),
-            preserve_default=False,
+        *(
+            migrations.AddField("logentry", name, CompressedTextField(default="", help_text=text), False)
+            for name, text in (("changes", "A patch from the version before."), ("compressed_events", ""))
         ),
         migrations.CreateModel(
             "PastSeed",

@@ -2,14 +2,15 @@
 
 import json
 import re
+from collections import Counter
 from datetime import timedelta
 from typing import Any
 
 from django.db import migrations
 from django.utils import timezone
-from collections import Counter
 from msgspec import Raw
 from msgspec.json import encode
+
 from rules.utils.patches import diff
 
 _SNAPSHOT = ("ground", "position", "question", "open_step", "units")
@@ -71,6 +72,7 @@ def _restart_clock(battle: Any) -> None:
 def write_patches(apps: Any, schema_editor: object) -> None:
     """Replaces each log entry's snapshot with a patch from the one before, and counts what each side has used."""
     battles = apps.get_model("battles", "Battle").objects
+    emptied = dict.fromkeys((*_SNAPSHOT, "events"), "")
     for battle in battles.only("version"):
         before: dict[str, Any] = {}
         used: Counter[str] = Counter()
@@ -79,7 +81,7 @@ def write_patches(apps: Any, schema_editor: object) -> None:
             after = _data_of(entry, before)
             old, new = Raw(encode({} if entry.version % _STRIDE == 1 else before)), Raw(encode(after))
             changes, before = encode(diff(old, new)).decode(), after
-            battle.log.filter(pk=pk).update(changes=changes, **dict.fromkeys(_SNAPSHOT, ""))
+            battle.log.filter(pk=pk).update(changes=changes, compressed_events=entry.events, **emptied)
             if entry.side:
                 texts = (changes, entry.order, entry.deputed, entry.events, entry.throws)
                 used.update({f"{entry.side}_orders": 1, f"{entry.side}_bytes": sum(map(len, texts))})
@@ -106,4 +108,6 @@ def _deadlines(battle: Any, first: timedelta | None) -> dict[int, timedelta | No
 class Migration(migrations.Migration):
     dependencies = [("battles", "0002_format_2")]
 
-    operations = [migrations.RunPython(step, migrations.RunPython.noop) for step in (copy_lines, fill, write_patches)]
+    operations = [
+        migrations.RunPython(step, migrations.RunPython.noop) for step in (copy_lines, fill, write_patches)
+    ]

@@ -1,4 +1,4 @@
-"""Drops the columns of the log that its patches have replaced."""
+"""Drops the columns of the log that its compressed patches and events have replaced."""
 
 from django.db import migrations
 
@@ -7,6 +7,9 @@ class Migration(migrations.Migration):
     dependencies = [("battles", "0003_upgrade_battles")]
 
     operations = [
-        migrations.RemoveField("logentry", name)
-        for name in ("ground", "position", "question", "open_step", "units")
+        *(
+            migrations.RemoveField("logentry", name)
+            for name in ("ground", "position", "question", "open_step", "units", "events")
+        ),
+        migrations.RenameField("logentry", "compressed_events", "events"),
     ]

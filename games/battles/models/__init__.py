@@ -16,6 +16,7 @@ from django.utils import timezone
 from games.accounts.computer import is_computer
 from games.accounts.models import Player
 from games.battles.models.battles import new_key, new_seed
+from games.battles.models.fields import CompressedTextField
 from rules.analysis.standing_orders import StandingOrders
 from rules.chapters.scenario.base import ScenarioRules
 from rules.chapters.scenario.registry import SCENARIOS
@@ -27,7 +28,6 @@ from rules.model.parts import Role
 from rules.names import Audience, Phase, Side
 from rules.saving import EVENTS
 from rules.terms import Scenario
-from games.battles.models.fields import CompressedTextField
 
 Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the game out
 
@@ -294,7 +294,7 @@ class LogEntry(Snapshot):
     side = models.CharField(max_length=5, choices=SIDES, blank=True)
     order = models.TextField(blank=True)
     deputed = models.TextField(help_text="The answers that standing orders then gave.")
-    events = models.TextField()
+    events = CompressedTextField()
     throws = models.TextField(help_text="Each die's number of faces, and the one that came up.")
     draws = models.TextField(default="[]", help_text="Each card or spell, and the deck that it came from.")
     changes = CompressedTextField(help_text="A patch from the version before.")
