@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import filterfalse, starmap, zip_longest
 from typing import Any, NamedTuple
 
 from msgspec import json
 from msgspec.structs import replace
 
+from games.battles import statements
 from games.battles.models import MACHINE_ROLES, Battle, BattleUnit, MachinePart
 from rules import saving
 from rules.analysis.story.score import running_score
@@ -17,9 +19,6 @@ from rules.model.terrain import Table
 from rules.model.units import Unit
 from rules.names import ModelId, Side, UnitId
 from rules.referee import State
-from itertools import filterfalse, starmap, zip_longest
-from games.battles import statements
-
 
 
 class _Placed(NamedTuple):
@@ -104,7 +103,9 @@ class UnitRows(NamedTuple):
     def write(self, battle: Battle) -> None:
         own, unique = {"battle_id": battle.pk}, ("battle_id", "slug")
         ids = statements.upsert(BattleUnit, [own | row for row in self.units], unique)
-        statements.upsert(MachinePart, [own | row | {"serves_id": ids[key]} for key, row in self.parts], unique)
+        statements.upsert(
+            MachinePart, [own | row | {"serves_id": ids[key]} for key, row in self.parts], unique
+        )
         if self.parts_gone:
             battle.machine_parts.filter(slug__in=self.parts_gone).delete()
         if self.units_gone:
@@ -120,7 +121,9 @@ def changed_rows(before: Position | None, after: Position) -> UnitRows:
     new_parts = _parts_of(changed.values())
     moved_or_hurt = (placed for slug, placed in new_parts.items() if old_parts.get(slug) != placed)
     parts = [(placed.unit, _part_row(placed)) for placed in moved_or_hurt]
-    return UnitRows(list(starmap(_unit_row, changed.items())), parts, gone, old_parts.keys() - new_parts.keys())
+    return UnitRows(
+        list(starmap(_unit_row, changed.items())), parts, gone, old_parts.keys() - new_parts.keys()
+    )
 
 
 def _has_own_row(model: Model) -> bool:
@@ -161,7 +164,3 @@ def _part_row(placed: _Placed) -> dict[str, object]:
         "state": model.fate.value,
         "data": as_text(replace(model, wounds=0, fate=Fate.ALIVE)),
     }
-
-
-
-

@@ -1,6 +1,8 @@
 """Starts battles, and applies orders, undos, rewinds and concessions. A `Refusal` leaves all as it was."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -23,8 +25,6 @@ from rules.names import Side
 from rules.orders import Order
 from rules.referee import Deputy, Ruling, State
 from rules.refusal import Refusal
-from contextlib import suppress
-from copy import copy
 
 Standing = dict[Side, StandingOrders]
 

@@ -65,7 +65,9 @@ def _caught_up(known: Version, battle: Battle) -> Version:
 def remember(battle: Battle, state: State, entry: LogEntry | None = None) -> Version:
     """Caches a version once the transaction commits. One that is rolled back may come again, and be different."""
     kept = Version(copy(battle), state, entry)
-    texts = [getattr(battle, name) for name in LARGE_COLUMNS] + ([entry.changes, entry.events] if entry else [])
+    texts = [getattr(battle, name) for name in LARGE_COLUMNS] + (
+        [entry.changes, entry.events] if entry else []
+    )
     size = size_of_state(state) + sum(map(len, texts))
     transaction.on_commit(lambda: _latest.put(battle.key, kept, size))
     return Version(battle, state, entry)

@@ -9,10 +9,10 @@ from games.battles import history, mapping, notifications, service_records, stat
 from games.battles.models import Battle, LogEntry, Snapshot
 from games.battles.signals import battle_ended, battle_moved
 from rules.dice import SeededDice
+from rules.engine.formats.documents import FORMAT
 from rules.engine.views import visible_events
 from rules.names import Side
 from rules.referee import Ruling, State
-from rules.engine.formats.documents import FORMAT
 
 # A process may have read the row long ago. These are its version, and all that can change without a new one.
 _AS_IT_WAS_READ = ("id", "version", "revision", "standing_orders", "visibility", "waiting_since", "warned")
@@ -92,7 +92,13 @@ def save_ruling(
     encoded.rows.write(battle)
 
     entry = {name: getattr(battle, name) for name in _SNAPSHOT} | texts
-    entry |= {"battle_id": battle.pk, "version": battle.version, "given": now, "side": side or "", "restores": restores}
+    entry |= {
+        "battle_id": battle.pk,
+        "version": battle.version,
+        "given": now,
+        "side": side or "",
+        "restores": restores,
+    }
     statements.insert(LogEntry, entry)
     states.remember(battle, state, LogEntry(**entry))
     notifications.announce(battle)

@@ -7,8 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from games.battles.models import Visibility
-from games.battles.models import LARGE_COLUMNS
+from games.battles.models import LARGE_COLUMNS, Visibility
 from games.campaigns import absence, services
 from games.campaigns.access import Visit, visit
 from games.campaigns.forms import CampaignForm, RealmChallengeForm, RealmForm, WordsForm

@@ -44,7 +44,10 @@ def rewritten(data: object, rewrite: Rewrite, key: str = "") -> object:
     match data:
         case dict():
             # A patch names the places of an array by their numbers.
-            return {name: rewritten(value, rewrite, key if name.isdecimal() else name) for name, value in data.items()}
+            return {
+                name: rewritten(value, rewrite, key if name.isdecimal() else name)
+                for name, value in data.items()
+            }
         case list() | tuple():
             return [rewritten(value, rewrite, key) for value in data]
         case str() if key in _WORDING:

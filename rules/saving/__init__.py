@@ -24,7 +24,6 @@ from rules.saving import validation
 Data = dict[str, Any]
 
 _POSITION_DEFAULTS = {f.name: f.default for f in msgspec.structs.fields(Position)}
-_BULKY = ("table", "secrets")
 
 
 def unit_to_data(unit: Unit) -> Data:
@@ -66,7 +65,7 @@ def units_to_data(
     return [(key, None if like.get(key) == unit else unit_to_data(unit)) for key, unit in units.items()]
 
 
-def fields_of(position: Position, but: Container[str]) -> Data:
+def fields_of(position: Position, but: Container[str] = ()) -> Data:
     """Returns a position's fields for an encoder, without those that have their default."""
     return {
         name: value
@@ -76,21 +75,25 @@ def fields_of(position: Position, but: Container[str]) -> Data:
 
 
 def position_to_data(position: Position, like: Position | None = None) -> Data:
-    """Returns a position as data. What is bulky and seldom changes is left out, if it is just as it is in `like`."""
-    shared = [name for name in _BULKY if like and getattr(like, name) == getattr(position, name)]
-    data: Data = msgspec.to_builtins(fields_of(position, but=("units", *shared)))
-    units = units_to_data(position.units, like.units if like else {})
-    return data | {"units": units} | ({"shared": shared} if shared else {})
+    """Returns a position as data. A field that is just as it is in `like` is only listed, as shared."""
+    fields, others = fields_of(position), asdict(like) if like else {}
+    own = {name: value for name, value in fields.items() if value != others.get(name)}
+    data: Data = msgspec.to_builtins(_without(own, "units"))
+    if "units" in own:
+        data["units"] = units_to_data(position.units, others.get("units", {}))
+    return data | {"shared": [name for name in fields if name not in own]} if like else data
 
 
 def position_from_data(data: Data, like: Position | None = None) -> Position:
     """Reads data of the present format."""
-    known = like.units if like else {}
-    units = {unit_id: _unit_from_data(unit) if unit else known[unit_id] for unit_id, unit in data["units"]}
-    shared = {name: getattr(like, name) for name in _BULKY if like and name in data.get("shared", ())}
-    position = msgspec.convert(_without(data, "shared") | shared | {"units": {}}, Position)
+    others = asdict(like) if like else {}
+    shared = {name: others[name] for name in data.get("shared", ())}
+    known = others.get("units", {})
+    if "units" not in shared:
+        shared["units"] = {key: _unit_from_data(unit) if unit else known[key] for key, unit in data["units"]}
+    position = replace(msgspec.convert(_without(data, "shared") | shared | {"units": {}}, Position), **shared)
     validation.check_position(position)
-    return replace(position, units=units)
+    return position
 
 
 def open_step_to_data(open_step: OpenStep, position: Position) -> Data:

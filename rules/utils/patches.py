@@ -62,7 +62,9 @@ def keys_in(patch: Patch) -> Collection[str]:
 
 def _changes(old: dict[str, Raw], new: dict[str, Raw]) -> dict[str, Patch]:
     changes = {
-        key: diff(old[key], text) if key in old else [text] for key, text in new.items() if old.get(key) != text
+        key: diff(old[key], text) if key in old else [text]
+        for key, text in new.items()
+        if old.get(key) != text
     }
     return changes | {key: [] for key in old if key not in new}
 

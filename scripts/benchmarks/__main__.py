@@ -9,7 +9,19 @@ from django.core.management import call_command
 from benchmarks.figures import Run
 from benchmarks.server import forget_the_host
 
-PARTS = ("referee", "orders", "builder", "pages", "crowd", "costs", "computer", "clicks", "feel", "kills")
+PARTS = (
+    "referee",
+    "orders",
+    "builder",
+    "pages",
+    "crowd",
+    "processes",
+    "costs",
+    "computer",
+    "clicks",
+    "feel",
+    "kills",
+)
 
 
 def main() -> None:
@@ -17,6 +29,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--quick", action="store_true", help="a tenth of the work, to see that it runs")
     parser.add_argument("--seed", type=int, default=0, help="for other battles than the usual ones")
+    parser.add_argument("--against", default="", metavar="COMMIT", help="run `crowd` on that commit too")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part called {', '.join(sorted(unknown))}")
@@ -28,7 +41,7 @@ def main() -> None:
         call_command("migrate", verbosity=0)
         for part in options.parts or PARTS:
             print(f"\n## {part}\n", flush=True)
-            import_module(f"benchmarks.{part}").measure(Run(options.seed, options.quick))
+            import_module(f"benchmarks.{part}").measure(Run(options.seed, options.quick, options.against))
 
 
 if __name__ == "__main__":

@@ -1,67 +1,132 @@
-"""Two hundred battles at once on one process, for ten minutes; and lighter loads to compare it with."""
+"""The most orders a second that a site takes from a crowd, with its 95th percentile within three times idle."""
 
+import shutil
 import subprocess
-from concurrent.futures import ThreadPoolExecutor, wait
-from itertools import cycle, islice
-from statistics import median
-from time import monotonic
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from math import inf, sqrt
+from pathlib import Path
+from statistics import mean, median
+from tempfile import TemporaryDirectory
+from typing import Self
+
+from msgspec import Struct, json
 
 from benchmarks.figures import Run, percentile, print_table
-from benchmarks.server import Server
-from benchmarks.staging import Rehearsal, plan_for, rehearse, stage
-from benchmarks.thinking import Thinking
-from benchmarks.viewers import Plan, Timing, timed
+from benchmarks.server import ROOT
 
-BATTLES, VIEWERS = 200, 10
-INTERVAL, ORDERS = 5000, 120  # ms between a battle's orders, and how many it has
+BATTLES = 200
+# Orders at each battle: to warm up, for the idle figure, at each rate that is tried, and while memory is watched.
+WARM_UP, IDLE, TRIAL, SOAK = 1, 3, 5, 8
+TRIALS, SOAKS = 6, 5
+ORDERS_IN_ALL = WARM_UP + 2 * IDLE + TRIALS * TRIAL + SOAKS * SOAK
 
-Timings = list[list[Timing]]  # for each battle, each of its orders
+_PROGRAM = "import django; django.setup(); from benchmarks.crowded_site import serve_rounds; serve_rounds()"
+
+
+class Crowd(Struct):
+    seed: int
+    battles: int
+    processes: int  # one is on SQLite, and more are on PostgreSQL and Redis
+
+
+class Round(Struct):
+    orders: int  # at each battle
+    rate: float = 0  # orders a second, or none for one at a time
+    beside_thought: bool = False
+
+
+class Outcome(Struct):
+    times: list[float]
+    megabytes: int
+
+    @property
+    def tail(self) -> float:
+        return percentile(self.times, 95)
+
+
+class Search:
+    """Looks for one site's highest rate, a round at a time, so that sites can take turns."""
+
+    def __init__(self, name: str, checkout: Path, crowd: Crowd) -> None:
+        self.name, self._checkout, self._crowd = name, checkout, crowd
+        self.held, self.failed = 0.0, inf
+
+    def __enter__(self) -> Self:
+        program = f"import sys; sys.path[:0] = ['.', 'scripts']; {_PROGRAM}"
+        self._site = subprocess.Popen(
+            [sys.executable, "-c", program], cwd=self._checkout, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+        self._ask(self._crowd)
+        self.play(Round(WARM_UP))
+        self.idle = self.play(Round(IDLE))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._site.communicate()
+
+    def play(self, asked: Round) -> Outcome:
+        return json.decode(self._ask(asked), type=Outcome)
+
+    def try_next_rate(self) -> tuple[object, ...]:
+        """Tries a rate between the highest that held and the lowest that failed, and returns a row for the table."""
+        if self.held:
+            rate = min(1.4 * self.held, sqrt(self.held * self.failed))
+        else:
+            rate = min(700 / mean(self.idle.times), self.failed / 1.4)
+        outcome = self.play(Round(TRIAL, rate))
+        ratio = outcome.tail / self.idle.tail
+        self.held, self.failed = (rate, self.failed) if ratio <= 3 else (self.held, rate)
+        return self.name, round(rate), median(outcome.times), outcome.tail, ratio
+
+    def _ask(self, request: object) -> bytes:
+        assert self._site.stdin
+        assert self._site.stdout
+        self._site.stdin.write(json.encode(request) + b"\n")
+        self._site.stdin.flush()
+        return self._site.stdout.readline() or sys.exit(f"{self.name} has failed.")
 
 
 def measure(run: Run) -> None:
-    orders = run.count(ORDERS)
-    rehearsals = [rehearse(f"crowd/{run.seed}/{number}", turns=6) for number in range(run.count(20))]
-    with Server() as server:
+    alone = Crowd(run.seed, run.count(BATTLES), processes=1)
+    with ExitStack() as stack:
+        searches = [stack.enter_context(Search("One process", ROOT, alone))]
+        if run.against:
+            checkout = stack.enter_context(_checkout_of(run.against))
+            searches.append(stack.enter_context(Search(f"One process, at {run.against}", checkout, alone)))
+        find_most(searches)
+        ours = searches[0]
+        soaks = [ours.play(Round(SOAK, ours.held)) for _ in range(SOAKS)]
+        times = [ms for soak in soaks for ms in soak.times]
+        print(
+            f"Over {len(times):,} more orders at that rate, the 95th percentile was {percentile(times, 95):.1f} ms."
+        )
+        print(f"Resident megabytes meanwhile: {', '.join(str(soak.megabytes) for soak in soaks)}.")
+        ratio = ours.play(Round(IDLE, beside_thought=True)).tail / ours.idle.tail
+        print(
+            f"Beside the computer's turns and simulated odds, the idle 95th percentile is {ratio:.2f} times as long."
+        )
 
-        def plan(battles: list[Rehearsal], interval: float = 0) -> Plan:
-            return plan_for([stage(server, battle, VIEWERS, orders) for battle in battles], interval)
 
-        def crowd(size: int, interval: float) -> list[Plan]:
-            return [plan(list(islice(cycle(rehearsals), size)), interval)]
-
-        loads = {"One battle at a time": _in_turn([plan([each]) for each in rehearsals])}
-        thinking = Thinking(server, rehearsals)
-        loads["The same, beside long thought"], _ = _beside(thinking, server, [plan([e]) for e in rehearsals])
-        # As many orders a second as half the crowd gives, from fewer battles, so that it is soon over.
-        lighter = crowd(len(rehearsals), INTERVAL * len(rehearsals) / (BATTLES / 2))
-        loads["20 orders a second"], _ = _beside(thinking, server, lighter)
-        loads[f"{BATTLES} at once"], memory = _beside(thinking, server, crowd(BATTLES, INTERVAL))
-    times = {name: [timing.ms for battle in battles for timing in battle] for name, battles in loads.items()}
-    idle = percentile(times["One battle at a time"], 95)
+def find_most(searches: list[Search]) -> None:
     print_table(
-        ("Load", "Orders", "Median ms", "95th percentile ms", "That to the idle figure"),
-        (
-            (name, len(ms), median(ms), percentile(ms, 95), percentile(ms, 95) / idle)
-            for name, ms in times.items()
-        ),
+        ("Site", "Orders a second", "Median ms", "95th percentile ms", "That to the idle figure"),
+        (search.try_next_rate() for _ in range(TRIALS) for search in searches),
     )
-    print(f"Meanwhile {thinking}.")
-    print(f"Resident megabytes, minute by minute: {', '.join(map(str, memory))}.")
+    print_table(
+        ("Site", "Idle median ms", "Idle 95th percentile ms", "Most orders a second"),
+        ((each.name, median(each.idle.times), each.idle.tail, round(each.held)) for each in searches),
+    )
 
 
-def _in_turn(plans: list[Plan]) -> Timings:
-    return [battle for plan in plans for battle in timed(plan)]
-
-
-def _beside(thinking: Thinking, server: Server, plans: list[Plan]) -> tuple[Timings, list[int]]:
-    """And the server's megabytes at each minute."""
-    memory: list[int] = []
-    with ThreadPoolExecutor() as thread:
-        playing, started = thread.submit(_in_turn, plans), monotonic()
-        while not wait([playing], timeout=1).done:
-            thinking.prompt()
-            if monotonic() - started > 60 * (len(memory) + 1):
-                memory.append(
-                    int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.pid)])) // 1024
-                )
-        return playing.result(), memory
+@contextmanager
+def _checkout_of(commit: str) -> Iterator[Path]:
+    """Gives a folder with another commit's code, and these benchmarks."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        subprocess.run(["git", "archive", "--output", folder / "code.zip", commit], cwd=ROOT, check=True)
+        shutil.unpack_archive(folder / "code.zip", folder)
+        shutil.copytree(ROOT / "scripts", folder / "scripts", dirs_exist_ok=True)
+        (folder / "build").symlink_to(ROOT / "build")
+        yield folder

@@ -7,6 +7,7 @@ from typing import NamedTuple
 class Run(NamedTuple):
     seed: int
     quick: bool
+    against: str = ""  # another commit, to measure turn about
 
     def count(self, in_full: int) -> int:
         return max(in_full // 10, 1) if self.quick else in_full

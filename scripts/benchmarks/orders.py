@@ -1,13 +1,16 @@
 """From an order to its arrival at the last viewer, beside boardgame.io."""
 
+from collections import defaultdict
+from itertools import product
 from statistics import median
 
+from django.db import connection
 from msgspec import json
 
 from benchmarks import rival
 from benchmarks.figures import Run, percentile, print_table
 from benchmarks.server import Server
-from benchmarks.staging import plan_for, rehearse, stage
+from benchmarks.staging import Rehearsal, plan_for, rehearse, stage, stored
 from benchmarks.viewers import Timing, timed
 from rules.orders import Advance, Move
 from rules.saving import position_to_data
@@ -23,15 +26,21 @@ def measure(run: Run) -> None:
     )
     print(f"{len(exchanges)} orders of {len(battles)} whole battles. A position is {len(state):,} bytes.\n")
 
-    results: dict[tuple[int, str], list[Timing]] = {}
+    results: dict[tuple[int, str], list[Timing]] = defaultdict(list)
     with Server() as server:
-        timed(plan_for([stage(server, warm_up, 3)]))
-        for viewers in AUDIENCES:
-            tables = (timed(plan_for([stage(server, battle, viewers)]))[0] for battle in battles)
-            results[viewers, "Misfire"] = [timing for table in tables for timing in table]
+
+        def play(battle: Rehearsal, viewers: int) -> list[Timing]:
+            return timed(plan_for([stage([server], stored(battle), battle.exchanges, viewers)]))
+
+        play(warm_up, 3)
+        empty = _database_bytes()
+        # The servers take turns, as the machine's speed drifts.
+        for viewers, battle in product(AUDIENCES, battles):
+            results[viewers, "Misfire"] += play(battle, viewers)
             for variant in rival.VARIANTS:
-                moves = rival.time_moves(state, variant, viewers, 20 + run.count(60))
-                results[viewers, f"boardgame.io, {variant}"] = moves[20:]  # the first warm it up
+                moves = rival.time_moves(state, variant, viewers, 20 + run.count(30))
+                results[viewers, f"boardgame.io, {variant}"] += moves[20:]  # the first warm it up
+        on_disk = (_database_bytes() - empty) / len(AUDIENCES) / len(battles)
 
     def middle(viewers: int, server: str) -> float:
         return median(timing.ms for timing in results[viewers, server])
@@ -55,3 +64,10 @@ def measure(run: Run) -> None:
     print(
         f"A move sends a median of {least:,.0f} bytes to a spectator, and {most:,.0f} to the player who made it."
     )
+    print(f"A whole battle adds {on_disk / 1e6:.2f} MB to the database.")
+
+
+def _database_bytes() -> int:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        return int(cursor.fetchone()[0])

@@ -21,15 +21,14 @@ def time_moves(state: bytes, variant: str, viewers: int, moves: int) -> list[Tim
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
             try:
                 assert server.stdout
-                host = f"127.0.0.1:{int(server.stdout.readline())}"
+                origin = f"http://127.0.0.1:{int(server.stdout.readline())}"
                 table = Table(
-                    url=f"ws://{host}/socket.io/?EIO=4&transport=websocket",
-                    origin=f"http://{host}",
-                    viewers=[_viewer(str(seat) if seat < 2 else None) for seat in range(viewers)],
+                    path="/socket.io/?EIO=4&transport=websocket",
+                    viewers=[_viewer(origin, str(seat) if seat < 2 else None) for seat in range(viewers)],
                     orders=[_move(number) for number in range(moves)],
                 )
                 updated = '"patch"' if variant == "deltaState" else '"update"'
-                return timed(Plan([table], seated='["sync"', updated=updated, refused='"error"'))[0]
+                return timed(Plan([table], seated='["sync"', updated=updated, refused='"error"'))
             finally:
                 server.kill()
 
@@ -39,9 +38,9 @@ def _event(*arguments: object) -> str:
     return f"42/battle,{json.encode(arguments).decode()}"
 
 
-def _viewer(player: str | None) -> Viewer:
+def _viewer(origin: str, player: str | None) -> Viewer:
     return Viewer(
-        replies={"0{": "40/battle,", "40/battle": _event("sync", "match", player, None, 2), "2": "3"}
+        origin, replies={"0{": "40/battle,", "40/battle": _event("sync", "match", player, None, 2), "2": "3"}
     )
 
 

@@ -1,7 +1,8 @@
 """Battles that are played once in memory, and then again, order for order, through a server."""
 
+from collections.abc import Sequence
 from hashlib import sha256
-from itertools import count
+from itertools import count, cycle
 from random import Random
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from msgspec import json
 from benchmarks.server import Server
 from benchmarks.viewers import Move, Plan, Table, Viewer
 from games.accounts.models import Player
-from games.battles.models import Battle
+from games.battles.models import Battle, BattleUnit, MachinePart
+from games.battles.models.battles import new_key
 from games.battles.services import set_standing_orders, start_from
 from rules.analysis.standing_orders import StandingOrders
 from rules.armies.ready_made import ready_made
@@ -49,27 +51,48 @@ def rehearse(seed: str, turns: int = 4) -> Rehearsal:
 
 def stored(rehearsal: Rehearsal) -> Battle:
     """With the rehearsal's dice, and no standing orders, so that it asks the same questions."""
-    players = {side: Player.objects.create_user(f"{side}-{next(_numbers)}") for side in Side}
-    battle = start_from(rehearsal.opening, players, seed=sha256(rehearsal.seed.encode()).digest())
+    battle = start_from(rehearsal.opening, _new_players(), seed=sha256(rehearsal.seed.encode()).digest())
     for side in Side:
         battle = set_standing_orders(battle.key, side, StandingOrders(army={}))
     return battle
 
 
-def stage(server: Server, rehearsal: Rehearsal, viewers: int, orders: int | None = None) -> Table:
-    """The first two viewers are its players, logged in."""
-    battle = stored(rehearsal)
-    given = enumerate(rehearsal.exchanges[:orders], battle.version)
+def stage(servers: Sequence[Server], battle: Battle, to_come: list[Exchange], viewers: int) -> Table:
+    """Seats viewers at a battle, on each server in turn. The first two are its players, logged in."""
+    cookies = [*(cookie_of(battle.player(side)) for side in Side), *[""] * (viewers - 2)]
     return Table(
-        url=f"ws://127.0.0.1:{server.port}/ws/battles/{battle.key}/",
-        origin=server.url,
-        viewers=[*(Viewer(cookie_of(battle.player(side))) for side in Side), *[Viewer()] * (viewers - 2)],
-        orders=[_move(version, exchange) for version, exchange in given],
+        path=f"/ws/battles/{battle.key}/",
+        viewers=[Viewer(server.url, cookie) for server, cookie in zip(cycle(servers), cookies)],
+        orders=[_move(version, exchange) for version, exchange in enumerate(to_come, battle.version)],
     )
 
 
-def plan_for(staged: list[Table], interval: float = 0) -> Plan:
-    return Plan(staged, 'id="version"', 'id="version"', 'id="refusal"', interval)
+def copy_of(battle: Battle) -> Battle:
+    """Copies a battle as it stands, for new players. Its log has only the latest entry."""
+    twin = Battle.objects.get(pk=battle.pk)
+    twin.pk, twin.key, (twin.south, twin.north) = None, new_key(), _new_players().values()
+    twin.save()
+    units, parts, entry = (
+        {unit.pk: unit for unit in battle.units.all()},
+        [*battle.machine_parts.all()],
+        battle.log.latest("version"),
+    )
+    for row in (*units.values(), *parts, entry):
+        row.pk, row.battle = None, twin
+    BattleUnit.objects.bulk_create(units.values())
+    for part in parts:
+        part.serves = units[part.serves_id]
+    MachinePart.objects.bulk_create(parts)
+    entry.save()
+    return twin
+
+
+def _new_players() -> dict[Side, Player]:
+    return {side: Player.objects.create_user(f"{side}-{next(_numbers)}") for side in Side}
+
+
+def plan_for(staged: list[Table]) -> Plan:
+    return Plan(staged, 'id="version"', 'id="version"', 'id="refusal"')
 
 
 def cookie_of(player: Player) -> str:

@@ -24,18 +24,12 @@ class Thinking:
         self._battles = Battle.objects.filter(south=computer())
         self._seeds = (f"{rehearsals[0].seed}/computer/{number}" for number in count())
         self._odds = _request_for_odds(server, rehearsals)
-        self._odds_given = 0
 
     def prompt(self) -> None:
         with urlopen(self._odds) as response:
             assert b"trial shots" in response.read()
-        self._odds_given += 1
         if self._battles.exclude(awaiting="").count() < COMPUTERS_BATTLES:
             start_from(opening_of(next(self._seeds)), dict.fromkeys(Side, computer()))
-
-    def __str__(self) -> str:
-        orders = sum(battle.version - 1 for battle in self._battles)
-        return f"the computer gave {orders:,} orders, and {self._odds_given:,} shots had their odds simulated"
 
 
 def _request_for_odds(server: Server, rehearsals: Sequence[Rehearsal]) -> Request:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 from msgspec import Struct, json
 
@@ -12,6 +13,7 @@ from benchmarks.server import ROOT
 
 
 class Viewer(Struct):
+    origin: str  # of its server
     cookie: str = ""
     replies: dict[str, str] = {}  # what to send when a message begins so
 
@@ -22,8 +24,7 @@ class Move(Struct):
 
 
 class Table(Struct):
-    url: str
-    origin: str
+    path: str
     viewers: list[Viewer]
     orders: list[Move]
 
@@ -33,8 +34,6 @@ class Plan(Struct):
     seated: str  # somewhere in the first whole view
     updated: str  # in the opening of an update
     refused: str
-    interval: float = 0  # ms from one order to the next at a table
-    rest: float = 25  # the least ms between an update and the next order
 
 
 class Timing(Struct):
@@ -43,12 +42,38 @@ class Timing(Struct):
     least: int  # and of the smallest
 
 
-def timed(plan: Plan) -> list[list[Timing]]:
-    """For each table, each of its orders."""
-    done = subprocess.run(node("viewers.js"), input=json.encode(plan), stdout=subprocess.PIPE, check=False)
-    if done.returncode:
-        sys.exit("The viewers gave up.")
-    return json.decode(done.stdout, type=list[list[Timing]])
+class Viewers:
+    """Holds a plan's sockets open, from one round of orders to the next."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+
+    def __enter__(self) -> Self:
+        self._process = subprocess.Popen(node("viewers.js"), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._ask(self._plan)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._process.communicate()
+
+    def play(self, orders: int, interval: float = 0) -> list[Timing]:
+        """Gives each table's next orders, `interval` ms apart. With no interval, the tables take turns."""
+        return self._ask({"orders": orders, "interval": interval})
+
+    def _ask(self, request: object) -> list[Timing]:
+        assert self._process.stdin
+        assert self._process.stdout
+        self._process.stdin.write(json.encode(request) + b"\n")
+        self._process.stdin.flush()
+        if not (answer := self._process.stdout.readline()):
+            sys.exit("The viewers gave up.")
+        return json.decode(answer, type=list[Timing])
+
+
+def timed(plan: Plan) -> list[Timing]:
+    """Gives all of a plan's orders, one at a time."""
+    with Viewers(plan) as viewers:
+        return viewers.play(max(len(table.orders) for table in plan.tables))
 
 
 def node(script: str) -> list[str]:

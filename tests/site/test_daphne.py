@@ -14,6 +14,8 @@ from tests.server import PATIENCE, ROOT
 ECHO = """
 import json, socket, sys
 from daphne.server import Server
+from django.conf import settings
+settings.configure()
 from config import server as ours
 
 async def application(scope, receive, send):

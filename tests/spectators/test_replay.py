@@ -83,7 +83,8 @@ def test_each_viewer_sees_only_his_own_secrets_until_the_end(browser_of, battle,
     assert shown(None) == shown(north) == (["south", "north"], 2)
 
 
-def test_a_step_reads_no_more_late_in_a_battle_than_early(client, south, north):
+def test_a_step_reads_no_more_late_in_a_battle_than_early(client, south, north, monkeypatch):
+    monkeypatch.setattr(history, "_STRIDE", 10)
     battle = answer_until(start(south, north), lambda state: state.position.result)
     assert any(map(history.is_whole, range(2, battle.version)))
 

@@ -1,12 +1,14 @@
 // Gives orders down websockets, and times each until every socket at its table has had the update.
-// It parses nothing, so that it costs either server the same. The plan and its fields are in ../viewers.py.
+// It parses nothing, so that it costs either server the same. Its first line of input is a plan, and each later
+// one a round of orders. Their fields are in ../viewers.py.
 
-const { readFileSync } = require("node:fs");
+const { createInterface } = require("node:readline");
 const { setTimeout: sleep } = require("node:timers/promises");
 const WebSocket = require("ws");
 
 const PATIENCE = 60_000;
-const plan = JSON.parse(readFileSync(0, "utf8"));
+const REST = 25; // the least ms between an update and the next order at its table
+let plan;
 
 function fail(why) {
   console.error(why);
@@ -18,9 +20,9 @@ function within(promise, what) {
   return promise.finally(() => clearTimeout(timer));
 }
 
-function seat(table, { cookie, replies }, onUpdate) {
-  const options = { origin: table.origin, headers: { cookie }, perMessageDeflate: false, skipUTF8Validation: true };
-  const socket = new WebSocket(table.url, options);
+function seat(table, { origin, cookie, replies }, onUpdate) {
+  const options = { origin, headers: { cookie }, perMessageDeflate: false, skipUTF8Validation: true };
+  const socket = new WebSocket(origin.replace("http", "ws") + table.path, options);
   let seated = false;
   socket.on("error", fail).on("close", (code) => fail(`A socket was closed with ${code}`));
   return new Promise((resolve) =>
@@ -47,10 +49,10 @@ async function gather(table) {
   return party;
 }
 
-async function play(party, delay) {
+async function play(party, { orders, interval }, delay) {
   const timings = [];
   await sleep(delay);
-  for (const { viewer, text } of party.table.orders) {
+  for (const { viewer, text } of party.table.orders.splice(0, orders)) {
     let waiting = party.sockets.length;
     let [size, least] = [0, Infinity];
     const arrived = new Promise((resolve) => {
@@ -63,17 +65,34 @@ async function play(party, delay) {
     party.sockets[viewer].send(text);
     const ms = (await within(arrived, text)) - sent;
     timings.push({ ms, size, least });
-    await sleep(Math.max(plan.interval - ms, plan.rest));
+    await sleep(Math.max(timings.length < orders ? interval - ms : 0, REST));
   }
+  return timings;
+}
+
+/** With an interval, all tables play together, and their orders are spread evenly. With none, they take turns. */
+async function playRound(parties, round) {
+  if (round.interval) {
+    return Promise.all(parties.map((party, n) => play(party, round, (round.interval * n) / parties.length)));
+  }
+  const timings = [];
+  for (const party of parties) timings.push(await play(party, round, 0));
   return timings;
 }
 
 async function main() {
   const parties = [];
-  for (const table of plan.tables) parties.push(await gather(table));
-  await sleep(500);
-  const timings = await Promise.all(parties.map((party, n) => play(party, (plan.interval * n) / parties.length)));
-  process.stdout.write(JSON.stringify(timings), () => process.exit(0));
+  for await (const line of createInterface({ input: process.stdin })) {
+    if (plan) {
+      console.log(JSON.stringify((await playRound(parties, JSON.parse(line))).flat()));
+      continue;
+    }
+    plan = JSON.parse(line);
+    for (const table of plan.tables) parties.push(await gather(table));
+    await sleep(500);
+    console.log("[]");
+  }
+  process.exit(0);
 }
 
 main();
