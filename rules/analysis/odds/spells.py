@@ -10,7 +10,7 @@ from rules.analysis.odds.branching import odds_of
 from rules.analysis.odds.budget import Budget
 from rules.analysis.odds.simulation import played_out, scratch_battle, wounds_between
 from rules.chapters.magic.aims import Casting
-from rules.chapters.magic.casting import casting_ordered, is_hampered, take_effect
+from rules.chapters.magic.casting import casting_ordered, is_hampered, mark_as_cast, take_effect
 from rules.chapters.psychology.attitudes import is_in_frenzy, relies_on_friends
 from rules.dice import Dice
 from rules.model.position import Position
@@ -55,6 +55,7 @@ def _has_taken_hold(before: Position, after: Position, casting: Casting) -> bool
 
 def _one_casting(position: Position, casting: Casting, dice: Dice) -> SpellOdds:
     battle, enemy = scratch_battle(position, dice), casting.side.enemy
+    mark_as_cast(battle, casting)
     if not is_hampered(battle, casting):
         take_effect(battle, casting)
     after = regenerated(played_out(battle.position, dice), dice)

@@ -103,11 +103,17 @@ def _is_stopped_at_target(battle: Battle, casting: Casting) -> bool:
     return wards_off(battle, casting, unit, casting.target.model)
 
 
+def mark_as_cast(battle: Battle, casting: Casting) -> None:
+    """Counts a spell as cast in this phase (MAG-15). The count gives a lasting spell a key of its own."""
+    name = casting.item.name if casting.item else casting.spell.rule
+    battle.update_magic(cast=(*battle.position.magic.cast, (casting.caster.model.id, name)))
+
+
 def _declare(battle: Battle, casting: Casting, payment: Payment) -> None:
     """Makes a spell public, and marks it as cast in this phase whatever comes of it (MAG-15)."""
     caster, spell, magic = casting.caster, casting.spell, battle.position.magic
     wizard = caster.model.id
-    battle.update_magic(cast=(*magic.cast, (wizard, casting.item.name if casting.item else spell.rule)))
+    mark_as_cast(battle, casting)
     if not casting.item and spell.rule not in (known := magic.known.get(wizard, ())):
         battle.update_magic(known=magic.known | {wizard: (*known, spell.rule)})
     text = f"{caster.name} casts {spell.name} at {casting.target.name}{payment.phrase}."

@@ -1,18 +1,20 @@
 """The odds of a spell that is not countered, against what the referee rolls."""
 
 import pytest
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from rules.analysis.odds.budget import Budget
 from rules.analysis.odds.spells import spell_odds
-from rules.battle import queued
+from rules.battle import queued, without_dice
 from rules.chapters.harm.regeneration import regenerate
+from rules.chapters.magic.casting import cast_as_ordered
 from rules.chapters.magic.phase import casting_spells
 from rules.chapters.magic.spells.catalogue import spell_named, spells
 from rules.chapters.magic.targets import aims_for, casters
 from rules.chapters.psychology.panic import panic_at_casualties
 from rules.engine.events import EventKind
 from rules.engine.views import see
+from rules.model.magic import Card
 from rules.orders import Cast
 from tests.rules.field import NORTH, SOUTH, Field, north, patch, south
 from tests.rules.magic.coven import POWER, mage
@@ -121,3 +123,14 @@ def test_a_known_protection_counts_and_a_secret_one_does_not():
     warded = able_to_cast("BMS-7", hero).carries("foe", "amulet-of-fire").position
     assert spell_odds(warded, Cast("mage", "BMS-7", "foe")).takes_hold == pytest.approx(0.5)
     assert spell_odds(see(warded, None, SOUTH).position, Cast("mage", "BMS-7", "foe")).takes_hold == 1
+
+
+def test_mag_37_a_second_copy_takes_hold_in_place_of_the_first():
+    curse = Cast("mage", "BMS-7", "foe")
+    field = (
+        Field(mage(2), foot()).knows("mage", "BMS-7", "BMS-7").holds(SOUTH, Card.TOTAL_POWER, POWER, POWER)
+    )
+    battle = without_dice(field.position)
+    cast_as_ordered(battle, replace(curse, pay="total-power"))
+    assert len(battle.position.magic.in_play) == 1
+    assert spell_odds(battle.position, curse).takes_hold == 1
