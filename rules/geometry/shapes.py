@@ -19,7 +19,7 @@ Axis = tuple[float, float, float, float]  # a unit normal, and the shape's least
 class Shape:
     """A convex polygon, its corners in anticlockwise order."""
 
-    __slots__ = ("_area", "_axes", "_circle", "east", "north", "points", "south", "west")
+    __slots__ = ("_area", "_axes", "_centre", "_circle", "east", "north", "points", "south", "west")
 
     def __init__(self, points: Sequence[Point], axes: list[Axis] | None = None) -> None:
         self.points = points
@@ -36,6 +36,7 @@ class Shape:
         self.west, self.east, self.south, self.north = west, east, south, north
         self._axes = axes
         self._area: float | None = None
+        self._centre: Point | None = None
         self._circle: Circle | None = None
 
     @property
@@ -62,7 +63,9 @@ class Shape:
 
     @property
     def centre(self) -> Point:
-        return middle(self.points)
+        if self._centre is None:
+            self._centre = middle(self.points)
+        return self._centre
 
     @property
     def area(self) -> float:

@@ -14,24 +14,33 @@ from msgspec.structs import replace
 from rules import referee
 from rules.battle import Battle, without_dice
 from rules.chapters import screens, sight
+from rules.chapters.deployment import placing
 from rules.chapters.movement import charge_paths
 from rules.chapters.movement.block_move import BlockMove
 from rules.chapters.movement.intended_moves import PlainRoutes
 from rules.chapters.movement.route_search import RouteSearch
 from rules.chapters.movement.routes import cheapest_first
+from rules.chapters.terrain.chart import PIECES, River
+from rules.chapters.terrain.generation import laying
+from rules.chapters.terrain.pieces import is_hopeless, lay
 from rules.dice import SeededDice
 from rules.engine.records import Recall, Records
 from rules.geometry.points import Pose, along
 from rules.model.position import Position
 from rules.model.units import UNIT_FACTS
-from rules.orders import Move
+from rules.names import Side
+from rules.orders import Move, PlaceTerrain
+from rules.refusal import Refusal
 from rules.saving import state_from_data, state_to_data
+from rules.scenarios.tables import tables
 from rules.selfplay.battles import exchanges, random_battle
+from rules.utils.sorting import lazily_sorted
 from tests.rules.movement.sequences import sequence
 
 ARMIES = ("orcs-and-goblins", "skaven", "dwarfs")
 
 
+@cache
 def opening(army):
     return random_battle(f"shortcuts-{army}", points=2000, army=army)
 
@@ -149,3 +158,43 @@ def test_no_plain_route_is_cheaper_than_its_kinds_bound_and_the_cheapest_come_fi
             search.router.costed(route) for route in PlainRoutes(search, Move("unit", goal.at, goal.facing))
         ]
         assert plain == cheapest_first(plain)
+
+
+def test_a_river_that_looks_hopeless_is_refused():
+    random, hopeless = Random(0), 0
+    rivers = [slug for slug, piece in PIECES.items() if isinstance(piece, River)]
+    for table, slug, _ in product(tables().values(), rivers, range(15)):
+        question = laying(replace(opening(ARMIES[0]), table=table), Side.SOUTH, "BAT-4", "A river", slug)
+        order = PlaceTerrain(slug, (random.uniform(0, 72), random.uniform(0, 24)), random.randrange(360))
+        if is_hopeless(table, question, order):
+            hopeless += 1
+            with pytest.raises(Refusal):
+                lay(table, question, order)
+    assert hopeless
+
+
+def test_a_group_is_made_only_when_the_reader_gets_as_far_as_its_bound():
+    made = []
+
+    def group(least, *costs):
+        return least, lambda: made.append(least) or [(cost,) for cost in costs]
+
+    rows = lazily_sorted([group(5, 7, 5), group(0, 6, 1, 4), group(9, 9)])
+    assert ([next(rows), next(rows)], made) == ([(1,), (4,)], [0])
+    assert list(rows) == [(5,), (6,), (7,), (9,)]
+
+
+@pytest.mark.parametrize("army", ARMIES)
+def test_deployment_is_the_same_if_every_place_is_sorted(army, monkeypatch):
+    def deployed():
+        dice = SeededDice(b"deployment")
+        state = referee.begin(opening(army), dice).state
+        while not state.position.turn:
+            state = referee.answer(state, state.question.side, state.question.default, dice).state
+        return state
+
+    quickly = deployed()
+    monkeypatch.setattr(
+        placing, "lazily_sorted", lambda rows: sorted(spot for _, row in rows for spot in row())
+    )
+    assert deployed() == quickly

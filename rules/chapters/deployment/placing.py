@@ -1,6 +1,7 @@
 """Chooses where the referee puts units when it is asked to deploy them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from math import dist, inf
 
@@ -15,11 +16,12 @@ from rules.chapters.movement.surroundings import Surroundings
 from rules.chapters.movement.terrain_effects import obstacles_under
 from rules.chapters.shooting.methods import needs_clear_line, weapon_of
 from rules.geometry.points import Point, Pose
-from rules.geometry.shapes import Shape, bounds_of, box, overlaps
+from rules.geometry.shapes import TOUCH, Shape, bounds_of, box, overlaps
 from rules.geometry.tolerances import CLEARANCE
 from rules.model.position import Position
 from rules.model.terrain import Ground
 from rules.model.units import Category, Unit, Whereabouts
+from rules.utils.sorting import lazily_sorted
 
 _ELBOW_ROOM = (1.2, 0.05)  # between friends: enough to wheel in, or failing that, any at all
 _TEAM_ROOM = 0.8  # round a team, so that it is plain whose it is
@@ -29,6 +31,9 @@ _FIELD_OF_FIRE = 24  # how far ahead of a gun that needs a clear line no friend 
 _ROUND_A_CENTRE = 6  # how wide it goes where there are several fronts, so that it still faces the enemy
 _TO_A_HILL = 8  # how far a gun that leans one way will go aside for high ground
 _CROWDING = 8  # for each friend that a front has already, where there are several
+_BY_A_CREST, _ON_A_CREST = 4, 6  # how near to a crest a gun gains by it, and the most that it gains
+
+_Spot = tuple[float, Point, float]  # how far it is from what the unit would like, the place, and the facing
 
 
 def standing(unit: Unit, at: Point, facing: float) -> Unit:
@@ -78,18 +83,14 @@ def _packed(position: Position, unit: Unit, zone: Zone) -> Unit | None:
 def _in_line(position: Position, unit: Unit, zone: Zone, lean: float | None) -> Unit | None:
     """Returns a sensible place in the battle line: foot in the centre, missiles beside them, horse and guns wide."""
     shape = standing(unit, (0, 0), 0).outline
-    spots = sorted(
-        (cost, at, front.pose.facing)
-        for front in zone.fronts
-        for cost, at in _spots(position, unit, zone, front, -shape.south, lean)
-    )
+    rows = [row for front in zone.fronts for row in _rows(position, unit, zone, front, -shape.south, lean)]
     around = Surroundings(position, standing(unit, zone.area.centre, unit.side.forward))
     around = around.within(bounds_of(zone.area.points, max(_ELBOW_ROOM) + CLEARANCE))
     zone = replace(zone, shuns=tuple(s for s in zone.shuns if s.near(zone.area, zone.distance + 0.01)))
     minds_guns = any(map(needs_clear_line, (unit, *position.friends_of(unit))))
     for keeps_clear, elbow_room in product((True, False) if minds_guns else (False,), _ELBOW_ROOM):
         best, least, to_weigh = None, inf, inf if wheels_only(unit) else _SPOTS_WEIGHED
-        for cost, at, facing in spots:
+        for cost, at, facing in lazily_sorted(rows):
             if cost >= least or not to_weigh:
                 break
             if not _is_free(position, shape, pose := Pose(*at, facing), zone, around, elbow_room):
@@ -133,10 +134,10 @@ def beside_regiment(position: Position, team: Unit, zone: Zone | None = None) ->
     return None
 
 
-def _spots(
+def _rows(
     position: Position, unit: Unit, zone: Zone, front: Front, length: float, lean: float | None
-) -> Iterator[tuple[float, Point]]:
-    """Yields places for the middle of its front, each with how far it is from what the unit would like."""
+) -> Iterator[tuple[float, Callable[[], Iterator[_Spot]]]]:
+    """Yields rows of places for the middle of its front, each after the least that a place in it can cost."""
     half = int(front.half)
     shoots, rides = weapon_of(unit), wheels_only(unit) or any(part.steed for part in unit.parts)
     wide = half * (0.8 if rides else 0.6 if unit.machine else 0.45 if shoots else 0)
@@ -148,13 +149,20 @@ def _spots(
         crests = [crest for crest in crests if abs(front.pose.to_local(crest)[0] - posts[0]) < _TO_A_HILL]
     facing_so = sum(friend.pose.facing == front.pose.facing for friend in position.troops(unit.side))
     crowding = _CROWDING * facing_so * (len(zone.fronts) > 1)
-    asides = {across: min(abs(across - post) for post in posts) for across in range(-half, half + 1)}
-    for back in [front.depth - length] if zone.backs_to_edge else range(0, int(front.depth), 3):
+    asides = {
+        across: min(abs(across - posts[0]), abs(across - posts[-1])) for across in range(-half, half + 1)
+    }
+
+    def spots(back: float) -> Iterator[_Spot]:
         for across, aside in asides.items():
             at, cost = front.pose.to_table(across, -back), aside + 4 * back + crowding
             for crest in crests:
-                cost = min(cost, 2 * dist(at, crest) - 6) if dist(at, crest) < 4 else cost
-            yield cost, at
+                cost = min(cost, 2 * dist(at, crest) - _ON_A_CREST) if dist(at, crest) < _BY_A_CREST else cost
+            yield cost, at, front.pose.facing
+
+    for back in [front.depth - length] if zone.backs_to_edge else range(0, int(front.depth), 3):
+        has_crest = any(abs(front.pose.to_local(crest)[1] + back) < _BY_A_CREST + TOUCH for crest in crests)
+        yield min(4 * back + crowding, -_ON_A_CREST if has_crest else inf), partial(spots, back)
 
 
 def _is_free(
@@ -178,10 +186,9 @@ def _penalty(position: Position, unit: Unit, pose: Pose) -> float:
     left, right, depth = unit.tray
     lane, column = box(pose, left, right, -depth, _LANE), box(pose, left, right, -_LANE, _LANE)
     on_high = position.table.height_at(pose.to_table(0, -depth / 2)) > 0
-    penalty = 0
+    penalty, needs_a_view = 0, weapon_of(unit) and not on_high
     for feature in position.table.features:
-        hinders = feature.ground is not Ground.OPEN or (weapon_of(unit) and not on_high)
-        if hinders and overlaps(lane, feature.shape):
+        if (needs_a_view or feature.ground is not Ground.OPEN) and overlaps(lane, feature.shape):
             penalty += 3 if feature.ground is Ground.OBSTACLE else 9
     in_line = (friend for friend in position.friends_of(unit) if overlaps(column, friend.outline))
     # A hill lets it see over troops below, but not over a gun on the same hill.

@@ -23,6 +23,7 @@ from rules.geometry.linkages import NEAR_ENOUGH
 from rules.geometry.points import Point, Pose, swing
 from rules.geometry.tolerances import HAIR, SLIGHT_ANGLE
 from rules.orders import Move
+from rules.utils.sorting import lazily_sorted
 
 _ROUTES_TRIED = 4  # as far as they go, when none arrives
 _ON_THE_SPOT = 0.25  # inches
@@ -30,6 +31,8 @@ _NEAR = 0.5  # inches
 # These are in degrees.
 _SIDELONG = 75  # a spot that needs a sharper wheel is beside or behind the block, and not ahead of it
 _NEARLY_SQUARE = 10  # a change of facing that is this near a right angle is meant as a turn
+
+_Ranked = tuple[float, int, int, Route]  # its price, and then the order of finding, which settles a tie
 
 
 def intended_move(search: RouteSearch, order: Move) -> BlockMove | None:
@@ -137,31 +140,32 @@ class PlainRoutes:
         if facing is None:
             found = _routes_toward(search, order.to)
             facing = None if _is_ahead(search, order.to) else search.unit.pose.facing
-        self._kinds = [] if facing is None else list(search.router.plain(Pose(*order.to, facing)))
-        self._found = {-1: found}  # by the number of their kind, which settles a tie
+        kinds = [] if facing is None else search.router.plain(Pose(*order.to, facing))
+        self._kinds: list[tuple[float, Callable[[], Iterator[Costed]]]] = [
+            (0.0, partial(iter, found)),
+            *kinds,
+        ]
+        self._known: dict[int, list[_Ranked]] = {}
 
     def __iter__(self) -> Iterator[Route]:
-        waiting = [(costed.price, -1, n, costed.route) for n, costed in enumerate(self._found[-1])]
-        for least, kind in sorted((least, kind) for kind, (least, _) in enumerate(self._kinds)):
-            waiting.sort(reverse=True)
-            while waiting and waiting[-1][0] < least:
-                yield waiting.pop()[-1]
-            waiting += [(costed.price, kind, n, costed.route) for n, costed in enumerate(self._of_kind(kind))]
-        yield from (route for *_, route in sorted(waiting))
+        groups = ((least, partial(self._of_kind, kind)) for kind, (least, _) in enumerate(self._kinds))
+        return (ranked[-1] for ranked in lazily_sorted(groups))
 
     @property
     def cheapest(self) -> Route:
         return next(iter(self))
 
     def without_turns(self) -> list[Route]:
-        """Returns the cheapest that has no turn, if there is one."""
-        found = [*self._found[-1], *(self._of_kind(0) if self._kinds else ())]
-        return [costed.route for costed in cheapest_first(found) if not turns_in(costed.route)][:1]
+        """Returns the cheapest that has no turn, if there is one. Only a kind whose bound is 0 can have such."""
+        kinds = (kind for kind, (least, _) in enumerate(self._kinds) if not least)
+        found = sorted(ranked for kind in kinds for ranked in self._of_kind(kind))
+        return [route for *_, route in found if not turns_in(route)][:1]
 
-    def _of_kind(self, kind: int) -> list[Costed]:
-        if kind not in self._found:
-            self._found[kind] = list(filter(_is_plain, self._kinds[kind][1]()))
-        return self._found[kind]
+    def _of_kind(self, kind: int) -> list[_Ranked]:
+        if kind not in self._known:
+            plain = filter(_is_plain, self._kinds[kind][1]())
+            self._known[kind] = [(costed.price, kind, n, costed.route) for n, costed in enumerate(plain)]
+        return self._known[kind]
 
 
 def nearest_move(search: RouteSearch, order: Move, plain: PlainRoutes) -> tuple[Route, BlockMove]:

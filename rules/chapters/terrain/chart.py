@@ -10,6 +10,7 @@ from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import centred_box
 from rules.model.terrain import Build, Feature, Terrain
 from rules.utils.data_files import read_toml
+from rules.utils.facts import cached_property
 
 
 class _Sketch(Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,13 +33,13 @@ class _Sketch(Struct, frozen=True, forbid_unknown_fields=True):
         return tuple(centred_box(Pose(*self.at, 0), *self.oblong).points) if self.oblong else self.corners
 
 
-class Piece(Struct, frozen=True, tag=True, forbid_unknown_fields=True):
+class Piece(Struct, frozen=True, tag=True, dict=True, forbid_unknown_fields=True):
     """A piece of terrain with a fixed shape. Its features lie round the origin, facing north."""
 
     name: str
     sketches: tuple[_Sketch, ...]
 
-    @property
+    @cached_property
     def features(self) -> tuple[Feature, ...]:
         return tuple(Feature(each.kind, each.outline, each.crest, each.build) for each in self.sketches)
 

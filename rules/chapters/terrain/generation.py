@@ -10,7 +10,16 @@ from rules.chapters.deployment.zones import edge_of
 from rules.chapters.roll_offs import roll_off
 from rules.chapters.scenario.registry import deployment_zone, scenario_of
 from rules.chapters.terrain.chart import CHART, PIECES, ROWS, River
-from rules.chapters.terrain.pieces import RIVER, check_site, features_of, half_of, lay, runs_long, trespasses
+from rules.chapters.terrain.pieces import (
+    RIVER,
+    check_site,
+    features_of,
+    half_of,
+    is_hopeless,
+    lay,
+    runs_long,
+    trespasses,
+)
 from rules.engine.questions import Choice, Laying, Option
 from rules.geometry.shapes import overlaps, touches
 from rules.model.position import Position
@@ -254,7 +263,7 @@ def _referees_choice(battle: Battle, question: Laying) -> PlaceTerrain | None:
     possible = None
     for order in orders:
         # The quick tests come first, as a crowded table fails most spots.
-        features = features_of(table, question, order)
+        features = () if is_hopeless(table, question, order) else features_of(table, question, order)
         if not features or any(
             overlaps(new.shape, old.shape) for new, old in product(features, table.features)
         ):

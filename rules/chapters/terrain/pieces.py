@@ -1,6 +1,7 @@
 """Checks where a piece of terrain may be put, and works out what it then covers (BAT-4 to BAT-6)."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -20,6 +21,7 @@ RIVER = (Terrain.DEEP_RIVER, Terrain.SHALLOW_RIVER, Terrain.STREAM, Terrain.BRID
 _MAY_STAND_ON_A_HILL = (Terrain.WOOD, Terrain.WALL, Terrain.BUILDING)
 _REACH = 5  # a river is a chain of reaches, each as long as a crossing is wide
 _MEANDER = (0, 0, 0.9, 1.1, 0.2, -0.8, -0.7)  # how far each joint lies off the straight
+_WELL_INSIDE = 0.2  # inches
 _SLIVER = 0.01  # square inches
 
 
@@ -55,6 +57,22 @@ def check_site(table: Table, question: Laying, order: PlaceTerrain, features: Se
             raise Refusal(
                 "BAT-5", f"The {old.name} is in the way. Only woods, walls and buildings may stand on a hill."
             )
+
+
+def is_hopeless(table: Table, question: Laying, order: PlaceTerrain) -> bool:
+    """Returns True only if a river would certainly leave its half or cross other terrain, as a quick first test."""
+    if isinstance(PIECES[order.piece], Piece):
+        return False
+    pose, barred = Pose(*order.at, order.facing), [feature.shape for feature in table.features]
+    if not (question.anywhere or any(ground.island for ground in question.clear)):
+        barred.insert(0, half_of(table, question.side.enemy))
+    for numbers in (count(), count(-1, -1)):
+        for x, y in (pose.to_table(n * _REACH, (_off_line(n) + _off_line(n + 1)) / 2) for n in numbers):
+            if not (0 < x < table.width and 0 < y < table.depth):
+                break
+            if any(shape.contains((x, y), -_WELL_INSIDE) for shape in barred):
+                return True
+    return False
 
 
 def trespasses(feature: Feature, ground: ClearGround) -> bool:
@@ -95,10 +113,14 @@ def runs_long(table: Table, river: Sequence[Feature]) -> bool:
 
 def _reach(river: River, number: int) -> Feature:
     """Returns one reach of a river. Reach 0 is at the origin, and holds the crossing."""
-    (x0, y0), (x1, y1) = (((n - 0.5) * _REACH, _MEANDER[n % len(_MEANDER)]) for n in (number, number + 1))
+    (x0, y0), (x1, y1) = (((n - 0.5) * _REACH, _off_line(n)) for n in (number, number + 1))
     half = river.width / 2
     kind = river.crossing if river.crossing and not number else river.kind
     return Feature(kind, ((x0, y0 - half), (x1, y1 - half), (x1, y1 + half), (x0, y0 + half)))
+
+
+def _off_line(joint: int) -> float:
+    return _MEANDER[joint % len(_MEANDER)]
 
 
 def _moved(feature: Feature, pose: Pose) -> Feature:
