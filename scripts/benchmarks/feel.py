@@ -1,8 +1,8 @@
 """From a press to its picture, in Chromium with a slow processor and a distant server.
 
 A time runs from the browser's stamp on the press until the page has laid out and painted the first frame that
-shows the result. Frame 1 is the first after the press. Round trips are counted by doing the same on a much slower
-link, and dividing the time that this adds by the latency that it adds.
+shows the result. Frame 1 is the first after the press. Round trips are counted in a run of their own, with the
+processor at full speed and a link so slow that all the work fits within one of its round trips.
 """
 
 import asyncio
@@ -23,9 +23,9 @@ from benchmarks.staging import POINTS, cookie_of
 from games.accounts.models import Player
 from programs import chromium
 
-ROUND_TRIP, SLOW_ROUND_TRIP = 0.1, 0.7  # seconds
+ROUND_TRIP, SLOW_ROUND_TRIP = 0.1, 0.8  # seconds
 SLOWDOWN = 4  # of the processor
-ROUNDS = 5
+ROUNDS = 3
 STEP = 12  # pixels, in one movement of a drag
 
 _AT_REST = 'document.querySelector("#battle").ariaBusy === "false"'
@@ -73,7 +73,7 @@ def measure(run: Run) -> None:
     print_table(
         (f"Among {field.models} models", "Median ms", "Frames", "Round trips"),
         (
-            (name, ms, round(frames), _round_trips(ms, slow.delays[name][0].milliseconds))
+            (name, ms, round(frames), _round_trips(slow.delays[name][0]))
             for name, delays in usual.delays.items()
             for ms, frames in [map(median, zip(*delays, strict=True))]
         ),
@@ -81,24 +81,25 @@ def measure(run: Run) -> None:
     print_table(
         ("Opening the battle", "First paint, ms", "Ready, ms", "Round trips", "Requests", "KB"),
         (
-            (name, paint, ms, _round_trips(ms, slow.loads[name][0].milliseconds), round(requests), size)
+            (name, paint, ms, _round_trips(slow.loads[name][0]), round(requests), size)
             for name, loads in usual.loads.items()
             for ms, paint, requests, size in [map(median, zip(*loads, strict=True))]
         ),
     )
 
 
-def _round_trips(usual: float, slow: float) -> int:
-    return max(round((slow - usual) / 1000 / (SLOW_ROUND_TRIP - ROUND_TRIP)), 0)
+def _round_trips(on_slow_link: Delay | Load) -> int:
+    return int(on_slow_link.milliseconds / 1000 / SLOW_ROUND_TRIP)
 
 
 async def _read(server: Server, cookie: str, field: Field, rounds: int) -> tuple[Readings, Readings]:
     usual, slow = Readings(), Readings()
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium(), args=["--disable-gpu"])
-        for round_trip, readings in [*[(ROUND_TRIP, usual)] * rounds, (SLOW_ROUND_TRIP, slow)]:
+        runs = [*[(ROUND_TRIP, SLOWDOWN, usual)] * rounds, (SLOW_ROUND_TRIP, 1, slow)]
+        for round_trip, slowdown, readings in runs:
             async with SlowLink(server.port, round_trip) as link:
-                page = await _slow_page(browser, link.url, cookie)
+                page = await _slow_page(browser, link.url, cookie, slowdown)
                 for name in ("With an empty cache", "Again"):
                     readings.loads[name].append(await _load(page, link, field.key))
                 await _Player(page, readings).play(field.unit)
@@ -107,14 +108,14 @@ async def _read(server: Server, cookie: str, field: Field, rounds: int) -> tuple
     return usual, slow
 
 
-async def _slow_page(browser: Browser, url: str, cookie: str) -> Page:
+async def _slow_page(browser: Browser, url: str, cookie: str, slowdown: int) -> Page:
     name, value = cookie.split("=")
     page = await browser.new_page(viewport={"width": 1440, "height": 900})
     page.set_default_timeout(120_000)
     await page.context.add_cookies([{"name": name, "value": value, "url": url}])
     await page.add_init_script(_NOTE_WHEN_READY)
     session = await page.context.new_cdp_session(page)
-    await session.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    await session.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     return page
 
 

@@ -52,7 +52,8 @@ function post(query) {
 
 function postLater(query) {
   replaceLatest(query);
-  query.timer = setTimeout(() => post(query), LULL);
+  // A slow browser reports movements only with its next frame, and would otherwise seem to rest between every two.
+  query.timer = setTimeout(() => requestAnimationFrame(() => latest.get(query.id) === query && hurry(query.id)), LULL);
 }
 
 function hurry(id) {
