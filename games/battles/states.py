@@ -20,7 +20,7 @@ class Version(NamedTuple):
     entry: LogEntry | None  # which led to it, if this process has that at hand
 
 
-_latest: Cache[Version] = Cache(128 * MB)
+_latest: Cache[Version] = Cache(256 * MB)
 
 
 def cached(key: str) -> Version | None:
