@@ -21,13 +21,13 @@ from games.table.fragments import macro
 
 @extra_panel("viewers")
 def viewers(battle: Battle, seats: Seats) -> str:
-    return macro("spectators", "viewers")(spectators_at([battle.key])[battle.key])
+    return macro("spectators", "viewers", spectators_at([battle.key])[battle.key])
 
 
 def _latest_in(room: Room, battle: Battle, seats: Seats) -> str:
     if not chat.admits(room, battle, seats):
         return ""
-    return macro("spectators", "latest")(room, *chat.latest(battle, room))
+    return macro("spectators", "latest", room, *chat.latest(battle, room))
 
 
 for _room in Room:

@@ -1,6 +1,7 @@
 """Writes the HTML of live pages, from the Jinja templates in `templates/live`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import cache
 
 from django.template import engines
 from django.utils.safestring import SafeString
@@ -13,15 +14,14 @@ def fragment(name: str, context: Mapping[str, object]) -> SafeString:
     return SafeString(_template(name).render(context).strip())
 
 
-def macro(template: str, name: str) -> Callable[..., str]:
-    """Returns one of a template's macros. A small piece is written several times faster so than by a template."""
-    found: Callable[..., str] = getattr(_template(template).module, name)
-    return found
+def macro(template: str, name: str, *arguments: object) -> SafeString:
+    """Calls one of a template's macros, which writes a small piece several times faster than a template does."""
+    return SafeString(getattr(_template(template).module, name)(*arguments))
 
 
-def into(target: str, content: str, swap: str = "innerHTML") -> str:
+def into(target: str, content: str, swap: str = "innerHTML") -> SafeString:
     """Wraps content for htmx to swap into the element with this id."""
-    return macro("parts", "into")(target, content, swap)
+    return macro("parts", "into", target, content, swap)
 
 
 def into_layer(target: str, content: str, swap: str = "innerHTML") -> SafeString:
@@ -33,6 +33,7 @@ def into_svg(target: str, content: str, swap: str = "innerHTML") -> SafeString:
     return tag("svg", into_layer(target, content, swap))
 
 
+@cache
 def _template(name: str) -> Template:
     template: Template = engines["jinja2"].env.get_template(f"{name}.html")  # type: ignore[attr-defined]
     return template

@@ -35,13 +35,14 @@ class PanelItems(tuple[Chip | Remark, ...]):
         return all(item.id in earlier for item in self)
 
     def changes_since(self, before: "PanelItems") -> SafeString:
-        now, item, deletion = (
-            {each.id: each for each in self},
-            macro("parts", "item"),
-            macro("parts", "deletion"),
+        now = {item.id: item for item in self}
+        return joined(
+            macro("parts", "item", now[was.id], "outerHTML")
+            if was.id in now
+            else macro("parts", "deletion", was.id)
+            for was in before
+            if now.get(was.id) != was
         )
-        changed = (was.id for was in before if now.get(was.id) != was)
-        return joined(item(now[key], "outerHTML") if key in now else deletion(key) for key in changed)
 
 
 def chip(unit: Unit, standing: Unit, among: str, paces: str = "", *, of_the_line: bool = False) -> Chip:

@@ -73,7 +73,7 @@ def refusal(refusal: Refusal) -> str:
 
 def log_page(log: Sequence[NumberedEvent], key: str) -> SafeString:
     """Renders some entries, after a button for those that came before them."""
-    return SafeString(macro("log", "page")(entries(log), key))
+    return macro("log", "page", entries(log), key)
 
 
 def no_selection() -> SafeString:

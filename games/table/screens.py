@@ -109,7 +109,7 @@ def _version(number: int) -> str:
 
 
 def _fresh_lines(logged: Sequence[NumberedEvent]) -> str:
-    return macro("log", "lines")(entries(logged), fresh=True)
+    return macro("log", "lines", entries(logged), True)
 
 
 def _added_to_log(logged: Sequence[NumberedEvent]) -> str:

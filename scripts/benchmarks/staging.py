@@ -13,7 +13,7 @@ from msgspec import json
 from benchmarks.server import Server
 from benchmarks.viewers import Move, Plan, Table, Viewer
 from games.accounts.models import Player
-from games.battles.models import Battle, BattleUnit, MachinePart
+from games.battles.models import Battle, BattleUnit, LogEntry, MachinePart
 from games.battles.models.battles import new_key
 from games.battles.services import set_standing_orders, start_from
 from rules.analysis.standing_orders import StandingOrders
@@ -77,7 +77,8 @@ def copy_of(battle: Battle) -> Battle:
         [*battle.machine_parts.all()],
         battle.log.latest("version"),
     )
-    for row in (*units.values(), *parts, entry):
+    rows: list[BattleUnit | MachinePart | LogEntry] = [*units.values(), *parts, entry]
+    for row in rows:
         row.pk, row.battle = None, twin
     BattleUnit.objects.bulk_create(units.values())
     for part in parts:

@@ -30,7 +30,7 @@ def words_in(html):
     reader.feed(html)
     words = " ".join(reader.words)
     assert not [name for name in reader.names if "zq" in name], re.findall(r".{0,60}(?:<zq|[\"']zq=)", html)
-    assert not re.findall(r".{0,60}&lt;zq", words)
+    assert "&lt;zq" not in words, re.findall(r".{0,60}&lt;zq", words)
     for picture in re.findall(r"data:image/svg\+xml;base64,(\S+)", words):
         words += _words_in_svg(b64decode(picture).decode())
     return words

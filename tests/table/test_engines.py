@@ -137,7 +137,7 @@ def test_a_building_shows_its_wounds_and_its_fire():
 
 def test_odds_stand_out_and_the_rest_stays_text():
     assert (
-        macro("parts", "with_odds")("3D6. <i> bursts: under 1%.")
+        macro("parts", "with_odds", "3D6. <i> bursts: under 1%.")
         == "<b>3D6</b>. &lt;i&gt; bursts: <b>under 1%</b>."
     )
 

@@ -5,14 +5,11 @@ from functools import cache
 from html import escape
 
 from django.utils.safestring import SafeString
-from markupsafe import Markup
 
 from rules.geometry.points import Point, Pose, heading
 from rules.geometry.shapes import Shape
 
 Attribute = str | float | bool | None
-
-_SAFE = (SafeString, Markup)
 
 
 def tag(name: str, /, *children: str, **attributes: Attribute) -> SafeString:
@@ -81,4 +78,4 @@ def _escaped(text: object) -> str:
 
     Django's `conditional_escape` spends most of its time looking for lazy strings.
     """
-    return text if isinstance(text, _SAFE) else escape(str(text))
+    return text if isinstance(text, SafeString) else escape(str(text))

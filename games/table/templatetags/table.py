@@ -11,7 +11,7 @@ register = template.Library()
 
 @register.simple_tag
 def rule_link(rule: str, text: str = "") -> str:
-    return macro("parts", "rule_link")(rule, text)
+    return macro("parts", "rule_link", rule, text)
 
 
 @register.simple_tag
