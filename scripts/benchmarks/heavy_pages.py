@@ -90,7 +90,7 @@ def of_a_campaign(player: Player, tabs: int) -> Requests:
 
 def of_armies(run: Run, player: Player, tabs: int) -> Requests:
     random = Random(run.seed)
-    rosters = [_horde(random, number) for number in range(tabs if run.quick else PAGE)]
+    rosters = [horde(random, number) for number in range(tabs if run.quick else PAGE)]
     armies = [save_new(player, roster) for roster in rosters][:tabs]
     yield "The list of armies", [Request("/armies/")] * tabs
     yield "The choice of an army", [Request(f"/both-seats/?points={MOST_POINTS}")] * tabs
@@ -126,7 +126,7 @@ def of_armies(run: Run, player: Player, tabs: int) -> Requests:
     yield "Starting a battle", [Request(f"/both-seats/?army={slug}", terms, 302)] * tabs
 
 
-def _horde(random: Random, number: int) -> Roster:
+def horde(random: Random, number: int) -> Roster:
     """Gives the largest army that may be kept. No two units are alike, and half of the armies are home-made."""
     army = HOME_MADE if number % 4 > 1 else "skaven"
 
