@@ -10,12 +10,14 @@ from django.utils.text import capfirst
 from games.rosters.labels import heading_of, titles_of
 from games.rosters.sheets import Particulars, Sheet, SheetLine, line_of, particulars
 from rules.model.items import Item, Kind, Roll
+from rules.names import Side
 from rules.rosters import choices
 from rules.rosters.choices import ItemOffer, OptionOffer
 from rules.rosters.exporting import HEADINGS
 from rules.rosters.importing.vocabulary import option_name
 from rules.rosters.item_catalogue import RUNIC, item_named
 from rules.rosters.legality import Fault, bounds, spending
+from rules.rosters.mustering import muster
 from rules.rosters.roster import Roster, RosterUnit, keepers_in
 from rules.utils.grammar import numbered
 
@@ -99,7 +101,7 @@ class UnitChoices(NamedTuple):
 
     @property
     def usual_files(self) -> str:
-        unit = self.line.about.unit
+        unit = muster(self.line.source, Side.SOUTH)
         return "loose" if unit.skirmishing else str(unit.files)
 
 

@@ -27,7 +27,7 @@ from rules.rosters.exporting import HEADINGS
 from rules.rosters.importing.vocabulary import option_name, option_names
 from rules.rosters.item_catalogue import item_named
 from rules.rosters.legality import Fault, allowance_of, faults, why_invalid
-from rules.rosters.mustering import items_borne, muster
+from rules.rosters.mustering import items_borne, without_layout
 from rules.rosters.roster import Roster, RosterUnit, cost
 from rules.utils.caching import MB, cached
 
@@ -64,7 +64,7 @@ class NamedRule(NamedTuple):
 class Particulars(NamedTuple):
     """All that can be said of a line without knowing the rest of its army."""
 
-    unit: Unit  # with only one model of each part
+    unit: Unit  # with only one model of each part, and with no id or layout
     strength: int
     rows: list[ProfileRow]
     equipment: list[str]
@@ -210,9 +210,13 @@ def line_of(roster: Roster, line: RosterUnit, titles: dict[str, str]) -> SheetLi
     return SheetLine(line, titles[line.id], particulars(line), points, company)
 
 
-@cached(16 * MB)  # after an edit, all the lines but one are as they were
 def particulars(line: RosterUnit) -> Particulars:
-    unit = muster(line, Side.SOUTH)
+    return _particulars(replace(line, id="", attached_to=None))
+
+
+@cached(16 * MB)  # an edit leaves all the lines but one as they were, and a copy changes only their ids
+def _particulars(line: RosterUnit) -> Particulars:
+    unit = without_layout(line, Side.SOUTH)
     parts = {model.part: model for model in unit.models}
     armed = Counter(_with_items(line, unit))
     rows = [_row(part, number) for part, number in armed.items()]
@@ -226,7 +230,7 @@ def particulars(line: RosterUnit) -> Particulars:
         *([line.champion_title] if "champion" in line.options else []),
         *(name for duty, name in _COMMAND.items() if any(model.duty is duty for model in unit.models)),
     ]
-    notes = dict.fromkeys(special_rules(unit, [replace(model, duty=Duty.NONE) for model in unit.models]))
+    notes = dict.fromkeys(special_rules(unit, [replace(model, duty=Duty.NONE) for model in parts.values()]))
     return Particulars(
         replace(unit, models=tuple(parts.values())),
         unit.strength,
@@ -240,7 +244,7 @@ def particulars(line: RosterUnit) -> Particulars:
 
 def _with_items(line: RosterUnit, unit: Unit) -> list[Part]:
     """Returns the parts of a unit's models, as their magic items make them."""
-    borne = dict(items_borne(line, unit))
+    borne = dict(items_borne(line))
     return [reduce(enchanted, borne.get(model.id, ()), model.part) for model in unit.models]
 
 

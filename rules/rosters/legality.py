@@ -8,12 +8,11 @@ from msgspec import Struct
 
 from rules.model.parts import Trait
 from rules.model.units import Category
-from rules.names import Side
 from rules.refusal import Refusal
 from rules.rosters.attachments import attachment_faults
 from rules.rosters.catalogue import Catalogue, Pack, armoury, army_lists
 from rules.rosters.item_limits import item_faults
-from rules.rosters.mustering import items_borne, muster
+from rules.rosters.mustering import items_borne
 from rules.rosters.roster import Roster, RosterUnit, champion_cost, cost, keepers_in
 from rules.utils.caching import MB, cached
 from rules.utils.grammar import counted
@@ -85,7 +84,7 @@ def allowance_of(roster: Roster, line: RosterUnit) -> Category:
 def why_invalid(line: RosterUnit) -> Fault | None:
     """Returns why a line can be neither priced nor put on the table, if it cannot."""
     try:
-        list(items_borne(line, muster(line, Side.SOUTH)))
+        list(items_borne(line))
     except Refusal as refusal:
         return Fault(refusal.rule, refusal.reason, line.id)
     return next(_excesses(line), None)

@@ -45,7 +45,7 @@ def secrets_of(roster: Roster, side: Side) -> Secrets:
     """Returns what `muster_army` leaves out (MAG-62, SKV-11)."""
     lines, hidden_lines = (_fielded(roster, side, hidden=hidden) for hidden in (False, True))
     return Secrets(
-        items=dict(borne for line in lines for borne in items_borne(line, muster(line, side))),
+        items=dict(borne for line in lines for borne in items_borne(line)),
         hidden=tuple(
             Hidden(muster(replace(line, attached_to=None), side), line.attached_to)
             for line in hidden_lines
@@ -54,10 +54,12 @@ def secrets_of(roster: Roster, side: Side) -> Secrets:
     )
 
 
-def items_borne(line: RosterUnit, unit: Unit) -> Iterator[tuple[ModelId, tuple[Item, ...]]]:
-    """Yields who carries a line's items, in the unit that `muster` has made of it."""
-    holders = unit.models if line.listed.is_single else [m for m in unit.models if m.duty is Duty.STANDARD]
-    champions = [m for m in unit.models if m.is_character and "champion" in line.options]
+def items_borne(line: RosterUnit) -> Iterator[tuple[ModelId, tuple[Item, ...]]]:
+    """Yields who carries a line's items, in the unit that `muster` makes of it."""
+    _check(line)
+    models = _models(line) if line.items or line.champion_items else ()
+    holders = models if line.listed.is_single else [m for m in models if m.duty is Duty.STANDARD]
+    champions = [m for m in models if m.is_character and "champion" in line.options]
     for slugs, bearers, rule, text in (
         (line.items, holders, "MAG-58", "can have only a magic standard, and need a standard bearer for it"),
         (
@@ -119,12 +121,14 @@ def seated(mount: Unit, character: Unit) -> tuple[Unit, Unit]:
 
 def muster(line: RosterUnit, side: Side, army: Sequence[RosterUnit] = ()) -> Unit:
     """Returns one unit, in reserve. Its magic items are neither on its models nor in its cost."""
+    unit = without_layout(line, side, army)
+    return unit.formation.arrange(unit, min(line.files or usual_files(line.models), line.models))
+
+
+def without_layout(line: RosterUnit, side: Side, army: Sequence[RosterUnit] = ()) -> Unit:
+    """Returns the unit before its models are given their places, which is most of the work of `muster`."""
     _check(line)
-    entry = line.listed
-    models = tuple(
-        Model(f"{line.id}.{n}", line.id, part, duty=duty, team=team)
-        for n, (part, duty, team) in enumerate(places(line), 1)
-    )
+    entry, models = line.listed, _models(line)
     unit = Unit(
         id=line.id,
         side=side,
@@ -138,7 +142,14 @@ def muster(line: RosterUnit, side: Side, army: Sequence[RosterUnit] = ()) -> Uni
         attached_to=None if entry.detachable else line.attached_to,
         parent=line.attached_to if entry.detachable else None,
     )
-    return _formation(line, unit).arrange(unit, min(line.files or usual_files(line.models), line.models))
+    return replace(unit, formation_slug=_formation(line, unit).slug)
+
+
+def _models(line: RosterUnit) -> tuple[Model, ...]:
+    return tuple(
+        Model(f"{line.id}.{n}", line.id, part, duty=duty, team=team)
+        for n, (part, duty, team) in enumerate(places(line), 1)
+    )
 
 
 def usual_files(models: int) -> int:

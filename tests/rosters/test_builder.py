@@ -244,3 +244,8 @@ def test_a_dragons_colours_are_explained_where_one_is_chosen(bench_of):
 def test_the_picker_calls_a_wizard_a_wizard_once(bench):
     page = bench.client.get(f"{bench.path}edit/").text
     assert re.findall(r"Level 4 wizard\.[^<]*", page) == ["Level 4 wizard. Eats warpstone. "]
+
+
+def test_the_front_rank_shows_its_usual_width(bench):
+    bench.send(bench.add("clanrats"), models=49)
+    assert re.search(r'name="files" value="" placeholder="7"', bench.page)
