@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from games.reports.prose import RichText
-from games.reports.raster import png
+from games.reports.raster import pngs
 from games.reports.writing import BattleReport
 from rules.analysis.story.summary import Roll
 from rules.utils.grammar import counted
@@ -53,9 +53,9 @@ def bundle(report: BattleReport, public_address: str) -> bytes:
     with ZipFile(packed, "w") as archive:
         archive.writestr("report.md", written(report, MARKDOWN, ""))
         archive.writestr("report.bbcode.txt", written(report, bbcode, public_address))
-        for number, chapter in enumerate(report.chapters):
-            if not chapter.is_still:
-                archive.writestr(_map_name(number), png(chapter.map))
+        maps = {number: each.map for number, each in enumerate(report.chapters) if not each.is_still}
+        for number, image in zip(maps, pngs(list(maps.values())), strict=True):
+            archive.writestr(_map_name(number), image)
     return packed.getvalue()
 
 

@@ -1,7 +1,8 @@
 """Draws a turn as a map: where each unit went, who shot whom, and who was destroyed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import dist, inf
+from math import dist, fsum, inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -44,18 +45,19 @@ _GAITS = {
 _SHOT = _Style(0.16, "0.16 0.34", "Deadly shot or spell")
 
 
+_Edges = tuple[float, float, float, float]  # west, east, south and north
+
+
 class _Box(NamedTuple):
     x: float  # of its middle
     y: float
     width: float
     depth: float
 
-    def overlap(self, other: "_Box") -> float:
-        if (down := (self.depth + other.depth) / 2 - abs(self.y - other.y)) <= 0:
-            return 0
-        if (across := (self.width + other.width) / 2 - abs(self.x - other.x)) <= 0:
-            return 0
-        return min(across, self.width, other.width) * min(down, self.depth, other.depth)
+    @property
+    def edges(self) -> _Edges:
+        x, y, width, depth = self
+        return x - width / 2, x + width / 2, y - depth / 2, y + depth / 2
 
 
 def is_still(turn: Turn, schemes: dict[Side, ColourScheme]) -> bool:
@@ -164,14 +166,14 @@ def _labels(
     """Draws each unit's name. The biggest units choose first, and each takes the place nearby that covers least."""
     named = [(unit, _box_of(unit)) for unit in position.on_table]
     named += [(unit, _Box(*unit.centre, 1.6, 1.6)) for unit in graves]
-    taken = [*trails, *(box for _, box in named)]
+    taken = [box.edges for box in (*trails, *(box for _, box in named))]
     for unit, box in sorted(named, key=lambda pair: -pair[1].width * pair[1].depth):
         is_dead = unit in graves
         text = _printable(unit.name) if is_dead else _caption(unit)
         places = _places(box, len(text) * _LETTER, unit.side, position.table)
         vicinity = box._replace(width=box.width + 2 * len(text) * _LETTER + 1, depth=box.depth + 9 * _TYPE)
-        cost, best = _clearest(places, list(filter(vicinity.overlap, taken)))
-        taken.append(best)
+        cost, best = _clearest(places, _meeting(vicinity, taken))
+        taken.append(best.edges)
         if cost > 1:
             edge = (best.x, best.y + (_TYPE if best.y < box.y else -_TYPE) / 2)
             yield tag("path", d=line([(box.x, box.y), edge]), stroke=CHALK, stroke_width=0.06)
@@ -192,18 +194,29 @@ def _caption(unit: Unit) -> str:
     return _printable(unit.name) + (f" {headcount(unit)}" if headcount(unit) else "")
 
 
-def _clearest(places: Iterable[tuple[float, _Box]], taken: list[_Box]) -> tuple[float, _Box]:
-    """Returns the best place for a label, by its own cost and what it would cover. Most are ruled out early."""
+def _clearest(places: Iterable[tuple[float, _Box]], taken: list[_Edges]) -> tuple[float, _Box]:
+    """Returns the best place for a label, by its own cost and what it would cover. The cheapest come first."""
     least = inf
-    for cost, place in places:
-        total = cost
-        for other in taken:
-            if total >= least:
-                break
-            total += 4 * place.overlap(other)
-        if total < least:
+    for cost, place in sorted(places, key=itemgetter(0)):
+        if cost >= least:
+            break
+        if (total := cost + 4 * _covered(place, taken)) < least:
             least, best = total, (cost, place)
     return best
+
+
+def _covered(box: _Box, others: list[_Edges]) -> float:
+    """Returns the area that a box shares with each of the others, added up."""
+    west, east, south, north = box.edges
+    return fsum(
+        (min(east, e) - max(west, w)) * (min(north, n) - max(south, s))
+        for w, e, s, n in _meeting(box, others)
+    )
+
+
+def _meeting(box: _Box, others: list[_Edges]) -> list[_Edges]:
+    west, east, south, north = box.edges
+    return [(w, e, s, n) for w, e, s, n in others if s < north and south < n and w < east and west < e]
 
 
 def _places(unit: _Box, width: float, side: Side, table: Table) -> Iterator[tuple[float, _Box]]:

@@ -96,6 +96,13 @@ def test_a_png_has_its_labels_with_no_font_installed(players):
     assert raster.png(drawn) != raster.png(re.sub("<text.*?</text>", "", drawn))
 
 
+def test_maps_drawn_together_keep_their_order_when_some_were_drawn_before():
+    square = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1080 {}"/>'.format
+    raster.png(square(2))
+    images = raster.pngs([square(height) for height in (1, 2, 3, 1)])
+    assert [int.from_bytes(image[20:24]) for image in images] == [1, 2, 3, 1]  # a PNG's height
+
+
 def test_names_stay_text_in_every_form(client, players):
     battle = skirmish(players, name=RUDE)
     for path in ("", "download/"):
