@@ -54,7 +54,7 @@ class _Linker:
         host, needs_one = line.written.host, unit.listed.needs_regiment or _is_lone_champion(unit)
         if not (host or needs_one or (not self.is_export and (line.written.under or _may_belong(unit)))):
             return ""
-        possible = [other for other in self.units if _could_join(unit, other)]
+        possible = _regiments_open_to(unit, self.units)
         if host:
             meant = self._named_by(host, line, possible)
             if len(meant) == 1 and meant[0] is not unit:
@@ -131,9 +131,7 @@ class _Linker:
 
 
 def _is_lone_champion(unit: RosterUnit) -> bool:
-    return not unit.home_made and any(
-        unit.slug == entry.champion for entry in unit.catalogue.entries.values()
-    )
+    return not unit.home_made and unit.slug in {entry.champion for entry in unit.catalogue.entries.values()}
 
 
 def _may_belong(unit: RosterUnit) -> bool:
@@ -142,13 +140,14 @@ def _may_belong(unit: RosterUnit) -> bool:
     return bool(limits and unit.models <= (limits.most_models or unit.models))
 
 
-def _could_join(unit: RosterUnit, other: RosterUnit) -> bool:
-    if other.listed.category is not Category.REGIMENT:
-        return False
-    if _is_lone_champion(unit):
-        is_vacant = "champion" in other.listed.command and "champion" not in other.options
-        return is_vacant and other.listed.champion == unit.slug
-    return can_join(unit, other)
+def _regiments_open_to(unit: RosterUnit, units: list[RosterUnit]) -> list[RosterUnit]:
+    regiments = [other for other in units if other.listed.category is Category.REGIMENT]
+    if not _is_lone_champion(unit):
+        return [other for other in regiments if can_join(unit, other)]
+    vacant = (
+        each for each in regiments if "champion" in each.listed.command and "champion" not in each.options
+    )
+    return [other for other in vacant if other.listed.champion == unit.slug]
 
 
 def _armed_like(unit: RosterUnit, regiments: list[RosterUnit]) -> list[RosterUnit]:
