@@ -1,5 +1,6 @@
 """The `misfire` command, which is also `manage.py`."""
 
+import atexit
 import gc
 import io
 import os
@@ -21,6 +22,7 @@ def main() -> None:
         print(__version__)
         return
     gc.set_threshold(20_000)  # positions and catalogues are many small objects, with no cycles to find
+    atexit.register(gc.freeze)  # or Python would search all of them for cycles as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # names may hold letters that the locale's encoding lacks
     # Not `setdefault`: a shell that is set up for some other Django project must not redirect this one.
