@@ -1,8 +1,10 @@
 """The management commands, as jobs to be timed."""
 
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from functools import partial
 from io import StringIO
 from pathlib import Path
@@ -31,7 +33,7 @@ def of_a_site() -> Jobs:
     yield "Any command's start", partial(_run, _new_folder(), "import_roster", "--help")
     yield "`migrate`, with nothing to do", Staged(lambda: partial(_run, _copy().parent, "migrate"))
     yield "`backup`", Staged(lambda: partial(_run, _copy().parent, "backup", _new_folder() / "backup"))
-    yield "`restore`", Staged(lambda: partial(_run, _new_folder(), "restore", _copy()))
+    yield "`restore`", Staged(lambda: partial(_run, _new_folder(), "restore", _playable_copy()))
 
 
 def _new_folder() -> Path:
@@ -40,6 +42,13 @@ def _new_folder() -> Path:
 
 def _copy() -> Path:
     backups.back_up(file := _new_folder() / _DATABASE)
+    return file
+
+
+def _playable_copy() -> Path:
+    """Returns a copy in which the battles that only fill lists are over, since a restore reads each live one."""
+    with closing(sqlite3.connect(file := _copy())) as copy, copy:
+        copy.execute("UPDATE battles_battle SET awaiting = '' WHERE position = ''")
     return file
 
 

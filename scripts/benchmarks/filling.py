@@ -8,6 +8,7 @@ from random import Random
 
 from django.db import connection, transaction
 from django.utils import timezone
+from msgspec import to_builtins
 
 from games.accounts.computer import computer
 from games.accounts.models import Player
@@ -15,6 +16,9 @@ from games.battles.models import Battle, Visibility
 from games.campaigns.models import Campaign, Realm
 from games.lobby.models import Challenge
 from games.rosters.models import Army
+from games.rosters.summaries import ArmySummary
+
+_EMPTY = to_builtins(ArmySummary(points=0, models=0, fault="", units=""))
 
 
 def use(database: Path) -> None:
@@ -57,7 +61,8 @@ def fill(battles: int, regular: Player, name: str = "member") -> None:
         for number in range(battles)
     )
     armies = Army.objects.bulk_create(
-        Army(owner=owner, name="An army", army_list="empire", points=1000) for owner in players
+        Army(owner=owner, name="An army", army_list="empire", points=1000, stored_summary=_EMPTY)
+        for owner in players
     )
     Challenge.objects.bulk_create(
         Challenge(challenger=battle.south, army=armies[0], listed=True, battle=battle if number % 5 else None)

@@ -15,6 +15,7 @@ from benchmarks.hosts import begun, host_of, models_in, played_until, south_is_t
 from benchmarks.scaling import Job, Jobs, Pages, Size, Staged, cold, compare, forget, taken_back
 from benchmarks.staging import Rehearsal, rehearse, stored
 from games.accounts.models import Player
+from games.audit.rulings import recent_rulings
 from games.battles import services
 from games.battles.models import Battle
 from games.battles.scenes import Scene, scene_for
@@ -138,9 +139,13 @@ def _early_and_late(rehearsal: Rehearsal) -> Iterator[Size]:
     for number in (first, len(rehearsal.exchanges) - 1):
         live, ended = (_after(stored(rehearsal), rehearsal.exchanges[:number]) for _ in range(2))
         pages, order = Pages(live.south), rehearsal.exchanges[number].order
+        ruled = recent_rulings(live, Side.SOUTH)[0].version
         give = taken_back()(partial(services.give_order, live.key, tuple(Side), live.version, order))
         ended = services.concede(ended.key, tuple(Side), Side.NORTH)
-        jobs = [("Take and store an order", cold(give, after=partial(_drawn, live)))]
+        jobs = [
+            ("Take and store an order", cold(give, after=partial(_drawn, live))),
+            ("A ruling's file", cold(pages.at(f"{live.get_absolute_url()}ruling/?version={ruled}"))),
+        ]
         yield Size(f"Order {number + 1}", dict([*jobs, *_pages_of(pages, live), *_reports_of(pages, ended)]))
 
 
@@ -151,7 +156,6 @@ def _pages_of(pages: Pages, battle: Battle) -> Jobs:
         "Its earlier log": f"log/{battle.heard_public}/",
         "Standing orders": "standing-orders/",
         "The Referee": "referee/",
-        "A ruling's file": f"ruling/?version={version}",
         "Its chat": f"chat/{Room.PLAYERS}/",
         "Its dice": "dice/",
         "A thumbnail": f"thumbnails/{version}.svg",

@@ -14,8 +14,7 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks.figures import print_table
 from games.accounts.models import Player
-from games.battles import states
-from rules.utils.caching import Cached
+from rules.utils.caching import Cache, Cached
 
 Job = Callable[[], object]
 
@@ -55,11 +54,12 @@ class Pages:
 
 def forget() -> None:
     """Empties every cache that players fill."""
-    states.forget_all()
     for name, module in list(sys.modules.items()):
         for value in vars(module).values() if name.startswith(("games.", "rules.")) else ():
             if type(value) is Cached:
                 value.cache_clear()
+            elif type(value) is Cache:
+                value.clear()
 
 
 def cold(job: Job, after: Job = lambda: None) -> Staged:
