@@ -15,6 +15,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from benchmarks.scaling import Job, Jobs, Staged
+from benchmarks.server import Server
 from config import backups
 
 _DATABASE = Path(connection.settings_dict["NAME"]).name
@@ -32,6 +33,7 @@ def of_a_site() -> Jobs:
     yield "`--version`", partial(_run, _new_folder(), "--version")
     yield "Any command's start", partial(_run, _new_folder(), "import_roster", "--help")
     yield "`migrate`, with nothing to do", Staged(lambda: partial(_run, _copy().parent, "migrate"))
+    yield "`serve`, until it listens", Staged(lambda: partial(_serve, _copy().parent))
     yield "`backup`", Staged(lambda: partial(_run, _copy().parent, "backup", _new_folder() / "backup"))
     yield "`restore`", Staged(lambda: partial(_run, _new_folder(), "restore", _playable_copy()))
 
@@ -50,6 +52,11 @@ def _playable_copy() -> Path:
     with closing(sqlite3.connect(file := _copy())) as copy, copy:
         copy.execute("UPDATE battles_battle SET awaiting = '' WHERE position = ''")
     return file
+
+
+def _serve(data: Path) -> None:
+    with Server(MISFIRE_DATA=data):
+        pass
 
 
 def _run(data: Path, *arguments: str | Path) -> None:

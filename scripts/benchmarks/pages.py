@@ -22,6 +22,7 @@ from games.battles.scenes import Scene, scene_for
 from games.battles.states import state_of
 from games.campaigns import services as campaigns
 from games.campaigns.models import Campaign
+from games.campaigns.store import read
 from games.imports import store as imports
 from games.lobby.models import Challenge
 from games.rosters.models import Army
@@ -31,6 +32,7 @@ from games.table import render
 from games.table.screens import Screen
 from rules import referee
 from rules.analysis.advice import offering
+from rules.campaigns.conquest import stakes_due
 from rules.campaigns.course import MOST_REALMS
 from rules.campaigns.war import Kind
 from rules.dice import SeededDice
@@ -191,6 +193,9 @@ def _veteran_of(battles: int, rehearsal: Rehearsal) -> Size:
     return Size(
         f"{battles} fought",
         {
+            "Log in": Staged(
+                lambda: Pages().at("/accounts/login/", {"login": player.username, "password": _PASSWORD}, 302)
+            ),
             "His account": pages.at("/accounts/"),
             "Download his data": cold(pages.at("/accounts/download/")),
             "Delete his account": Staged(leave),
@@ -204,12 +209,20 @@ def _campaign_of(realms: int) -> Size:
     for number in range(1, realms):
         campaigns.join(war.key, rival := _newcomer(), f"Realm {number}", "empire")
     campaigns.challenge(war.key, rival, 1)
+    campaigns.answer(war.key, war.organiser, 1, accepts=True)
+    for number, player in ((1, war.organiser), (realms, rival)):
+        state = read(war)
+        lands = state.realms[number].lands[: stakes_due(state, state.clashes[1], number)]
+        if lands:
+            campaigns.stake(war.key, player, 1, [land.id for land in lands])
     pages, url = Pages(war.organiser), war.get_absolute_url()
     return Size(
         f"{realms} realms",
         {
             "A campaign and its map": cold(pages.at(url)),
             "Its invitation": cold(Pages(_newcomer()).at(f"/campaigns/join/{war.invitation}/")),
+            "Muster an army": cold(pages.at(f"{url}battles/1/muster/")),
+            "Report a result": cold(pages.at(f"{url}battles/1/report/")),
             "Write in its chronicle": cold(pages.at(url, {"words": "We march."}, 302)),
         },
     )

@@ -39,9 +39,10 @@ class Size(NamedTuple):
 class Pages:
     """Whole requests, from the lookup of the session to the rendered page."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player | None = None) -> None:
         self._client = Client(headers={"Host": "localhost"})
-        self._client.force_login(player)
+        if player:
+            self._client.force_login(player)
 
     def at(self, path: str, sent: Mapping[str, object] | None = None, status: int = 200) -> Job:
         def ask() -> None:
