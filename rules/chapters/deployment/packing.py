@@ -1,7 +1,7 @@
 """Fits units into a crowded zone: as far forward as may be, and flush against whatever is there."""
 
 from collections.abc import Iterator
-from math import fsum
+from math import ceil, floor, fsum
 from typing import NamedTuple
 
 from rules.chapters.deployment.zones import Front, Zone
@@ -9,12 +9,13 @@ from rules.geometry.points import Pose
 from rules.geometry.shapes import Shape
 from rules.model.position import Position
 from rules.model.terrain import Ground
-from rules.model.units import Unit, remembered
+from rules.model.units import Unit, remembered, remembered_anywhere
 from rules.names import Side
 
 _CROWDED = 0.4  # of a zone's ground; with more, a line that is spaced to manoeuvre leaves units out
 _GAP = 0.06  # so that neighbours are not in contact
 _SLACK = 1e-6
+_ORIGIN = Pose(0, 0, 0)
 
 
 class _Plot(NamedTuple):
@@ -26,11 +27,17 @@ class _Plot(NamedTuple):
     front: float
 
 
+@remembered_anywhere
+def own_outline(unit: Unit) -> Shape:
+    """Returns its outline in its own frame."""
+    return (unit if unit.pose == _ORIGIN else unit.at(_ORIGIN)).outline
+
+
 def is_crowded(position: Position, side: Side, zone: Zone) -> bool:
     """Returns whether all that a side has placed, or has still to place, needs packing to fit."""
     army = (u for u in position.units.values() if u.side is side and u.models)
     present = (u for u in army if u.on_table or u.in_reserve)
-    return fsum(unit.outline.area for unit in present) > _CROWDED * zone.area.area
+    return fsum(own_outline(unit).area for unit in present) > _CROWDED * zone.area.area
 
 
 def snug_poses(position: Position, unit: Unit, shape: Shape, zone: Zone, front: Front) -> Iterator[Pose]:
@@ -41,11 +48,24 @@ def snug_poses(position: Position, unit: Unit, shape: Shape, zone: Zone, front: 
         if back < -front.depth:
             return
         left, width = -front.half, shape.east - shape.west
-        row = [(start, end) for start, end, rear, fore in taken if rear < ahead - _SLACK and fore > back]
+        line = ahead - _SLACK
+        row = [(start, end) for start, end, rear, fore in taken if rear < line and fore > back]
         for start, end in (*row, (front.half, front.half)):
             if start - left >= width and front.half - left >= width:
                 yield front.pose.shifted(left - shape.west, ahead - shape.north)
             left = end if end > left else left
+
+
+def taken_in_row(position: Position, unit: Unit, front: Front, back: float, elbow_room: float) -> set[int]:
+    """Returns places across a front at which a unit, so far back, would certainly stand on a friendly block."""
+    shape, taken = own_outline(unit), set[int]()
+    for friend in position.friends_of(unit):
+        if friend.formed and not friend.lapping and friend.pose.facing == front.pose.facing:
+            left, right, rear, fore = _plot_of(friend, front)
+            if rear + 2 * _GAP < shape.north - back and shape.south - back < fore - 2 * _GAP:
+                reach = elbow_room - 2 * _GAP
+                taken.update(range(ceil(left - shape.east - reach), floor(right - shape.west + reach) + 1))
+    return taken
 
 
 def _kept_for_guns(position: Position, unit: Unit, front: Front) -> Iterator[_Plot]:
@@ -61,10 +81,12 @@ def _taken(position: Position, zone: Zone, front: Front) -> Iterator[_Plot]:
     barred = (f.shape for f in position.table.features if f.ground in (Ground.IMPASSABLE, Ground.OBSTACLE))
     for shapes, margin in ((barred, _GAP), (zone.shuns, zone.distance)):
         yield from (_plot(shape, front, margin) for shape in shapes if shape.near(zone.area, margin))
-    for unit in position.on_table:
-        if unit.outline.near(zone.area, _GAP):
-            plots = _plots_of(unit)
-            yield plots.get(front.pose) or plots.setdefault(front.pose, _plot(unit.outline, front, _GAP))
+    yield from [_plot_of(unit, front) for unit in position.on_table if unit.outline.near(zone.area, _GAP)]
+
+
+def _plot_of(unit: Unit, front: Front) -> _Plot:
+    plots = _plots_of(unit)
+    return plots.get(front.pose) or plots.setdefault(front.pose, _plot(unit.outline, front, _GAP))
 
 
 @remembered

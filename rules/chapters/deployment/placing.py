@@ -7,7 +7,7 @@ from math import dist, inf
 
 from msgspec.structs import replace
 
-from rules.chapters.deployment.packing import is_crowded, snug_poses
+from rules.chapters.deployment.packing import is_crowded, own_outline, snug_poses, taken_in_row
 from rules.chapters.deployment.widths import other_widths
 from rules.chapters.deployment.zones import Front, Zone
 from rules.chapters.movement.free_moves import TETHER
@@ -20,7 +20,7 @@ from rules.geometry.shapes import TOUCH, Shape, bounds_of, box, overlaps
 from rules.geometry.tolerances import CLEARANCE
 from rules.model.position import Position
 from rules.model.terrain import Ground
-from rules.model.units import Category, Unit, Whereabouts
+from rules.model.units import Category, Unit, Whereabouts, remembered
 from rules.utils.sorting import lazily_sorted
 
 _ELBOW_ROOM = (1.2, 0.05)  # between friends: enough to wheel in, or failing that, any at all
@@ -72,7 +72,7 @@ def _as_formed(position: Position, unit: Unit, zone: Zone, lean: float | None) -
 
 
 def _packed(position: Position, unit: Unit, zone: Zone) -> Unit | None:
-    shape = standing(unit, (0, 0), 0).outline
+    shape = own_outline(unit)
     for pose in (pose for front in zone.fronts for pose in snug_poses(position, unit, shape, zone, front)):
         placed = standing(unit, pose.at, pose.facing)
         if _is_free(position, shape, pose, zone, Surroundings(position, placed, 0), 0):
@@ -82,14 +82,14 @@ def _packed(position: Position, unit: Unit, zone: Zone) -> Unit | None:
 
 def _in_line(position: Position, unit: Unit, zone: Zone, lean: float | None) -> Unit | None:
     """Returns a sensible place in the battle line: foot in the centre, missiles beside them, horse and guns wide."""
-    shape = standing(unit, (0, 0), 0).outline
-    rows = [row for front in zone.fronts for row in _rows(position, unit, zone, front, -shape.south, lean)]
+    shape = own_outline(unit)
     around = Surroundings(position, standing(unit, zone.area.centre, unit.side.forward))
     around = around.within(bounds_of(zone.area.points, max(_ELBOW_ROOM) + CLEARANCE))
     zone = replace(zone, shuns=tuple(s for s in zone.shuns if s.near(zone.area, zone.distance + 0.01)))
     minds_guns = any(map(needs_clear_line, (unit, *position.friends_of(unit))))
     for keeps_clear, elbow_room in product((True, False) if minds_guns else (False,), _ELBOW_ROOM):
         best, least, to_weigh = None, inf, inf if wheels_only(unit) else _SPOTS_WEIGHED
+        rows = (row for front in zone.fronts for row in _rows(position, unit, zone, front, elbow_room, lean))
         for cost, at, facing in lazily_sorted(rows):
             if cost >= least or not to_weigh:
                 break
@@ -107,7 +107,7 @@ def _in_line(position: Position, unit: Unit, zone: Zone, lean: float | None) -> 
 
 def places_on_the_edge(position: Position, unit: Unit, zone: Zone) -> Iterator[Unit]:
     """Yields each place with its back to a zone's rear edge, however near that is to what the zone shuns."""
-    front, shape = zone.fronts[0], standing(unit, (0, 0), 0).outline
+    front, shape = zone.fronts[0], own_outline(unit)
     around = Surroundings(position, standing(unit, zone.area.centre, front.pose.facing))
     for across in range(-int(front.half), int(front.half) + 1):
         placed = zone.backed(standing(unit, front.pose.to_table(across, 0), front.pose.facing))
@@ -135,9 +135,12 @@ def beside_regiment(position: Position, team: Unit, zone: Zone | None = None) ->
 
 
 def _rows(
-    position: Position, unit: Unit, zone: Zone, front: Front, length: float, lean: float | None
+    position: Position, unit: Unit, zone: Zone, front: Front, elbow_room: float, lean: float | None
 ) -> Iterator[tuple[float, Callable[[], Iterator[_Spot]]]]:
-    """Yields rows of places for the middle of its front, each after the least that a place in it can cost."""
+    """Yields rows of places for the middle of its front, each after the least that a place in it can cost.
+
+    Places that are plainly taken are left out.
+    """
     half = int(front.half)
     shoots, rides = weapon_of(unit), wheels_only(unit) or any(part.steed for part in unit.parts)
     wide = half * (0.8 if rides else 0.6 if unit.machine else 0.45 if shoots else 0)
@@ -154,13 +157,15 @@ def _rows(
     }
 
     def spots(back: float) -> Iterator[_Spot]:
-        for across, aside in asides.items():
-            at, cost = front.pose.to_table(across, -back), aside + 4 * back + crowding
+        for across in asides.keys() - taken_in_row(position, unit, front, back, elbow_room):
+            at, cost = front.pose.to_table(across, -back), asides[across] + 4 * back + crowding
             for crest in crests:
                 cost = min(cost, 2 * dist(at, crest) - _ON_A_CREST) if dist(at, crest) < _BY_A_CREST else cost
             yield cost, at, front.pose.facing
 
-    for back in [front.depth - length] if zone.backs_to_edge else range(0, int(front.depth), 3):
+    for back in (
+        [front.depth + own_outline(unit).south] if zone.backs_to_edge else range(0, int(front.depth), 3)
+    ):
         has_crest = any(abs(front.pose.to_local(crest)[1] + back) < _BY_A_CREST + TOUCH for crest in crests)
         yield min(4 * back + crowding, -_ON_A_CREST if has_crest else inf), partial(spots, back)
 
@@ -197,12 +202,19 @@ def _penalty(position: Position, unit: Unit, pose: Pose) -> float:
 
 def _masks_a_gun(position: Position, placed: Unit) -> bool:
     """Returns whether it stands before a gun that cannot fire over friends, or is such a gun and stands behind one."""
+    friends = position.friends_of(placed)
     return any(
-        overlaps(box(gun.pose, gun.tray[0], gun.tray[1], 0, _FIELD_OF_FIRE), other.outline)
-        for friend in position.friends_of(placed)
-        for gun, other in ((placed, friend), (friend, placed))
-        if needs_clear_line(gun)
+        overlaps(field, other.outline)
+        for gun in (placed, *friends)
+        if (field := _field_of_fire(gun))
+        for other in (friends if gun is placed else [placed])
     )
+
+
+@remembered
+def _field_of_fire(unit: Unit) -> Shape | None:
+    """Returns the ground ahead of a gun that needs a clear line."""
+    return box(unit.pose, unit.tray[0], unit.tray[1], 0, _FIELD_OF_FIRE) if needs_clear_line(unit) else None
 
 
 def _obstructs(one: Unit, other: Unit) -> bool:

@@ -70,10 +70,9 @@ def deploy_in_turns(battle: Battle) -> None:
 def deploy_choice(battle: Battle, side_name: str) -> None:
     """Gives one player a turn to place something. It passes to the other until both have finished."""
     side, position = Side(side_name), battle.position
-    enemy_has_more = bool(choices(position, side.enemy))
     if _begin_choice(battle, side):
         battle.then(deploy_choice, side.enemy)
-    elif enemy_has_more:
+    elif choices(position, side.enemy):
         scenario_of(position.terms).instead_of_deploying(battle, side)
         battle.then(deploy_choice, side.enemy)
 
