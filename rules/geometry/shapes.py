@@ -5,7 +5,7 @@ from itertools import product, starmap
 from math import cos, dist, fsum, hypot, inf, pi, radians, sin
 from typing import TypeVar
 
-from rules.geometry.points import Point, Pose, heading, middle
+from rules.geometry.points import Point, Pose, bearing_to, heading, middle
 
 # The one tolerance: shapes this close are in contact, and must sink further than this to overlap.
 TOUCH = 0.01
@@ -243,6 +243,36 @@ def chord(shape: Shape, start: Point, end: Point, inset: float = TOUCH) -> tuple
         if enter >= leave:
             return None
     return enter, leave
+
+
+def hide_together(screens: Sequence[Shape], eye: Point, target: Shape) -> bool:
+    """Returns True only if every line from a point to a shape is cut by some screen, as a quick first test.
+
+    It sweeps a line across the target from left to right, and passes over the shadow of each screen in one step.
+    """
+    frame = Pose(*eye, bearing_to(eye, target.centre))
+    corners = [frame.to_local(point) for point in target.points]
+    if (near := min(ahead for _, ahead in corners)) <= TOUCH:
+        return False
+    slopes = [right / ahead for right, ahead in corners]
+    slope, last = min(slopes), max(slopes)
+
+    def cuts(screen: Shape, slope: float) -> bool:
+        return bool(chord(screen, eye, frame.to_table(slope * near, near)))
+
+    def right_edge(screen: Shape) -> float:
+        points = map(frame.to_local, screen.points)
+        return min(max((right - 3 * TOUCH) / max(ahead, TOUCH) for right, ahead in points), last)
+
+    while slope < last:
+        end = frame.to_table(slope * near, near)
+        edges = ((right_edge(screen), screen) for screen in screens if chord(screen, eye, end))
+        # A shadow is convex, so a screen that cuts two lines cuts all those between.
+        further = next((edge for edge, screen in edges if edge > slope and cuts(screen, edge)), None)
+        if further is None:
+            return False
+        slope = further
+    return True
 
 
 def may_come_between(one: Shape, other: Shape, things: Iterable[tuple[Circle, T]]) -> list[T]:

@@ -120,6 +120,7 @@ def test_sight_is_the_same_if_every_line_is_tested_against_everything(monkeypatc
     quickly = sightings()
     monkeypatch.setattr(screens, "may_come_between", lambda _, __, things: [thing for _, thing in things])
     monkeypatch.setattr(screens.Screens, "one_hides_all", lambda *_: False)
+    monkeypatch.setattr(sight, "hide_together", lambda *_: False)
     assert sightings() == quickly
     assert set(quickly) == {False, True}
 
@@ -197,4 +198,5 @@ def test_deployment_is_the_same_if_every_place_is_sorted(army, monkeypatch):
     monkeypatch.setattr(
         placing, "lazily_sorted", lambda rows: sorted(spot for _, row in rows for spot in row())
     )
+    monkeypatch.setattr(placing, "taken_in_row", lambda *_: set())
     assert deployed() == quickly
