@@ -12,7 +12,7 @@ def passage(mover: Shape, step: Point, limit: float, fixed: Shape) -> tuple[floa
     None if they would not overlap within the limit: sliding along an edge is not a meeting.
     """
     dx, dy = step
-    if not _in_corridor(mover, dx * limit, dy * limit, fixed, 0):
+    if not in_corridor(mover, dx * limit, dy * limit, fixed, 0):
         return None
     meet, part, sink, surface = -inf, inf, 0.0, limit
     spans = [(nx, ny, low, high, *fixed.reach(nx, ny)) for nx, ny, low, high in mover.axes]
@@ -40,7 +40,7 @@ def approach(mover: Shape, step: Point, limit: float, fixed: Shape, margin: floa
     A mover that starts inside the margin may go anywhere that takes it no closer.
     """
     dx, dy = step
-    if not _in_corridor(mover, dx * limit, dy * limit, fixed, margin):
+    if not in_corridor(mover, dx * limit, dy * limit, fixed, margin):
         return limit
     if margin == 0 or overlaps(mover, fixed, -TOUCH):
         met = passage(mover, step, limit, fixed)
@@ -73,10 +73,11 @@ def room_inside(mover: Shape, step: Point, width: float, depth: float) -> float:
     return max(room, 0)
 
 
-def _in_corridor(mover: Shape, dx: float, dy: float, fixed: Shape, margin: float) -> bool:
+def in_corridor(mover: Shape, dx: float, dy: float, fixed: Shape, margin: float) -> bool:
+    """Returns False only if a slide certainly stays a margin clear of a shape, as a quick first test."""
     return (
-        mover.west + min(dx, 0) - margin <= fixed.east
-        and fixed.west <= mover.east + max(dx, 0) + margin
-        and mover.south + min(dy, 0) - margin <= fixed.north
-        and fixed.south <= mover.north + max(dy, 0) + margin
+        mover.west + (dx if dx < 0 else 0) - margin <= fixed.east  # plain tests beat min() and max()
+        and fixed.west <= mover.east + (dx if dx > 0 else 0) + margin
+        and mover.south + (dy if dy < 0 else 0) - margin <= fixed.north
+        and fixed.south <= mover.north + (dy if dy > 0 else 0) + margin
     )

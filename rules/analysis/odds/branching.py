@@ -6,6 +6,7 @@ Where there are too many ways, the same play is simulated.
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import prod
+from typing import Generic, TypeVar
 
 from rules.analysis.odds.budget import STEPS, Budget
 from rules.analysis.odds.chances import Odds, average
@@ -13,8 +14,12 @@ from rules.analysis.odds.simulation import TrialDice
 from rules.dice import Dice
 from rules.model.position import Position
 
+T = TypeVar("T")
+
 _MOST_WAYS = 256  # as many as two rolls of 3D6 have totals
 _MOST_STEPS = 5 * STEPS  # beyond this a simulation is better, as it can stop early
+
+_Rolls = list[tuple[Mapping[int, float], int]]  # the chances of each roll, and how it fell
 
 
 class _TooManyWays(Exception):
@@ -48,6 +53,18 @@ class Branch:
         return self.throw(tuple(range(len(among))))
 
     @property
+    def so_far(self) -> _Rolls:
+        return list(zip(self._forks, self._taken, strict=True))
+
+    def repeats(self, rolls: _Rolls) -> bool:
+        """Makes these rolls its first, if they are how it opens. Returns whether they were."""
+        if list(self._opening[: len(rolls)]) != [outcome for _, outcome in rolls]:
+            return False
+        for chances, _ in rolls:
+            self.choose(chances)
+        return True
+
+    @property
     def ways(self) -> int:
         """Returns how many branches there would be, if all made the same rolls as this."""
         return prod(map(len, self._forks))
@@ -61,6 +78,22 @@ class Branch:
         for place in range(len(self._opening), len(self._taken)):
             others = (outcome for outcome in self._forks[place] if outcome != self._taken[place])
             yield from ([*self._taken[:place], outcome] for outcome in others)
+
+
+class FirstPart(Generic[T]):
+    """The first part of a play. A branch in which its dice fall as they last did is given the same result."""
+
+    def __init__(self, play: Callable[[Dice], T]) -> None:
+        self._play = play
+        self._latest: tuple[_Rolls, T] | None = None
+
+    def __call__(self, dice: Dice) -> T:
+        if not isinstance(dice, Branch):
+            return self._play(dice)
+        if not (self._latest and dice.repeats(self._latest[0])):
+            result = self._play(dice)
+            self._latest = dice.so_far, result
+        return self._latest[1]
 
 
 def odds_of(play: Callable[[Dice], Odds], position: Position, budget: Budget, steps: int) -> Odds:

@@ -204,7 +204,7 @@ def charge_odds(position: Position, order: orders.Charge, budget: Budget | None 
     budget.prepare(steps_to_charge(position, position.standing_in(unit.id), position.named(order.target)))
     plan_charge(position, unit, order)
     position, unit = setting_off(position, unit)
-    earlier = replace(position, charges=tuple(in_the_way_of(position, unit)))
+    earlier = position.changed(charges=tuple(in_the_way_of(position, unit)))
     return _charges_go_in(with_charge(earlier, unit.id, order.target), unit.id, budget)
 
 
@@ -227,7 +227,7 @@ def declared_charge_odds(position: Position, unit_id: UnitId, budget: Budget) ->
     target = next(charge.target for charge in position.charges if charge.unit == unit_id)
     earlier = list(in_the_way_of(position, position.units[unit_id]))
     together = tuple(charge for charge in position.charges if charge.target == target or charge in earlier)
-    return _charges_go_in(replace(position, charges=together), unit_id, budget)
+    return _charges_go_in(position.changed(charges=together), unit_id, budget)
 
 
 def _charges_go_in(position: Position, unit_id: UnitId, budget: Budget) -> ChargeOdds:
@@ -371,6 +371,7 @@ class _Verdicts:
         self._worth = cache(lambda key: worth_of_a_wound(position, pools.by_id[key].models[0]))
         self._in_duel = {key for duel in duelling(position) for party in duel for key in party}
         self._losses = cache(self._fallen_and_left)  # a fight has many outcomes, but few for any one unit
+        self._less = cache(lambda key, fallen: _less(position.units[key], fallen))
         self._tests: dict[tuple[UnitId, frozenset[ModelId]], BreakTest] = {}
 
     def of(self, outcome: int, adder: Adder) -> Iterator[tuple[FightOdds, float]]:
@@ -413,7 +414,7 @@ class _Verdicts:
         state = tuple((fallen[key] & self._notable, n > 0, n >= TO_TURN_A_FLANK) for key, n in left.items())
         if state not in self._leads:
             adder.spend(_PER_BREAK_TEST * sum(len(unit.models) for unit in self._units))
-            units = [_less(unit, fallen[unit.id]) for unit in self._units]
+            units = [self._less(unit.id, fallen[unit.id]) for unit in self._units]
             sides, battle = (
                 (self._unit.side, self._unit.side.enemy),
                 scratch_battle(self._position.with_units(*units)),
@@ -428,7 +429,7 @@ class _Verdicts:
         return fallen, _strength(self._position.units[unit_id], fallen)
 
     def _test_after(self, unit_id: UnitId, fallen: frozenset[ModelId]) -> BreakTest:
-        unit = _less(self._position.units[unit_id], fallen)
+        unit = self._less(unit_id, fallen)
         position = self._position.with_units(unit)
         return break_test_of(position, unit, position.foes_of(unit_id))
 

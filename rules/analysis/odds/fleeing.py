@@ -12,11 +12,11 @@ from rules.chapters.movement.charge_moves import arrival_at, move_charger
 from rules.chapters.movement.charges import in_the_way_of, setting_off
 from rules.chapters.movement.fleeing import flee, must_flee
 from rules.chapters.movement.reactions import charges_at
+from rules.chapters.movement.travel import anyone_interrupts
 from rules.chapters.psychology.fear import dread_of
 from rules.dice import Dice
 from rules.geometry.points import bearing_to, swing
 from rules.hooks import triggers
-from rules.hooks.kinds import Interrupts
 from rules.model.combats import Charge
 from rules.model.position import Position
 from rules.model.units import Unit
@@ -42,7 +42,7 @@ def chance_to_get_away(position: Position, unit: Unit, budget: Budget | None = N
     nearest = min((position.units[charge.unit] for charge in charges), key=unit.distance_to)
     earlier = [each for charge in charges for each in in_the_way_of(position, position.units[charge.unit])]
     in_order = [charge for charge in position.charges if charge in charges or charge in earlier]
-    may_be_interrupted = any(Interrupts.of(each) for each in position.on_table)
+    may_be_interrupted = anyone_interrupts(position)
 
     def one_flight(dice: Dice) -> _FlightOdds:
         battle = RunningBattle(position, dice, totals_from(dice))

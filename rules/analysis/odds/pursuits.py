@@ -1,16 +1,16 @@
 """Gives the odds of a pursuit, and the ground that it would cover. The referee makes both moves."""
 
-from functools import partial
+from functools import cache
 from math import ceil
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rules.analysis.odds.branching import odds_of
+from rules.analysis.odds.branching import FirstPart, odds_of
 from rules.analysis.odds.budget import Budget
 from rules.analysis.odds.running import FLEE, RunningBattle, Totals, totals_from
 from rules.analysis.odds.simulation import AverageDice
-from rules.chapters.combat.pursuit import rout
+from rules.chapters.combat.pursuit import give_chase, run_off
+from rules.chapters.movement.fleeing import Flight
 from rules.dice import Dice
 from rules.engine.questions import Question
 from rules.model.models import Fate
@@ -21,6 +21,8 @@ from rules.orders import Choose, Order
 
 _AVERAGE = 3.5  # of a die
 _TO_CHASE = 60  # steps of the budget, for each unit, and each model that moves
+
+_Fled = tuple[Position, dict[UnitId, Flight]]  # the position after the flight, and whom each pursuer follows
 
 
 class PursuitOdds(Struct, frozen=True):
@@ -37,7 +39,12 @@ def pursuit_odds(
 ) -> PursuitOdds:
     """Returns the odds for a unit that is being asked whether to pursue."""
     position = _with_sole_pursuer(position, unit_id)
-    chase = partial(_one_pursuit, position, unit_id, quarry_id)
+    flight = FirstPart(lambda dice: _after_flight(position, quarry_id, dice, totals_from(dice)))
+
+    def chase(dice: Dice) -> PursuitOdds:
+        after = _after_pursuit(flight(dice), quarry_id, dice, totals_from(dice))
+        return _outcome(position, after, unit_id, quarry_id)
+
     return odds_of(chase, position, budget or Budget(), _steps_to_chase(position, unit_id))
 
 
@@ -50,12 +57,16 @@ def ends_of_pursuit(
     """
     position = _with_sole_pursuer(position, unit_id)
 
-    def end(flee: float, pursue: float) -> Unit:
-        def totals_by(purpose: str, count: int) -> int:
-            return ceil(count * (flee if purpose == FLEE else pursue))
+    def totals_of(flee: float, pursue: float) -> Totals:
+        return lambda purpose, count: ceil(count * (flee if purpose == FLEE else pursue))
 
+    @cache
+    def flight(flee: float) -> _Fled:
+        return _after_flight(position, quarry_id, AverageDice(), totals_of(flee, _AVERAGE))
+
+    def end(flee: float, pursue: float) -> Unit:
         (budget or Budget()).prepare(_steps_to_chase(position, unit_id))
-        return _after_pursuit(position, AverageDice(), quarry_id, totals_by).units[unit_id]
+        return _after_pursuit(flight(flee), quarry_id, AverageDice(), totals_of(flee, pursue)).units[unit_id]
 
     return end(_AVERAGE, _AVERAGE), [end(flee, 6) for flee in (_AVERAGE, 2, 5)]
 
@@ -68,7 +79,7 @@ def _steps_to_chase(position: Position, unit_id: UnitId) -> int:
 def _with_sole_pursuer(position: Position, unit_id: UnitId) -> Position:
     """Returns the position with nobody else free to pursue, as a view does not say what they have chosen."""
     others = (unit for unit in position.on_table if unit.won_last_round and unit.id != unit_id)
-    return position.with_units(*(replace(unit, won_last_round=False) for unit in others))
+    return position.with_units(*(unit.changed(won_last_round=False) for unit in others))
 
 
 def _running(position: Position) -> list[Unit]:
@@ -76,17 +87,26 @@ def _running(position: Position) -> list[Unit]:
     return [unit for unit in position.on_table if unit.flees_from]
 
 
-def _after_pursuit(position: Position, dice: Dice, quarry_id: UnitId, totals_by: Totals | None) -> Position:
+def _chasing(position: Position, quarry_id: UnitId, dice: Dice, totals_by: Totals | None) -> RunningBattle:
     def answer(_: Position, question: Question) -> Order:
         return Choose(quarry_id) if question.kind == "pursuit" else question.default
 
-    battle = RunningBattle(position, dice, totals_by, answer)
-    rout(battle, list(dict.fromkeys((*(unit.id for unit in _running(position)), quarry_id))))
+    return RunningBattle(position, dice, totals_by, answer)
+
+
+def _after_flight(position: Position, quarry_id: UnitId, dice: Dice, totals_by: Totals | None) -> _Fled:
+    battle = _chasing(position, quarry_id, dice, totals_by)
+    chases = run_off(battle, list(dict.fromkeys((*(unit.id for unit in _running(position)), quarry_id))))
+    return battle.position, chases
+
+
+def _after_pursuit(fled: _Fled, quarry_id: UnitId, dice: Dice, totals_by: Totals | None) -> Position:
+    position, chases = fled
+    give_chase(battle := _chasing(position, quarry_id, dice, totals_by), chases)
     return battle.position
 
 
-def _one_pursuit(position: Position, unit_id: UnitId, quarry_id: UnitId, dice: Dice) -> PursuitOdds:
-    after = _after_pursuit(position, dice, quarry_id, totals_from(dice))
+def _outcome(position: Position, after: Position, unit_id: UnitId, quarry_id: UnitId) -> PursuitOdds:
     earlier = {model.id for unit in position.units.values() for model in unit.lost}
     lost = (model for unit in after.units.values() for model in unit.lost if model.id not in earlier)
     run_down = {model.id for model in lost if model.fate is Fate.RUN_DOWN and model.slain_by == unit_id}

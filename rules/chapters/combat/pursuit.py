@@ -1,6 +1,7 @@
 """Resolves flight from a combat, and the pursuit (COM-28 to COM-33, PSY-11)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -12,7 +13,13 @@ from rules.chapters.movement.fleeing import Flight, distance_run, flee, lost_to_
 from rules.chapters.movement.rates import running_dice
 from rules.chapters.movement.straight_moves import charge_by_accident, move_straight
 from rules.chapters.movement.surroundings import Surroundings
-from rules.chapters.movement.travel import PlannedMove, travel, travel_as_planned, will_be_interrupted
+from rules.chapters.movement.travel import (
+    PlannedMove,
+    anyone_interrupts,
+    travel,
+    travel_as_planned,
+    will_be_interrupted,
+)
 from rules.chapters.psychology.attitudes import hates, is_frenzied
 from rules.chapters.psychology.leadership import leadership, leadership_test
 from rules.engine.events import EventKind
@@ -40,6 +47,11 @@ _IN_FROM_THE_EDGE = 0.3
 
 def rout(battle: Battle, unit_ids: Sequence[UnitId]) -> None:
     """Moves these fleeing units, and then any enemies who have beaten them and give chase."""
+    give_chase(battle, run_off(battle, unit_ids))
+
+
+def run_off(battle: Battle, unit_ids: Sequence[UnitId]) -> dict[UnitId, Flight]:
+    """Moves these fleeing units. Returns each enemy who is to pursue, with the flight that it follows."""
     unit_ids = [key for key in unit_ids if battle.unit(key).on_table and battle.unit(key).fleeing]
     foes = dict.fromkeys(foe.id for key in unit_ids for foe in battle.position.foes_of(key))
     chases = {foe: quarry for foe in foes if (quarry := _choose_quarry(battle, foe, unit_ids))}
@@ -48,11 +60,15 @@ def rout(battle: Battle, unit_ids: Sequence[UnitId]) -> None:
             captor = next((pursuer for pursuer, quarry in chases.items() if quarry == key), None)
             lose_standards(battle, battle.unit(key), captor)
     flights = {key: flee(battle, key) for key in unit_ids if battle.unit(key).on_table}
-    for pursuer, quarry in chases.items():
+    return {pursuer: flights[quarry] for pursuer, quarry in chases.items() if quarry in flights}
+
+
+def give_chase(battle: Battle, chases: Mapping[UnitId, Flight]) -> None:
+    """Moves each pursuer who is still free to go."""
+    for pursuer, flight in chases.items():
         unit = battle.unit(pursuer)
-        is_free = unit.on_table and not unit.fleeing and not battle.position.is_engaged(pursuer)
-        if is_free and quarry in flights:
-            _pursue(battle, pursuer, flights[quarry])
+        if unit.on_table and not unit.fleeing and not battle.position.is_engaged(pursuer):
+            _pursue(battle, pursuer, flight)
 
 
 def _choose_quarry(battle: Battle, unit_id: UnitId, running: Sequence[UnitId]) -> UnitId | None:
@@ -129,15 +145,17 @@ def _pursue(battle: Battle, unit_id: UnitId, flight: Flight) -> None:
     roll = running_roll(battle, unit_id, "COM-29", "pursue")
     unit = battle.unit(unit_id)  # he may have spent a re-roll
     distance = distance_run(battle.position, unit, course, roll)
-    chase = _plan_pursuit(battle, unit, quarry.id, course, distance)
-    if will_be_interrupted(battle, chase.path, MoveReason.PURSUE):
+    plan = partial(_plan_pursuit, battle, unit, quarry.id, course, distance)
+    chase = plan() if anyone_interrupts(battle.position) else None
+    if chase and will_be_interrupted(battle, chase.path, MoveReason.PURSUE):
         # Ruling: it must first get through whatever stops it, and goes no further than its quarry.
         travel(battle, chase, MoveReason.PURSUE)
         if (unit := battle.unit(unit_id)).living and not unit.fleeing:
             _try_to_catch(battle, unit, flight, roll, distance)
     else:
+        before = battle.position
         _try_to_catch(battle, unit, flight, roll, distance)
-        travel(battle, _plan_pursuit(battle, unit, quarry.id, course, distance), MoveReason.PURSUE)
+        travel(battle, chase if chase and battle.position is before else plan(), MoveReason.PURSUE)
 
 
 def _try_to_catch(battle: Battle, unit: Unit, flight: Flight, roll: int, distance: float) -> None:

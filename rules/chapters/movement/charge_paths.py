@@ -332,14 +332,15 @@ def _run(charger: Unit, goals: Sequence[Sequence[Point]], angle: float) -> _Run 
     pose, (left, right, _) = wheeled(charger, charger.pose, angle), charger.tray
     ahead: list[tuple[float, float]] = []
     for goal in goals:
-        met = []
-        ax, ay = pose.to_local(goal[-1])
-        for bx, by in map(pose.to_local, goal):
+        met, corners = [], [*map(pose.to_local, goal)]
+        ax, ay = corners[-1]
+        for bx, by in corners:
             if left <= bx <= right:
                 met.append((by, bx))
-            for x in (left, right):
-                if (ax < x) != (bx < x):
-                    met.append((ay + (by - ay) * (x - ax) / (bx - ax), x))
+            if (ax < left) != (bx < left):
+                met.append((ay + (by - ay) * (left - ax) / (bx - ax), left))
+            if (ax < right) != (bx < right):
+                met.append((ay + (by - ay) * (right - ax) / (bx - ax), right))
             ax, ay = bx, by
         if met and max(met)[0] > -TOUCH:
             ahead.append(min(met))

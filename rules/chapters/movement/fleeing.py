@@ -43,9 +43,9 @@ def must_flee(battle: Battle, unit_id: UnitId, threat: Point) -> None:
     """Marks a unit as fleeing, though its first move may come later."""
     unit = battle.unit(unit_id)
     # MAG-23: a spell that holds it ends if it must flee.
-    effects = tuple(effect for effect in unit.effects if Trait.HELD not in effect.grants)
-    unit = replace(unit, effects=effects, fleeing=True, flees_from=threat, stupefied=False)
-    battle.put(unit.having(began_fleeing=True))
+    if unit.effects:
+        unit = unit.changed(effects=tuple(each for each in unit.effects if Trait.HELD not in each.grants))
+    battle.put(unit.changed(fleeing=True, flees_from=threat, stupefied=False).having(began_fleeing=True))
     battle.call_off_charge(unit_id)
 
 
@@ -148,7 +148,7 @@ def lost_to_the_ground(roll: float, distance: float) -> tuple[str, ...]:
 
 def _break_off(battle: Battle, unit_id: UnitId) -> UnitId:
     """Takes a unit out of its fight, and parts it from what it cannot carry. Returns the id of those who run."""
-    battle.put(replace(regrouped(battle.unit(unit_id)).disengaged(), flees_from=None))
+    battle.put(regrouped(battle.unit(unit_id)).disengaged().changed(flees_from=None))
     runners = triggers.ABOUT_TO_FLEE.fire(battle, battle.unit(unit_id)) or unit_id
     battle.disengage(runners)
     charges = battle.position.charges

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
-from rules.geometry.motion import approach, room_inside
+from rules.geometry.motion import approach, in_corridor, room_inside
 from rules.geometry.points import Point
 from rules.geometry.shapes import TOUCH, Shape, gap, overlaps
 from rules.model.position import Position
@@ -53,9 +53,9 @@ class Surroundings:
         # Turning about can carry a corner as far again as the unit is long.
         reach += margin + max(here.east - here.west, here.north - here.south)
         for other in position.on_table:
-            is_solid = other.is_obstacle and other.id != unit.id and other.id not in ignoring
-            if is_solid and other.outline.near(here, reach):
-                keep = _margin_from(unit, other, margin)
+            is_near = other.outline.near(here, reach)
+            if is_near and other.is_obstacle and other.id != unit.id and other.id not in ignoring:
+                keep = _margin_from(unit, other, margin) if margin else 0
                 self.solids.append(Solid(other.name, other.footprint, other.outline, keep, other))
         # A garrison's own walls are not in its way, nor in the way of a character who is leaving it.
         indoors = [
@@ -99,8 +99,9 @@ class Surroundings:
         stopper = None
         if self._table and (room := room_inside(shape, step, self._table.width, self._table.depth)) < limit:
             limit, stopper = room, TABLE_EDGE
+        dx, dy = step
         for solid in self.solids:
-            if solid.outline and solid.outline.near(shape, limit + solid.margin):
+            if solid.outline and in_corridor(shape, dx * limit, dy * limit, solid.outline, solid.margin):
                 for piece in solid.shapes:
                     if (room := approach(shape, step, limit, piece, solid.margin)) < limit:
                         limit, stopper = room, solid
@@ -109,7 +110,7 @@ class Surroundings:
 
 def _margin_from(unit: Unit, other: Unit, margin: float) -> float:
     """Returns how far it must keep from another (MOV-10). One that is too near already need only come no nearer."""
-    if not margin or other.side is unit.side or not other.living:
+    if other.side is unit.side or not other.living:
         return 0
     if unit.on_table and other.outline.near(unit.outline, margin):
         margin = min(margin, unit.distance_to(other))

@@ -122,6 +122,11 @@ def hazards(position: Position, plan: Plan) -> list[tuple[Interrupts, str]]:
     ]
 
 
+def anyone_interrupts(position: Position) -> bool:
+    """Returns whether any unit on the table has a rule that can interrupt a move."""
+    return any(map(_interrupts, position.on_table))
+
+
 def will_be_interrupted(battle: Battle, path: Path, reason: MoveReason) -> bool:
     return bool(_first_interruption(battle, path, reason))
 
