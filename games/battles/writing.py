@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from games.battles import history, mapping, notifications, service_records, statements, states
-from games.battles.models import Battle, LogEntry, Snapshot
+from games.battles.models import Battle, LogEntry, Progress
 from games.battles.signals import battle_ended, battle_moved
 from rules.dice import SeededDice
 from rules.engine.formats.documents import FORMAT
@@ -14,9 +14,7 @@ from rules.engine.views import visible_events
 from rules.names import Side
 from rules.referee import Ruling, State
 
-# A process may have read the row long ago. These are its version, and all that can change without a new one.
-_AS_IT_WAS_READ = ("id", "version", "revision", "standing_orders", "visibility", "waiting_since", "warned")
-_SNAPSHOT = [field.name for field in Snapshot._meta.fields]
+_PROGRESS = [field.name for field in Progress._meta.fields]
 
 
 class StaleBattle(Exception):
@@ -27,7 +25,7 @@ def update_battle(battle: Battle, columns: dict[str, object]) -> None:
     """Writes columns, unless none differs. Raises `StaleBattle` if the row has changed since it was read."""
     if all(getattr(battle, name) == value for name, value in columns.items()):
         return
-    if not statements.update(Battle, columns, {name: getattr(battle, name) for name in _AS_IT_WAS_READ}):
+    if not statements.update(Battle, columns, {"id": battle.pk} | battle.stamp):
         raise StaleBattle
     for name, value in columns.items():
         setattr(battle, name, value)
@@ -91,7 +89,7 @@ def save_ruling(
         battle.units.all().delete()
     encoded.rows.write(battle)
 
-    entry = {name: getattr(battle, name) for name in _SNAPSHOT} | texts
+    entry = {name: getattr(battle, name) for name in _PROGRESS} | texts
     entry |= {
         "battle_id": battle.pk,
         "version": battle.version,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import DatabaseError
 from django.http import Http404
 
 from games.accounts.models import Visitor
@@ -44,7 +45,8 @@ class CampaignConsumer(AsyncWebsocketConsumer):
         """Passes on each notice, and polls at intervals, since notices can be lost."""
         with pubsub.queue_of(store.topic_of(self._key)) as notices:
             while True:
-                await self._tell(await in_worker(self._version))
+                with suppress(DatabaseError):  # which the periodic jobs report
+                    await self._tell(await in_worker(self._version))
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT):
                         while True:

@@ -7,10 +7,10 @@ that is the thread which has just committed it. The event loop then hands the sa
 import asyncio
 import logging
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from typing import Any, Protocol
+from typing import NamedTuple, Protocol
 
 from django.core.exceptions import ObjectDoesNotExist
 
@@ -37,6 +37,14 @@ class Viewer(Protocol):
     async def show(self, html: str) -> None: ...
 
     async def close(self, code: int) -> None: ...
+
+
+class _Delivery(NamedTuple):
+    updates: Updates
+    scenes: dict[Seats, Scene]  # from which they were drawn
+    is_private: bool
+    newcomer: Viewer | None
+    whole: str  # the newcomer's view
 
 
 RELAYS: dict[str, "Relay"] = {}
@@ -103,51 +111,48 @@ class Relay:
 
     def _draw(self, draw: Callable[[], Updates], newcomer: Viewer | None = None) -> Future[None]:
         """Draws updates, and a newcomer's whole view, and has the event loop send them after any earlier ones."""
+        delivery: _Delivery | Exception
         with self._drawing:
-            sending: Coroutine[Any, Any, None]
             try:
                 updates, whole = draw(), self._feed.whole(newcomer.seats) if newcomer else ""
-                private = bool(self.battle and self.battle.visibility == Visibility.PRIVATE)
-                sending = self._send(updates, self._feed.scenes, newcomer, whole, private=private)
+                is_private = bool(self.battle and self.battle.visibility == Visibility.PRIVATE)
+                delivery = _Delivery(updates, self._feed.scenes, is_private, newcomer, whole)
+            except Exception as error:
+                delivery = error
+            return asyncio.run_coroutine_threadsafe(self._deliver(delivery), self._loop)
+
+    async def _deliver(self, delivery: _Delivery | Exception) -> None:
+        async with self._sending:
+            try:
+                if isinstance(delivery, Exception):
+                    raise delivery
+                await self._send(delivery)
             except ObjectDoesNotExist:
-                sending = self._dismiss(
-                    SHUT_OUT, render.refusal(Refusal("", "This battle has been deleted."))
-                )
+                await self._dismiss(SHUT_OUT, render.refusal(Refusal("", "This battle has been deleted.")))
             except Exception:
                 logger.exception("The relay of battle %s failed; its viewers will connect again.", self._key)
-                sending = self._dismiss(START_AFRESH)
-            return asyncio.run_coroutine_threadsafe(sending, self._loop)
+                await self._dismiss(START_AFRESH)
 
-    async def _send(
-        self,
-        updates: Updates,
-        scenes: dict[Seats, Scene],
-        newcomer: Viewer | None,
-        whole: str,
-        *,
-        private: bool,
-    ) -> None:
-        async with self._sending:
-            self._scenes |= scenes
-            for spectator in [each for each in self._members.get((), ()) if private and not each.is_guest]:
+    async def _send(self, delivery: _Delivery) -> None:
+        self._scenes |= delivery.scenes
+        if delivery.is_private:
+            for spectator in [each for each in self._members.get((), ()) if not each.is_guest]:
                 self.leave(spectator)
                 await spectator.close(SHUT_OUT)
-            for seats in sorted(updates, reverse=True):  # players first
-                for viewer in (
-                    self._viewers.intersection(self._members.get(seats, ())) if updates[seats] else ()
-                ):
-                    await viewer.show(updates[seats])
-            if newcomer and newcomer in self._members.get(newcomer.seats, ()):
-                self._viewers.add(newcomer)
-                await newcomer.show(whole)
+        for seats, html in sorted(delivery.updates.items(), reverse=True):  # players first
+            for viewer in self._viewers.intersection(self._members.get(seats, ())) if html else ():
+                await viewer.show(html)
+        if (newcomer := delivery.newcomer) and newcomer in self._members.get(newcomer.seats, ()):
+            self._viewers.add(newcomer)
+            await newcomer.show(delivery.whole)
 
     async def _dismiss(self, code: int, last_word: str = "") -> None:
-        async with self._sending:
-            for member in [member for members in self._members.values() for member in members]:
-                self.leave(member)
-                if last_word:
-                    await member.show(last_word)
-                await member.close(code)
+        self._end()  # first, so that a page which connects again gets a new relay
+        for member in [member for members in self._members.values() for member in members]:
+            self.leave(member)
+            if last_word:
+                await member.show(last_word)
+            await member.close(code)
 
     def _end(self) -> None:
         if RELAYS.get(self._key) is self:

@@ -7,7 +7,7 @@ from itertools import count
 from django.db import DatabaseError
 
 from games.battles import notifications
-from games.battles.models import Battle
+from games.battles.models import STAMP, Battle
 from games.live import spectator_counts
 from games.live.relay import RELAYS
 from games.workers import pubsub
@@ -16,8 +16,6 @@ from games.workers.threads import in_worker
 
 HEARTBEAT = 20.0  # seconds; a notice may be lost, or come from a program that has no way to send one
 HEADCOUNT = 2.0  # seconds between counts of the spectators
-
-_COMPARED = ("version", "revision", "visibility", "waiting_since")
 
 
 @keeps_running
@@ -35,12 +33,13 @@ async def _update_stale_relays(*, everything: bool) -> None:
     relays = dict(RELAYS)
     stored = await in_worker(_stored, list(relays))
     for key, relay in relays.items():
-        if everything or stored.get(key) != [getattr(relay.battle, name, None) for name in _COMPARED]:
+        if everything or not relay.battle or stored.get(key) != relay.battle.stamp:
             await relay.look_again(panels=everything)
 
 
-def _stored(keys: list[str]) -> dict[str, list[object]]:
-    return {key: rest for key, *rest in Battle.objects.filter(key__in=keys).values_list("key", *_COMPARED)}
+def _stored(keys: list[str]) -> dict[str, dict[str, object]]:
+    rows = Battle.objects.filter(key__in=keys).values_list("key", *STAMP)
+    return {key: dict(zip(STAMP, stamp, strict=True)) for key, *stamp in rows}
 
 
 @keeps_running

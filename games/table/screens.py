@@ -35,7 +35,7 @@ class _Shared(NamedTuple):
 
     content: _Content
     ground: Table
-    pieces: dict[UnitId, troops.DrawnUnit]
+    units: dict[UnitId, troops.DrawnUnit]
 
 
 class Screen:
@@ -78,13 +78,13 @@ class Screen:
         return joined(swaps)
 
     def _layers(self) -> dict[str, SafeString]:
-        pieces, memo = self._shared.pieces.values(), self.scene.memo
+        units, memo = self._shared.units.values(), self.scene.memo
         return {
             "scenery": scenery(self._shared.ground),
-            "troops": joined(troops.troop(piece, memo) for piece in pieces),
+            "troops": joined(troops.troop(drawn, memo) for drawn in units),
             **self._shared.content.layers,
             **self._own.layers,
-            "labels": joined(map(troops.label, pieces)),
+            "labels": joined(map(troops.label, units)),
         }
 
     def _panels(self, log: Sequence[NumberedEvent]) -> dict[str, SafeString]:
@@ -101,7 +101,7 @@ def _shared(scene: Scene) -> _Shared:
         "objectives": objective_signs(position),
     }
     content = _Content({panel.__name__: panel(scene) for panel in SHARED_PANELS}, layers)
-    return _Shared(content, position.table, troops.pieces(position, scene.memo))
+    return _Shared(content, position.table, troops.drawn_units(position, scene.memo))
 
 
 def _version(number: int) -> str:
@@ -146,19 +146,19 @@ def _panel_changes(name: str, before: Context, after: Context) -> str:
 def _table_changes(before: _Shared, after: _Shared, memo: Memo) -> Iterator[SafeString]:
     if before.ground != after.ground:
         yield into_layer("scenery", scenery(after.ground))
-    old, new = before.pieces, after.pieces
+    old, new = before.units, after.units
     for unit in [unit for unit in old if unit not in new]:
         yield from (tag("g", id=f"{kind}-{unit}", hx_swap_oob="delete") for kind in ("unit", "label"))
-    for unit, piece in new.items():
-        if (was := old.get(unit)) is piece:
+    for unit, drawn in new.items():
+        if (was := old.get(unit)) is drawn:
             continue
         if was is None:
-            yield into_layer("troops", troops.troop(piece, memo), "beforeend")
-            yield into_layer("labels", troops.label(piece), "beforeend")
+            yield into_layer("troops", troops.troop(drawn, memo), "beforeend")
+            yield into_layer("labels", troops.label(drawn), "beforeend")
             continue
-        if (was.pose, was.state) != (piece.pose, piece.state):
-            yield troops.frame(piece, hx_swap_oob="outerMorph")
-        if was.body != piece.body:
-            yield into_layer(f"models-{unit}", troops.models(piece.body, memo))
-        if (was.label, was.state) != (piece.label, piece.state):
-            yield troops.label(piece, hx_swap_oob="outerMorph")
+        if (was.pose, was.state) != (drawn.pose, drawn.state):
+            yield troops.frame(drawn, hx_swap_oob="outerMorph")
+        if was.body != drawn.body:
+            yield into_layer(f"models-{unit}", troops.models(drawn.body, memo))
+        if (was.label, was.state) != (drawn.label, drawn.state):
+            yield troops.label(drawn, hx_swap_oob="outerMorph")

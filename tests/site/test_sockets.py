@@ -13,7 +13,9 @@ from config.asgi import application
 from games.battles import access, notifications, services
 from games.battles.models import Battle, Visibility
 from games.battles.scenes import log_for, scene_for
+from games.battles.states import MOST_BEHIND, state_of
 from games.live import relay, upkeep
+from games.live.consumers import BattleConsumer
 from games.live.extra_panels import EXTRA_PANELS
 from games.table import render
 from games.table.screens import Screen
@@ -253,13 +255,41 @@ async def test_the_reply_to_a_numbered_query_begins_with_its_number_and_version(
         assert (await page.hears()).startswith(f"<!--reply {number} {battle.version}--><")
 
 
-async def test_after_a_lost_notice_the_whole_view_is_sent(visit, battle, monkeypatch):
-    page = await visit(battle)
+@pytest.mark.parametrize("lost", [1, MOST_BEHIND])
+async def test_after_lost_notices_all_that_was_missed_is_sent(visit, battle, monkeypatch, lost):
+    page, before, latest = await visit(battle), await call(scene_for)(battle, ()), battle
     with monkeypatch.context() as silence:
         silence.setattr(notifications, "announce", lambda battle: None)
-        unannounced = await call(answer)(battle)
-    await call(answer)(unannounced)
-    assert await page.hears() == await whole(battle, ())
+        for _ in range(lost):
+            latest = await call(answer)(latest)
+    await call(answer)(latest)
+    missed = changes_since(before, battle.heard_public, ()) if lost == 1 else whole(battle, ())
+    assert await page.hears() == await missed
+
+
+async def test_an_order_that_lands_while_a_page_connects_is_not_lost(visit, battle, monkeypatch):
+    page, before = await visit(battle), await call(scene_for)(battle, ())
+
+    def overtaken(row, seats):
+        with monkeypatch.context() as elsewhere:
+            elsewhere.setattr(notifications, "announce", lambda battle: None)
+            answer(Battle.objects.get())
+        state_of(row)
+        return ""
+
+    with monkeypatch.context() as patch:
+        patch.setitem(EXTRA_PANELS, "overtaken", overtaken)
+        await visit(battle, battle.south)
+    await call(notifications.announce)(await Battle.objects.aget())
+    assert await page.hears() == await changes_since(before, battle.heard_public, ())
+
+
+async def test_if_a_send_fails_the_viewers_are_told_to_connect_again(visit, battle, monkeypatch, caplog):
+    pages = [await visit(battle, battle.south), await visit(battle)]
+    monkeypatch.setattr(BattleConsumer, "show", lambda *_: 1 / 0)
+    await call(answer)(battle)
+    assert [(await page.receive_output(PATIENCE))["code"] for page in pages] == [relay.START_AFRESH] * 2
+    assert "ZeroDivisionError" in caplog.text
 
 
 async def test_the_heartbeat_finds_an_order_that_had_no_notice(visit, battle, monkeypatch):

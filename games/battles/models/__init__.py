@@ -34,6 +34,8 @@ Seats = tuple[Side, ...]  # none for a spectator; both for one who is trying the
 SIDES = [(side.value, side.title()) for side in Side]
 MACHINE_ROLES = (Role.MACHINE, Role.CREW, Role.BODY, Role.CREATURE, Role.FITTING)
 LARGE_COLUMNS = ("ground", "position", "question", "open_step")  # of a battle
+# A battle's version, and all that can change without a new one. A copy of its row is stale if any of these differs.
+STAMP = ("version", "revision", "visibility", "standing_orders", "waiting_since", "warned", "deadline")
 STANDING_ORDERS = Document[dict[Side, StandingOrders]]("standing orders", dict[Side, StandingOrders])
 
 # With no deadline, a battle can be claimed when one move has taken this long, and this long after a warning.
@@ -70,7 +72,7 @@ class EventCounts(models.Model):
         return count
 
 
-class Snapshot(EventCounts):
+class Progress(EventCounts):
     """The columns that a battle and each entry of its log both have."""
 
     format = models.PositiveSmallIntegerField(
@@ -122,7 +124,7 @@ class Usage(models.Model):
         }
 
 
-class Battle(Snapshot, Usage):
+class Battle(Progress, Usage):
     key = models.SlugField(unique=True, default=new_key, editable=False)
     south = models.ForeignKey(Player, models.PROTECT, related_name="+")
     north = models.ForeignKey(Player, models.PROTECT, related_name="+")
@@ -177,6 +179,10 @@ class Battle(Snapshot, Usage):
         return reverse("table:battle", args=[self.key])
 
     @property
+    def stamp(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in STAMP}
+
+    @property
     def over(self) -> bool:
         return not self.awaiting
 
@@ -209,6 +215,10 @@ class Battle(Snapshot, Usage):
     @property
     def is_practice(self) -> bool:
         return self.south_id == self.north_id or any(is_computer(self.player(side)) for side in Side)
+
+    def entries_since(self, version: int) -> list["LogEntry"]:
+        """Returns the log from after a version, as far as this copy of the row."""
+        return list(self.log.filter(version__gt=version, version__lte=self.version).order_by("version"))
 
     def player(self, side: Side) -> Player:
         return self.south if side is Side.SOUTH else self.north
@@ -285,7 +295,7 @@ class MachinePart(models.Model):
         return self.name
 
 
-class LogEntry(Snapshot):
+class LogEntry(Progress):
     """One order and all that came of it. The first entry has no order: it is the battle's opening."""
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="log", db_index=False)

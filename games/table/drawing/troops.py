@@ -57,7 +57,7 @@ class DrawnUnit(Struct, frozen=True):
     label: Label
 
 
-def pieces(position: Position, memo: Memo) -> dict[UnitId, DrawnUnit]:
+def drawn_units(position: Position, memo: Memo) -> dict[UnitId, DrawnUnit]:
     charging = {charge.unit for charge in position.charges}
     return {
         unit.id: memo(
