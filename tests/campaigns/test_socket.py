@@ -7,7 +7,7 @@ from django.db import OperationalError
 from benchmarks.staging import cookie_of
 from games.campaigns import consumers, store
 from games.workers import pubsub
-from tests.abuse.test_sockets import Socket
+from tests.abuse.sockets import Socket
 from tests.campaigns.stored import Stored
 from tests.server import PATIENCE
 

@@ -108,6 +108,4 @@ def _deadlines(battle: Any, first: timedelta | None) -> dict[int, timedelta | No
 class Migration(migrations.Migration):
     dependencies = [("battles", "0002_format_2")]
 
-    operations = [
-        migrations.RunPython(step, migrations.RunPython.noop) for step in (copy_lines, fill, write_patches)
-    ]
+    operations = [migrations.RunPython(step) for step in (copy_lines, fill, write_patches)]
