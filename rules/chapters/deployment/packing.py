@@ -58,13 +58,13 @@ def snug_poses(position: Position, unit: Unit, shape: Shape, zone: Zone, front: 
 
 def taken_in_row(position: Position, unit: Unit, front: Front, back: float, elbow_room: float) -> set[int]:
     """Returns places across a front at which a unit, so far back, would certainly stand on a friendly block."""
-    shape, taken = own_outline(unit), set[int]()
+    shape, reach, taken = own_outline(unit), elbow_room - _GAP, set[int]()
     for friend in position.friends_of(unit):
         if friend.formed and not friend.lapping and friend.pose.facing == front.pose.facing:
-            left, right, rear, fore = _plot_of(friend, front)
-            if rear + 2 * _GAP < shape.north - back and shape.south - back < fore - 2 * _GAP:
-                reach = elbow_room - 2 * _GAP
-                taken.update(range(ceil(left - shape.east - reach), floor(right - shape.west + reach) + 1))
+            (x, y), (left, right, depth) = front.pose.to_local(friend.pose.at), friend.tray
+            if y - depth + _GAP < shape.north - back and shape.south - back < y - _GAP:
+                first, last = x + left - shape.east - reach, x + right - shape.west + reach
+                taken.update(range(ceil(first), floor(last) + 1))
     return taken
 
 
@@ -81,12 +81,10 @@ def _taken(position: Position, zone: Zone, front: Front) -> Iterator[_Plot]:
     barred = (f.shape for f in position.table.features if f.ground in (Ground.IMPASSABLE, Ground.OBSTACLE))
     for shapes, margin in ((barred, _GAP), (zone.shuns, zone.distance)):
         yield from (_plot(shape, front, margin) for shape in shapes if shape.near(zone.area, margin))
-    yield from [_plot_of(unit, front) for unit in position.on_table if unit.outline.near(zone.area, _GAP)]
-
-
-def _plot_of(unit: Unit, front: Front) -> _Plot:
-    plots = _plots_of(unit)
-    return plots.get(front.pose) or plots.setdefault(front.pose, _plot(unit.outline, front, _GAP))
+    for unit in position.on_table:
+        if unit.outline.near(zone.area, _GAP):
+            plots = _plots_of(unit)
+            yield plots.get(front.pose) or plots.setdefault(front.pose, _plot(unit.outline, front, _GAP))
 
 
 @remembered
