@@ -16,6 +16,7 @@ from games.replays.timeline import chapters, taken_back
 from games.table import render as table
 from games.table.drawing.svg import joined
 from games.table.fragments import into
+from games.table.log import log_page
 from games.table.screens import Screen
 from games.table.views import staging
 
@@ -51,7 +52,7 @@ def step(request: HttpRequest, key: str, shown: int, version: int) -> HttpRespon
     if version == shown + 1:
         swaps = [after.changes_since(before, past.log(version, version))]
     else:
-        swaps = [after.changes_since(before, []), into("log", table.log_page(past.recent_log(version), key))]
+        swaps = [after.changes_since(before, []), into("log", log_page(past.recent_log(version), key))]
     return HttpResponse(joined([*swaps, into("secrets", _secrets(past, after.scene))]))
 
 

@@ -1,13 +1,18 @@
-"""Works out how each die in the log looks: its face, and whether it succeeded."""
+"""Draws the lines of a battle's log, and works out how each die looks."""
 
 from collections.abc import Sequence
 
+from django.utils.safestring import SafeString
 from msgspec import Struct
 
 from games.battles.scenes import NumberedEvent
+from games.table.drawing.svg import joined
+from games.table.fragments import macro
 from rules.dice import MISFIRE, Die, is_hit
 from rules.engine.events import Event, EventKind
+from rules.utils.caching import Memo
 
+# These are also shown over the table.
 _OF_A_RESULT = (EventKind.COMBAT_SCORE, EventKind.COMBAT_RESULT, EventKind.BREAK_TEST, EventKind.BROKEN)
 
 
@@ -18,23 +23,25 @@ class DieFace(Struct, frozen=True):
     bearing: int | None = None
 
 
-class DrawnEntry(Struct, frozen=True):
-    number: int
-    event: Event
-    takes_back: int
-    faces: tuple[DieFace, ...]
-
-    @property
-    def decisive(self) -> bool:
-        """Returns whether it is part of a combat's result, which is also shown over the table."""
-        return self.event.kind in _OF_A_RESULT
+def log_page(log: Sequence[NumberedEvent], key: str) -> SafeString:
+    """Draws some lines, after a button for those that came before them."""
+    earlier = macro("log", "earlier", key, log[0].number) if log and log[0].number > 1 else ""
+    return joined([earlier, log_lines(log, Memo(), fresh=False)])
 
 
-def entries(log: Sequence[NumberedEvent]) -> list[DrawnEntry]:
-    return [DrawnEntry(line.number, line.event, line.takes_back, _faces(line.event)) for line in log]
+def log_lines(log: Sequence[NumberedEvent], memo: Memo, *, fresh: bool) -> SafeString:
+    drawn = [
+        (line, line.event.kind in _OF_A_RESULT, memo(_told, line.event, of=place))
+        for place, line in enumerate(log)
+    ]
+    return macro("log", "lines", drawn, fresh)
 
 
-def _faces(event: Event) -> tuple[DieFace, ...]:
+def _told(event: Event) -> SafeString:
+    return macro("log", "told", event, faces_of(event))
+
+
+def faces_of(event: Event) -> tuple[DieFace, ...]:
     return tuple(_face(event, rolled) for rolled in event.dice)
 
 

@@ -1,16 +1,13 @@
 """Renders the answers to what a page asks: a selection, a preview, a survey or a refusal. htmx swaps them in."""
 
-from collections.abc import Sequence
-
 from django.utils.safestring import SafeString
 from msgspec.structs import replace
 
-from games.battles.scenes import NumberedEvent, Scene
+from games.battles.scenes import Scene
 from games.table import odds, order_previews, selected
 from games.table.drawing.marks import marks
 from games.table.drawing.svg import joined, tag
-from games.table.fragments import fragment, into, into_svg, macro
-from games.table.log import entries
+from games.table.fragments import fragment, into, into_svg
 from games.table.panels import Context
 from rules.analysis.advice import offering, offers
 from rules.analysis.advice.notes import changes_of_place
@@ -69,11 +66,6 @@ def receipt(number: int, scene: Scene) -> str:
 
 def refusal(refusal: Refusal) -> str:
     return into("refusal", fragment("plan", {"refusal": refusal}))
-
-
-def log_page(log: Sequence[NumberedEvent], key: str) -> SafeString:
-    """Renders some entries, after a button for those that came before them."""
-    return macro("log", "page", entries(log), key)
 
 
 def no_selection() -> SafeString:

@@ -13,11 +13,11 @@ from games.table.drawing.objectives import ground_marks, objective_signs
 from games.table.drawing.scenery import scenery
 from games.table.drawing.spells import standing_spells
 from games.table.drawing.svg import joined, tag
-from games.table.fragments import fragment, into, into_layer, into_svg, macro
-from games.table.log import entries
+from games.table.fragments import fragment, into, into_layer, into_svg
+from games.table.log import log_lines, log_page
 from games.table.panel_items import PanelItems
 from games.table.panels import OWN_PANELS, SHARED_PANELS, Context
-from games.table.render import log_page, no_selection
+from games.table.render import no_selection
 from rules.analysis.advice.pursuit_claims import pursuit_paths
 from rules.engine.views import View
 from rules.model.terrain import Table
@@ -71,10 +71,10 @@ class Screen:
             _changes(before._own, self._own, memo),
         )
         if was.view.audience != now.view.audience:
-            log = joined([log_page(earlier, now.key), _fresh_lines(logged)])
+            log = joined([log_page(earlier, now.key), log_lines(logged, memo, fresh=True)])
             swaps += into("log", log), no_selection()
         elif logged:
-            swaps.append(memo(_added_to_log, logged))
+            swaps.append(into("log", log_lines(logged, memo, fresh=True), "beforeend"))
         return joined(swaps)
 
     def _layers(self) -> dict[str, SafeString]:
@@ -106,14 +106,6 @@ def _shared(scene: Scene) -> _Shared:
 
 def _version(number: int) -> str:
     return into("version", str(number))
-
-
-def _fresh_lines(logged: Sequence[NumberedEvent]) -> str:
-    return macro("log", "lines", entries(logged), True)
-
-
-def _added_to_log(logged: Sequence[NumberedEvent]) -> str:
-    return into("log", _fresh_lines(logged), "beforeend")
 
 
 def _shared_changes(before: _Shared, after: _Shared, memo: Memo) -> SafeString:

@@ -14,7 +14,7 @@ from games.limits.concurrency import SIMULATIONS
 from games.limits.locks import lock_named
 from games.table import odds
 from games.table.drawing.scenery import GRASS
-from games.table.render import log_page
+from games.table.log import log_page
 from games.table.screens import Screen
 from games.table.standing_orders import StandingOrdersForm
 from games.web.links import address_of

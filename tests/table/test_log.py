@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from games.table.render import log_page
+from games.table.log import log_page
 from rules.dice import MISFIRE, Die
 from rules.engine.events import Chart, ChartRow, Event
 from tests.table.scenes import logged

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from games.table import render
+from games.table.log import log_page
 from games.table.screens import Screen
 from rules.analysis.advice.cards import headcount
 from rules.battle import without_dice
@@ -119,4 +120,4 @@ def test_leadership_is_explained_only_where_it_differs_from_the_profile():
     ],
 )
 def test_scores_and_break_tests_are_picked_out_to_be_shown_over_the_table(event, decisive):
-    assert ("decisive" in render.log_page(logged(event), "key")) == decisive
+    assert ("decisive" in log_page(logged(event), "key")) == decisive

@@ -6,13 +6,11 @@ from django import template
 from django.db.models import Case, When
 
 from games.accounts.models import Player
-from games.battles.scenes import NumberedEvent
 from games.campaigns.access import campaigns_with
 from games.campaigns.maps.drawing import banner_badge
 from games.campaigns.models import Campaign, Realm
-from games.table.log import DrawnEntry, entries
+from games.table.log import faces_of
 from rules.campaigns.duties import PRESSING, Duty
-from rules.engine.events import Event
 from rules.rosters.catalogue import catalogues
 
 _IN_THE_LOBBY = 10
@@ -20,12 +18,7 @@ _IN_THE_LOBBY = 10
 register = template.Library()
 
 register.simple_tag(banner_badge, name="banner")
-
-
-@register.filter
-def drawn(events: list[Event]) -> list[DrawnEntry]:
-    """Returns events ready to draw with their dice, as in a battle's log."""
-    return entries([NumberedEvent(number, event) for number, event in enumerate(events)])
+register.filter(faces_of)
 
 
 @register.inclusion_tag("campaigns/duties.html")
