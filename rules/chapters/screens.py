@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from rules.geometry.points import Point
-from rules.geometry.shapes import TOUCH, Circle, Shape, bounds_of, chord, hull, may_come_between, overlaps
+from rules.geometry.shapes import (
+    TOUCH,
+    Circle,
+    Shape,
+    bounds_of,
+    chord,
+    hide_together,
+    hull,
+    may_come_between,
+    overlaps,
+)
 from rules.model.parts import Trait
 from rules.model.position import POSITION_FACTS, Position, between_units
 from rules.model.terrain import Feature, Terrain
@@ -31,10 +41,13 @@ class Screens:
     def __init__(self, position: Position, viewer: Unit, target: Unit, *, through_troops: bool) -> None:
         self._position, self._through_troops = position, through_troops
         self._viewer, self._target = viewer, target
+        self._by_height: dict[float, list[Shape]] = {}
 
     def up_to(self, height: float) -> list[Shape]:
         """Returns the shapes that block a line at this height."""
-        return [screen.shape for screen in self._exact if not height or self._reaches(screen, height)]
+        if height not in self._by_height:
+            self._by_height[height] = [each.shape for each in self._exact if self._reaches(each, height)]
+        return self._by_height[height]
 
     @cached_property
     def woods(self) -> list[Shape]:
@@ -42,7 +55,13 @@ class Screens:
         features = (each.thing for each in self._rough if isinstance(each.thing, Feature))
         return [each.shape for each in features if self._is_wood_entered(each) and not self._is_held(each)]
 
-    def one_hides_all(self, eye: Point, height: float) -> bool:
+    def hide_all(self, eye: Point, height: float) -> bool:
+        """Returns True only if the whole target is hidden from an eye, as a quick first test."""
+        return self._one_hides_all(eye, height) or hide_together(
+            self.up_to(height), eye, self._target.outline
+        )
+
+    def _one_hides_all(self, eye: Point, height: float) -> bool:
         """Returns whether a single screen hides the whole target.
 
         What has hidden others from this viewer is tried first, which often saves looking over the table.
@@ -50,6 +69,8 @@ class Screens:
         suspects = _known_screens(self._position).setdefault(self._viewer.id, [])
         if self._first_to_hide(suspects, eye, height):
             return True
+        if self._by_height:  # the screens have all been found, and a sweep of them is quicker
+            return False
         if (found := self._first_to_hide(self._rough, eye, height)) and len(suspects) < _MOST_SUSPECTS:
             suspects.append(found)
         return bool(found)

@@ -10,7 +10,6 @@ from rules.geometry.shapes import (
     Shape,
     chord,
     gap,
-    hide_together,
     within,
 )
 from rules.model.formations.ranks import in_front_rank
@@ -77,9 +76,7 @@ class Sight:
             return None
         spot = eye.at
         height = self._table.height_at(pose.at) if self._on_a_slope else 0
-        if self._screens.one_hides_all(spot, max(height, self._target_height)):
-            return None
-        if hide_together(self._screens.up_to(max(height, self._target_height)), spot, self._target.outline):
+        if self._screens.hide_all(spot, max(height, self._target_height)):
             return None
         comrades = self._comrades_of(model)
         screens = self._screens.up_to(height) + comrades

@@ -12,7 +12,7 @@ def passage(mover: Shape, step: Point, limit: float, fixed: Shape) -> tuple[floa
     None if they would not overlap within the limit: sliding along an edge is not a meeting.
     """
     dx, dy = step
-    if not in_corridor(mover, dx * limit, dy * limit, fixed, 0):
+    if not in_corridor(mover, dx * limit, dy * limit, fixed, 0) or _goes_by(mover, step, fixed, 0):
         return None
     meet, part, sink, surface = -inf, inf, 0.0, limit
     spans = [(nx, ny, low, high, *fixed.reach(nx, ny)) for nx, ny, low, high in mover.axes]
@@ -27,8 +27,9 @@ def passage(mover: Shape, step: Point, limit: float, fixed: Shape) -> tuple[floa
         if rate < 0:
             first, last = last, first
         slack = TOUCH / abs(rate)
-        meet, part = max(meet, first), min(part, last)
-        sink, surface = max(sink, first + slack), min(surface, last - slack)
+        meet, part = first if first > meet else meet, last if last < part else part
+        sink = first + slack if first + slack > sink else sink
+        surface = last - slack if last - slack < surface else surface
         if sink >= surface:
             return None
     return max(meet, 0), part
@@ -45,6 +46,8 @@ def approach(mover: Shape, step: Point, limit: float, fixed: Shape, margin: floa
     if margin == 0 or overlaps(mover, fixed, -TOUCH):
         met = passage(mover, step, limit, fixed)
         return met[0] if met else limit
+    if _goes_by(mover, step, fixed, margin + TOUCH):
+        return limit
     # The gap is a convex function of the distance gone, so Newton's method never overshoots.
     gone = 0.0
     while gone < limit:
@@ -71,6 +74,13 @@ def room_inside(mover: Shape, step: Point, width: float, depth: float) -> float:
         elif rate < -1e-9:
             room = min(room, low / -rate)
     return max(room, 0)
+
+
+def _goes_by(mover: Shape, step: Point, fixed: Shape, margin: float) -> bool:
+    """Returns whether a shape lies more than a margin to one side of the mover's way."""
+    dx, dy = step
+    (left, right), (fixed_left, fixed_right) = mover.reach(dy, -dx), fixed.reach(dy, -dx)
+    return fixed_left - right > margin or left - fixed_right > margin
 
 
 def in_corridor(mover: Shape, dx: float, dy: float, fixed: Shape, margin: float) -> bool:

@@ -119,8 +119,7 @@ def test_sight_is_the_same_if_every_line_is_tested_against_everything(monkeypatc
 
     quickly = sightings()
     monkeypatch.setattr(screens, "may_come_between", lambda _, __, things: [thing for _, thing in things])
-    monkeypatch.setattr(screens.Screens, "one_hides_all", lambda *_: False)
-    monkeypatch.setattr(sight, "hide_together", lambda *_: False)
+    monkeypatch.setattr(screens.Screens, "hide_all", lambda *_: False)
     assert sightings() == quickly
     assert set(quickly) == {False, True}
 

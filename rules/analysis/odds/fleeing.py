@@ -12,7 +12,7 @@ from rules.chapters.movement.charge_moves import arrival_at, move_charger
 from rules.chapters.movement.charges import in_the_way_of, setting_off
 from rules.chapters.movement.fleeing import flee, must_flee
 from rules.chapters.movement.reactions import charges_at
-from rules.chapters.movement.travel import anyone_interrupts
+from rules.chapters.movement.travel import anyone_interrupts, anyone_will_interrupt
 from rules.chapters.psychology.fear import dread_of
 from rules.dice import Dice
 from rules.geometry.points import bearing_to, swing
@@ -42,7 +42,7 @@ def chance_to_get_away(position: Position, unit: Unit, budget: Budget | None = N
     nearest = min((position.units[charge.unit] for charge in charges), key=unit.distance_to)
     earlier = [each for charge in charges for each in in_the_way_of(position, position.units[charge.unit])]
     in_order = [charge for charge in position.charges if charge in charges or charge in earlier]
-    may_be_interrupted = anyone_interrupts(position)
+    may_be_interrupted = anyone_will_interrupt(position)
 
     def one_flight(dice: Dice) -> _FlightOdds:
         battle = RunningBattle(position, dice, totals_from(dice))
@@ -60,7 +60,7 @@ def chance_to_get_away(position: Position, unit: Unit, budget: Budget | None = N
 
     steps = _TO_TRY_A_ROLL * len(in_order) * (len(position.units) + len(unit.models))
     chance = odds_of(one_flight, position, budget or Budget(), steps).gets_away
-    may_roll_astray = may_be_interrupted and any(charge.momentum for charge in charges)
+    may_roll_astray = anyone_interrupts(position) and any(charge.momentum for charge in charges)
     may_be_spared = chance < 1 / 2 and any(_may_balk(position, charge) for charge in charges)
     return uncertain(chance) if may_roll_astray or may_be_spared else chance
 

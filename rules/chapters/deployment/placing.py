@@ -50,6 +50,7 @@ def best_place(position: Position, unit: Unit, zone: Zone, lean: float | None = 
 
     A `lean` from -1 to 1 draws it to the left or the right of the line, in place of its usual post.
     """
+    zone = replace(zone, shuns=tuple(s for s in zone.shuns if s.near(zone.area, zone.distance + 0.01)))
     if follows(unit) and (team := beside_regiment(position, unit, zone)):
         return team
     if placed := _as_formed(position, unit, zone, lean):
@@ -85,7 +86,6 @@ def _in_line(position: Position, unit: Unit, zone: Zone, lean: float | None) -> 
     shape = own_outline(unit)
     around = Surroundings(position, standing(unit, zone.area.centre, unit.side.forward))
     around = around.within(bounds_of(zone.area.points, max(_ELBOW_ROOM) + CLEARANCE))
-    zone = replace(zone, shuns=tuple(s for s in zone.shuns if s.near(zone.area, zone.distance + 0.01)))
     minds_guns = any(map(needs_clear_line, (unit, *position.friends_of(unit))))
     for keeps_clear, elbow_room in product((True, False) if minds_guns else (False,), _ELBOW_ROOM):
         best, least, to_weigh = None, inf, inf if wheels_only(unit) else _SPOTS_WEIGHED
@@ -125,9 +125,11 @@ def beside_regiment(position: Position, team: Unit, zone: Zone | None = None) ->
             placed = standing(team, regiment.pose.to_table(x, -back), regiment.pose.facing)
             if zone and zone.backs_to_edge:
                 placed = zone.backed(placed)
+            if around.obstruction(placed.footprint):
+                continue
             if zone and (not zone.holds(placed) or zone.is_too_near(placed.outline)):
                 continue
-            if around.obstruction(placed.footprint) or (elbow_room and _masks_a_gun(position, placed)):
+            if elbow_room and _masks_a_gun(position, placed):
                 continue
             if not elbow_room or not any(placed.is_within(elbow_room, f) for f in position.friends_of(team)):
                 return placed
@@ -195,7 +197,7 @@ def _penalty(position: Position, unit: Unit, pose: Pose) -> float:
     for feature in position.table.features:
         if (needs_a_view or feature.ground is not Ground.OPEN) and overlaps(lane, feature.shape):
             penalty += 3 if feature.ground is Ground.OBSTACLE else 9
-    in_line = (friend for friend in position.friends_of(unit) if overlaps(column, friend.outline))
+    in_line = [friend for friend in position.friends_of(unit) if overlaps(column, friend.outline)]
     # A hill lets it see over troops below, but not over a gun on the same hill.
     return penalty + sum(30 if _obstructs(unit, friend) else 0 if on_high else 6 for friend in in_line)
 

@@ -172,7 +172,9 @@ def escape(position: Position, unit: Unit, course: float, roll: float) -> tuple[
     with_friends = ignored + [other.id for other in position.friends_of(unit)]
     for passable, margin in ((ignored, ENEMY_MARGIN), (with_friends, ENEMY_MARGIN), (with_friends, 0)):
         on_the_way = Surroundings(position, unit, reach, ignoring=passable, margin=margin, edges=False)
-        at_the_end = Surroundings(position, unit, reach, margin=margin, edges=False)
+        at_the_end = (
+            Surroundings(position, unit, reach, margin=margin, edges=False) if passable else on_the_way
+        )
         for swerve in _SWERVES:
             bearing = (course + swerve) % 360
             distance = distance_run(position, unit, bearing, roll)

@@ -127,6 +127,11 @@ def anyone_interrupts(position: Position) -> bool:
     return any(map(_interrupts, position.on_table))
 
 
+def anyone_will_interrupt(position: Position) -> bool:
+    """Returns whether any such rule would act, if a move came its way. This reads secrets."""
+    return any(rule.will_interrupt(position, own) for own in position.on_table for rule in _interrupts(own))
+
+
 def will_be_interrupted(battle: Battle, path: Path, reason: MoveReason) -> bool:
     return bool(_first_interruption(battle, path, reason))
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.analysis.odds.branching import Branch
 from rules.analysis.odds.budget import Budget
 from rules.analysis.odds.pursuits import ends_of_pursuit, pursuit_odds
 from rules.battle import queued
@@ -115,3 +116,11 @@ def test_the_pursuit_of_a_horde_is_simulated_so_that_it_can_stop_early():
     position, budget = rout_of(victors(models=200, files=20), beaten(models=200, files=20)), Budget(seconds=0)
     pursuit_odds(position, "us", "them", budget)
     assert budget.runs_made == 6
+
+
+@pytest.mark.parametrize("name", ROUTS)
+def test_the_odds_are_the_same_if_the_flight_is_played_afresh_for_every_roll(name, monkeypatch):
+    position = ROUTS[name][1]()
+    quickly = pursuit_odds(position, "us", "them")
+    monkeypatch.setattr(Branch, "repeats", lambda *_: False)
+    assert pursuit_odds(position, "us", "them") == quickly
