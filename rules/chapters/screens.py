@@ -57,9 +57,9 @@ class Screens:
 
     def hide_all(self, eye: Point, height: float) -> bool:
         """Returns True only if the whole target is hidden from an eye, as a quick first test."""
-        return self._one_hides_all(eye, height) or hide_together(
-            self.up_to(height), eye, self._target.outline
-        )
+        # Once the screens have all been found, a sweep of them is the quicker test.
+        is_behind_one = not self._by_height and self._one_hides_all(eye, height)
+        return is_behind_one or hide_together(self.up_to(height), eye, self._target.outline)
 
     def _one_hides_all(self, eye: Point, height: float) -> bool:
         """Returns whether a single screen hides the whole target.
@@ -69,8 +69,6 @@ class Screens:
         suspects = _known_screens(self._position).setdefault(self._viewer.id, [])
         if self._first_to_hide(suspects, eye, height):
             return True
-        if self._by_height:  # the screens have all been found, and a sweep of them is quicker
-            return False
         if (found := self._first_to_hide(self._rough, eye, height)) and len(suspects) < _MOST_SUSPECTS:
             suspects.append(found)
         return bool(found)

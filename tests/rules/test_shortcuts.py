@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from rules import referee
 from rules.battle import Battle, without_dice
 from rules.chapters import screens, sight
-from rules.chapters.deployment import placing
+from rules.chapters.deployment import orders, placing
 from rules.chapters.movement import charge_paths
 from rules.chapters.movement.block_move import BlockMove
 from rules.chapters.movement.intended_moves import PlainRoutes
@@ -198,4 +198,5 @@ def test_deployment_is_the_same_if_every_place_is_sorted(army, monkeypatch):
         placing, "lazily_sorted", lambda rows: sorted(spot for _, row in rows for spot in row())
     )
     monkeypatch.setattr(placing, "taken_in_row", lambda *_: set())
+    monkeypatch.setattr(orders, "_is_full", lambda *_: False)
     assert deployed() == quickly

@@ -16,7 +16,7 @@ from rules.chapters.sight import Sight
 from rules.engine.plans import Plan, plans
 from rules.geometry.shapes import overlaps
 from rules.hooks.kinds import tether_rule
-from rules.model.formations.ranks import Ranks
+from rules.model.formations.ranks import Ranks, cell_size, places_filled, rank_count
 from rules.model.formations.unformed import Skirmish
 from rules.model.joining import joined
 from rules.model.parts import Trait
@@ -133,7 +133,19 @@ def _placing(unit: Unit) -> Plan:
     return Plan("BAT-8", f"{unit.name}: deploy{width}.", (unit,))
 
 
+def _is_full(position: Position, host: Unit, zone: Zone) -> bool:
+    """Returns True only if a block has no place free, and no room for another rank, as a quick first test."""
+    if not host.formed or places_filled(host) < rank_count(host) * host.files:
+        return False
+    left, right, depth = host.tray
+    deeper = host.changed(tray=(left, right, depth + cell_size(host)[1]))
+    return not (zone.holds(deeper) and has_room(position, deeper))
+
+
 def _joining(position: Position, character: Unit, host: Unit, zone: Zone) -> Plan | None:
+    keeps_its_front = not zone.backs_to_edge and character.frontage <= host.frontage
+    if keeps_its_front and _is_full(position, host, zone):
+        return None
     grown, emptied = joined(host, character)
     if zone.backs_to_edge:
         # Only a unit that has just come on beside him can take him in, and it makes room by stepping forward.

@@ -19,7 +19,7 @@ from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import TOUCH, Shape, bounds_of, box, overlaps
 from rules.geometry.tolerances import CLEARANCE
 from rules.model.position import Position
-from rules.model.terrain import Ground
+from rules.model.terrain import Ground, Table
 from rules.model.units import Category, Unit, Whereabouts, remembered
 from rules.utils.sorting import lazily_sorted
 
@@ -86,7 +86,8 @@ def _in_line(position: Position, unit: Unit, zone: Zone, lean: float | None) -> 
     shape = own_outline(unit)
     around = Surroundings(position, standing(unit, zone.area.centre, unit.side.forward))
     around = around.within(bounds_of(zone.area.points, max(_ELBOW_ROOM) + CLEARANCE))
-    minds_guns = any(map(needs_clear_line, (unit, *position.friends_of(unit))))
+    friends = position.friends_of(unit)
+    minds_guns = any(map(needs_clear_line, (unit, *friends)))
     for keeps_clear, elbow_room in product((True, False) if minds_guns else (False,), _ELBOW_ROOM):
         best, least, to_weigh = None, inf, inf if wheels_only(unit) else _SPOTS_WEIGHED
         rows = (row for front in zone.fronts for row in _rows(position, unit, zone, front, elbow_room, lean))
@@ -98,7 +99,7 @@ def _in_line(position: Position, unit: Unit, zone: Zone, lean: float | None) -> 
             if keeps_clear and _masks_a_gun(position, standing(unit, at, facing)):
                 continue
             to_weigh -= 1
-            if (whole_cost := cost + _penalty(position, unit, pose)) < least:
+            if (whole_cost := cost + _penalty(position.table, unit, friends, pose)) < least:
                 best, least = pose, whole_cost
         if best:
             return standing(unit, best.at, best.facing)
@@ -176,28 +177,26 @@ def _is_free(
     position: Position, shape: Shape, pose: Pose, zone: Zone, around: Surroundings, elbow_room: float
 ) -> bool:
     """Returns whether a place is free. `shape` is the unit's outline in its own frame."""
-    with_room = box(pose, shape.west - elbow_room, shape.east + elbow_room, shape.south, shape.north)
-    if around.obstruction([with_room]):
-        return False
     ground, area = box(pose, shape.west, shape.east, shape.south, shape.north), zone.area
     outside = max(
         area.west - ground.west, ground.east - area.east, area.south - ground.south, ground.north - area.north
     )
-    if outside > 0.01 or zone.is_too_near(ground):
+    if outside > 0.01 or zone.is_too_near(ground) or obstacles_under(position.table, ground):
         return False
-    return not obstacles_under(position.table, ground)
+    with_room = box(pose, shape.west - elbow_room, shape.east + elbow_room, shape.south, shape.north)
+    return not around.obstruction([with_room])
 
 
-def _penalty(position: Position, unit: Unit, pose: Pose) -> float:
+def _penalty(table: Table, unit: Unit, friends: list[Unit], pose: Pose) -> float:
     """Returns a place's penalty for bad ground under or ahead of it, and for standing before or behind a friend."""
     left, right, depth = unit.tray
     lane, column = box(pose, left, right, -depth, _LANE), box(pose, left, right, -_LANE, _LANE)
-    on_high = position.table.height_at(pose.to_table(0, -depth / 2)) > 0
+    on_high = table.height_at(pose.to_table(0, -depth / 2)) > 0
     penalty, needs_a_view = 0, weapon_of(unit) and not on_high
-    for feature in position.table.features:
+    for feature in table.features:
         if (needs_a_view or feature.ground is not Ground.OPEN) and overlaps(lane, feature.shape):
             penalty += 3 if feature.ground is Ground.OBSTACLE else 9
-    in_line = [friend for friend in position.friends_of(unit) if overlaps(column, friend.outline)]
+    in_line = [friend for friend in friends if overlaps(column, friend.outline)]
     # A hill lets it see over troops below, but not over a gun on the same hill.
     return penalty + sum(30 if _obstructs(unit, friend) else 0 if on_high else 6 for friend in in_line)
 

@@ -9,7 +9,7 @@ from rules.model.models import Model
 from rules.model.parts import Armour, Trait
 from rules.model.position import Position
 from rules.model.target_number import TargetNumber
-from rules.model.units import Unit, remembered_anywhere, remembered_for_now
+from rules.model.units import Unit, remembered_anywhere, remembered_by_makeup, remembered_for_now
 from rules.refusal import Reason, Refusal
 
 MARCH_BLOCK = 8  # MOV-7
@@ -101,6 +101,7 @@ def wheel_radius(unit: Unit) -> float:
     return to_centre if to_centre > unit.frontage and not why_not_turn(unit) else unit.frontage
 
 
+@remembered_by_makeup
 def wheels_only(unit: Unit) -> str:
     """Returns the rule, if any, by which it can neither march nor turn on the spot (CHA-3)."""
     return next((rule.wheeling_rule for rule in OnWheels.of(unit)), "")
