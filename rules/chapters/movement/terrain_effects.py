@@ -159,4 +159,4 @@ def ground_under(table: Table, shape: Shape) -> list[Feature]:
 
 def obstacles_under(table: Table, shape: Shape) -> list[Feature]:
     """Returns the walls and hedges that a shape stands astride."""
-    return [feature for feature in ground_under(table, shape) if feature.ground is Ground.OBSTACLE]
+    return [f for f in table.rough_ground if f.ground is Ground.OBSTACLE and overlaps(shape, f.shape)]
