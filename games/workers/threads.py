@@ -5,6 +5,7 @@ SQLite for each call, which takes longer than most orders do.
 """
 
 import asyncio
+import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
@@ -43,12 +44,15 @@ async def in_worker(job: Callable[[*Arguments], T], *arguments: *Arguments) -> T
 
     On SQLite jobs take turns: with no network to wait for, they would only fight over the interpreter.
     """
-    if not settings.DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-        return await _threads.start(_with_pooled_connection, job, *arguments)
-    async with lock_named("workers"):
-        running = _threads.start(job, *arguments)
-        await asyncio.wait([running], timeout=TIME_SLICE)
-    return await running
+    if settings.DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+        async with lock_named("workers"):
+            running = _threads.start(job, *arguments)
+            await asyncio.wait([running], timeout=TIME_SLICE)
+    else:
+        running = _threads.start(_with_pooled_connection, job, *arguments)
+    result = await running
+    asyncio.get_running_loop().call_soon(gc.collect, 0)  # once the caller has sent it: see `garbage.py`
+    return result
 
 
 def _with_pooled_connection(job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:

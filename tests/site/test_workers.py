@@ -1,10 +1,12 @@
 import asyncio
+import gc
+import weakref
 from threading import Event
 
 import pytest
 from django.db import connection
 
-from games.workers import threads
+from games.workers import garbage, threads
 from games.workers.threads import in_worker
 from tests.server import PATIENCE
 
@@ -34,3 +36,25 @@ async def test_otherwise_jobs_take_turns(monkeypatch):
 
     await asyncio.gather(*(in_worker(job) for _ in range(4)))
     assert steps == ["in", "out"] * 4
+
+
+class Cycle:
+    def __init__(self):
+        self.itself = self
+
+
+async def test_garbage_that_has_outlived_a_job_is_collected_once_memory_has_grown(monkeypatch):
+    monkeypatch.setattr(garbage, "_LOOK_EVERY", 0)
+    usual, collecting = gc.get_threshold(), asyncio.create_task(garbage.collect_as_memory_grows())
+    old = Cycle()
+    young = await in_worker(lambda: weakref.ref(Cycle()))
+    await asyncio.sleep(0)
+    old = weakref.ref(old)
+    for _ in range(3):
+        await in_worker(str)
+    assert (young(), bool(old())) == (None, True)
+    monkeypatch.setattr(garbage, "_GROWTH", 0.5)
+    await in_worker(str)
+    collecting.cancel()
+    gc.set_threshold(*usual)
+    assert old() is None
