@@ -5,7 +5,6 @@ from importlib import import_module
 from django.apps import AppConfig
 
 _REGISTERING = {
-    "workers": ("garbage",),
     "web": ("actions", "socket_logins"),
     "imports": ("store",),
     "battles": ("downtime", "restoring"),

@@ -1,27 +1,33 @@
 """Decides when a server searches for cyclic garbage, which stops every thread while it lasts.
 
-Each order replaces thousands of small objects that have no cycles. Python would search them long after
-they have left the processor's cache, and then again, in pauses that grow with the number of battles. So `in_worker`
-searches new objects after each job, and older ones are searched only when memory has grown.
+Each order replaces thousands of small objects that have no cycles. Python would search them long after they have left
+the processor's cache, in pauses that grow with the number of battles. Here new objects are searched after each job,
+their survivors every second, and the rest only when memory has grown.
 """
 
 import asyncio
 import gc
 import sys
 
-from games.workers.tasks import keeps_running
-
-_GROWTH = 1.5  # since the last full search
-_LOOK_EVERY = 5.0  # seconds
+_LOOK_EVERY = 1.0  # seconds
+# The growth since the last full search that calls for another: at a quiet moment, and even while players wait.
+_GROWTH_IF_QUIET, _GROWTH_IF_BUSY = 1.25, 4.0
 _NEVER = 2**31 - 1
 
 
-@keeps_running
+def after_job() -> None:
+    """Searches the objects that a job has left, once its caller has sent the result."""
+    asyncio.get_running_loop().call_soon(gc.collect, 0)
+
+
 async def collect_as_memory_grows() -> None:
     gc.set_threshold(gc.get_threshold()[0], _NEVER, _NEVER)
     blocks = sys.getallocatedblocks()
     while True:
         await asyncio.sleep(_LOOK_EVERY)
-        if sys.getallocatedblocks() > _GROWTH * blocks:
+        is_busy = gc.get_count()[1] > 0  # which counts the searches of new objects since the last look
+        if sys.getallocatedblocks() > blocks * (_GROWTH_IF_BUSY if is_busy else _GROWTH_IF_QUIET):
             gc.collect()
             blocks = sys.getallocatedblocks()
+        else:
+            gc.collect(1)

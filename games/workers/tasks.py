@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import DatabaseError
 
+from games.workers import garbage
 from games.workers.threads import in_worker
 
 Job = Callable[[], None]
@@ -16,7 +17,7 @@ Task = Callable[[], Awaitable[None]]
 _PAUSE = 5.0  # seconds, before a task that has failed is started again
 
 logger = logging.getLogger(__name__)
-_tasks: list[Task] = []
+_tasks: list[Task] = [garbage.collect_as_memory_grows]
 _running: set[asyncio.Task[None]] = set()
 
 

@@ -5,7 +5,6 @@ SQLite for each call, which takes longer than most orders do.
 """
 
 import asyncio
-import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
@@ -15,6 +14,7 @@ from django.conf import settings
 from django.db import connection
 
 from games.limits.locks import lock_named
+from games.workers import garbage
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -51,7 +51,7 @@ async def in_worker(job: Callable[[*Arguments], T], *arguments: *Arguments) -> T
     else:
         running = _threads.start(_with_pooled_connection, job, *arguments)
     result = await running
-    asyncio.get_running_loop().call_soon(gc.collect, 0)  # once the caller has sent it: see `garbage.py`
+    garbage.after_job()
     return result
 
 

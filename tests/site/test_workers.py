@@ -43,18 +43,23 @@ class Cycle:
         self.itself = self
 
 
-async def test_garbage_that_has_outlived_a_job_is_collected_once_memory_has_grown(monkeypatch):
+async def test_new_garbage_goes_after_a_job_and_old_garbage_once_memory_has_grown(monkeypatch):
+    async def look():
+        for _ in range(3):
+            await asyncio.sleep(0)
+
     monkeypatch.setattr(garbage, "_LOOK_EVERY", 0)
-    usual, collecting = gc.get_threshold(), asyncio.create_task(garbage.collect_as_memory_grows())
-    old = Cycle()
+    usual, old = gc.get_threshold(), Cycle()
     young = await in_worker(lambda: weakref.ref(Cycle()))
-    await asyncio.sleep(0)
+    await look()
+    assert young() is None
+    collecting = asyncio.create_task(garbage.collect_as_memory_grows())
+    await look()
     old = weakref.ref(old)
-    for _ in range(3):
-        await in_worker(str)
-    assert (young(), bool(old())) == (None, True)
-    monkeypatch.setattr(garbage, "_GROWTH", 0.5)
-    await in_worker(str)
+    await look()
+    survived = bool(old())
+    monkeypatch.setattr(garbage, "_GROWTH_IF_QUIET", 0.5)
+    await look()
     collecting.cancel()
     gc.set_threshold(*usual)
-    assert old() is None
+    assert (survived, old()) == (True, None)
