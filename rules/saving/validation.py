@@ -19,7 +19,8 @@ from rules.rosters.catalogue import look_up
 
 
 def check_position(position: Position) -> None:
-    """Checks all but its `units`, which are checked as each is read."""
+    """Checks all but what is in its `units`, which are checked as each is read."""
+    _check("unit", position.units, {key for key, unit in position.units.items() if unit.id == key})
     magic, secrets = position.magic, position.secrets.values()
     _check("step", (step.name for step in position.agenda), STEPS)
     _check_rules(rule for army in position.armies.values() for rule in army.all_rules)

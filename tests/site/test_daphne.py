@@ -29,6 +29,7 @@ async def application(scope, receive, send):
         await send({"type": "websocket.send", "text": f"{number}é" + "x" * size})
         queued.append(len(protocol.transport.dataBuffer) + protocol.transport._tempDataLen)
     await send({"type": "websocket.send", "text": json.dumps(queued)})
+    await receive()  # a socket that is closed is dropped after a second, whatever it has queued
     await send({"type": "websocket.close"})
     await send({"type": "websocket.send", "text": "too late"})
     print("survived", flush=True)
@@ -59,6 +60,7 @@ def test_a_message_goes_at_once_and_those_that_must_wait_arrive_whole_and_in_ord
     with connect(address, proxy=None, compression=None) as page:
         page.send(str(sizes))
         *messages, queued = [page.recv(PATIENCE) for _ in range(len(sizes) + 1)]
+        page.send("read")
         assert list(page) == []
     assert messages == [f"{number}é" + "x" * size for number, size in enumerate(sizes)]
     first, second = map(int, re.findall(r"\d+", queued)[:2])
