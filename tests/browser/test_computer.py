@@ -61,8 +61,10 @@ async def test_a_newcomer_is_led_to_his_first_cannon_shot_and_the_computer_outli
 
     while await player.asked():
         await player.give_usual_answer()
+    address = page.url
+    await page.goto("/health/")  # or the page's own requests could find the server down
     server.restart()
-    await page.reload()
+    await page.goto(address)
     await play_on_until(player, "moves")
     await expect(page.locator("#banner")).to_contain_text("Turn 2")
 
