@@ -6,4 +6,4 @@ from games.reference import views
 
 app_name = "reference"
 
-urlpatterns = [path("", views.index, name="index")]
+urlpatterns = [path("", views.index, name="index"), path("<slug:rule_id>/", views.rule, name="rule")]

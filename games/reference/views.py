@@ -1,11 +1,13 @@
 """The rules reference page, with its search."""
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from games.reference.templatetags.rule_links import rule_entry
 from rules.reference.book import chapters, unenforced
+from rules.reference.charts import rules_by_id
 from rules.reference.search import search
 
 
@@ -32,3 +34,11 @@ def index(request: HttpRequest) -> HttpResponse:
         "found": sum(len(chapter.rules) for chapter in shown),
     }
     return render(request, "reference/index.html", context)
+
+
+@require_safe
+def rule(request: HttpRequest, rule_id: str) -> HttpResponse:
+    """Sends one rule's entry, for a page that opens it in place."""
+    if rule_id not in rules_by_id():
+        raise Http404
+    return HttpResponse(rule_entry(rule_id))

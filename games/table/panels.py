@@ -81,11 +81,15 @@ def result(scene: Scene) -> Context:
 
 
 def score(scene: Scene) -> Context:
-    if not scenario_of(scene.view.position.terms).counts_points:
-        return {}
-    sides = [_heading(scene, side, points=points) for side, points in zip(Side, scene.score, strict=True)]
-    quarters = list(for_quarters(scene.view.position).values())
-    return {"sides": sides, "quarters": quarters if any(quarters) else None}
+    """Returns who plays each side and, if the scenario counts them, its victory points."""
+    position = scene.view.position
+    if not scenario_of(position.terms).counts_points:
+        return {"sides": [_heading(scene, side) for side in Side]}
+    quarters = for_quarters(position)
+    scored = zip(Side, scene.score, strict=True)
+    return {
+        "sides": [_heading(scene, side, points=points, quarters=quarters[side]) for side, points in scored]
+    }
 
 
 def dice(scene: Scene) -> Context:

@@ -6,6 +6,7 @@ from games.battles.scenes import Scene
 from games.table import odds
 from games.table.drawing.svg import number
 from games.table.magic import Pile, pile
+from games.table.names import named
 from games.table.panel_items import Chip, PanelItems, Remark, chip
 from rules.analysis.advice.answers import advised_first, plan_of_default, way_out
 from rules.analysis.advice.idle import free_to_advance, left_idle, the_line
@@ -30,13 +31,15 @@ def question(scene: Scene) -> dict[str, object]:
     position, asked = scene.view.position, scene.view.question
     if asked is None:
         return {}
-    shape = type(asked).__name__.lower()
+    shape, prompt = type(asked).__name__.lower(), named(asked.prompt, position.units.values())
     if isinstance(asked, Orders) and not isinstance(asked, Laying):
-        return {"shape": shape, "kind": asked.kind} | _due(position, asked) | _ending(position, asked)
+        orders = {"shape": shape, "kind": asked.kind, "prompt": prompt}
+        return orders | _due(position, asked) | _ending(position, asked)
     topic = topic_of(position, asked)
     context: dict[str, object] = {
         "shape": shape,
         "question": asked,
+        "prompt": prompt,
         "terrain_policy": TERRAIN.policies[0] if topic is TERRAIN else None,
         "topic": None if topic in (THE_REST, TERRAIN) else topic,
         "whose": position.units[asked.units[0]].name if topic and topic.by_unit else "",
@@ -45,7 +48,7 @@ def question(scene: Scene) -> dict[str, object]:
     if isinstance(asked, Choice):
         known, context["simulation_url"] = odds.of_answers(scene, asked)
         options = advised_first(position, asked)
-        context["answers"] = [_answer(option, known.get(option.value, "")) for option in options]
+        context["answers"] = [_answer(position, option, known.get(option.value, "")) for option in options]
     return context
 
 
@@ -86,6 +89,7 @@ def _ending(position: Position, asked: Orders) -> dict[str, object]:
     }
 
 
-def _answer(option: Option, chances: str) -> AnswerButton:
+def _answer(position: Position, option: Option, chances: str) -> AnswerButton:
     card = pile(Card(option.value)) if option.value in list(Card) else None
-    return AnswerButton(option.label, Choose(option.value), f"{option.note} {chances}".strip(), card)
+    label = named(option.label, position.units.values())
+    return AnswerButton(label, Choose(option.value), f"{option.note} {chances}".strip(), card)

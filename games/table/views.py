@@ -22,7 +22,7 @@ from games.workers.threads import in_worker
 from rules.names import Side
 from rules.refusal import Refusal
 
-_BORDER = 1.5  # inches of the room that show round the table
+_BORDER = 1.0  # inches of the room that show round the table
 
 
 @require_safe

@@ -1,10 +1,10 @@
 // Picking a spell, which brings out its targets and the ways of paying for it.
 
 import { drafted, propose } from "./draft.js";
-import { showCard } from "./frame.js";
 import { fillInOdds } from "./odds.js";
 import { all, bringIntoView, find, on } from "./page.js";
 import { highlight } from "./selection.js";
+import { showCard } from "./sheet.js";
 import { onUpdate } from "./socket.js";
 
 const picked = () => find("#options [name=spell]:checked");

@@ -1,6 +1,6 @@
 // The server removes the dead at once. Copies of them stay on the table until the shot lands.
 
-import { all } from "./page.js";
+import { all, prefersStillness } from "./page.js";
 
 const SAME_SPOT = 0.3; // inches
 
@@ -27,7 +27,7 @@ function likeness({ model, side, frame }) {
 export function takeCasualties() {
   const before = standing;
   standing = census();
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return [];
+  if (prefersStillness()) return [];
   return [...before].filter(([id]) => !standing.has(id)).map(([, model]) => likeness(model));
 }
 

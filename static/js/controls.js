@@ -1,9 +1,10 @@
 // Buttons, forms and keys.
 
-import { isTurned, reveal } from "./camera.js";
+import { stepOnTable } from "./camera.js";
 import { aimSpell, isAimingSpell } from "./casting.js";
 import { confirm, drafted, fieldsOf, ghostPose, hover, pointAt, propose, turningPose } from "./draft.js";
-import { all, field, find, isGuessing, isTyping, on, unitNamed } from "./page.js";
+import { showSelected } from "./framing.js";
+import { all, field, find, isGuessing, isTyping, on } from "./page.js";
 import { takeUp } from "./pointer.js";
 import { gesture, offerFor, select, selectedUnit, startingPose } from "./selection.js";
 import { command, concede, give, onUpdate } from "./socket.js";
@@ -28,8 +29,7 @@ on("click", "[data-select]", (button) => {
   if (button.matches(".flyer.target")) return takeUp(offerFor(button.dataset.select), button);
   button.closest("[popover]")?.hidePopover();
   select(button.dataset.select);
-  const unit = unitNamed(button.dataset.select);
-  if (unit) reveal(unit);
+  showSelected();
   if (button.matches("#question *")) field.focus({ preventScroll: true });
 });
 
@@ -80,8 +80,8 @@ on("submit", "#allotment", (form, event) => {
 function steer({ key, shiftKey }) {
   const { at, facing } = key in NUDGES ? ghostPose() : turningPose();
   if (key in NUDGES) {
-    const inches = (shiftKey ? 0.25 : 1) * (isGuessing() ? blindStride : 1) * (isTurned() ? -1 : 1);
-    const spot = (drafted()?.at ?? at).map((value, axis) => value + NUDGES[key][axis] * inches);
+    const inches = (shiftKey ? 0.25 : 1) * (isGuessing() ? blindStride : 1);
+    const spot = (drafted()?.at ?? at).map((value, axis) => value + stepOnTable(NUDGES[key])[axis] * inches);
     (isAimingSpell() ? aimSpell : pointAt)(spot);
   } else if (gesture() !== "aim") {
     pointAt(at, (facing + TURNS[key.toLowerCase()] * (shiftKey ? 1 : 15)) % 360);

@@ -94,6 +94,7 @@ function perform(entry, delay) {
   const marks = copies(".mark", entry);
   for (const mark of marks) for (const side of SIDES) mark.classList.toggle(side, entry.classList.contains(side));
   play(effects, marks, delay);
+  later(delay, () => document.dispatchEvent(new CustomEvent("played", { detail: entry })));
   if (find(".misfire", entry)) later(delay, shout);
   if (find(".chart", entry)) later(delay, () => showChart(entry));
 }

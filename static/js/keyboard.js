@@ -3,6 +3,7 @@
 import { drafted } from "./draft.js";
 import { all, field, find, on } from "./page.js";
 import { card, selectedUnit, settled } from "./selection.js";
+import { setSheetUp } from "./sheet.js";
 import { onUpdate } from "./socket.js";
 
 let byKeyboard = false;
@@ -14,7 +15,10 @@ const question = () => find("#question .asked");
 function goTo(element) {
   if (!element) return;
   const tab = element.closest("#units, #chronicle");
-  if (tab && !isShown(tab)) find(`#tabs [value="${tab.id === "units" ? "units" : "log"}"]`).click();
+  if (tab && !isShown(tab)) {
+    find(`#tabs [value="${tab.id === "units" ? "units" : "log"}"]`).click();
+    setSheetUp(true);
+  }
   if (element.tabIndex < 0) element.tabIndex = -1;
   element.focus({ preventScroll: true });
 }

@@ -1,6 +1,6 @@
 // Puts each unit's label where it covers the least: behind the unit if there is room, or else nearby.
 
-import { inchesPerPixel, isTurned } from "./camera.js";
+import { inchesPerPixel, turnOfTable } from "./camera.js";
 import { all, field, find } from "./page.js";
 import { onUpdate } from "./socket.js";
 
@@ -16,7 +16,7 @@ function overlap(a, b) {
   return Math.max(across, 0) * Math.max(down, 0);
 }
 
-const pixelsPerInch = () => (isTurned() ? -1 : 1) / inchesPerPixel();
+const pixelsPerInch = () => (turnOfTable() ? -1 : 1) / inchesPerPixel();
 
 /** What is in sight when the whole table is. Closer in, it is the table itself. */
 function bounds() {

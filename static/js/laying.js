@@ -1,6 +1,6 @@
 // Pointing a piece of generated terrain into place. While that is asked, the table's other gestures wait.
 
-import { isTurned, spotAt } from "./camera.js";
+import { spotAt, stepOnTable } from "./camera.js";
 import { NUDGES, TURNS } from "./controls.js";
 import { drafted, propose } from "./draft.js";
 import { find, on } from "./page.js";
@@ -37,9 +37,9 @@ function steer(event) {
   if (!asked() || event.ctrlKey || event.metaKey || event.altKey || find(":popover-open")) return;
   const { at, facing } = pose();
   if (key in NUDGES && !target.matches("input, #chronicle")) {
-    const inches = (shiftKey ? 0.25 : 1) * (isTurned() ? -1 : 1);
+    const inches = shiftKey ? 0.25 : 1;
     event.preventDefault();
-    place(at.map((value, axis) => value + NUDGES[key][axis] * inches));
+    place(at.map((value, axis) => value + stepOnTable(NUDGES[key])[axis] * inches));
   } else if (key.toLowerCase() in TURNS) {
     place(at, (facing + TURNS[key.toLowerCase()] * (shiftKey ? 1 : 15)) % 360);
   }

@@ -21,6 +21,15 @@ export function poseOnTable(element) {
 /** A unit's drawing, or null if it does not stand on the table by itself. */
 export const unitNamed = (id) => document.getElementById(`unit-${id}`);
 
+/** The drawings in which some units are to be seen: their own, or those of the regiments that they are with. */
+export const unitsShowing = (ids) =>
+  ids.flatMap((id) => unitNamed(id) ?? find(`#troops [data-character="${id}"]`)?.closest(".unit") ?? []);
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** Whether the page is laid out as a table with one sheet. */
+export const isSmallScreen = () => find("#grip").checkVisibility();
+
 export const isDragging = () => battle.classList.contains("dragging");
 
 /** Scrolls no further than it must. */

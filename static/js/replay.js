@@ -1,10 +1,14 @@
 // The replay page's script: its buttons and keys, playing, and word of a battle that goes on.
 
 import "./effects.js";
+import "./following.js";
 import "./frame.js";
 import "./labels.js";
+import "./log.js";
+import "./names.js";
 import "./replay-pointer.js";
-import "./undone.js";
+import "./rule-links.js";
+import "./sound.js";
 import { all, battle, find, on } from "./page.js";
 import { goTo, load, onMove, shown, wanted } from "./replay-steps.js";
 

@@ -1,6 +1,6 @@
 // The selected unit. What it may do is whatever the server has written on its card.
 
-import { showCard } from "./frame.js";
+import { showCard } from "./sheet.js";
 import { all, bringIntoView, find, poseOf, poseOnTable, unitNamed } from "./page.js";
 import { ask, askAhead } from "./queries.js";
 import { isAwaiting, onUpdate } from "./socket.js";
@@ -67,7 +67,7 @@ function refresh() {
 }
 
 /** The units that the question names, or that may be given an order. */
-const called = () =>
+export const called = () =>
   find("#question .asked")?.dataset.units?.match(/\S+/g) ?? all("#question .asked > .chips .chip").map((chip) => chip.dataset.select);
 
 export function highlight() {
@@ -127,10 +127,3 @@ find("#card").addEventListener(
   ({ target }) => unfolded[target.open ? "add" : "delete"](target.dataset.fold),
   { capture: true },
 );
-
-// A cue that there is more below, since many browsers show no scroll bar until it moves.
-const column = find("#units");
-const cue = () => column.classList.toggle("clipped", column.scrollHeight - column.scrollTop - column.clientHeight > 8);
-const sizes = new ResizeObserver(cue);
-for (const part of [column, ...column.children]) sizes.observe(part);
-column.addEventListener("scroll", cue);

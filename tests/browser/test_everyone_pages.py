@@ -59,6 +59,7 @@ def pages(server, browser_of, settings, south, north, stranger):
         **dict.fromkeys(numbers, 1),
         "slug": army.slug,
         "kind": "txt",
+        "rule_id": "MOV-19",
         "name": "players",
         "clash": war.clash.id,
         "invitation": war.row.invitation,
