@@ -13,6 +13,15 @@ class TimelineTurn(NamedTuple):
     phases: list[Checkpoint]
 
 
+def timeline(battle: Battle) -> dict[str, object]:
+    """Returns the context of `timeline.html`."""
+    return {"battle": battle, "chapters": chapters(battle), "taken_back": taken_back(battle)}
+
+
+def first_of_the_fighting(battle: Battle) -> int:
+    return battle.log.filter(turn__gt=0).order_by("version").values_list("version", flat=True).first() or 1
+
+
 def chapters(battle: Battle) -> list[TimelineTurn]:
     rows = battle.log.filter(version__lte=battle.version).order_by("version")
     passed = (

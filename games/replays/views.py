@@ -12,7 +12,7 @@ from games.battles.access import battle_for, seats_of
 from games.battles.scenes import Scene
 from games.replays.replay_view import ReplayView
 from games.replays.secret_lists import disclosed
-from games.replays.timeline import chapters, taken_back
+from games.replays.timeline import first_of_the_fighting, timeline
 from games.table import render as table
 from games.table.drawing.svg import joined
 from games.table.fragments import into
@@ -27,18 +27,14 @@ def replay(request: HttpRequest, key: str, version: int | None = None) -> HttpRe
     """Shows the replay page. With no version, a finished battle opens at its beginning, and a live one as it stands."""
     past = _past(request, key)
     battle = past.battle
-    timeline = chapters(battle)
     if version is None:
-        deployed = next((phase.version for chapter in timeline for phase in chapter.phases if phase.turn), 1)
-        version = deployed if battle.over else battle.version
+        version = first_of_the_fighting(battle) if battle.over else battle.version
     scene = past.scene(version)
     context = staging(scene, past.seats) | {
-        "battle": battle,
+        **timeline(battle),
         "version": version,
         "inside": Screen(scene).page(past.recent_log(version)),
         "secrets": _secrets(past, scene),
-        "chapters": timeline,
-        "taken_back": taken_back(battle),
     }
     return render(request, "replays/replay.html", context)
 
@@ -69,8 +65,7 @@ def timeline_update(request: HttpRequest, key: str, known: int) -> HttpResponse:
     battle = battle_for(request.user, key)
     if battle.version <= known:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    context = {"battle": battle, "chapters": chapters(battle), "taken_back": taken_back(battle)}
-    return render(request, "replays/timeline_update.html", context)
+    return render(request, "replays/timeline_update.html", timeline(battle))
 
 
 def _past(request: HttpRequest, key: str) -> ReplayView:

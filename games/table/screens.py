@@ -7,7 +7,9 @@ from django.utils.safestring import SafeString
 from msgspec.structs import replace
 
 from games.battles.scenes import NumberedEvent, Scene
+from games.table import troop_layers
 from games.table.drawing import troops
+from games.table.drawing.charges import declared_charges
 from games.table.drawing.marks import marks
 from games.table.drawing.objectives import ground_marks, objective_signs
 from games.table.drawing.scenery import scenery
@@ -21,7 +23,6 @@ from games.table.render import no_selection
 from rules.analysis.advice.pursuit_claims import pursuit_paths
 from rules.engine.views import View
 from rules.model.terrain import Table
-from rules.names import UnitId
 from rules.utils.caching import Memo
 
 
@@ -35,7 +36,7 @@ class _Shared(NamedTuple):
 
     content: _Content
     ground: Table
-    units: dict[UnitId, troops.DrawnUnit]
+    units: troop_layers.DrawnUnits
 
 
 class Screen:
@@ -78,13 +79,11 @@ class Screen:
         return joined(swaps)
 
     def _layers(self) -> dict[str, SafeString]:
-        units, memo = self._shared.units.values(), self.scene.memo
         return {
             "scenery": scenery(self._shared.ground),
-            "troops": joined(troops.troop(drawn, memo) for drawn in units),
+            **troop_layers.whole(self._shared.units, self.scene.memo),
             **self._shared.content.layers,
             **self._own.layers,
-            "labels": joined(map(troops.label, units)),
         }
 
     def _panels(self, log: Sequence[NumberedEvent]) -> dict[str, SafeString]:
@@ -97,6 +96,7 @@ def _shared(scene: Scene) -> _Shared:
     position = scene.view.position
     layers = {
         "spells": standing_spells(position),
+        "charges": declared_charges(position),
         "zones": ground_marks(position),
         "objectives": objective_signs(position),
     }
@@ -138,19 +138,4 @@ def _panel_changes(name: str, before: Context, after: Context) -> str:
 def _table_changes(before: _Shared, after: _Shared, memo: Memo) -> Iterator[SafeString]:
     if before.ground != after.ground:
         yield into_layer("scenery", scenery(after.ground))
-    old, new = before.units, after.units
-    for unit in [unit for unit in old if unit not in new]:
-        yield from (tag("g", id=f"{kind}-{unit}", hx_swap_oob="delete") for kind in ("unit", "label"))
-    for unit, drawn in new.items():
-        if (was := old.get(unit)) is drawn:
-            continue
-        if was is None:
-            yield into_layer("troops", troops.troop(drawn, memo), "beforeend")
-            yield into_layer("labels", troops.label(drawn), "beforeend")
-            continue
-        if (was.pose, was.state) != (drawn.pose, drawn.state):
-            yield troops.frame(drawn, hx_swap_oob="outerMorph")
-        if was.body != drawn.body:
-            yield into_layer(f"models-{unit}", troops.models(drawn.body, memo))
-        if (was.label, was.state) != (drawn.label, drawn.state):
-            yield troops.label(drawn, hx_swap_oob="outerMorph")
+    yield from troop_layers.changes(before.units, after.units, memo)

@@ -94,7 +94,6 @@ function perform(entry, delay) {
   const marks = copies(".mark", entry);
   for (const mark of marks) for (const side of SIDES) mark.classList.toggle(side, entry.classList.contains(side));
   play(effects, marks, delay);
-  later(delay, () => document.dispatchEvent(new CustomEvent("played", { detail: entry })));
   if (find(".misfire", entry)) later(delay, shout);
   if (find(".chart", entry)) later(delay, () => showChart(entry));
 }
@@ -113,7 +112,8 @@ onUpdate((changed) => {
   const pace = Math.min(1, LONGEST / shown.reduce((sum, entry) => sum + beatOf(entry), 0));
   const casualties = takeCasualties();
   let [clock, landing] = [0, 0];
-  for (const entry of shown) {
+  for (const entry of fresh) {
+    later(clock, () => document.dispatchEvent(new CustomEvent("played", { detail: entry })));
     perform(entry, clock);
     for (const runner of all(".runner", entry)) play(effects, takeRunner(casualties, runner), clock);
     if (find(".mark:not(.path), .chart", entry)) landing = clock + FLIGHT;
