@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.utils.safestring import SafeString
 
 from games.table.drawing import troops
+from games.table.drawing.labels import label
 from games.table.drawing.svg import joined, tag
 from games.table.fragments import into_layer
 from rules.names import UnitId
@@ -16,7 +17,7 @@ DrawnUnits = dict[UnitId, troops.DrawnUnit]
 def whole(units: DrawnUnits, memo: Memo) -> dict[str, SafeString]:
     return {
         "troops": joined(troops.troop(drawn, memo) for drawn in units.values()),
-        "labels": joined(map(troops.label, units.values())),
+        "labels": joined(label(drawn.label) for drawn in units.values()),
     }
 
 
@@ -28,11 +29,11 @@ def changes(old: DrawnUnits, new: DrawnUnits, memo: Memo) -> Iterator[SafeString
             continue
         if was is None:
             yield into_layer("troops", troops.troop(drawn, memo), "beforeend")
-            yield into_layer("labels", troops.label(drawn), "beforeend")
+            yield into_layer("labels", label(drawn.label), "beforeend")
             continue
         if (was.pose, was.state) != (drawn.pose, drawn.state):
             yield troops.frame(drawn, hx_swap_oob="outerMorph")
         if was.body != drawn.body:
             yield into_layer(f"models-{unit}", troops.models(drawn.body, memo))
-        if (was.label, was.state) != (drawn.label, drawn.state):
-            yield troops.label(drawn, hx_swap_oob="outerMorph")
+        if was.label != drawn.label:
+            yield label(drawn.label, hx_swap_oob="outerMorph")

@@ -18,6 +18,7 @@ let previewed = "null";
 let carriedTo = null; // where the ghost is held, if the draft names no spot
 let isHeld = false; // by a drag that is not yet over
 let isEarly = false; // it was pointed before the unit's card had come
+let facingAt = null; // gives the facing for each spot, while the player has it held
 
 export const drafted = () => draft;
 
@@ -45,9 +46,18 @@ export function confirm() {
   if (draft && !lacksGuess()) give(draft, find("#confirm"));
 }
 
-/** Drafts whatever pointing at this spot means for the selected unit. */
-export function pointAt(spot, facing = draft?.facing) {
-  const unit = selectedUnit();
+/** Has a function choose the ghost's facing wherever it is carried. With none, the referee chooses again. */
+export function holdFacing(choose) {
+  facingAt = choose;
+  propose({ ...draft, facing: choose?.(draft.to) });
+}
+
+export const isFacingHeld = () => Boolean(facingAt);
+
+/** Drafts whatever pointing at this spot means for the selected unit. A facing that is given ends one that was held. */
+export function pointAt(spot, turnedTo) {
+  if (turnedTo !== undefined) facingAt = null;
+  const [unit, facing] = [selectedUnit(), turnedTo ?? facingAt?.(spot) ?? draft?.facing];
   const at = spot.map((inches) => Math.round(inches * 100) / 100);
   if (gesture() === "aim") {
     if (options.elements.guess.dataset.from) options.elements.guess.value = guessFor(at);
@@ -106,6 +116,7 @@ function refresh() {
   }
   sketch(!hovered && (isHeld || isAwaiting("plan")) ? draft : null, carriedTo);
   showControls();
+  document.dispatchEvent(new Event("drafted"));
 }
 
 function clearPreview() {
@@ -140,7 +151,12 @@ options.addEventListener("submit", (event) => {
   confirm();
 });
 
-document.addEventListener("selected", () => propose(null));
+function startAfresh() {
+  facingAt = null;
+  propose(null);
+}
+
+document.addEventListener("selected", startAfresh);
 
 document.addEventListener("dropped", () => {
   isHeld = false;
@@ -152,7 +168,7 @@ battle.addEventListener("htmx:ws:close", () => sketch(null)); // no preview is c
 
 onUpdate((changed) => {
   if (justAnswered("plan")) notePreview(JSON.parse(justAnswered("plan").order));
-  if (changed.has("version")) propose(null);
+  if (changed.has("version")) startAfresh();
   else if (isEarly && card()) completeDraft();
   else refresh();
 });

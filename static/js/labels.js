@@ -1,91 +1,173 @@
-// Puts each unit's label where it covers the least: behind the unit if there is room, or else nearby.
+// Shows tokens or figures to suit the zoom, and puts each unit's label where it hides nothing.
 
-import { inchesPerPixel, turnOfTable } from "./camera.js";
-import { all, field, find } from "./page.js";
+import { inchesPerPixel } from "./camera.js";
+import { apart, middleOf, nearestIn, overlap, placeLabels, union } from "./label-places.js";
+import { all, field, find, unitNamed } from "./page.js";
 import { onUpdate } from "./socket.js";
 
-const GAP = 2; // pixels, like every length here
-const LEADER = 10; // the width that a line to a label counts for, where it crosses something
-const COVERING = 3; // the cost of a square pixel of label that lies over something
-const SLICED = 12; // and of one that is out of sight
+const NEAR = 20; // pixels to an inch, from which figures are drawn
+const FAR = 9; // and under which labels leave out who is with a unit
+const REACH = 2.5; // inches from a unit, within which its label stays
+const REST = 120; // milliseconds after the last movement of a pan or a pinch
+const EDGE = 2; // pixels, like the next: the outline round a unit's bases
+const ADRIFT = 7; // a label that is further from its unit has a line to it
+const COVERS = "#tools .button, #fair_play > *, #charges use";
+const MARKS = ["selected", "lit", "called", "in-line", "target", "doubtful"];
+// The parts of a label that each of its forms shows, as the style sheet has them.
+const FORMS = { full: ["state", "naming", "badges", "company"], name: ["state", "naming", "badges"], state: ["state"] };
 
-/** Boxes are given by their middles. */
-function overlap(a, b) {
-  const across = (a.width + b.width) / 2 + GAP - Math.abs(a.x - b.x);
-  const down = (a.height + b.height) / 2 - Math.abs(a.y - b.y);
-  return Math.max(across, 0) * Math.max(down, 0);
+let measured = new WeakMap(); // by label
+let arrangedMarks = "";
+let resting = 0;
+
+const boxOf = ({ x, y, width, height }) => ({ left: x, top: y, right: x + width, bottom: y + height });
+const shifted = ({ left, top, right, bottom }, x, y) => ({ left: left + x, top: top + y, right: right + x, bottom: bottom + y });
+const unitOf = (label) => unitNamed(label.id.replace("label-", ""));
+const marksOf = (unit) => MARKS.filter((mark) => unit.classList.contains(mark));
+const allMarks = () => all("#troops > .unit").map(marksOf).join("|");
+
+/** Changes an attribute only if it differs, since any change repaints the whole table. */
+function write(element, name, value) {
+  if (!element || element.getAttribute(name) === value) return;
+  if (value === null) element.removeAttribute(name);
+  else element.setAttribute(name, value);
 }
 
-const pixelsPerInch = () => (turnOfTable() ? -1 : 1) / inchesPerPixel();
+// --- Measuring. Units are taken where they are going, and not where their glide has got to.
 
-/** What is in sight when the whole table is. Closer in, it is the table itself. */
-function bounds() {
-  const scale = pixelsPerInch();
-  const [width, depth] = ["width", "height"].map((length) => find("#cloth")[length].baseVal.value * scale);
-  const frame = field.getBoundingClientRect();
-  return { x: width / 2, y: -depth / 2, width: Math.max(Math.abs(width), frame.width), height: Math.max(Math.abs(depth), frame.height) };
+function matrixOf(element, world) {
+  const { a, b, c, d, e, f } = element.transform.baseVal.getItem(0).matrix;
+  return world.multiply(new DOMMatrix([a, b, c, d, e, f]));
 }
 
-function outside(box, frame) {
-  const beyond = (axis, length) => Math.max(Math.abs(box[axis] - frame[axis]) + (box[length] - frame[length]) / 2, 0);
-  return beyond("x", "width") * box.height + beyond("y", "height") * box.width;
+/** The box of each of a unit's bases, whose corners the server writes as "Mx yLx y…Z". */
+function basesOf(unit, { a, b, c, d, e, f }) {
+  const outlines = all(".bases, .held", unit).flatMap((path) => path.getAttribute("d").match(/[^MZ]+/g));
+  return outlines.map((outline) => {
+    const corners = outline.split("L").map((corner) => corner.split(" "));
+    const [xs, ys] = [corners.map(([x, y]) => a * x + c * y + e), corners.map(([x, y]) => b * x + d * y + f)];
+    return { left: Math.min(...xs) - EDGE, top: Math.min(...ys) - EDGE, right: Math.max(...xs) + EDGE, bottom: Math.max(...ys) + EDGE };
+  });
 }
 
-/** The ground between a unit and its label. Whatever lies there is easily taken for the label's owner. */
-function between(unit, place) {
-  const down = place.y - unit.y;
-  const height = Math.abs(down) - (unit.height + place.height) / 2;
-  return { x: (unit.x + place.x) / 2, y: unit.y + (Math.sign(down) * (unit.height + height)) / 2, width: LEADER, height };
+/** The box of each form of a label that is shown in full, and where its small badges go: after its name. */
+function measureText(label) {
+  const parts = Object.fromEntries(all(".pinned > g > g", label).map((part) => [part.getAttribute("class"), boxOf(part.getBBox())]));
+  const row = boxOf(find(".naming > :last-child", label).getBBox());
+  const badges = { x: row.right + 8, y: middleOf(row).y };
+  parts.badges &&= shifted(parts.badges, badges.x, badges.y);
+  const forms = Object.entries(FORMS)
+    .map(([name, shown]) => ({ name, isNamed: shown.includes("naming"), boxes: shown.flatMap((part) => parts[part] ?? []) }))
+    .filter(({ boxes }, n, every) => boxes.length && boxes.length !== every[n - 1]?.boxes.length)
+    .map((form) => ({ ...form, box: union(form.boxes) }));
+  return { text: label.textContent, badges, forms };
 }
 
-/** From where the label is going, and not from where its glide has got to. */
-function measured(label) {
-  const scale = pixelsPerInch();
-  const { e, f } = label.transform.baseVal.getItem(0).matrix;
-  const [width, height] = label.dataset.size.split(" ").map((inches) => inches * Math.abs(scale));
+function measure(label, world) {
+  const unit = unitOf(label);
+  const [pose, { e: x, f: y }, now] = [matrixOf(unit, world), matrixOf(label, world), label.getScreenCTM()];
+  const emblem = find(".emblem", label).getBoundingClientRect();
+  const pieces = [...basesOf(unit, pose), ...(emblem.width ? [shifted(emblem, x - now.e, y - now.f)] : [])];
+  const [marks, scale] = [marksOf(unit), Math.hypot(pose.c, pose.d)];
+  const { badges, forms } = measured.get(label);
   return {
     label,
-    unit: { x: e * scale, y: f * scale, width, height },
-    text: find(".pinned > g", label).getBBox(),
-    back: Math.sign(scale) * (label.dataset.rear === "south" ? 1 : -1),
+    badges,
+    forms: scale < FAR && forms.some(({ name }) => name === "name") ? forms.slice(1) : forms,
+    reach: REACH * Math.min(scale, NEAR),
+    marks,
+    pieces,
+    anchor: { x, y },
+    box: union(pieces),
+    rear: { x: pose.c / scale, y: pose.d / scale },
+    mustShow: marks.includes("selected") || marks.includes("lit"),
+    isUrgent: label.matches(".engaged, .charging, .fleeing"),
   };
 }
 
-/** Each place has a cost of its own, before whatever is in the way there. */
-function* places({ unit, text: { width, height }, back }) {
-  const at = (right, down, cost, far) => ({ x: unit.x + right, y: unit.y + down, width, height, cost, far });
-  const [beside, behind] = [(unit.width + width) / 2 + 2 * GAP, (unit.height + height) / 2 + GAP];
-  for (let out = 0; out <= 60; out += 6) {
-    for (const aside of [0, -8, 8, -18, 18]) {
-      yield at(aside, back * (behind + out), 2 * out + Math.abs(aside), out > 6);
-      yield at(aside, -back * (behind + out), 70 + 2 * out + Math.abs(aside), out > 6);
-    }
-  }
-  for (const side of [-1, 1]) yield at(side * beside, 0, 60, false);
+/** Small boxes along the arrow of each charge. */
+function arrows(world) {
+  return all("#charges .declared > :first-child").flatMap((shaft) => {
+    const length = shaft.getTotalLength();
+    return Array.from({ length: length * 2 }, (_, n) => {
+      const { x, y } = world.transformPoint(shaft.getPointAtLength(n / 2));
+      return boxOf({ x, y, width: 0, height: 0 });
+    });
+  });
+}
+
+function measureAll(world) {
+  const labels = all("#labels .label");
+  const changed = labels.filter((label) => measured.get(label)?.text !== label.textContent);
+  for (const label of changed) write(label, "data-form", null);
+  for (const label of changed) measured.set(label, measureText(label));
+  return labels.map((label) => measure(label, world));
+}
+
+// --- Placing
+
+/** A line from a label to the nearest piece of its unit, unless they are side by side. */
+function leader({ pieces, anchor }, box) {
+  const piece = pieces.reduce((a, b) => (apart(b, box) < apart(a, box) ? b : a));
+  if (apart(piece, box) < ADRIFT) return null;
+  const end = nearestIn(piece, middleOf(box));
+  return `M${[nearestIn(box, end), end].map(({ x, y }) => `${Math.round(x - anchor.x)} ${Math.round(y - anchor.y)}`).join("L")}`;
+}
+
+function show(unit, place) {
+  const { label, anchor, badges, marks } = unit;
+  const moved = (x, y) => `translate(${x.toFixed(1)} ${y.toFixed(1)})`;
+  write(label, "data-marked", marks.join(" ") || null);
+  write(label, "data-form", place?.form.name ?? null);
+  if (!place) return;
+  const { box, form } = place;
+  write(find(".badges", label), "transform", moved(badges.x, badges.y));
+  write(find(".pinned > g", label), "transform", moved(box.left - form.box.left - anchor.x, box.top - form.box.top - anchor.y));
+  write(find(".pinned > path", label), "d", leader(unit, box));
 }
 
 function arrange() {
-  const labels = all("#labels .label").map(measured);
-  const taken = labels.map(({ unit }) => unit);
-  const frame = bounds();
-  // The biggest units choose first.
-  for (const each of labels.sort((a, b) => b.unit.width * b.unit.height - a.unit.width * a.unit.height)) {
-    const { label, unit, text } = each;
-    const nearby = taken.filter((box) => overlap(box, { ...unit, width: unit.width + 300, height: unit.height + 240 }));
-    const covered = (ground) => nearby.reduce((sum, box) => sum + overlap(box, ground), 0);
-    const price = (place) =>
-      place.cost + COVERING * covered(place) + SLICED * outside(place, frame) + (place.far ? covered(between(unit, place)) : 0);
-    const priced = [...places(each)].map((place) => [price(place), place]);
-    const [, best] = priced.reduce((a, b) => (b[0] < a[0] ? b : a));
-    taken.push(best);
-    const [right, down] = [best.x - unit.x, best.y - unit.y];
-    const way = Math.sign(down) / 2;
-    const leader = best.far ? `M0 ${way * unit.height}L${right} ${down - way * text.height}` : "";
-    find(".pinned > g", label).setAttribute("transform", `translate(${right} ${down - text.y - text.height / 2})`);
-    find("path", label).setAttribute("d", leader);
+  arrangedMarks = allMarks();
+  const [frame, world] = [field.getBoundingClientRect(), DOMMatrix.fromMatrix(find("#world").getScreenCTM())];
+  const units = measureAll(world).sort((a, b) => b.isUrgent - a.isUrgent || b.pieces.length - a.pieces.length);
+  const covers = all(COVERS).map((each) => each.getBoundingClientRect()).filter(({ width }) => width).concat(arrows(world));
+  // Marks change often, so they decide who chooses first only if a marked unit would otherwise go unnamed.
+  let places = placeLabels(units.map((unit) => ({ ...unit, mustShow: false })), covers, frame);
+  const claim = ({ mustShow, marks, box }) => (mustShow ? 2 : Number(marks.includes("called") && overlap(box, frame)));
+  if (units.some((unit) => claim(unit) && !places.get(unit.label)?.form.isNamed)) {
+    const rank = (unit) => Math.max(claim(unit), 1.5 * unit.isUrgent);
+    places = placeLabels(units.sort((a, b) => rank(b) - rank(a)), covers, frame);
   }
+  for (const unit of units) show(unit, places.get(unit.label));
 }
 
-field.addEventListener("rescaled", arrange);
-document.fonts.ready.then(arrange);
-onUpdate((changed) => changed.has("version") && arrange());
+function measureAfresh() {
+  measured = new WeakMap();
+  arrange();
+}
+
+function suitZoom() {
+  const [{ classList }, isNear] = [find("#stage"), 1 / inchesPerPixel() >= NEAR];
+  if (isNear !== classList.contains("near")) {
+    classList.toggle("near", isNear);
+    measureAfresh();
+  } else if (!resting) arrange();
+}
+
+function arrangeAtRest() {
+  clearTimeout(resting);
+  resting = setTimeout(() => {
+    resting = 0;
+    arrange();
+  }, REST);
+}
+
+field.addEventListener("rescaled", suitZoom);
+field.addEventListener("steered", arrangeAtRest);
+onUpdate((changed) => changed.has("version") && queueMicrotask(arrange)); // once the units have been marked
+document.fonts.addEventListener("loadingdone", measureAfresh);
+new MutationObserver(() => allMarks() !== arrangedMarks && arrange()).observe(find("#troops"), { subtree: true, attributeFilter: ["class"] });
+
+// This also makes the first arrangement.
+const resized = new ResizeObserver(suitZoom);
+for (const cover of all("#tools .button, #fair_play")) resized.observe(cover);

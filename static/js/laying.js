@@ -1,5 +1,6 @@
 // Pointing a piece of generated terrain into place. While that is asked, the table's other gestures wait.
 
+import { bearingTo } from "./bearings.js";
 import { spotAt, stepOnTable } from "./camera.js";
 import { NUDGES, TURNS } from "./controls.js";
 import { drafted, propose } from "./draft.js";
@@ -22,8 +23,7 @@ function place(spot, facing = pose().facing) {
 }
 
 function turnToward(pointer) {
-  const [[x, y], { at }] = [spotAt(pointer), pose()];
-  place(at, Math.round((Math.atan2(x - at[0], y - at[1]) * 180) / Math.PI));
+  place(pose().at, bearingTo(pose().at, spotAt(pointer)));
 }
 
 function pointing(press) {

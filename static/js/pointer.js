@@ -1,5 +1,6 @@
 // What clicks and drags on the table mean.
 
+import { bearingTo } from "./bearings.js";
 import { pan, spotAt } from "./camera.js";
 import { aimSpell, isAimingSpell, paidFor } from "./casting.js";
 import { askForGuess, drafted, ghostPose, hover, layGun, pointAt, propose, turningPose } from "./draft.js";
@@ -52,7 +53,7 @@ function panning(press) {
 /** Carries the selected unit by the spot at which it was picked up. Over a friend whom it may join, it offers to. */
 function carrying([right, up]) {
   return (event) => {
-    if (!isOverTable(event)) return;
+    if (!isOver(field, event)) return;
     const [x, y] = spotAt(event);
     const [spot, offer] = [[x + right, y + up], offerToJoin(event)];
     if (offer) propose(orderOf(offer), spot);
@@ -60,8 +61,8 @@ function carrying([right, up]) {
   };
 }
 
-function isOverTable({ clientX, clientY }) {
-  const { left, right, top, bottom } = field.getBoundingClientRect();
+function isOver(element, { clientX, clientY }) {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
   return left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
 }
 
@@ -78,10 +79,7 @@ function grip(press, { at }) {
 
 function turning({ at }) {
   const spot = turningPose().at;
-  return (event) => {
-    const [x, y] = spotAt(event);
-    pointAt(spot, Math.round((Math.atan2(x - at[0], y - at[1]) * 180) / Math.PI));
-  };
+  return (event) => pointAt(spot, bearingTo(at, spotAt(event)));
 }
 
 /** A character inside a regiment is reached by a second click. */
@@ -167,14 +165,25 @@ on("pointerdown", "#field, #sketch", (_, press) => {
 const isDragged = (target) => field.contains(target) || isDragging();
 battle.addEventListener("touchmove", (stroke) => isDragged(stroke.target) && stroke.preventDefault(), { passive: false });
 
-on("pointerdown", "#question .chip.reserve, #sky .flyer", (chip, press) => {
-  const begin = async () => {
-    select(chip.dataset.select);
-    if (!isPlacing()) await settled();
-    return carrying([0, 0]);
+async function pickUp(chip) {
+  select(chip.dataset.select);
+  if (!isPlacing()) await settled();
+  return carrying([0, 0]);
+}
+
+/** Carries a unit from its button. A finger scrolls the row of buttons instead, until it reaches the table. */
+function lifting(chip, press) {
+  const row = chip.parentElement;
+  let [last, carried] = [press, null];
+  return (event) => {
+    if (!isTouching() || isOver(field, event)) carried ??= pickUp(chip);
+    if (carried) carried.then((move) => move(event));
+    else if (isOver(row, event)) row.scrollBy(last.clientX - event.clientX, last.clientY - event.clientY);
+    last = event;
   };
-  follow(press, { begin });
-});
+}
+
+on("pointerdown", "#question .chip.reserve, #sky .flyer", (chip, press) => follow(press, { begin: () => lifting(chip, press) }));
 
 /** The order that a click here would come to, if it is one worth showing beforehand. */
 function orderUnder(pointer) {

@@ -54,6 +54,7 @@ function draw(pieces) {
   if (markup !== drawn) layer.innerHTML = drawn = markup;
   places.forEach(({ x, y, degrees }, n) => {
     layer.children[n].style.transform = `translate(${x - corner.x}px, ${y - corner.y}px) rotate(${degrees}deg)`;
+    find(".upright", layer.children[n])?.style.setProperty("--turn", `${degrees}deg`);
   });
 }
 
@@ -94,11 +95,16 @@ function standing({ unit, model }) {
   const models = all("#troops [data-model]").filter(isMoved);
   if (!models.length || !startingPose()) return null;
   const host = models[0].closest(".unit");
-  const placed = `<g transform="${host.getAttribute("transform")}">${models.map(({ outerHTML }) => outerHTML).join("")}</g>`;
+  const placed = `<g class="apart" transform="${host.getAttribute("transform")}">${models.map(({ outerHTML }) => outerHTML).join("")}</g>`;
   return ghostOf(host, relativeTo(startingPose(), placed));
 }
 
+function likeness(unit) {
+  const label = document.getElementById(`label-${unit.dataset.unit}`);
+  const emblem = `<g transform="${label.getAttribute("transform")}">${find(".emblem", label).outerHTML}</g>`;
+  return ghostOf(unit, unit.firstElementChild.innerHTML + relativeTo(poseOnTable(unit), emblem));
+}
+
 const ghostOf = (unit, markup) => `<g class="ghost ${unit.matches(".south") ? "south" : "north"}">${markup}</g>`;
-const likeness = (unit) => ghostOf(unit, unit.firstElementChild.innerHTML);
 const relativeTo = ({ at: [x, y], facing }, markup) => `<g transform="rotate(${-facing}) translate(${-x} ${y})">${markup}</g>`;
 const pictureOf = (ghost, pose) => (ghost.matches(".ghost") ? ghostOf(ghost, ghost.innerHTML) : relativeTo(pose, ghost.innerHTML));

@@ -46,8 +46,8 @@ def profile(html, name):
 
 
 def label(html, unit):
-    rows = re.search(rf'id="label-{unit}".*?</g>', html)[0]
-    return [strip_tags(row) for row in re.findall(r"<text.*?</text>", rows)]
+    rows = re.search(rf'id="label-{unit}".*?class="pinned"(.*?)</g></g></g></g>', html)[1]
+    return [strip_tags(row) for _, row in re.findall(r"<(text|title).*?>(.*?)</\1>", rows)]
 
 
 def select_every_unit(state):
@@ -122,7 +122,7 @@ def test_a_garrison_is_a_flag_on_its_building():
     html = whole_of(game.scene(), [])
     assert "#art-flag" in html
     assert "#art-halberd" not in html
-    assert label(html, "halberdiers") == ["Halberdiers 15", "garrison"]
+    assert label(html, "halberdiers") == ["Halberdiers · 15", "garrison"]
 
 
 def test_a_building_shows_its_wounds_and_its_fire():

@@ -56,7 +56,7 @@ def test_a_crew_that_leaves_its_gun_is_added_to_the_table():
     game = Game(south_to_play(placed("gun", "empire/great-cannon", (30, 10)), dwarf_warriors()))
     html = sent(game, LeaveMachine("gun"))
     assert {"troops", "labels", "models-gun"} <= swapped(html)
-    assert ">abandoned</text>" in html
+    assert "<title>abandoned</title>" in html
 
 
 def test_only_the_side_that_is_asked_is_sent_the_answers():

@@ -56,6 +56,10 @@ def moved_to(point: Point) -> str:
     return f"translate({spot(point)})"
 
 
+def turned(degrees: float) -> str:
+    return f"rotate({number(degrees)})" if degrees else ""
+
+
 def placed(pose: Pose) -> str:
     """Writes a pose as a matrix, because a transition between two matrices turns the shorter way."""
     east, north = heading(pose.facing)

@@ -1,17 +1,16 @@
 """Draws the units on the table. Models are drawn in their unit's frame, so a move changes one transform."""
 
 from collections.abc import Iterator
-from textwrap import wrap
 
 from django.utils.safestring import SafeString
 from msgspec import Struct
 
+from games.table.drawing.emblems import emblem, emblem_of
 from games.table.drawing.figures import FIGURE_WIDTH, figure
-from games.table.drawing.svg import Attribute, classes, joined, moved_to, number, placed, polygon, tag
-from rules.analysis.advice.cards import headcount
+from games.table.drawing.labels import Label, label_of
+from games.table.drawing.svg import Attribute, classes, joined, moved_to, number, placed, polygon, tag, turned
 from rules.analysis.advice.magic_cards import spells_on_models
-from rules.chapters.magic.spells.catalogue import spell_named
-from rules.geometry.points import Point, Pose, heading
+from rules.geometry.points import Pose
 from rules.model.formations import Formation
 from rules.model.magic import InPlay
 from rules.model.models import Model
@@ -22,8 +21,6 @@ from rules.names import Side, UnitId
 from rules.utils.caching import Memo
 
 _DEEDS = ("charged", "marched", "moved")  # of `ThisTurn`, the most telling first
-_LABEL_WIDTH, _EFFECT_WIDTH = 13, 20  # characters
-_LINE = 11  # pixels
 _WOUND = 0.11  # inches
 
 
@@ -34,16 +31,6 @@ class DrawnModels(Struct, frozen=True):
     models: tuple[Model, ...]
     formation: Formation
     tray: tuple[float, float, float]
-
-
-class Label(Struct, frozen=True):
-    name: str
-    strength: int
-    at: Point
-    size: tuple[float, float]  # of the unit, from west to east and from south to north
-    rear: str  # the table edge that is behind the unit
-    pushing: str
-    effects: tuple[str, ...]
 
 
 class DrawnUnit(Struct, frozen=True):
@@ -65,7 +52,7 @@ def drawn_units(position: Position, memo: Memo) -> dict[UnitId, DrawnUnit]:
             unit,
             position.status(unit.id),
             unit.id in charging,
-            position.units[body.home].name if (body := unit.body) and body.home != unit.id else "",
+            {home: position.units[home].name for home in unit.hosted if home != unit.id},
             spells_on_models(position, unit.id),
             of=unit.id,
         )
@@ -92,8 +79,13 @@ def frame(piece: DrawnUnit, *inside: str, **more: Attribute) -> SafeString:
 
 
 def ghost(unit: Unit, memo: Memo) -> SafeString:
+    sign = emblem_of(unit)
     return tag(
-        "g", models(_body(unit), memo), class_=classes("ghost", unit.side), transform=placed(unit.pose)
+        "g",
+        models(_body(unit), memo),
+        tag("g", emblem(sign), transform=moved_to(unit.pose.to_local(sign.at)) + turned(-sign.facing)),
+        class_=classes("ghost", unit.side),
+        transform=placed(unit.pose),
     )
 
 
@@ -105,41 +97,14 @@ def portrait(unit: Unit) -> SafeString:
     return tag("svg", *drawn, viewBox=" ".join(map(number, box)), aria_hidden="true")
 
 
-def label(piece: DrawnUnit, **more: Attribute) -> SafeString:
-    """Draws a unit's label at its middle. Only the browser knows its size, and so where beside the unit it fits."""
-    *first, last = wrap(piece.label.name, _LABEL_WIDTH, max_lines=3, placeholder="…") or [""]
-    strength = tag("tspan", f" {piece.label.strength}") if piece.label.strength else ""
-    rows = [
-        *((row, "") for row in first),
-        (joined([last, strength]), ""),
-        (piece.label.pushing, "pushing"),
-        (piece.state, "state"),
-        *((row, "effect") for effect in piece.label.effects for row in wrap(effect, _EFFECT_WIDTH)),
-    ]
-    filled = (row for row in rows if row[0])
-    lines = [tag("text", text, class_=look, y=_LINE * n) for n, (text, look) in enumerate(filled, 1)]
-    return tag(
-        "g",
-        tag("g", tag("path"), tag("g", *lines), class_="pinned"),
-        id=f"label-{piece.id}",
-        class_=classes("label", piece.side, piece.state),
-        transform=moved_to(piece.label.at),
-        data_size=" ".join(map(number, piece.label.size)),
-        data_rear=piece.label.rear,
-        **more,
-    )
-
-
 def models(body: DrawnModels, memo: Memo) -> SafeString:
     if body.formation.garrison:
         return _garrison(body)
-    left, right, depth = body.tray
+    left, right, _ = body.tray
     serving = body.formation.serves_gun
-    drawn = [_bases(body, memo)]
-    if body.formation.rectangular:
-        drawn.insert(0, tag("rect", class_="tray", x=left, width=right - left, height=depth))
+    drawn = list(_ground(body, memo))
     if body.formation.formed or serving:
-        point = f"M{number(left)} 0H{number((left + right) / 2 - 0.3)}l.3 -.34l.3 .34H{number(right)}"
+        point = f"M{number(left)} 0H{number((left + right) / 2 - 0.4)}l.4 -.42l.4 .42H{number(right)}"
         drawn.append(tag("path", class_="front", d=point))
     # From the rear, so that standards and heroes are not hidden by the spears behind them.
     in_order = sorted(body.models, key=lambda model: (model.aboard, model.is_body, model.y))
@@ -149,17 +114,26 @@ def models(body: DrawnModels, memo: Memo) -> SafeString:
 def _garrison(body: DrawnModels) -> SafeString:
     """Draws troops in a building: their colours go round the walls, and their flag flies on the roof."""
     left, right, depth = body.tray
-    walls = {"x": left, "width": right - left, "height": depth}
+    walls = polygon(((left, 0), (right, 0), (right, -depth), (left, -depth)))
     flag = tag("use", href="#art-flag", transform=moved_to(((left + right) / 2, -depth / 2)))
-    return joined([tag("rect", class_="held", **walls), tag("rect", class_="bunting", **walls), flag])
+    return joined([*(tag("path", class_=look, d=walls) for look in ("outline", "held", "bunting")), flag])
 
 
-def _bases(body: DrawnModels, memo: Memo) -> SafeString:
+def _ground(body: DrawnModels, memo: Memo) -> Iterator[SafeString]:
+    """Draws the outline that shows when a unit is picked out, and then its tray and its bases."""
     paths = {"bases": "", "bases notable": ""}
     for model in body.models:
         if not model.aboard:
-            paths["bases notable" if model.is_character else "bases"] += memo(_base, model, of=model.id)
-    return joined(tag("path", class_=name, d=d) for name, d in paths.items() if d)
+            is_guest_body = model.is_body and model.home != body.unit
+            is_notable = is_guest_body or (model.is_character and len(body.models) > 1)
+            paths["bases notable" if is_notable else "bases"] += memo(_base, model, of=model.id)
+    if body.formation.rectangular:
+        left, right, depth = body.tray
+        for look in ("outline", "tray"):
+            yield tag("rect", class_=look, x=left, width=right - left, height=depth)
+    else:
+        yield tag("path", class_="outline", d="".join(paths.values()))
+    yield from (tag("path", class_=name, d=d) for name, d in paths.items() if d)
 
 
 def _base(model: Model) -> str:
@@ -168,14 +142,17 @@ def _base(model: Model) -> str:
 
 
 def _model(model: Model, unit: UnitId, serving: bool) -> SafeString:
-    turned = f"rotate({number(model.facing)})" if model.facing else ""
-    scaled = f"scale({number(_drawn_width(model) / FIGURE_WIDTH, 3)})"
+    """Draws a model's figure over a blank of its size, by which it is clicked when the figure is not shown."""
+    scale = _drawn_width(model) / FIGURE_WIDTH
+    across, down = (round(length / scale / 2) for length in (model.width, model.depth))
     guest = model.home != unit and (model.is_hero or model.is_body or model.aboard)
     return tag(
         "g",
+        tag("path", d=f"M{-across} {-down}H{across}V{down}H{-across}Z"),
         figure(model.part, model.duty, serving=serving and not model.is_character),
+        tag("use", href="#art-star", class_="star") if guest and model.is_character else "",
         *_wounds(model),
-        transform=moved_to((model.x, model.y)) + turned + scaled,
+        transform=moved_to((model.x, model.y)) + turned(model.facing) + f"scale({number(scale, 3)})",
         data_model=model.id,
         data_character=model.home if guest else None,
     )
@@ -201,10 +178,11 @@ def _wounds(model: Model) -> Iterator[SafeString]:
         yield tag("circle", class_="wound", cx=x, cy=y, r=radius)
 
 
-def _piece(unit: Unit, status: str, charging: bool, pushing: str, spells: list[InPlay]) -> DrawnUnit:
-    names = tuple(spell_named(spell.spell).name for spell in spells)
+def _piece(
+    unit: Unit, status: str, charging: bool, guests: dict[UnitId, str], spells: list[InPlay]
+) -> DrawnUnit:
     state = _state(unit, charging) if status == "ready" else status
-    return DrawnUnit(unit.id, unit.side, unit.pose, state, _body(unit), _label(unit, pushing, names))
+    return DrawnUnit(unit.id, unit.side, unit.pose, state, _body(unit), label_of(unit, state, guests, spells))
 
 
 def _body(unit: Unit) -> DrawnModels:
@@ -219,16 +197,3 @@ def _state(unit: Unit, charging: bool) -> str:
     if unit.garrison:
         return "garrison"
     return next((deed for deed in _DEEDS if getattr(unit.this_turn, deed)), "")
-
-
-def _label(unit: Unit, pushing: str, spells: tuple[str, ...]) -> Label:
-    box = unit.outline
-    return Label(
-        unit.name,
-        headcount(unit),
-        ((box.west + box.east) / 2, (box.south + box.north) / 2),
-        (box.east - box.west, box.north - box.south),
-        "south" if heading(unit.pose.facing)[1] > 0 else "north",
-        pushing,
-        (*(effect.title for effect in unit.effects), *spells, *["Delayed"] * bool(unit.delay)),
-    )
