@@ -55,7 +55,7 @@ def art():
         "empire/hero": Kind.HERO,
         "empire/wizard": Kind.WIZARD,
         "skaven/rat-swarm": Kind.SWARM,
-        "skaven/rat-ogres": Kind.MONSTER,
+        "empire/ogres": Kind.MONSTER,
         "skaven/doomwheel": Kind.CHARIOT,
     }.items(),
 )
@@ -63,6 +63,10 @@ def test_each_kind_of_unit_has_its_own_sign(entry, kind, art):
     unit = placed("unit", entry, (36, 10))
     assert kind_of(unit) is kind
     assert {f"art-kind-{kind}"} <= set(re.findall(r"#(art-[\w-]+)", emblem(emblem_of(unit)))) <= art
+
+
+def test_a_pack_is_known_by_its_beasts():
+    assert kind_of(placed("pack", "skaven/rat-ogres", (36, 10), models=3)) is Kind.MONSTER
 
 
 def test_those_who_join_a_regiment_do_not_change_its_kind():

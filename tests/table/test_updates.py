@@ -66,7 +66,7 @@ def test_only_the_side_that_is_asked_is_sent_the_answers():
     for audience in (Side.SOUTH, None):
         html = whole_of(game.scene(audience), [])
         assert "data-order" not in html
-        assert "(north-player) to" in html
+        assert "(north-player)</span> to" in html
 
 
 def test_anyone_may_read_a_card_but_only_its_owner_is_offered_orders():
