@@ -16,6 +16,7 @@ from rules.model.terrain import Table
 from rules.names import Side
 from rules.rosters.catalogue import HOME_MADE, army_lists
 from rules.rosters.mustering import muster_army, secrets_of
+from rules.rosters.naming import told_apart
 from rules.rosters.roster import Roster
 from rules.terms import Terms
 from rules.utils.data_files import RULES
@@ -26,13 +27,14 @@ _STRATEGIES, _OUTCOMES = "computer.py", "outcomes.py"
 
 def battle_of(rosters: Mapping[Side, Roster], table: Table, terms: Terms) -> Position:
     """Returns the opening position, with both armies in reserve and the battle on the agenda."""
+    scenario = scenario_of(terms)
+    rosters = told_apart(rosters, lists_are_hidden=scenario.hides_lists)
     names = {side: rosters[side].name for side in Side}
     if names[Side.SOUTH] == names[Side.NORTH]:
         names = {side: f"{name} ({side})" for side, name in names.items()}
     armies = {side: Army(names[side], (force_from(rosters[side].army),)) for side in Side}
     units = {unit.id: unit for side in Side for unit in muster_army(rosters[side], side)}
     secrets = {side: secrets_of(rosters[side], side) for side in Side}
-    scenario = scenario_of(terms)
     terms = replace(terms, turns=scenario.turns or terms.turns, attacker=_attacker(rosters, terms))
     table = replace(table, name=scenario.name, features=(), generated=True) if scenario.own_terrain else table
     return Position(table, armies, units, terms, secrets=secrets, agenda=(queued(open_battle),))

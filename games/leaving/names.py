@@ -22,6 +22,7 @@ from rules.armies.ready_made import ready_made
 from rules.names import Side
 from rules.reference.book import chapters
 from rules.rosters.catalogue import catalogues, patterns
+from rules.rosters.naming import possible_titles
 
 STAND_IN = "Someone"
 
@@ -54,7 +55,7 @@ def _remove(username: str, names: Iterable[str], *tables: QuerySet[Any]) -> None
     word = _whole_word(re.escape(username), re.IGNORECASE)
     if _NUMBER.fullmatch(username):
         return
-    if own := [name for name in names if word.search(name) and _plain(name) not in _words_of_the_game()]:
+    if own := [name for name in names if word.search(name) and not _is_of_the_game(name)]:
         any_name = _whole_word("|".join(map(re.escape, sorted(own, key=len, reverse=True))))
         for rows in tables:
             rewrite_rows(rows, lambda text: any_name.sub(lambda name: word.sub(STAND_IN, name[0]), text))
@@ -62,6 +63,10 @@ def _remove(username: str, names: Iterable[str], *tables: QuerySet[Any]) -> None
 
 def _whole_word(pattern: str, flags: int = 0) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{pattern})(?=s?(?!\w))", flags)
+
+
+def _is_of_the_game(name: str) -> bool:
+    return any(_plain(title) in _words_of_the_game() for title in possible_titles(name))
 
 
 @cache
@@ -75,5 +80,5 @@ def _words_of_the_game() -> set[str]:
 
 
 def _plain(name: str) -> str:
-    """Returns a name in lower case, without the number that tells namesakes apart."""
+    """Returns a name in lower case, without any number at its end."""
     return re.sub(r" \d+$", "", name).casefold()

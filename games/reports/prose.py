@@ -14,11 +14,11 @@ from rules.analysis.story.summary import Honour
 from rules.model.position import Position
 from rules.model.units import Category, Unit
 from rules.names import Side
-from rules.rosters.catalogue import army_lists, catalogues
+from rules.rosters.catalogue import catalogues
+from rules.rosters.naming import lists_in, people_of
 from rules.utils.data_files import merged_tables
 from rules.utils.grammar import counted, has_article
 
-_QUARTERS = {Side.SOUTH: "southern", Side.NORTH: "northern"}
 _OWNED_OR_NUMBERED = re.compile(r"^\S+['\u2019]s? | \d+$")
 _HEAVY = 5
 _TOLLS = (Act.SHOOT, Act.KILL, Act.DEADLY_SPELL)
@@ -140,12 +140,8 @@ class Narrator:
         if has_article(name) or _is_proper(first):
             return _in_a_sentence(name, unit.owner)
         if self._namesakes[first.name] > 1:
-            name = f"{self._people(unit.owner)} {name}"
+            name = f"{people_of(unit.owner, lists_in(self._deployed))} {name}"
         return [Run("the "), Run(name, unit.owner)]
-
-    def _people(self, side: Side) -> str:
-        own, enemy = (self._deployed.armies[each].main_force.army for each in (side, side.enemy))
-        return (own != enemy and army_lists()[own].adjective) or _QUARTERS[side]
 
 
 def _in_a_sentence(name: str, side: Side | None = None) -> RichText:

@@ -1,5 +1,6 @@
 """Joins a war to its battles: what each realm may bring, and what came of the fight."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
@@ -21,7 +22,7 @@ from rules.chapters.scenario.registry import points_for
 from rules.chapters.terrain.generation import BARE_TABLE
 from rules.model.parts import Trait
 from rules.model.position import Position
-from rules.names import Side
+from rules.names import Side, unit_id_of
 from rules.referee import Ruling, State
 from rules.refusal import Refusal
 from rules.rosters.legality import Fault, why_invalid
@@ -201,25 +202,54 @@ def opening(war: CampaignState, clash: Clash, hosts: Mapping[RealmId, Host]) -> 
 
 
 def _honour(renowned: Renowned, line: str) -> Honour:
+    title = renowned.name if renowned.is_champion else ""  # any other has its name from its line
     if renowned.is_character:
-        return Honour(line, renowned.name, feats=renowned.honours, champion=renowned.is_champion)
-    return Honour(line, renowned.name, rerolls=rerolls_of(renowned))
+        return Honour(line, title, feats=renowned.honours, champion=renowned.is_champion)
+    return Honour(line, title, rerolls=rerolls_of(renowned))
 
 
 def outcome_of(
     war: CampaignState, clash: Clash, hosts: Mapping[RealmId, Host], final: Position
 ) -> BattleOutcome:
     assert final.result, "the battle is over"
-    exploits = {}
+    exploits, titles = {}, _own_names(war, clash, hosts, final)
     for realm in clash.realms:
         known = {(line, each.is_champion): each.id for each, line in _linked(war.realms[realm], hosts[realm])}
-        done = deeds(final, clash.side_of(realm))
+        done = [_reworded(each, titles) for each in deeds(final, clash.side_of(realm))]
         exploits[realm] = tuple(_exploit(each, known.get((each.line, each.champion))) for each in done)
     return BattleOutcome(
         clash.realm_on(final.result.winner) if final.result.winner else None,
         final.result.verdict,
         exploits,
         tuple(realm for realm in clash.realms if spy_was_caught(final, clash.side_of(realm))),
+    )
+
+
+def _own_names(
+    war: CampaignState, clash: Clash, hosts: Mapping[RealmId, Host], final: Position
+) -> dict[str, str]:
+    """Returns each unit's own name, by the one that told it apart in the battle."""
+    return {
+        unit.name: line.title
+        for realm in clash.realms
+        for line in _as_fielded(war, clash, realm, hosts[realm]).units
+        if (unit := final.units.get(unit_id_of(clash.side_of(realm), line.id)))
+    }
+
+
+def _reworded(done: Deeds, titles: Mapping[str, str]) -> Deeds:
+    """Returns deeds in which units have their own names."""
+    names = "|".join(map(re.escape, sorted(titles, key=len, reverse=True)))
+
+    def reword(text: str) -> str:
+        return re.sub(rf"(?<!\w)(?:{names})(?!\w)", lambda name: titles.get(name[0], ""), text)
+
+    return replace(
+        done,
+        name=reword(done.name),
+        standards=tuple(map(reword, done.standards)),
+        feats=tuple(map(reword, done.feats)),
+        epitaph=reword(done.epitaph),
     )
 
 

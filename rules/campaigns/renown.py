@@ -14,12 +14,12 @@ from rules.campaigns.war import CampaignState, Clash
 from rules.model.units import Category
 from rules.refusal import Refusal
 from rules.rosters.catalogue import army_lists
+from rules.rosters.naming import with_ordinal
 from rules.utils.grammar import counted
 
 LONGEST_NAME = 60
 
-_NUMBERING = re.compile(r" \d+$")  # which tells units of one kind apart in a battle
-_ORDINALS = ("Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth")
+_NUMBERING = re.compile(r" \d+$")  # which tells units of one kind apart
 
 
 class Exploit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -95,9 +95,7 @@ def _newcomer(war: CampaignState, clash: Clash, realm: RealmId, exploit: Exploit
     known = (each.id for held in war.realms.values() for each in (*held.renowned, *held.fallen))
     field = clash.name.rpartition(" ")[2]
     name = f"{_NUMBERING.sub('', exploit.name)[: LONGEST_NAME // 2].strip()} of {field}"
-    names = chain(
-        [name], (f"{word} {name}" for word in _ORDINALS), (f"{name} {number}" for number in count(2))
-    )
+    names = chain([name], (with_ordinal(name, place) for place in count(2)))
     return Renowned(
         max(known, default=0) + 1,
         exploit.entry,

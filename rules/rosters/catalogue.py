@@ -300,7 +300,7 @@ class Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
     equipment: dict[str, float]  # what characters may buy
     entries: dict[str, Entry]
     slug: str = ""  # by which rosters name the army, if not its folder's name
-    adjective: str = ""  # as in "the Imperial cannon"
+    adjective: str = ""  # as in "Dwarf Crossbowmen"
     colours: ColourScheme | None = None
     suggested_for: tuple[Purpose, ...] = ()
     rules: tuple[str, ...] = ()  # for every model of the army's race

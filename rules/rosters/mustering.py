@@ -20,7 +20,6 @@ from rules.rosters.catalogue import HOME_MADE, look_up
 from rules.rosters.equipment import places
 from rules.rosters.item_catalogue import item_named
 from rules.rosters.roster import Roster, RosterUnit, cost, has_steed, keepers_in, options_for
-from rules.utils.grammar import numbered
 
 MOST_MODELS = 200  # in one unit: far more than fit on a table's edge
 
@@ -82,14 +81,16 @@ def _kept_for(item: Item, roll: Roll | None) -> Item:
 
 
 def _fielded(roster: Roster, side: Side, *, hidden: bool) -> list[RosterUnit]:
-    """Returns the lines with the ids and names that they have in battle, where namesakes are numbered."""
-    lines = [line for line in roster.units if line.listed.hidden is hidden]
-    titles, fielded = [line.title for line in lines], []
-    # A number would tell of the assassins who are still hidden.
-    for line, name in zip(lines, titles if hidden else numbered(titles, "{} {}"), strict=True):
-        attached_to = line.attached_to and unit_id_of(side, line.attached_to)
-        fielded.append(replace(line, id=unit_id_of(side, line.id), name=name, attached_to=attached_to))
-    return fielded
+    """Returns the lines with the ids that they have in battle."""
+    return [
+        replace(
+            line,
+            id=unit_id_of(side, line.id),
+            attached_to=line.attached_to and unit_id_of(side, line.attached_to),
+        )
+        for line in roster.units
+        if line.listed.hidden is hidden
+    ]
 
 
 def _started_together(host: Unit, unit: Unit) -> tuple[Unit, Unit]:

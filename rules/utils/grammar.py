@@ -3,6 +3,11 @@
 import re
 from collections.abc import Sequence
 
+ORDINALS = (
+    *("First", "Second", "Third", "Fourth", "Fifth", "Sixth"),
+    *("Seventh", "Eighth", "Ninth", "Tenth", "Eleventh", "Twelfth"),
+)
+
 _IRREGULAR = {"are": "is", "have": "has", "were": "was"}
 _SUFFIX = re.compile(r" (of|on|with|from) .*| \d+$")  # what follows the noun that a name is built on
 
@@ -17,6 +22,14 @@ def numbered(names: Sequence[str], form: str = "{} #{}") -> list[str]:
         form.format(name, names[:place].count(name)) if names.count(name) > 1 else name
         for place, name in enumerate(names, 1)
     ]
+
+
+def ordinal(place: int) -> str:
+    """Returns "First" to "Twelfth", and "13th" and so on for any other place."""
+    if 0 < place <= len(ORDINALS):
+        return ORDINALS[place - 1]
+    endings = {} if place // 10 % 10 == 1 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{place}{endings.get(place % 10, 'th')}"
 
 
 def singular(verb: str) -> str:

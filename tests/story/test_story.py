@@ -189,7 +189,7 @@ def test_a_deed_that_may_have_no_other_party_names_none_in_plain_words():
     [
         (south("a", "empire/halberdiers", models=10), ("empire", "skaven"), "the halberdiers"),
         (south("a", "empire/great-cannon"), ("empire", "skaven"), "the great cannon crew"),
-        (south("a", "empire/hero"), ("empire", "dwarfs"), "the imperial hero"),
+        (south("a", "empire/hero"), ("empire", "dwarfs"), "the empire hero"),
         (south("a", "empire/hero"), ("empire", "empire"), "the southern hero"),
         (south("a", "empire/hero", name="Grimbold {0}"), ("empire", "dwarfs"), "grimbold {0}"),
         (

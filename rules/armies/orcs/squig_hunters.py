@@ -16,6 +16,7 @@ from rules.model.parts import Trait
 from rules.model.units import Category, Unit, Whereabouts
 from rules.names import Phase, UnitId
 from rules.refusal import Reason
+from rules.rosters.naming import named_apart
 from rules.utils.grammar import counted
 
 _RULE = "ORC-16"
@@ -104,7 +105,7 @@ def _go_wild(battle: Battle, mob: Unit, squigs: Sequence[Model]) -> None:
             pose=mob.pose_of(squig).advanced(squig.part.base[1] / 2),
             conjured=True,
         )
-        battle.put(Single().arrange(wild))
+        battle.put(Single().arrange(named_apart(battle.position, wild)))
         battle.then(bounce_off, key)
 
 

@@ -22,6 +22,7 @@ from rules.model.secrets import Hidden
 from rules.model.units import Category, Unit
 from rules.names import ModelId, Side, UnitId
 from rules.rosters.catalogue import look_up
+from rules.rosters.naming import named_apart
 
 _PUSHED_BACK = (1, 2, 3)  # inches, tried in turn
 
@@ -39,14 +40,14 @@ def unmask_the_hidden(battle: Battle, unit_ids: Sequence[UnitId], retired: Seque
             if is_due and (units := _revealed_in_host(position, hidden, retired)):
                 brought_out(battle, hidden)
                 battle.put(*units)
-                text = f"{hidden.unit.name} springs from among {units[0].name}!"
+                text = f"{units[1].name} springs from among {units[0].name}!"
                 rule = look_up(hidden.unit.entry)[1].hiding_rule
                 battle.log(rule, text, hidden.unit.id, kind=EventKind.UNMASKING)
 
 
 def brought_out(battle: Battle, hidden: Hidden) -> Unit:
     """Takes a unit out of the secrets, and returns it. Unless it is a character, its price joins its host's."""
-    unit, host = hidden.unit, battle.unit(hidden.host)
+    unit, host = named_apart(battle.position, hidden.unit), battle.unit(hidden.host)
     still = tuple(other for other in battle.position.secrets_of(unit.side).hidden if other is not hidden)
     battle.update_secrets(unit.side, hidden=still)
     if unit.category is Category.CHARACTER:
@@ -68,9 +69,9 @@ def _revealed_in_host(
     position: Position, hidden: Hidden, retired: Sequence[ModelId]
 ) -> tuple[Unit, Unit] | None:
     """Returns the host with him in a fighting place, and his own unit."""
-    host = position.units[hidden.host]
-    killer = hidden.unit.models[0].counting(Trait.STRIKES_FIRST, 1)
-    grown, emptied = joined(host, replace(hidden.unit, models=(killer,)))
+    host, unit = position.units[hidden.host], named_apart(position, hidden.unit)
+    killer = unit.models[0].counting(Trait.STRIKES_FIRST, 1)
+    grown, emptied = joined(host, replace(unit, models=(killer,)))
     placed = (
         _among_skirmishers(position, host, killer)
         if host.loose

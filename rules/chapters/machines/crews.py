@@ -26,13 +26,20 @@ from rules.model.units import ThisTurn, Unit
 from rules.names import UnitId
 from rules.orders import LeaveMachine
 from rules.refusal import Reason, Refusal
+from rules.rosters.naming import named_apart
 from rules.utils.grammar import counted
 
 _AT_HAND = 0.25  # Ruling: near enough to count as touching, since nobody can drag to a hair's breadth
+_LOOSE = "-crew"  # follows a machine's id, in that of a crew that has left it
 
 
 def crew_of(unit: Unit) -> list[Model]:
     return [model for model in unit.models if model.part.role is Role.CREW]
+
+
+def machine_left_by(unit: Unit) -> UnitId:
+    """Returns the id of the machine from which a loose crew was parted, or nothing for any other unit."""
+    return "" if unit.cost else unit.id.rpartition(_LOOSE)[0]
 
 
 def wants_crew(unit: Unit) -> bool:
@@ -129,7 +136,7 @@ class CrewedMachine(NeverCharges, slug="crewed-machine"):
             battle.change(unit_id, fleeing=False, flees_from=None)
             battle.log("CREW-17", f"{unit.name_has} no crew left.", unit_id)
         elif unit.models and not unit.machine:
-            battle.put(_as_loose_crew(unit))
+            battle.put(_as_loose_crew(battle.position, unit))
             if crew_of(unit):
                 battle.log("ART-10", f"The crew of {unit.name} are left without a machine.", unit_id)
 
@@ -201,16 +208,16 @@ def at_their_posts(position: Position, unit: Unit) -> Unit:
 def _parted(position: Position, unit: Unit) -> tuple[Unit, Unit]:
     """Returns the machine alone, and everyone who was with it as a unit of their own (CREW-12)."""
     assert unit.machine
-    crew_id = f"{unit.id}-crew"
+    crew_id = unit.id + _LOOSE
     while crew_id in position.units and (position.units[crew_id].models or position.units[crew_id].cost):
         crew_id += "+"
     # A crew's starting number is that of the machine that it began the battle with.
     starting = position.units[unit.living[0].home].starting_models
     crew = replace(unit, id=crew_id, models=unit.living, lost=(), cost=0, delay=0, starting_models=starting)
     machine = replace(unit, models=(unit.machine,), trophies=(), met_terror=False, this_turn=ThisTurn())
-    return machine, _as_loose_crew(crew)
+    return machine, _as_loose_crew(position, crew)
 
 
-def _as_loose_crew(unit: Unit) -> Unit:
+def _as_loose_crew(position: Position, unit: Unit) -> Unit:
     loose = replace(unit, name=f"{unit.name} crew", formation_slug=Skirmish.slug, files=len(unit.models))
-    return standing_at(loose, {})
+    return standing_at(named_apart(position, loose), {})

@@ -11,6 +11,7 @@ from rules.model.models import Model
 from rules.model.position import Position
 from rules.model.units import Effect, Unit, Whereabouts
 from rules.names import UnitId
+from rules.rosters.naming import named_apart
 
 _FURTHEST = 24  # inches from its old place, at which it may be put down
 _SPLIT = "+suspended"  # ends the id of a unit that holds one of a regiment's own models
@@ -30,7 +31,7 @@ def suspend(battle: Battle, unit: Unit, model: Model, effect: Effect) -> UnitId:
     else:
         stand = next(stand for stand in unit.stands if model in stand)
         rest = unit.with_models(other for other in unit.models if other not in stand)
-        lifted = _split_off(unit, stand)
+        lifted = named_apart(battle.position, _split_off(unit, stand))
     battle.update(duels=tuple(duel for duel in battle.position.duels if not any(map(lifted.model, duel))))
     battle.put(rest, replace(lifted, whereabouts=Whereabouts.SUSPENDED, effects=(*lifted.effects, effect)))
     for key in {lifted.id} if rest.models else {lifted.id, rest.id}:

@@ -24,6 +24,7 @@ from rules.model.position import Position
 from rules.model.terrain import Table
 from rules.model.units import Category, Unit, Whereabouts
 from rules.names import Side, UnitId
+from rules.rosters.naming import renamed, with_ordinal, without_ordinal
 from rules.terms import Scenario
 from rules.utils.grammar import counted
 
@@ -139,19 +140,22 @@ def split_the_army(battle: Battle) -> None:
 
 
 def _renumber(battle: Battle, side: Side, flankers: tuple[UnitId, ...]) -> None:
-    """Numbers namesakes as if the frontal force were the whole army, or "Clanrats 2" would betray "Clanrats 1"."""
+    """Numbers namesakes as if the frontal force were the whole army, or the Second Clanrats would betray the First."""
     namesakes: dict[str, list[Unit]] = {}
+    names = {unit.name for unit in battle.position.units.values()}
     for unit in battle.position.units.values():
-        title, _, number = unit.name.rpartition(" ")
-        if unit.side is side and title and number == str(len(namesakes.get(title, ())) + 1):
+        title = without_ordinal(unit.name)
+        if unit.side is side and unit.name == with_ordinal(title, len(namesakes.get(title, ())) + 1):
             namesakes.setdefault(title, []).append(unit)
     for title, units in namesakes.items():
         frontal = [unit for unit in units if unit.id not in flankers]
         if 0 < len(frontal) < len(units):
             for place, unit in enumerate(sorted(units, key=lambda unit: unit.id in flankers), 1):
-                name = title if place == len(frontal) == 1 else f"{title} {place}"
+                is_alone = place == len(frontal) == 1 and title not in names
+                name = title if is_alone else with_ordinal(title, place)
                 if name != unit.name:
-                    battle.put(replace(unit, name=name))
+                    bearers = battle.unit(unit.id), battle.position.standing_in(unit.id)
+                    battle.put(*(renamed(each, unit, name) for each in bearers))
                     battle.log("BAT-21", f"{unit.name_is} now called {name}.", unit.id, secret_to=side)
 
 

@@ -234,14 +234,15 @@ def army_list(field):
 def test_orc_13_a_report_lists_those_who_never_came_out_at_their_own_price():
     assert army_list(hiding(2, mob(), foot())) == [
         ("20 Night Goblins", 50, 0, ""),
-        *[("Fanatic", 30, 0, "")] * 2,
+        ("Fanatic", 30, 0, ""),
+        ("Second Fanatic", 30, 0, ""),
     ]
     assert army_list(hiding(1, mob(fleeing=True), foot()))[1] == ("Fanatic", 30, 0, "run down")
 
 
 def test_orc_14_a_report_lists_a_loose_one_with_his_kills():
     field = hiding(1, mob(), foot()).play(MOVEMENT, Advance("foot", 4), dice=[4, 5, 2, 6, 6])
-    assert army_list(field) == [("20 Night Goblins", 50, 0, ""), ("Fanatic 1", 30, 2, "")]
+    assert army_list(field) == [("20 Night Goblins", 50, 0, ""), ("Fanatic", 30, 2, "")]
 
 
 def test_orc_13_a_public_list_has_none_who_is_still_hidden():

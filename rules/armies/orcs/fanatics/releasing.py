@@ -109,12 +109,8 @@ def release(battle: Battle, mob_id: UnitId, *, at_random: bool) -> None:
     for hidden in _hidden_in(battle.position, battle.unit(mob_id)):
         if not (mob := battle.unit(mob_id)).on_table:
             return
-        number = 1 + sum(
-            bool(unit.parent) for unit in battle.position.units.values() if unit.entry == hidden.unit.entry
-        )
         fanatic = replace(
             brought_out(battle, hidden),
-            name=f"{hidden.unit.name} {number}",
             whereabouts=Whereabouts.TABLE,
             attached_to=None,
         ).having(halted=OUT_OF_CONTROL)

@@ -35,6 +35,7 @@ from rules.model.units import Category, Unit, Whereabouts
 from rules.model.weapons import Weapon
 from rules.names import UnitId
 from rules.refusal import Reason
+from rules.rosters.naming import named_apart
 from rules.utils.grammar import counted, inches
 
 _EATEN = "warpstone-eaten"  # a counter
@@ -115,6 +116,7 @@ def become_spawn(battle: Battle, caster: Caster) -> None:
         models=(Model(f"{key}.1", key, _SPAWN),),
         formation_slug=Single.slug,
     )
+    spawn = named_apart(battle.position, spawn)
     battle.put(Single().arrange(replace(spawn, pose=place, whereabouts=Whereabouts.TABLE, conjured=True)))
     writhe(battle, key)
 
