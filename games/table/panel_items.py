@@ -6,6 +6,7 @@ from msgspec import Struct
 from games.table.drawing.svg import joined
 from games.table.fragments import macro
 from rules.analysis.advice.cards import headcount
+from rules.analysis.advice.crews import has_outlived_its_machine
 from rules.model.units import Unit, Whereabouts
 from rules.names import Side, UnitId
 
@@ -18,7 +19,7 @@ class Chip(Struct, frozen=True):
     side: Side
     name: str
     strength: int
-    whereabouts: str  # reserve, away, gone, or nothing for a unit that is in the battle
+    whereabouts: str  # reserve, away, elsewhere, gone, or nothing for a unit that is in the battle
     paces: str = ""  # its walk and its march, if it may advance with others
     of_the_line: bool = False
 
@@ -48,7 +49,7 @@ class PanelItems(tuple[Chip | Remark, ...]):
 def chip(unit: Unit, standing: Unit, among: str, paces: str = "", *, of_the_line: bool = False) -> Chip:
     """Returns the button of a unit, whose models are in `standing`."""
     waiting = standing.whereabouts if standing.whereabouts in (Whereabouts.RESERVE, Whereabouts.AWAY) else ""
-    whereabouts = waiting if standing.models else "gone"
+    whereabouts = waiting if standing.models else "elsewhere" if has_outlived_its_machine(unit) else "gone"
     return Chip(
         f"{among}-{unit.id}", unit.id, unit.side, unit.name, headcount(unit), whereabouts, paces, of_the_line
     )

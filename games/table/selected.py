@@ -1,15 +1,15 @@
 """Builds the context of the selected unit: its card, its options, and what the page's script needs to move it."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from games.table.crew import figures
 from games.table.drawing.svg import number
 from games.table.panels import Context
 from rules.analysis.advice import odds_text
 from rules.analysis.advice.cards import Card, PartLine, card
+from rules.analysis.advice.crews import moved_on
 from rules.analysis.advice.notes import Note
 from rules.analysis.advice.offering import preview
 from rules.analysis.advice.predictions import MOST_WITH_ODDS
@@ -20,9 +20,7 @@ from rules.engine.events import Drawing
 from rules.engine.views import View
 from rules.geometry.points import Pose, middle
 from rules.model.formations.layout import stand_pose
-from rules.model.models import Model
 from rules.model.parts import Role
-from rules.model.position import Position
 from rules.model.units import Unit
 from rules.names import UnitId
 from rules.orders import Deploy, Move, Steer, kind_of
@@ -46,8 +44,8 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
     # One who is steered must go somewhere, so a course that falls short is still worth showing.
     doubtful = [offer for offer in offers if offer.doubtful and not steering]
     standing = host or unit
-    # A character has nothing to do with an engine that his regiment pushes, unless he rides on it.
-    with_machine = not host or any(model.home == unit_id and not model.is_hero for model in host.models)
+    if crew := moved_on(view.position, unit):
+        advice = replace(advice, summary=f"They are now with {crew[0][1].name}.")
     return {
         "unit": unit,
         "host": host,
@@ -56,7 +54,7 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
         "leadership_differs": any(
             line.count and line.profile.ld not in (0, facts.leadership) for line in facts.lines
         ),
-        "gauges": _gauges(view.position, standing) if with_machine else [],
+        "figures": figures(view.position, unit_id),
         "steering": steering,
         "may_wheel": steering and _is_legal(view, Steer(unit_id, degrees=1)),
         "directing": unit.this_turn.awaits_direction and bool(advice.gesture),
@@ -127,16 +125,6 @@ def _starting_pose(unit: Unit, host: Unit | None, advice: Advice) -> Pose:
     return unit.pose
 
 
-class Gauge(Struct, frozen=True):
-    name: str
-    left: int
-    of: int
-
-    @property
-    def pips(self) -> list[bool]:
-        return [n < self.left for n in range(self.of)]
-
-
 def _profiles(card: Card, unit: Unit) -> Iterator[PartLine]:
     """Yields a card's profiles, without the figures that only the referee uses: a fitting's Wounds, and a gun's BS."""
     roles = {model.part.name: model.part.role for model in (*unit.lost, *unit.models)}
@@ -155,22 +143,3 @@ def _without_name(weapon: Note, machine: str) -> Note:
     """Returns only a weapon's figures, if it has the name of the machine that it stands beside."""
     name, _, figures = weapon.text.removesuffix(")").partition(" (")
     return replace(weapon, text=figures) if figures and name.lower() == machine.lower() else weapon
-
-
-def _gauges(position: Position, unit: Unit) -> list[Gauge]:
-    """Returns the wound gauges of the machine that a unit is, serves or pushes. A dead part keeps its place."""
-    if (gun := unit.machine) and not unit.conjured:
-        crew = sum(model.is_trooper for model in unit.models)
-        return [_gauge("Machine", [gun]), Gauge("Crew", crew, max(crew, unit.starting_models))]
-    if not (body := unit.body):
-        return []
-    fallen = (model for model in position.units[body.home].lost if model.aboard)
-    riders = [model for model in (*unit.aboard, *fallen) if model.part.role is not Role.FITTING]
-    from_the_front = sorted(riders, key=lambda model: (model.part.berth or ())[2:])
-    kinds = groupby((body, *from_the_front), key=lambda model: model.part.name)
-    return [_gauge(name, list(models)) for name, models in kinds]
-
-
-def _gauge(name: str, models: list[Model]) -> Gauge:
-    left = sum(model.wounds_left for model in models if not model.fate)
-    return Gauge(name, left, sum(model.part.profile.w for model in models))

@@ -37,7 +37,11 @@ def card_of(position, unit):
 
 
 def gauges(html):
-    return dict(re.findall(r'<dt>([^<]+)</dt> <dd><span role="img" aria-label="(\d+ of \d+)', html))
+    """The Wounds left to each figure on a card. One that only ever had one shows its state."""
+    tiles = re.findall(
+        r"<small[^>]*>([^<]+)</small>\s*<b>([^<]+)</b>(?:[^/]*aria-label=\"(\d+ of \d+))?", html
+    )
+    return {name: wounds or state for name, state, wounds in tiles}
 
 
 def profile(html, name):
@@ -75,16 +79,16 @@ def test_every_unit_can_be_selected_at_every_question_of_the_siege():
 def test_a_pushed_bell_shows_its_parts_and_dice_whichever_of_its_units_is_selected(unit):
     position = already_wounded(south_to_play(*pushed_bell(), dwarf_warriors()), "bell", "carriage", 2)
     html = card_of(position, unit)
-    assert gauges(html) == {"Bell carriage": "4 of 6", "Grey Seer": "4 of 4", "Striker": "1 of 1"}
+    assert gauges(html) == {"Bell carriage": "4 of 6", "Grey Seer": "4 of 4", "Striker": "aboard"}
     assert "The Bell is silent" in html
 
 
-def test_a_dead_part_leaves_the_table_and_is_struck_out_on_the_card():
+def test_a_dead_part_leaves_the_table_and_is_shown_slain_on_the_card():
     position = south_to_play(doomwheel(), dwarf_warriors())
     assert "#art-engineer" in whole_of(Game(position).scene(), [])
     position = already_wounded(position, "wheel", "engineer", 1)
     assert "#art-engineer" not in whole_of(Game(position).scene(), [])
-    assert gauges(card_of(position, "wheel"))["Warlock Engineer"] == "0 of 1"
+    assert gauges(card_of(position, "wheel"))["Warlock Engineer"] == "slain"
 
 
 def test_a_card_leaves_out_a_fittings_wounds_and_a_guns_skill_and_gives_its_caveat():
@@ -93,7 +97,7 @@ def test_a_card_leaves_out_a_fittings_wounds_and_a_guns_skill_and_gives_its_cave
     assert [profile(wheel, "Warpstone generator")[key] for key in "TW"] == ["5", "\N{EN DASH}"]
     assert "stand-in" in wheel
     assert [profile(gun, name)["BS"] for name in ("Mortar", "Crewman")] == ["\N{EN DASH}", "3"]
-    assert gauges(gun) == {"Machine": "3 of 3", "Crew": "3 of 3"}
+    assert gauges(gun) == {"Machine": "3 of 3", "Crewman": "serving"}
 
 
 def test_labels_name_a_pushed_engine_and_lasting_effects_and_do_not_count_to_one():

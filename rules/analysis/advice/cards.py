@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from rules.analysis.advice.crews import gun_of, machine_model, moved_on
 from rules.analysis.advice.notes import Note, special_rules, state_of
 from rules.chapters.harm.casualties import pool_of
 from rules.chapters.harm.scores import enhanced, protected
@@ -60,7 +62,10 @@ class Card(Struct, frozen=True):
 def card(view: View, unit_id: UnitId) -> Card:
     position = view.position
     named = position.named(unit_id)
-    unit = position.standing_in(unit_id)
+    if crew := moved_on(position, named):
+        return _of_crew_that_moved_on(view, named, crew)
+    unit, gun = position.standing_in(unit_id), gun_of(position, named)
+    is_wrecked = not unit.models and machine_model(named)
     pushed = unit.body and unit.body.home == unit_id
     models = [
         model for model in unit.models if unit is named or model.home == unit_id or (model.aboard and pushed)
@@ -69,8 +74,8 @@ def card(view: View, unit_id: UnitId) -> Card:
     moves_as_one = unit is named or any(model.aboard for model in models)
     return Card(
         name=named.name,
-        status=position.status(unit_id),
-        cost=named.cost,
+        status="destroyed" if is_wrecked else position.status(unit_id),
+        cost=(gun or named).cost,
         strength=f"with {unit.name}" if unit is not named else _strength(unit),
         move=round(movement_rate(unit) if moves_as_one else movement_rate_of(unit, models), 1),
         leadership=nerve.value,
@@ -79,8 +84,26 @@ def card(view: View, unit_id: UnitId) -> Card:
         rules=tuple(dict.fromkeys(special_rules(unit, models))),
         magic=tuple(_magic(position, unit, models)),
         caveat="" if named.conjured else look_up(named.entry)[1].note,
-        state=state_of(view, unit, models),
+        state=(*_price_note(named, gun), *state_of(view, unit, models)),
     )
+
+
+def _of_crew_that_moved_on(view: View, empty: Unit, crew: list[tuple[Model, Unit]]) -> Card:
+    """Returns the card of a loose crew that has taken a machine over, from that of the unit that they are in now."""
+    men, now = [model for model, _ in crew], crew[0][1]
+    gun = view.position.units[men[0].home]
+    return replace(
+        card(view, now.id),
+        name=empty.name,
+        cost=gun.cost,
+        strength=f"{len(men)} of {gun.starting_models} crew",
+        lines=tuple(_lines(now, men)),
+        state=_price_note(empty, gun),
+    )
+
+
+def _price_note(unit: Unit, gun: Unit | None) -> tuple[Note, ...]:
+    return (Note("Points include their machine", "CREW-17"),) if gun and unit.skirmishing else ()
 
 
 def _strength(unit: Unit) -> str:
@@ -89,7 +112,7 @@ def _strength(unit: Unit) -> str:
     own = [m for m in unit.living if (not m.is_character if unit.machine else m in unit.members)]
     teams = len({model.team for model in own if model.team})
     count = f"{len(own)} of {unit.starting_models}"
-    count += " crew" if unit.machine else f" in {counted(teams, 'team')}" if teams else ""
+    count += " crew" if machine_model(unit) else f" in {counted(teams, 'team')}" if teams else ""
     return " + ".join((count, *(model.part.name for model in unit.living if model not in own)))
 
 
