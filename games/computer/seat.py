@@ -18,6 +18,7 @@ from games.battles.models import Battle
 from games.battles.queries import awaiting
 from games.battles.signals import battle_moved
 from games.battles.states import state_of
+from games.computer.tutorial import courtesy_to
 from games.limits.callers import Caller
 from games.workers.processes import in_process, process_turn
 from games.workers.tasks import keeps_running
@@ -43,6 +44,7 @@ class Asked(NamedTuple):
     question: Question
     view: View
     opponent: Caller
+    courtesy: Order | None  # the answer that the tutorial needs
 
 
 class ComputerSeats:
@@ -93,7 +95,7 @@ class ComputerSeats:
                 self._woken.discard(key)
                 if asked := await in_worker(self._asked, key):
                     async with process_turn(asked.opponent.person):
-                        order = await _think(asked)
+                        order = asked.courtesy or await _think(asked)
                     await in_worker(_give, asked, order)
                     await asyncio.sleep(PAUSES.get(type(order), 0))
         except Exception:
@@ -108,8 +110,9 @@ class ComputerSeats:
         if not (state.question and self._is_awaited(battle)):
             return None
         side = state.question.side
-        opponent = Caller(battle.north_id if side is Side.SOUTH else battle.south_id, address="")
-        return Asked(key, battle.version, state.question, see(state.position, state.question, side), opponent)
+        opponent = battle.north_id if side is Side.SOUTH else battle.south_id
+        view, courtesy = see(state.position, state.question, side), courtesy_to(opponent, state.question)
+        return Asked(key, battle.version, state.question, view, Caller(opponent, address=""), courtesy)
 
 
 async def _think(asked: Asked) -> Order:
