@@ -12,6 +12,7 @@ from games.table.fragments import fragment
 from games.table.socket_messages import Preview
 from games.workers.processes import in_process_for
 from rules.analysis.advice import odds_text, simulated_odds
+from rules.analysis.advice.predictions import exact_odds_of_options
 from rules.analysis.odds.budget import Budget, OverBudget
 from rules.engine.plans import Plan
 from rules.engine.questions import Choice
@@ -42,10 +43,10 @@ def of_combat(scene: Scene, unit: Unit) -> dict[str, object]:
 
 def of_answers(scene: Scene, question: Choice) -> tuple[dict[str, str], str]:
     """Returns the odds of each option, or else none and their address."""
-    try:
-        return odds_text.of_answers(scene.view.position, question, Budget(runs=0)), ""
-    except OverBudget:
+    position = scene.view.position
+    if (claims := exact_odds_of_options(position, question)) is None:
         return {}, _address(scene, answers="")
+    return odds_text.notes_of(position, question, claims), ""
 
 
 async def simulated(scene: Scene, query: QueryDict, caller: Caller) -> HttpResponse:

@@ -1,7 +1,8 @@
 """Chooses how the computer's units react to a charge."""
 
+from rules.analysis.odds.fleeing import rough_chance_to_get_away
 from rules.analysis.odds.leadership import chance_to_pass
-from rules.chapters.movement.rates import charge_move, running_dice
+from rules.chapters.movement.rates import charge_move
 from rules.chapters.movement.reactions import charges_at
 from rules.computer.matchups import estimate_charge
 from rules.computer.unit_values import turns_to_come, worth
@@ -11,7 +12,6 @@ from rules.engine.views import View
 from rules.model.combats import Reaction
 from rules.model.position import Position
 from rules.model.units import Unit
-from rules.utils.probability import chance_between
 
 _NERVE = 0.12  # how much safer flight must look, since it also gives up ground and a turn
 
@@ -35,7 +35,5 @@ def _is_safer_running(position: Position, unit: Unit) -> bool:
             lost, won = estimate_charge(position, charger, unit, charge.face)
             survives *= 1 - lost + won * worth(position, charger) / max(worth(position, unit), 1)
             to_spare = max(to_spare, spare)
-    x, y = unit.centre
-    to_edge = min(x, y, position.table.width - x, position.table.depth - y)
-    escapes = chance_between(running_dice(unit), to_spare + 0.5, to_edge - 1)
+    escapes = rough_chance_to_get_away(position, unit, to_spare)
     return escapes * chance_to_pass(position, unit) > survives + _NERVE

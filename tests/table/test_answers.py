@@ -4,6 +4,7 @@ import re
 from math import copysign
 
 import pytest
+from django.utils.html import strip_tags
 from msgspec.structs import replace
 
 from games.table.screens import Screen
@@ -35,8 +36,8 @@ def panel(played):
 
 def primary(played, kind):
     assert played.state.question.kind == kind
-    (label,) = re.findall(r'class="button primary[^>]*>(?:<span.*?</span>)?([^<]+)', panel(played))
-    return label.strip()
+    (label,) = re.findall(r'class="button primary[^>]*>(.*?)(?:<small|</button)', panel(played))
+    return strip_tags(label).strip()
 
 
 @pytest.mark.parametrize(

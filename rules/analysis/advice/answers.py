@@ -6,6 +6,7 @@ A question's own default is what happens if nobody decides, and may be a poor ch
 from contextlib import suppress
 from itertools import product
 
+from rules.analysis.advice.reacting import advised_reaction
 from rules.analysis.advice.terms import Offer
 from rules.chapters.machines.rolled_moves import STEERING
 from rules.chapters.machines.volley_guns import fired_in_this_salvo, loaded
@@ -52,6 +53,9 @@ def way_out(position: Position, question: Orders) -> Offer | None:
                     label = f"{verb} {degrees}° {'right' if hand > 0 else 'left'}"
                     return Offer(label, order, note=plan.brief if position.may_measure else "")
     return None
+
+
+question_kind("charge-reaction").advises(advised_reaction)
 
 
 @question_kind("barrels").advises

@@ -1,11 +1,10 @@
 """Writes the claims of an order, an option or a combat as rows of odds, or as a note for a button."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
 from rules.analysis.advice import predictions
-from rules.analysis.advice.predictions import MOST_WITH_ODDS
 from rules.analysis.advice.threats import chargers_of
 from rules.analysis.odds.budget import Budget
 from rules.analysis.odds.shots import is_simulated
@@ -69,12 +68,15 @@ def of_combat(position: Position, unit: Unit, budget: Budget | None = None) -> l
 
 def of_answers(position: Position, question: Choice, budget: Budget | None = None) -> dict[str, str]:
     """Returns a note for each of its options that is a gamble, to follow the option's own."""
-    budget, notes = budget or Budget(), {}
-    for option in question.options[:MOST_WITH_ODDS]:
-        claims = _unsaid(predictions.of_option(position, question, option, budget), option.claims)
-        if note := _briefly(position, claims):
-            notes[option.value] = note
-    return notes
+    return notes_of(position, question, predictions.of_options(position, question, budget or Budget()))
+
+
+def notes_of(position: Position, question: Choice, claims: Mapping[str, list[Claim]]) -> dict[str, str]:
+    """Returns the same notes, from claims that have been worked out."""
+    unsaid = {
+        option.value: _unsaid(claims.get(option.value, ()), option.claims) for option in question.options
+    }
+    return {value: note for value, each in unsaid.items() if (note := _briefly(position, each))}
 
 
 def _unsaid(claims: Iterable[Claim], said: Sequence[Claim]) -> list[Claim]:

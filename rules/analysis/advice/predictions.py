@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rules.analysis.advice.character_claims import of_character
 from rules.analysis.advice.pursuit_claims import of_pursuit
 from rules.analysis.advice.spell_claims import of_casting
-from rules.analysis.odds.budget import Budget
+from rules.analysis.odds.budget import Budget, OverBudget
 from rules.analysis.odds.dives import dive_odds
 from rules.analysis.odds.fights import (
     ChargeOdds,
@@ -54,6 +54,28 @@ def of_order(position: Position, order: Order, plan: Plan, budget: Budget) -> li
 def of_option(position: Position, question: Choice, option: Option, budget: Budget) -> list[Claim]:
     """Returns the claims of an option: its own, and then its odds."""
     return [*option.claims, *_sampled(_odds_of_option(position, question, option.value, budget), budget)]
+
+
+def of_options(position: Position, question: Choice, budget: Budget) -> dict[str, list[Claim]]:
+    """Returns the claims of a question's options, by their values."""
+    options = question.options[:MOST_WITH_ODDS]
+    return {option.value: of_option(position, question, option, budget) for option in options}
+
+
+def exact_odds_of_options(position: Position, question: Choice) -> dict[str, list[Claim]] | None:
+    """Returns the options' claims, unless they must be simulated.
+
+    They are kept on the position, since both the buttons and the advice read them.
+    """
+    kept = vars(position).get("odds of options")
+    if not kept or kept[0] != question:
+        try:
+            kept = question, of_options(position, question, Budget(runs=0))
+        except OverBudget:
+            kept = question, None
+        vars(position)["odds of options"] = kept
+    claims: dict[str, list[Claim]] | None = kept[1]
+    return claims
 
 
 def of_combat(position: Position, unit: Unit, budget: Budget) -> list[Claim]:

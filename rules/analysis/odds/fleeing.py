@@ -11,6 +11,7 @@ from rules.chapters.machines.rolled_moves import Course, Steering
 from rules.chapters.movement.charge_moves import arrival_at, move_charger
 from rules.chapters.movement.charges import in_the_way_of, setting_off
 from rules.chapters.movement.fleeing import flee, must_flee
+from rules.chapters.movement.rates import running_dice
 from rules.chapters.movement.reactions import charges_at
 from rules.chapters.movement.travel import anyone_interrupts, anyone_will_interrupt
 from rules.chapters.psychology.fear import dread_of
@@ -20,7 +21,7 @@ from rules.hooks import triggers
 from rules.model.combats import Charge
 from rules.model.position import Position
 from rules.model.units import Unit
-from rules.utils.probability import uncertain
+from rules.utils.probability import chance_between, uncertain
 
 _TO_TRY_A_ROLL = 60  # steps of the budget, for each charger, and each unit or runner
 
@@ -63,6 +64,13 @@ def chance_to_get_away(position: Position, unit: Unit, budget: Budget | None = N
     may_roll_astray = anyone_interrupts(position) and any(charge.momentum for charge in charges)
     may_be_spared = chance < 1 / 2 and any(_may_balk(position, charge) for charge in charges)
     return uncertain(chance) if may_roll_astray or may_be_spared else chance
+
+
+def rough_chance_to_get_away(position: Position, unit: Unit, to_spare: float) -> float:
+    """Returns the chance that it runs further than its chargers have to spare, but not as far as the nearest edge."""
+    x, y = unit.centre
+    to_edge = min(x, y, position.table.width - x, position.table.depth - y)
+    return chance_between(running_dice(unit), to_spare + 0.5, to_edge - 1)
 
 
 def _may_balk(position: Position, charge: Charge) -> bool:
