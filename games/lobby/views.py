@@ -46,9 +46,17 @@ def show_lobby(request: HttpRequest, template: str = "lobby/lobby.html") -> Http
     }
     if request.user.is_authenticated:
         lists["mine"] = queries.battles_of(request.user)
-    return render(
-        request, template, {name: page_of(request, name, rows, PAGE) for name, rows in lists.items()}
-    )
+    pages = {name: page_of(request, name, rows, PAGE) for name, rows in lists.items()}
+    # Both lists begin with what waits on the player, which is shown apart.
+    mine, waiting = pages.get("mine", ()), pages["open"]
+    answered = [each for each in waiting if each.answered and each.challenger_id == request.user.pk]
+    parts = {
+        "my_moves": [battle for battle in mine if battle.my_move],
+        "other_battles": [battle for battle in mine if not battle.my_move],
+        "answered": answered,
+        "other_challenges": [each for each in waiting if each not in answered],
+    }
+    return render(request, template, {**pages, **parts})
 
 
 @sign_up_first

@@ -1,1 +1,84 @@
-// To be written.
+// Lets the camera follow the action, for a spectator or for a player who is waiting.
+
+import { frame, inchesPerPixel, showWholeTable } from "./camera.js";
+import { all, field, find, isSmallScreen, on, unitsShowing } from "./page.js";
+import { onUpdate } from "./socket.js";
+
+const REST = 1500; // milliseconds between two moves of the camera
+const TOGETHER = 1200; // milliseconds within which entries are shown in one view
+const CLOSE = 17; // pixels to an inch, beyond which `frame` does not go
+const AROUND = 5; // inches that `frame` adds to what it shows
+// How many times larger the action must become, for a zoom to be worth it.
+const [FOR_A_DEED, FOR_A_MOVE] = [1.15, 2];
+const DEEDS = ["charge", "combat", "run-down", "shot", "special", "spell"];
+
+const button = find("#follow");
+const isAsked = () => Boolean(find("#question .asked"));
+const isFollowing = () => button.ariaPressed === "true" && !isAsked();
+
+let action = { ids: [], isDeed: false, at: 0 };
+let restsUntil = 0;
+let pending = null;
+let hasLetGo = false; // because the viewer steered, and not by the switch
+
+function isWellInView(elements, worthwhile) {
+  const boxes = elements.map((element) => element.getBoundingClientRect());
+  const [left, top] = ["left", "top"].map((edge) => Math.min(...boxes.map((box) => box[edge])));
+  const [right, bottom] = ["right", "bottom"].map((edge) => Math.max(...boxes.map((box) => box[edge])));
+  const view = field.getBoundingClientRect();
+  if (left < view.left || top < view.top || right > view.right || bottom > view.bottom) return false;
+  const around = AROUND / inchesPerPixel();
+  const gain = Math.min(CLOSE * inchesPerPixel(), view.width / (right - left + around), view.height / (bottom - top + around));
+  return gain < worthwhile;
+}
+
+function look() {
+  clearTimeout(pending);
+  pending = null;
+  if (!isFollowing()) return;
+  const units = unitsShowing(action.ids);
+  const elements = action.isDeed ? [...units, ...all("#effects > .mark")] : units;
+  if (!action.ids.length) showWholeTable();
+  else if (!elements.length || isWellInView(elements, action.isDeed ? FOR_A_DEED : FOR_A_MOVE)) return;
+  else frame(elements);
+  restsUntil = performance.now() + REST;
+}
+
+/** Goes at once to some units, or with none to the whole table, if the camera is following. */
+export function cutTo(ids) {
+  action = { ids, isDeed: true, at: 0 };
+  look();
+}
+
+document.addEventListener("played", ({ detail: { dataset } }) => {
+  const [ids, now] = [dataset.about?.split(" ") ?? [], performance.now()];
+  if (!ids.length && dataset.kind !== "turn") return;
+  if (!ids.length || dataset.kind === "combat" || now - action.at > TOGETHER) action = { ids: [], isDeed: false, at: now };
+  action.ids.push(...ids);
+  action.isDeed ||= DEEDS.includes(dataset.kind);
+  if (isFollowing()) pending ??= setTimeout(look, Math.max(restsUntil - now, 30));
+});
+
+function letGo() {
+  if (!isFollowing()) return;
+  button.ariaPressed = false;
+  hasLetGo = true;
+}
+
+field.addEventListener("steered", letGo);
+on("click", '[data-camera="fit"]', letGo);
+
+on("click", "#follow", () => {
+  button.ariaPressed = button.ariaPressed !== "true";
+  hasLetGo = false;
+  look();
+});
+
+// A player who looked round while he waited is followed again the next time that he waits.
+onUpdate(() => {
+  if (!hasLetGo || !isAsked()) return;
+  button.ariaPressed = true;
+  hasLetGo = false;
+});
+
+button.ariaPressed = isSmallScreen();

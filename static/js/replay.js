@@ -1,7 +1,6 @@
 // The replay page's script: its buttons and keys, playing, and word of a battle that goes on.
 
 import "./effects.js";
-import "./following.js";
 import "./frame.js";
 import "./labels.js";
 import "./log.js";
@@ -9,7 +8,9 @@ import "./names.js";
 import "./replay-pointer.js";
 import "./rule-links.js";
 import "./sound.js";
+import { cutTo } from "./following.js";
 import { all, battle, find, on } from "./page.js";
+import { momentAt, moments, onPick, showMoment } from "./replay-graph.js";
 import { goTo, load, onMove, shown, wanted } from "./replay-steps.js";
 
 const POLL = 3000; // milliseconds, like the next three
@@ -36,15 +37,18 @@ const GOALS = {
   on: () => Math.min(wanted() + 1, last()),
   "phase-on": () => next("#phases"),
   "turn-on": () => next("#turns"),
+  "moment-back": () => moments().findLast((version) => version < wanted()) ?? wanted(),
+  "moment-on": () => moments().find((version) => version > wanted()) ?? wanted(),
   last,
 };
-const KEYS = { Home: "first", PageUp: "turn-back", ArrowLeft: "back", ArrowRight: "on", PageDown: "turn-on", End: "last" };
+const KEYS = { Home: "first", PageUp: "turn-back", ArrowLeft: "back", ArrowRight: "on", PageDown: "turn-on", End: "last", p: "moment-back", n: "moment-on" };
 const SHIFTED = { ArrowLeft: "phase-back", ArrowRight: "phase-on" };
 
 // --- Playing. At the end of a live battle it waits, and goes on as orders come.
 
 let isPlaying = false;
 let timer = null;
+let isLeaping = false; // to a version whose entries are not played
 
 function setPlaying(playing) {
   isPlaying = playing;
@@ -74,6 +78,7 @@ function timeToWatch(entries) {
 
 function jump(version) {
   setPlaying(false);
+  isLeaping = version !== shown() + 1;
   goTo(version);
   showPlace();
 }
@@ -90,6 +95,7 @@ function showPlace() {
   slider.value = wanted();
   find("#phases").value = starts("#phases").findLast((version) => version <= wanted());
   find("#place").textContent = slider.ariaValueText = `Order ${wanted()} of ${last()}`;
+  showMoment(wanted());
   find("#taken-back").hidden = !isTakenBack(shown());
   const orders = fresh && !isPlaying ? `${fresh} new order${fresh === 1 ? "" : "s"}` : "";
   const notice = resumed ? "The battle has ended." : orders;
@@ -108,6 +114,10 @@ onMove(({ entries, failed }) => {
     return;
   }
   showPlace();
+  if (isLeaping && shown() === wanted()) {
+    isLeaping = false;
+    cutTo(momentAt(shown())?.dataset.about.split(" ") ?? []);
+  }
   find("#share input").value = address();
   // Browsers limit how often a page may change its address.
   clearTimeout(settling);
@@ -121,11 +131,15 @@ onMove(({ entries, failed }) => {
   }, timeToWatch(entries) / speed());
 });
 
+/** Fetches the timeline with its key moments, if the battle has gone beyond a version. */
+async function catchUp(version) {
+  if (!(await load(`${version}/news/`).catch(() => null))) return;
+  showPlace();
+  playOn();
+}
+
 async function listen() {
-  if (!document.hidden && (await load(`${last()}/news/`).catch(() => null))) {
-    showPlace();
-    playOn();
-  }
+  if (!document.hidden) await catchUp(last());
   if (isLive()) setTimeout(listen, POLL);
   else reloadAsEnded();
 }
@@ -142,6 +156,7 @@ function reloadAsEnded() {
 on("click", "[data-go]", (button) => jump(GOALS[button.dataset.go]()));
 on("click", "#play", togglePlaying);
 on("input", "#slider, #phases", (control) => jump(Number(control.value)));
+onPick(jump);
 on("focusin", "#share input", (link) => link.select());
 
 addEventListener("keydown", (event) => {
@@ -161,4 +176,6 @@ if (resumed) {
 }
 showPlace();
 find("#share input").value = address();
-if (isLive()) setTimeout(listen, POLL);
+const wasLive = isLive();
+// The page comes without its key moments, to be quick.
+catchUp(0).then(() => wasLive && setTimeout(listen, POLL));
