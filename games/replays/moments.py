@@ -33,7 +33,7 @@ _LOSSES = {
     Act.DREAD: "flee in fear",
     Act.FLEE_THE_FIELD: "flee the field",
     Act.SCATTER: "perish in flight",
-    Act.RUN_DOWN: "fall to the pursuit of {whom}",
+    Act.RUN_DOWN: "fall in flight to {whom}",
     Act.WIPED_OUT: "fall to the last",
     Act.WRECK: "lie wrecked",
     Act.FALL: "fall",

@@ -14,6 +14,7 @@ const CUES = Object.entries({
   volley: '[data-kind="shot"]',
   dice: ":has(.roll)",
 });
+const TOGETHER = 20; // milliseconds, within which entries share one sound
 const LONG_WAIT = 15_000; // milliseconds, after which a player is called again in the same turn
 const IDLE = 10_000; // milliseconds of silence, after which the audio device is let go
 const SETTING = battle.matches(".seated") ? "sound when playing" : "sound when watching";
@@ -43,7 +44,7 @@ function unlock() {
 const timeLeft = () => Math.max((sounding?.until ?? 0) - performance.now(), 0);
 const hush = () => sounding?.out.gain.setTargetAtTime(0, context.currentTime, 0.02);
 
-function play(name, rank = 0) {
+function play(name, rank = CUES.length - 1) {
   if (!isOn() || !context || (timeLeft() && sounding.rank <= rank)) return;
   keepAwake();
   hush();
@@ -62,7 +63,7 @@ function playFirstCued() {
 
 document.addEventListener("played", ({ detail: entry }) => {
   const rank = isOn() && !document.hidden ? CUES.findIndex(([, selector]) => entry.matches(selector)) : -1;
-  if (rank >= 0 && cued.push(rank) === 1) setTimeout(playFirstCued, 20);
+  if (rank >= 0 && cued.push(rank) === 1) setTimeout(playFirstCued, TOGETHER);
 });
 
 // --- Your move: once in a turn, and again only if he has been kept waiting
@@ -73,10 +74,19 @@ const turn = () => find("#banner .clock").dataset.turn;
 let lastAsked = isAsked() ? turn() : ""; // the turn in which he last was
 let waitingSince = isAsked() ? null : performance.now();
 
+/** Lets the sound of the enemy's last deed finish first. */
+function call() {
+  if (timeLeft()) setTimeout(call, timeLeft());
+  else if (isAsked()) play("yourMove");
+}
+
 onUpdate(() => {
-  if (!isAsked()) return void (waitingSince ??= performance.now());
+  if (!isAsked()) {
+    waitingSince ??= performance.now();
+    return;
+  }
   const isNews = waitingSince !== null && (turn() !== lastAsked || performance.now() - waitingSince > LONG_WAIT);
-  if (isNews && battle.matches(".seated")) setTimeout(() => play("yourMove", -1), timeLeft());
+  if (isNews && battle.matches(".seated")) setTimeout(call, 2 * TOGETHER);
   [lastAsked, waitingSince] = [turn(), null];
 });
 
@@ -91,7 +101,7 @@ on("click", "#sound", () => {
   button.ariaPressed = !isOn();
   hush();
   unlock();
-  play("dice", CUES.length);
+  play("dice");
   try {
     localStorage.setItem(SETTING, button.ariaPressed);
   } catch {}

@@ -3,14 +3,13 @@
 from itertools import pairwise
 
 from asgiref.sync import sync_to_async
+from msgspec import json
 from playwright.async_api import expect
 
 from games.battles import services
-from games.battles.models import Battle
 from rules.names import Phase, Side
-from rules.orders import Charge, Move
+from rules.orders import Move
 from tests.browser.conftest import session_of
-from tests.site.playing import BOTH, answer
 from tests.spectators.test_replay_graph import charged
 from tests.table.positions import dwarf_warriors, halberdiers, placed, south_to_play
 
@@ -40,19 +39,21 @@ LISTEN = """async () => {
     window.heard = [];
     for (const [name, voice] of Object.entries(VOICES)) VOICES[name] = (out) => (heard.push(name), voice(out));
 }"""
+GIVE = """async (order) => (await import(document.querySelector('[href*="/socket."]').href)).give(JSON.parse(order))"""
 PLAY_TOGETHER = """() => new Promise((resolve) => {
     const log = document.createElement("div");
-    log.innerHTML = '<p><b class="roll"></b></p>'.repeat(20) + '<p data-kind="special"><b class="mark ring"></b><b class="chart"></b></p>';
+    log.innerHTML = '<p><b class="roll"></b></p>'.repeat(20);
+    log.innerHTML += '<p data-kind="special"><b class="mark ring"></b><b class="chart"></b></p>';
     heard = [];
     for (const detail of log.children) document.dispatchEvent(new CustomEvent("played", { detail }));
     setTimeout(() => resolve(heard), 50);
 })"""
 
 
-@sync_to_async
-def give(viewer, order=None):
-    battle = Battle.objects.get(key=viewer.page.url.split("/")[-2])
-    return services.give_order(battle.key, BOTH, battle.version, order) if order else answer(battle)
+async def move(player, unit, to):
+    order = json.encode(Move(unit, to)).decode()
+    await player.page.evaluate(GIVE, order)
+    await player.at_rest()
 
 
 async def test_each_sound_is_short_and_quiet_and_has_its_own_pitch(sit_at):
@@ -71,9 +72,10 @@ async def test_players_hear_one_sound_at_a_time_and_spectators_none_until_they_a
     for viewer in viewers:
         await viewer.page.evaluate(LISTEN)
         await viewer.press("Show the whole table")
-    await give(fan, Charge("halberdiers", "warriors"))
+    await south.click_unit("halberdiers")
+    await south.click_unit("warriors")
     await north.page.wait_for_function("() => heard.includes('yourMove')")
-    await give(fan)
+    await north.give_usual_answer()
     await south.page.wait_for_function("() => heard.includes('charge')")
     await fan.catches_up_with(south)
     assert await south.asked()  # again, in his own turn
@@ -92,14 +94,14 @@ async def test_a_phone_follows_the_action_until_it_is_steered(gather_at):
     far = placed("far", "empire/spearmen", (64, 8), models=10, files=5)
     position = south_to_play(halberdiers(at=(8, 8)), far, dwarf_warriors(), last=Phase.MOVEMENT)
     south, north, fan = await gather_at(position, **PHONE)
-    await give(fan, Move("halberdiers", (8, 10)))
+    await move(south, "halberdiers", (8, 10))
     for viewer in (north, fan):
         await expect(viewer.unit("far")).not_to_be_in_viewport()
         await expect(viewer.unit("halberdiers")).to_be_in_viewport(ratio=1)
 
     await fan.drag((200, 300), (200, 340))
     await expect(fan.page.locator("#follow")).to_have_attribute("aria-pressed", "false")
-    await give(fan, Move("far", (64, 10)))
+    await move(south, "far", (64, 10))
     await expect(north.unit("far")).to_be_in_viewport(ratio=1)
     await fan.catches_up_with(south)
     await expect(fan.unit("far")).not_to_be_in_viewport()
