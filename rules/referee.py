@@ -1,6 +1,6 @@
 """Starts a battle, takes the answer to its question, or plays it through. This is the only way into the rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import inf
 
 from msgspec import Struct
@@ -193,7 +193,7 @@ class _Run:
                 self._watch(position)
             battle = Battle(position.changed(agenda=position.agenda[1:]), self._dice, self._player)
             question = self._take_step(battle, position)
-            self._events += battle.events
+            self._note(battle.events, battle.position)
             if question:
                 return self._suspend(battle, position, question)
             position = battle.position
@@ -208,12 +208,15 @@ class _Run:
             question = self._take_step(rerun.battle, step.start)
         except WronglyLentError as error:
             return self.resume(state, reserved | {error.key})
-        self._events += rerun.new_events()
+        self._note(rerun.new_events(), rerun.battle.position)
         if question:
             return self._suspend(rerun.battle, step.start, question, rerun.leftovers())
         if not rerun.is_unchanged:
             self._player = _nobody  # the order was for a question that is no longer asked
         return self.go_on(rerun.battle.position)
+
+    def _note(self, events: Iterable[Event], position: Position) -> None:
+        self._events += (replace(event, phase=position.phase) for event in events)
 
     def _take_step(self, battle: Battle, start: Position) -> Question | None:
         """Runs the first step of `start`'s agenda, and gives the question that suspends it, if any does."""

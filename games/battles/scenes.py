@@ -1,6 +1,6 @@
 """Builds a `Scene`, which is a stored battle as one audience may see it, and reads that audience's log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from msgspec import Struct, field
@@ -9,13 +9,14 @@ from games.battles.annulment import with_standing_result
 from games.battles.models import Battle, LogEntry, Seats
 from games.battles.states import state_of
 from rules.dice import fingerprint
-from rules.engine.events import Event
+from rules.engine.events import Event, EventKind
 from rules.engine.views import View, see
 from rules.names import Audience, Side
 from rules.referee import State
 from rules.utils.caching import Memo
 
-LOG_PAGE = 100
+LOG_PAGE = 100  # events that are read at a time
+SHORTEST_PAGE = 30
 _LONGEST_NAME = 32  # characters of a username that the table has room for
 
 
@@ -66,6 +67,30 @@ def scene_of(battle: Battle, state: State, seats: Seats, memo: Memo) -> Scene:
 
 def _shortened(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+
+def turns_for(battle: Battle, audience: Audience, before: int | None = None) -> list[NumberedEvent]:
+    """Returns a page of the log: the latest events with numbers below `before`, from the start of a turn."""
+    return whole_turns(_log_backwards(battle, audience, before), SHORTEST_PAGE)
+
+
+def whole_turns(stretches: Iterable[list[NumberedEvent]], least: int) -> list[NumberedEvent]:
+    """Joins ever earlier stretches of a log, until it can begin with a turn and have at least so many events."""
+    lines: list[NumberedEvent] = []
+    for stretch in stretches:
+        lines = stretch + lines
+        if lines and lines[0].number == 1:
+            break
+        for index in range(len(lines) - least + 1):
+            if lines[index].event.kind is EventKind.TURN:
+                return lines[index:]
+    return lines
+
+
+def _log_backwards(battle: Battle, audience: Audience, before: int | None) -> Iterator[list[NumberedEvent]]:
+    while stretch := log_for(battle, audience, before):
+        yield stretch
+        before = stretch[0].number
 
 
 def log_for(

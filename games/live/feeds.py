@@ -5,9 +5,10 @@ from copy import copy
 
 from games.battles import states
 from games.battles.models import Battle, LogEntry, Seats
-from games.battles.scenes import Scene, lines_of, log_for, scene_of
+from games.battles.scenes import Scene, lines_of, scene_of, turns_for
 from games.battles.states import MOST_BEHIND, Latest
 from games.live.extra_panels import EXTRA_PANELS
+from games.table.deeds import Log
 from games.table.screens import Screen
 from rules.utils.caching import Memo
 
@@ -19,6 +20,7 @@ class Feed:
         self._key, self._memo = key, Memo()
         self._shown: Latest | None = None
         self._screens: dict[Seats, Screen] = {}
+        self._logs: dict[Seats, Log] = {}  # the deeds of the present turn
         self._wholes: Updates = {}
 
     @property
@@ -51,9 +53,7 @@ class Feed:
             return {seats: self.whole(seats) for seats in before}
         is_next = battle.version == was.version + 1
         entries = [now.entry] if now.entry and is_next else battle.entries_since(was.version)
-        return {
-            seats: _changes(before[seats], screen, battle, entries) for seats, screen in self._screens.items()
-        }
+        return {seats: self._changes(seats, screen, battle, entries) for seats, screen in before.items()}
 
     def whole(self, seats: Seats) -> str:
         """Returns the whole page for an audience, as of the last `catch_up`."""
@@ -64,9 +64,9 @@ class Feed:
             battle, screen = self._shown.battle, self._screens[seats]
             # A panel that reads the state may bring its row up to date, and ours must stay at what was shown.
             panels = (panel(copy(battle), seats) for panel in EXTRA_PANELS.values())
-            self._wholes[seats] = "".join(
-                (screen.whole(log_for(battle, screen.scene.view.audience)), *panels)
-            )
+            lines = turns_for(battle, screen.scene.view.audience)
+            self._logs[seats] = Log().after(lines).this_turn()
+            self._wholes[seats] = "".join((screen.whole(lines), *panels))
         return self._wholes[seats]
 
     def extra_panel(self, name: str) -> Updates:
@@ -89,12 +89,11 @@ class Feed:
     def _screen(self, version: Latest, seats: Seats) -> Screen:
         return Screen(scene_of(version.battle, version.state, seats, self._memo))
 
-
-def _changes(before: Screen, after: Screen, battle: Battle, entries: list[LogEntry]) -> str:
-    seat = after.scene.view.audience
-    logged = lines_of(battle, entries, seat)
-    if before.scene.view.audience == seat:
-        return after.changes_since(before, logged)
-    return after.changes_since(
-        before, logged, log_for(battle, seat, before=logged[0].number if logged else None)
-    )
+    def _changes(self, seats: Seats, before: Screen, battle: Battle, entries: list[LogEntry]) -> str:
+        after, earlier = self._screens[seats], self._logs[seats]
+        seat = after.scene.view.audience
+        logged = lines_of(battle, entries, seat)
+        if before.scene.view.audience != seat:
+            earlier = Log().after(turns_for(battle, seat, before=logged[0].number if logged else None))
+        self._logs[seats] = earlier.after(logged).this_turn()
+        return after.changes_since(before, logged, earlier)

@@ -1,4 +1,4 @@
-"""The views that show a player what he missed, and that turn his reminders on and off."""
+"""The views that sum up what happened since a player's last order, and that turn his reminders on and off."""
 
 from django.contrib.auth.decorators import login_required
 from django.core.signing import BadSignature
@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from games.accounts.mailing import needs_mail
 from games.battles import access
 from games.reminders.mail import signer
-from games.reminders.missed_events import missed_since
+from games.reminders.missed_events import summary_for
 from games.reminders.models import Subscription
 from games.table.fragments import fragment
 from games.web.visitors import player_of
@@ -21,8 +21,7 @@ from games.web.visitors import player_of
 @never_cache
 def what_happened(request: HttpRequest, key: str) -> HttpResponse:
     battle, (side, *other_seat) = access.seated_at(request.user, key)
-    seen = request.GET.get("seen", "")
-    missed = None if other_seat else missed_since(battle, side, int(seen[:9]) if seen.isdecimal() else 0)
+    missed = None if other_seat else summary_for(battle, side)
     return HttpResponse(fragment("missed_events", missed)) if missed else HttpResponse(status=204)
 
 

@@ -8,14 +8,16 @@ from msgspec.structs import replace
 from games.battles import history
 from games.battles.annulment import with_standing_result
 from games.battles.models import Battle, LogEntry, Seats
-from games.battles.scenes import NumberedEvent, Scene, scene_of
+from games.battles.scenes import SHORTEST_PAGE, NumberedEvent, Scene, scene_of, whole_turns
 from games.battles.states import size_of_state
 from rules.engine.events import Event
 from rules.engine.views import see, see_all
+from rules.names import Side
 from rules.referee import State
 from rules.utils.caching import MB, Memo, cached
 
-RECENT = 30  # orders whose events are shown after a jump
+RECENT = 30  # orders whose events are read at a time
+_COUNTS = [Battle.count_column(audience) for audience in (*Side, None)]
 
 
 # Each step begins where the last ended, and an order that is committed never changes.
@@ -48,26 +50,29 @@ class ReplayView(NamedTuple):
         score = self.battle.log.values_list("south_points", "north_points").get(version=version)
         return replace(scene_of(self.battle, state, (), Memo()), version=version, view=view, score=score)
 
-    def log(self, first: int, last: int) -> list[NumberedEvent]:
-        """Returns the events of these versions, numbered from 1."""
-        entries = self._entries(first, last)
-        earliest = min((entry.restores + 1 for entry in entries if entry.restores), default=first)
-        earlier = self._entries(earliest, first - 1) if earliest < first else []
-        heard = {entry.version: self._heard(entry) for entry in (*earlier, *entries)}
+    def log(self, version: int, least: int = SHORTEST_PAGE) -> list[NumberedEvent]:
+        """Returns a page of the log as it stood at a version, from the start of a turn."""
+        ends = range(version, 0, -RECENT)
+        return whole_turns((self.lines(end - RECENT + 1, end) for end in ends), least)
+
+    def lines(self, first: int, last: int) -> list[NumberedEvent]:
+        """Returns the events of these versions."""
+        entries = self.battle.log.filter(version__range=(first, last)).order_by("version")
+        columns = ("battle", "version", "restores", "format", "events", *_COUNTS)
         lines: list[NumberedEvent] = []
-        for entry in entries:
-            undone = range(entry.restores + 1, entry.version) if entry.restores else ()
-            takes_back = sum(len(heard[version]) for version in undone)
-            numbered = enumerate(heard[entry.version], len(lines) + 1)
-            lines += [NumberedEvent(number, event, takes_back) for number, event in numbered]
+        for entry in entries.only(*columns):
+            events = self._heard(entry)
+            before = self._count(entry) - len(events)
+            restored = entry.restores and self.battle.log.only("battle", *_COUNTS).get(version=entry.restores)
+            takes_back = before - self._count(restored) if restored else 0
+            lines += [NumberedEvent(n, event, takes_back) for n, event in enumerate(events, before + 1)]
         return lines
 
-    def recent_log(self, version: int) -> list[NumberedEvent]:
-        return self.log(version - RECENT + 1, version)
-
-    def _entries(self, first: int, last: int) -> list[LogEntry]:
-        entries = self.battle.log.filter(version__range=(first, last)).order_by("version")
-        return list(entries.only("battle", "version", "restores", "format", "events"))
+    def _count(self, entry: LogEntry) -> int:
+        """Returns how many events the viewer has heard by the end of an entry."""
+        if self.sees_all:
+            return sum(map(entry.event_count, Side)) - entry.event_count(None)
+        return entry.event_count(next(iter(self.seats), None))
 
     def _heard(self, entry: LogEntry) -> list[Event]:
         if self.sees_all:

@@ -5,6 +5,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -14,6 +15,7 @@ from games.replays.replay_view import ReplayView
 from games.replays.secret_lists import disclosed
 from games.replays.timeline import first_of_the_fighting, timeline
 from games.table import render as table
+from games.table.deeds import Log
 from games.table.drawing.svg import joined
 from games.table.fragments import into
 from games.table.log import log_page
@@ -33,7 +35,7 @@ def replay(request: HttpRequest, key: str, version: int | None = None) -> HttpRe
     context = staging(scene, past.seats) | {
         **timeline(battle),
         "version": version,
-        "inside": Screen(scene).page(past.recent_log(version)),
+        "inside": Screen(scene).page([]) | {"log": _log(past, scene)},
         "secrets": _secrets(past, scene),
     }
     return render(request, "replays/replay.html", context)
@@ -46,9 +48,10 @@ def step(request: HttpRequest, key: str, shown: int, version: int) -> HttpRespon
     past = _past(request, key)
     before, after = Screen(past.scene(shown)), Screen(past.scene(version))
     if version == shown + 1:
-        swaps = [after.changes_since(before, past.log(version, version))]
+        earlier = Log().after(past.log(shown, least=1))
+        swaps = [after.changes_since(before, past.lines(version, version), earlier)]
     else:
-        swaps = [after.changes_since(before, []), into("log", log_page(past.recent_log(version), key))]
+        swaps = [after.changes_since(before, []), into("log", _log(past, after.scene))]
     return HttpResponse(joined([*swaps, into("secrets", _secrets(past, after.scene))]))
 
 
@@ -71,6 +74,10 @@ def timeline_update(request: HttpRequest, key: str, known: int) -> HttpResponse:
 def _past(request: HttpRequest, key: str) -> ReplayView:
     battle = battle_for(request.user, key)
     return ReplayView(battle, seats_of(request.user, battle))
+
+
+def _log(past: ReplayView, scene: Scene) -> SafeString:
+    return log_page(Log().after(past.log(scene.version)), scene.view.position.units)
 
 
 def _secrets(past: ReplayView, scene: Scene) -> str:

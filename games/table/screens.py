@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from games.battles.scenes import NumberedEvent, Scene
 from games.table import troop_layers
+from games.table.deeds import Log
 from games.table.drawing import troops
 from games.table.drawing.charges import declared_charges
 from games.table.drawing.marks import marks
@@ -16,7 +17,7 @@ from games.table.drawing.scenery import scenery
 from games.table.drawing.spells import standing_spells
 from games.table.drawing.svg import joined, tag
 from games.table.fragments import fragment, into, into_layer, into_svg
-from games.table.log import log_lines, log_page
+from games.table.log import log_changes, log_page
 from games.table.panel_items import PanelItems
 from games.table.panels import OWN_PANELS, SHARED_PANELS, Context
 from games.table.render import no_selection
@@ -24,6 +25,8 @@ from rules.analysis.advice.pursuit_claims import pursuit_paths
 from rules.engine.views import View
 from rules.model.terrain import Table
 from rules.utils.caching import Memo
+
+_NO_LOG = Log()
 
 
 class _Content(NamedTuple):
@@ -58,12 +61,10 @@ class Screen:
         panels = (into(name, html) for name, html in self._panels(log).items())
         return joined([*layers, *panels])
 
-    def changes_since(
-        self, before: "Screen", logged: Sequence[NumberedEvent], earlier: Sequence[NumberedEvent] = ()
-    ) -> str:
-        """Returns what differs from an earlier screen.
+    def changes_since(self, before: "Screen", logged: Sequence[NumberedEvent], earlier: Log = _NO_LOG) -> str:
+        """Returns what differs from an earlier screen, whose log ended with the deeds that came `earlier`.
 
-        One who has changed seats is sent the log afresh, from the entries that came `earlier`.
+        One who has changed seats is sent those deeds afresh.
         """
         was, now, memo = before.scene, self.scene, self.scene.memo
         swaps = [memo(_version, now.version) if now.version != was.version else ""]
@@ -71,11 +72,10 @@ class Screen:
             memo(_shared_changes, before._shared, self._shared, memo),
             _changes(before._own, self._own, memo),
         )
+        units = now.view.position.units
         if was.view.audience != now.view.audience:
-            log = joined([log_page(earlier, now.key), log_lines(logged, memo, fresh=True)])
-            swaps += into("log", log), no_selection()
-        elif logged:
-            swaps.append(into("log", log_lines(logged, memo, fresh=True), "beforeend"))
+            swaps += into("log", log_page(earlier, units, now.key)), no_selection()
+        swaps.append(log_changes(earlier, logged, units, memo))
         return joined(swaps)
 
     def _layers(self) -> dict[str, SafeString]:
@@ -89,7 +89,8 @@ class Screen:
     def _panels(self, log: Sequence[NumberedEvent]) -> dict[str, SafeString]:
         contexts = self._own.panels | self._shared.content.panels
         panels = {name: fragment(name, context) for name, context in contexts.items()}
-        return panels | {"log": log_page(log, self.scene.key), "version": SafeString(self.scene.version)}
+        deeds = log_page(Log().after(log), self.scene.view.position.units, self.scene.key)
+        return panels | {"log": deeds, "version": SafeString(self.scene.version)}
 
 
 def _shared(scene: Scene) -> _Shared:

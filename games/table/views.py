@@ -8,11 +8,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 from games.accounts.models import Visitor
 from games.battles import access, services
 from games.battles.models import Seats, Visibility
-from games.battles.scenes import Scene, log_for, scene_for
+from games.battles.scenes import Scene, scene_for, turns_for
 from games.limits.callers import caller_of
 from games.limits.concurrency import SIMULATIONS
 from games.limits.locks import lock_named
 from games.table import odds
+from games.table.deeds import Log
 from games.table.drawing.scenery import GRASS
 from games.table.log import log_page
 from games.table.screens import Screen
@@ -33,7 +34,7 @@ def show_battle(request: HttpRequest, key: str) -> HttpResponse:
     scene = scene_for(stored, seats)
     position = scene.view.position
     context = staging(scene, seats) | {
-        "inside": Screen(scene).page(log_for(stored, scene.view.audience)),
+        "inside": Screen(scene).page(turns_for(stored, scene.view.audience)),
         "measuring": not position.terms.is_by_eye,
         "seats": [(side, position.armies[side].name) for side in seats],
         "watch_link": "" if stored.visibility == Visibility.PRIVATE else address_of(request, request.path),
@@ -61,8 +62,9 @@ def staging(scene: Scene, seats: Seats) -> dict[str, object]:
 @require_safe
 def earlier_log(request: HttpRequest, key: str, before: int) -> HttpResponse:
     stored = access.battle_for(request.user, key)
-    audience = stored.seat_in_use(access.seats_of(request.user, stored))
-    return HttpResponse(log_page(log_for(stored, audience, before), key))
+    view = scene_for(stored, access.seats_of(request.user, stored)).view
+    log = Log().after(turns_for(stored, view.audience, before))
+    return HttpResponse(log_page(log, view.position.units, key))
 
 
 @require_safe

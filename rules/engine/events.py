@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rules.dice import Die
 from rules.geometry.points import Point
-from rules.names import ModelId, Side, UnitId
+from rules.names import ModelId, Phase, Side, UnitId
 
 
 class Drawing(StrEnum):
@@ -119,3 +119,4 @@ class Event(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     succeeded: bool | None = None
     struck: ModelId = ""  # the character, if it tells of hits on one
     secret_to: Side | None = None
+    phase: Phase | None = None  # the referee notes it as each step ends

@@ -9,15 +9,16 @@ let standing = new Map();
 function census() {
   return new Map(
     all("#troops > .unit").flatMap((unit) => {
-      const place = { side: unit.matches(".south") ? "south" : "north", frame: unit.getAttribute("transform") };
+      const place = { unit: unit.dataset.unit, side: unit.matches(".south") ? "south" : "north", frame: unit.getAttribute("transform") };
       return all("[data-model]", unit).map((model) => [model.dataset.model, { model, ...place }]);
     }),
   );
 }
 
-function likeness({ model, side, frame }) {
+function likeness({ model, unit, side, frame }) {
   const copy = model.cloneNode(true);
   for (const key of Object.keys(copy.dataset)) delete copy.dataset[key];
+  copy.dataset.of = unit;
   copy.setAttribute("transform", `${frame} ${model.getAttribute("transform")}`);
   copy.setAttribute("class", `fallen ${side}`);
   return copy;
@@ -41,4 +42,11 @@ export function takeRunner(casualties, runner) {
   if (index < 0) return [];
   casualties[index].classList.add("bolted");
   return casualties.splice(index, 1);
+}
+
+/** Takes out the casualties of the units that an entry is about. */
+export function takeFallen(casualties, entry) {
+  const fallen = casualties.filter((casualty) => entry.dataset.about.split(" ").includes(casualty.dataset.of));
+  for (const casualty of fallen) casualties.splice(casualties.indexOf(casualty), 1);
+  return fallen;
 }

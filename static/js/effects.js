@@ -1,133 +1,94 @@
-// Plays new log entries on the table, one after another. The style sheet does the moving.
+// Plays new deeds on the table and in the log, one after another. The style sheets do the moving.
 
-import { takeCasualties, takeRunner } from "./casualties.js";
-import { all, field, find, on } from "./page.js";
+import { takeCasualties, takeFallen, takeRunner } from "./casualties.js";
+import { entriesInOrder, isMinor, latestDeed, present } from "./deeds.js";
+import { holdFor, isSkipping, onSkip, pace } from "./pacing.js";
+import { all, find, on } from "./page.js";
 import { onUpdate } from "./socket.js";
 
 // Milliseconds from an entry to the next, by the first of these that it has.
-const BEATS = { ".dash": 1500, ".ring": 1300, ".chart": 1100, ".spell": 1100, ".misfire": 900, ".mark": 600 };
-const LONGEST = 6000; // a long run of entries is hurried to fit in this
-const FLIGHT = 450; // from a shot to its landing
-const GLANCE = 2000; // a whole chart is shown for this long, and then only the row that was rolled
-const ACTING = ".called.selected";
-const CORNERS = ["", "right", "low", "low right"];
+const BEATS = { ".dash": 1500, ".ring": 1300, ".chart": 1100, ".spell": 1100, ".misfire": 900, ".mark": 600, ".roll": 250 };
+// And to read a deed once it has been played, by the first of these that it has.
+const PAUSES = { ".total": 3200, ".gist.major, .gist.notable": 1200, ".roll": 700, ".gist": 200 };
+const LONGEST = 15000; // the many deeds of one order are hurried to fit in this
+const STEP = 380; // from one part of a combat's score to the next
 const SIDES = ["south", "north"];
 
 const effects = find("#effects");
-const omen = find("#omen");
-let timers = [];
+const timers = new Set();
+let round = 0; // counts updates, so that a deed does not open after those of a later one
 
-const beatOf = (entry) => Object.entries(BEATS).find(([selector]) => find(selector, entry))?.[1] ?? 0;
-const later = (delay, action) => timers.push(setTimeout(action, delay));
+const timeOf = (times, element) => Object.entries(times).find(([selector]) => find(selector, element))?.[1] ?? 0;
+const pauseAfter = (deed) => (isMinor(deed) ? 0 : timeOf(PAUSES, deed));
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+function later(delay, action) {
+  if (!delay) return action();
+  const timer = setTimeout(() => timers.delete(timer) && action(), delay);
+  timers.add(timer);
+}
 
 /** Each element is removed when its own animation ends. */
-function play(stage, elements, delay = 0) {
+function play(elements, delay) {
   for (const element of elements) {
     element.style.setProperty("--delay", `${delay}ms`);
     element.addEventListener("animationend", (event) => event.target === element && element.remove());
-    stage.append(element);
+    effects.append(element);
   }
 }
 
-const copies = (selector, entry) => all(selector, entry).map((element) => element.cloneNode(true));
-
-function shout() {
-  const word = find("#shout");
-  const again = word.cloneNode(true);
-  again.className = "heard";
-  word.replaceWith(again);
-}
-
-/** What lies under a sheet. */
-function under(sheet) {
-  const a = sheet.getBoundingClientRect();
-  return all("#troops > .unit, #effects > :not(.ring), #omen > *").filter((each) => {
-    const b = each.getBoundingClientRect();
-    return each !== sheet && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  });
-}
-
-/** Puts a sheet where it hides least. Whoever it is about, whoever acts next, and what is playing count for most. */
-function place(sheet) {
-  const about = sheet.dataset.about.split(" ");
-  const weight = (each) => {
-    if (each.matches(ACTING) || each.parentNode === omen) return 100;
-    if (about.includes(each.dataset.unit)) return 30;
-    return each.matches(".called, .mark") ? 6 : 1;
-  };
-  const corners = [sheet.dataset.corner ?? "", ...CORNERS]; // it stays where it is, unless there is better
-  const costs = corners.map((corner) => {
-    sheet.dataset.corner = corner;
-    return under(sheet).reduce((sum, each) => sum + weight(each), 0);
-  });
-  sheet.dataset.corner = corners[costs.indexOf(Math.min(...costs))];
-}
-
-/** Lays a sheet over the table, in place of the last of its kind. */
-function showSheet(kind, contents, entries) {
-  const sheet = document.createElement("div");
-  sheet.className = kind;
-  sheet.dataset.about = entries.map((entry) => entry.dataset.about).join(" ");
-  sheet.append(...contents);
-  find(`.${kind}`, omen)?.remove();
-  play(omen, [sheet]);
-  place(sheet);
-  return sheet;
-}
-
-/** Those who flee or pursue may have come to rest under a sheet. */
-const makeWay = () => [...omen.children].forEach(place);
-
-function showChart(entry) {
-  const sheet = showSheet("rolled", copies(".roll, .chart", entry), [entry]);
-  const inTheWay = under(sheet).some((each) => each.matches(ACTING));
-  later(inTheWay ? 0 : GLANCE, () => sheet.classList.add("brief"));
-}
-
-function showResult(entries) {
-  const lines = entries.map((entry) => entry.cloneNode(true));
-  for (const link of lines.flatMap((line) => all(".rule", line))) link.remove();
-  showSheet("fought", lines, entries);
-}
-
 function perform(entry, delay) {
-  const marks = copies(".mark", entry);
+  const marks = all(".mark", entry).map((mark) => mark.cloneNode(true));
   for (const mark of marks) for (const side of SIDES) mark.classList.toggle(side, entry.classList.contains(side));
-  play(effects, marks, delay);
-  if (find(".misfire", entry)) later(delay, shout);
-  if (find(".chart", entry)) later(delay, () => showChart(entry));
+  play(marks, delay);
 }
 
-function skip() {
-  timers.forEach(clearTimeout);
-  timers = [];
-  find("#shout").className = "";
-  for (const stage of [effects, omen]) stage.replaceChildren();
+/** Opens a deed. A combat whose result is new builds it up a part at a time. */
+function open(deed, entries, beat) {
+  present(deed);
+  deed.style.setProperty("--beat", `${beat}ms`);
+  for (const part of all("[data-step]", deed)) part.style.setProperty("--step", part.dataset.step);
+  deed.classList.toggle("building", entries.some((entry) => entry.matches('[data-kind="combat-result"]')));
+}
+
+/** Sets some entries playing, a deed at a time, and returns how long they will take. */
+function playDeeds(fresh, casualties) {
+  const deeds = [...new Set(fresh.map((entry) => entry.closest(".deed")))];
+  const usual = sum(fresh.map((entry) => timeOf(BEATS, entry))) + sum(deeds.map(pauseAfter));
+  const [scale, thisRound] = [pace() * Math.min(1, LONGEST / usual), round];
+  let clock = 0;
+  for (const deed of deeds) {
+    const entries = fresh.filter((entry) => deed.contains(entry));
+    if (!isMinor(deed)) later(clock, () => round === thisRound && open(deed, entries, STEP * scale));
+    for (const entry of entries) {
+      // The other listeners to this update have their turn first.
+      later(clock || 1, () => document.dispatchEvent(new CustomEvent("played", { detail: entry })));
+      perform(entry, clock);
+      for (const runner of all(".runner", entry)) play(takeRunner(casualties, runner), clock);
+      if (entry.matches('[data-kind="casualties"]')) play(takeFallen(casualties, entry), clock);
+      if (!isMinor(deed)) clock += timeOf(BEATS, entry) * scale;
+    }
+    if (deed === deeds.at(-1)) play(casualties, clock);
+    clock += pauseAfter(deed) * scale;
+  }
+  return clock;
 }
 
 onUpdate((changed) => {
   if (!changed.has("version")) return;
-  const fresh = all("#log .fresh");
-  const shown = fresh.filter(beatOf);
-  const pace = Math.min(1, LONGEST / shown.reduce((sum, entry) => sum + beatOf(entry), 0));
-  const casualties = takeCasualties();
-  let [clock, landing] = [0, 0];
-  for (const entry of fresh) {
-    later(clock, () => document.dispatchEvent(new CustomEvent("played", { detail: entry })));
-    perform(entry, clock);
-    for (const runner of all(".runner", entry)) play(effects, takeRunner(casualties, runner), clock);
-    if (find(".mark:not(.path), .chart", entry)) landing = clock + FLIGHT;
-    clock += beatOf(entry) * pace;
-  }
-  if (fresh.length) play(effects, casualties, landing);
-  const decisive = all("#log .fresh.decisive");
-  if (decisive.length) later(0, () => showResult(decisive));
-  for (const entry of fresh) entry.classList.replace("fresh", "recent");
-  makeWay();
+  const [fresh, casualties] = [entriesInOrder(".fresh"), takeCasualties()];
+  for (const entry of fresh) entry.classList.remove("fresh");
+  if (fresh.length) round++;
+  if (fresh.length && !isSkipping()) holdFor(playDeeds(fresh, casualties));
+  else if (fresh.length || changed.has("log")) present(latestDeed());
 });
 
-find("#troops").addEventListener("transitionend", makeWay);
+onSkip(() => {
+  if (timers.size) present(latestDeed());
+  timers.forEach(clearTimeout);
+  timers.clear();
+  effects.replaceChildren();
+  find("#log .building")?.classList.remove("building");
+});
+
 on("click", ".replay", (button) => perform(button.closest(".entry"), 0));
-on("click", "#skip", skip);
-field.addEventListener("pointerdown", () => omen.replaceChildren());
-addEventListener("keydown", ({ key }) => key === "Escape" && skip());

@@ -1,14 +1,11 @@
-// "Your move" in the tab's title and as a notification; and, on coming back, what happened meanwhile.
+// "Your move" in the tab's title and as a notification.
 
-import { all, find, on } from "./page.js";
+import { find, on } from "./page.js";
 import { onUpdate } from "./socket.js";
+import "./summary.js";
 
 const title = document.title;
-const missed = find("#missed-events"); // only a player has one
-const button = find("#notify");
-const SEEN = `seen ${location.pathname}`;
-
-// --- Your move
+const button = find("#notify"); // only a player has one
 
 let called = "";
 let notifier = null; // the service worker's registration, once it can be used
@@ -54,42 +51,8 @@ on("click", "#notify", async () => {
   label();
 });
 
-// --- Missed events
-
-let firstUnseen = "";
-
-const version = () => find("#version").textContent;
-
-function markLog() {
-  for (const entry of all("#log .unseen")) entry.classList.remove("unseen");
-  find(`#log [data-number="${firstUnseen}"]`)?.classList.add("unseen");
-}
-
-async function comeBack() {
-  const seen = localStorage[SEEN] ?? "";
-  if (document.hidden || seen === version()) return;
-  localStorage[SEEN] = version();
-  const reply = await fetch(`${missed.dataset.from}?seen=${seen}`).catch(() => null);
-  if (reply?.status !== 200) return;
-  missed.innerHTML = await reply.text();
-  firstUnseen = find("[data-first]", missed).dataset.first;
-  markLog();
-}
-
-on("click", "#missed-events button", () => missed.replaceChildren());
-on("pointerdown", "#field, #dock", () => missed?.replaceChildren());
-
-if (missed) {
+if (button) {
   if (canNotify()) label();
   call();
-  comeBack();
-  document.addEventListener("visibilitychange", comeBack);
-  onUpdate((changed) => {
-    call();
-    if (changed.has("log")) markLog();
-    if (!changed.has("version") || document.hidden) return;
-    // The whole table is sent to a page that has been cut off, as by a laptop's sleep.
-    if (changed.has("scenery") && changed.has("labels") && changed.has("spells")) comeBack();
-    else localStorage[SEEN] = version();
-  });
+  onUpdate(call);
 }

@@ -2,13 +2,14 @@
 
 import { clearProblem, showNotice, showProblem } from "./banner.js";
 import { mayAct } from "./clicks.js";
+import { catchUp, isBehind, isHolding, startPacing } from "./pacing.js";
 import { all, battle, find } from "./page.js";
 import { LOGGED_OUT } from "./sockets.js";
 
 const CONNECTION = { live: "Live", lost: "Reconnecting", closed: "Disconnected: reload" };
 const PATIENCE = 8000; // milliseconds, before an order with no answer is reported
 // Whatever may hold a secret. Each is filled again after the next connection, or when it is next opened.
-const SECRET = `#magic, #card, #armies, #log, #narration, #missed-events, #question, #options, #plan, #odds, #sky, #troops,
+const SECRET = `#magic, #card, #armies, #log, #log-filter optgroup, #narration, #missed-events, #question, #options, #plan, #odds, #sky, #troops,
   #labels, #pursuits, #ghosts, #remedies, #standing-form, #chat [role=log]`;
 
 const outbox = find("#outbox");
@@ -16,6 +17,7 @@ const listeners = [];
 const awaited = new Set(["version"]); // the elements in which a reply is still to come
 let swapped = new Set();
 let unanswered = null; // the timer of an order that is on its way
+let isAnnouncing = false;
 let pressed = []; // what shows that it is
 
 export const shownVersion = () => Number(find("#version").textContent);
@@ -30,6 +32,8 @@ export function setAwaited(id, isAwaited) {
 }
 
 export function send(message) {
+  // The reply would wait behind the updates that are held back. Only a query that an update itself makes may do so.
+  if (!isAnnouncing && isHolding()) catchUp();
   outbox.setAttribute("hx-vals", JSON.stringify(message));
   outbox.dispatchEvent(new Event("dispatch"));
 }
@@ -60,7 +64,7 @@ function stopWaiting() {
 }
 
 function showBusy() {
-  battle.setAttribute("aria-busy", awaited.size > 0);
+  battle.setAttribute("aria-busy", awaited.size > 0 || isBehind());
 }
 
 function showConnection(state) {
@@ -84,8 +88,12 @@ export function announce() {
   swapped = new Set();
   // A refusal may be the reply to anything.
   if (changed.has("version") || changed.has("refusal")) awaited.delete("version");
+  isAnnouncing = true;
   for (const listener of listeners) listener(changed);
+  isAnnouncing = false;
 }
+
+startPacing({ isUrgent: () => isAwaiting("version"), showBusy });
 
 battle.addEventListener("htmx:ws:after:message:incoming", () => {
   showConnection("live");

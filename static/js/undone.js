@@ -1,18 +1,13 @@
-// Strikes out the entries of the log that an undo or a rewind has taken back.
+// Strikes out the entries of the log that an undo or a rewind has taken back, and the deeds that have no others.
 
+import { numberOf } from "./deeds.js";
 import { all, find } from "./page.js";
 
-const log = find("#log");
-
-function strikeOut() {
-  for (const note of all("[data-takes-back]", log)) {
-    let entry = note;
-    for (let left = Number(note.dataset.takesBack); left && (entry = entry.previousElementSibling); left--) {
-      entry.classList.toggle("undone", entry.matches(".entry:not([data-takes-back])"));
-    }
+export function strikeOut() {
+  const spans = all("#log [data-takes-back]").map((note) => [numberOf(note) - note.dataset.takesBack, numberOf(note)]);
+  if (!spans.length) return;
+  for (const entry of all("#log .entry:not(.undone, [data-takes-back])")) {
+    if (spans.some(([first, end]) => first <= numberOf(entry) && numberOf(entry) < end)) entry.classList.add("undone");
   }
+  for (const deed of all("#log .deed:not(.undone)")) deed.classList.toggle("undone", !find(".entry:not(.undone)", deed));
 }
-
-// Entries come from the socket, and earlier ones from a button.
-new MutationObserver(strikeOut).observe(log, { childList: true });
-strikeOut();

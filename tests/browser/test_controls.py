@@ -234,21 +234,6 @@ async def test_a_label_does_not_go_behind_the_next_unit(sit_at):
     assert label < (await player.spot(36, 12))[1]
 
 
-async def test_a_combat_result_makes_way_for_those_who_flee_under_it(sit_at):
-    winners = placed("winners", "empire/greatswords", (56, 18), models=25, files=5)
-    slaves = placed("slaves", "skaven/skavenslaves", (56, 22), Side.NORTH, models=10, files=5)
-    position = south_to_play(winners, slaves, dwarf_warriors((10, 40)))
-    player = await sit_at(position, viewport={"width": 1366, "height": 768})
-    await player.hold_animations()
-    await player.click_unit("winners")
-    await player.click_unit("slaves")
-    await player.go_on_until("pursuit")
-    sheet = player.page.locator("#omen .fought")
-    await expect(sheet).to_have_attribute("data-corner", "right")
-    await player.press("Hold back")
-    await expect(sheet).not_to_have_attribute("data-corner", "right")
-
-
 async def test_a_regiment_is_dragged_and_nudged_sideways_and_turned_on_the_spot(sit_at):
     player = await sit_at(moving(halberdiers()))
     await player.drag(await player.spot(36, 14), await player.spot(34.5, 14))

@@ -34,7 +34,7 @@ async def test_the_bell_is_rung_and_the_doomwheel_is_steered_into_combat(sit_at)
     await player.press("Strike the Bell")
     await expect(page.locator("#effects .ring")).to_have_count(1)
     rolled = await player.log.locator(".chart [aria-current]").text_content()
-    await expect(page.locator("#omen [aria-current]")).to_have_text(rolled)
+    await expect(player.log.locator(".playing [aria-current]:visible")).to_have_text(rolled)
 
     await player.go_on_until("steering")
     await expect(player.card.get_by_role("heading")).to_have_text("Doomwheel")
@@ -81,7 +81,7 @@ async def test_casualties_linger_unless_motion_is_reduced_and_all_of_it_can_be_s
     slain = 10 - await player.unit("warriors").locator("[data-model]").count()
     assert slain
     await expect(player.page.locator("#effects .fallen")).to_have_count(slain * fade)
-    await player.press("Skip animation")
+    await player.key("Escape")
     await expect(player.page.locator("#effects > *")).to_have_count(0)
 
 

@@ -133,8 +133,7 @@ async def test_a_unit_is_dragged_to_its_right_place_and_a_late_player_loses(gath
     await sync_to_async(let_pass)(await Battle.objects.aget(), hours=2)
     await advance(south, "halberdiers", 1)
     await north.page.goto(south.page.url)
-    await expect(north.page.locator("#missed-events li")).to_have_text(['Halberdiers moved 1"'])
-    await expect(north.log.locator(".unseen")).to_contain_text("Halberdiers")
+    await expect(north.log.locator(".latest .gist")).to_have_text('Halberdiers: advance 1"')
     await north.press("Claim the battle")
     await expect(spectator.page.locator("#result")).to_contain_text("The Empire are out of time")
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.battles import history, mapping, services, states
 from games.battles.models import STANDING_ORDERS, Battle, Visibility
-from games.battles.scenes import log_for, scene_for
+from games.battles.scenes import log_for, scene_for, turns_for
 from games.live.extra_panels import EXTRA_PANELS
 from games.live.feeds import Feed
 from rules.analysis.standing_orders import BY_POST, StandingOrders
@@ -99,6 +99,7 @@ def test_a_feed_with_its_memo_sends_what_would_be_drawn_afresh(battle, seed):
         battle = at_random(battle, player)
         after = scene_for(battle, seats)
         log = log_for(battle, after.view.audience, limit=battle.event_count(after.view.audience) - heard)
-        assert feed.catch_up(audiences, battle.version)[seats] == changes_between(before, after, log)
+        earlier = turns_for(battle, after.view.audience, before=heard + 1)
+        assert feed.catch_up(audiences, battle.version)[seats] == changes_between(before, after, log, earlier)
     extras = "".join(panel(battle, seats) for panel in EXTRA_PANELS.values())
-    assert feed.whole(seats) == whole_of(after, log_for(battle, after.view.audience)) + extras
+    assert feed.whole(seats) == whole_of(after, turns_for(battle, after.view.audience)) + extras

@@ -12,7 +12,7 @@ from channels.testing import WebsocketCommunicator
 from config.asgi import application
 from games.battles import access, notifications, services
 from games.battles.models import Battle, Visibility
-from games.battles.scenes import log_for, scene_for
+from games.battles.scenes import log_for, scene_for, turns_for
 from games.battles.states import MOST_BEHIND, state_of
 from games.live import relay, upkeep
 from games.live.consumers import BattleConsumer
@@ -82,14 +82,15 @@ def whole(battle, seats):
     battle = Battle.objects.get(pk=battle.pk)
     scene = scene_for(battle, seats)
     asides = "".join(aside(battle, seats) for aside in EXTRA_PANELS.values())
-    return whole_of(scene, log_for(battle, scene.view.audience)) + asides
+    return whole_of(scene, turns_for(battle, scene.view.audience)) + asides
 
 
 @call
 def changes_since(before, heard, seats):
     battle = Battle.objects.get(key=before.key)
     after = scene_for(battle, seats)
-    return changes_between(before, after, log_for(battle, after.view.audience)[heard:])
+    log = log_for(battle, after.view.audience)
+    return changes_between(before, after, log[heard:], log[:heard])
 
 
 async def test_each_audience_gets_its_own_whole_view_on_connecting(knock, battle, south, north, stranger):

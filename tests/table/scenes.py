@@ -3,6 +3,7 @@
 import re
 
 from games.battles.scenes import NumberedEvent, Scene
+from games.table.deeds import Log
 from games.table.screens import Screen
 from rules import referee
 from rules.dice import SeededDice
@@ -43,7 +44,7 @@ def panel_of(name, scene):
 
 
 def changes_between(before, after, log, earlier=()):
-    return Screen(after).changes_since(Screen(before), log, earlier)
+    return Screen(after).changes_since(Screen(before), log, Log().after(earlier))
 
 
 def swapped(html):

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from games.table.deeds import Log
 from games.table.log import log_page
 from rules.dice import MISFIRE, Die
 from rules.engine.events import Chart, ChartRow, Event
@@ -11,7 +12,7 @@ from tests.table.scenes import logged
 
 
 def drawn(**details):
-    return log_page(logged(Event("SHO-7", "A roll.", **details)), "key")
+    return log_page(Log().after(logged(Event("SHO-7", "A roll.", **details))), {})
 
 
 @pytest.mark.parametrize(

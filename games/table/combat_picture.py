@@ -1,0 +1,55 @@
+"""Works out the picture of a combat: each side's blows, what they did, its score, and the Break tests."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.table.deed_outcomes import losses, score_in
+from games.table.deed_wording import Units
+from rules.engine.events import Event, EventKind
+from rules.model.units import Unit
+from rules.names import Side
+
+# Blows that hit with no roll: at a helpless enemy, or a chariot's impact.
+_SURE_BLOWS = re.compile(r": (\d+) (?:attacks? at .*|hits? at Strength \d+)\.$")
+
+
+class Corner(NamedTuple):
+    """One side of a combat."""
+
+    side: Side
+    units: list[Unit]
+    blows: int
+    hits: int
+    harm: str  # that it did
+    parts: tuple[str, ...]  # of its score
+    score: int | None
+    has_won: bool
+
+
+class Picture(NamedTuple):
+    corners: list[Corner]
+    tests: list[tuple[Unit, Event]]  # each unit's last Break test
+
+
+def picture_of(events: Sequence[Event], units: Units) -> Picture:
+    tests = {event.units[0]: event for event in events if event.kind is EventKind.BREAK_TEST}
+    corners = [_corner(side, events, units) for side in Side]
+    return Picture(corners, [(units[key], test) for key, test in tests.items() if key in units])
+
+
+def _corner(side: Side, events: Sequence[Event], units: Units) -> Corner:
+    own = [event for event in events if event.side is side]
+    rolls = [event for event in own if event.kind is EventKind.TO_HIT]
+    sure = sum(int(found[1]) for event in own if not event.kind and (found := _SURE_BLOWS.search(event.text)))
+    scored = next((event for event in own if score_in(event) is not None), None)
+    return Corner(
+        side,
+        [units[key] for key in events[0].units if key in units and units[key].side is side],
+        blows=sure + sum(len(roll.dice) for roll in rolls if roll.target),  # a re-roll names no target
+        hits=sure + sum(die >= roll.need for roll in rolls for die in roll.dice),
+        harm=losses(event for event in events if event.side is side.enemy),
+        parts=tuple(re.sub(" for (an? |the )?", " ", part) for part in scored.reasons) if scored else (),
+        score=score_in(scored) if scored else None,
+        has_won=any(event.kind is EventKind.COMBAT_RESULT for event in own),
+    )

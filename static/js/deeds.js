@@ -1,0 +1,53 @@
+// The log's deeds: which is the latest, and which has opened by itself.
+
+import { all, find, on } from "./page.js";
+
+const chronicle = find("#chronicle");
+
+let placedAt = 0; // how far this module last scrolled the log
+
+export const numberOf = (entry) => Number(entry?.dataset.number ?? -1);
+
+/** A combat's result is in its own deed, which may be above later ones, so the page's order will not do. */
+export const entriesInOrder = (selector = "") => all(`#log .entry${selector}`).sort((a, b) => numberOf(a) - numberOf(b));
+
+export const isMinor = (deed) => !find(".gist:not(.minor)", deed);
+
+/** The last deed that a player would care about. */
+export const latestDeed = () =>
+  entriesInOrder(":not(.undone)")
+    .findLast((entry) => !isMinor(entry.closest(".deed")))
+    ?.closest(".deed");
+
+/** Opens a deed to its dice or its picture, and folds the last that was opened so. */
+export function present(deed) {
+  const isFollowing = [0, placedAt].some((top) => Math.abs(chronicle.scrollTop - top) < 4);
+  for (const other of all("#log .playing").filter((each) => each !== deed)) {
+    other.classList.remove("playing", "building");
+    other.open = false;
+  }
+  if (!deed) return;
+  if (!deed.open && find(".roll, .picture", deed)) {
+    deed.classList.add("playing");
+    deed.open = true;
+  }
+  if (deed.matches(".playing")) for (const chart of all(".entry details", deed)) chart.open = true;
+  if (isFollowing) scrollTo(deed);
+}
+
+/** Scrolls the log to its foot, or as near to that as leaves the top of a deed in sight. */
+function scrollTo(deed) {
+  chronicle.scrollTop = 0;
+  if (deed.offsetParent) chronicle.scrollTop = Math.min(0, deed.offsetTop);
+  placedAt = chronicle.scrollTop;
+}
+
+// The reader takes over a deed that opened by itself, and it stays open.
+on("click", ".deed.playing > summary", (line, event) => {
+  if (event.target.closest(".name")) return;
+  event.preventDefault();
+  line.parentNode.classList.remove("playing", "building");
+});
+
+// A small screen's sheet changes its height, and shows the log only at times.
+new ResizeObserver(() => present(find("#log .playing") ?? latestDeed())).observe(chronicle);
