@@ -39,7 +39,7 @@ def summary_for(battle: Battle, side: Side) -> Context | None:
     return {
         "battle": battle,
         "since": max(since - 1, 1),
-        "title": "Their turn" if is_turn_new else "Since your last order",
+        "title": "Their turn" if is_turn_new else "Since you moved",
         "lines": sorted(kept, key=lambda told: told[0].number),
         "more": len(telling) - len(kept),
     }
