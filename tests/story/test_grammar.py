@@ -23,7 +23,7 @@ SLIPS = re.compile(
 ONE_DOES = r"is|has|was|flees|rolls|wins|obeys|pursues|charges|catches|wanders|leaves|turns|misses|lands"
 MANY_DO = r"are|have|were|flee|roll|win|pursue|catch|run|break|take"
 PLURALS = re.compile(r"(Harpies|Jezzails|Throwers|Swarms|crew)( \d+)?$")
-LONERS = re.compile(r"(Fanatic|Squig Hopper|Wild Squig|Cave Squig)( \d+)?$")  # paid for as regiments
+LONERS = re.compile(r"(Fanatic|Squig Hopper|Wild Squig|Cave Squig)$")  # paid for as regiments
 
 
 def slips_in(seed):
@@ -36,7 +36,7 @@ def slips_in(seed):
     units = story.final.units.values()
     regiments = {unit.name for unit in units if unit.category is Category.REGIMENT}
     many = {unit.name for unit in units if PLURALS.search(unit.name)} | set(
-        filterfalse(LONERS.match, regiments)
+        filterfalse(LONERS.search, regiments)
     )
     one = {unit.name for unit in units} - many
     subjects = ("|".join(map(re.escape, sorted(names))) or "nobody" for names in (many, one))

@@ -60,7 +60,7 @@ def test_orc_7_nobody_panics_for_a_wild_squig():
     )
     battle = without_dice(Field(herd, friends).position)
     triggers.ABOUT_TO_FLEE.fire(battle, herd)
-    wild = [unit for unit in battle.position.units.values() if unit.name == "Wild Squig"]
+    wild = [unit for unit in battle.position.units.values() if unit.name.endswith("Wild Squig")]
     assert wild
     assert all(actions.CAUSE_PANIC.forbidden(squig, friends) for squig in wild)
 

@@ -236,7 +236,7 @@ def hunters(at=(36, 29), facing=0, **details):
 
 
 def wild_squigs(field):
-    return [unit for unit in field.position.on_table if unit.name == "Wild Squig"]
+    return [unit for unit in field.position.on_table if unit.name.endswith("Wild Squig")]
 
 
 def test_orc_16_squigs_that_go_wild_indoors_bounce_out_or_are_lost():
