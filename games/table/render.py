@@ -7,14 +7,18 @@ from games.battles.scenes import Scene
 from games.table import odds, order_previews, selected
 from games.table.drawing.marks import marks
 from games.table.drawing.svg import joined, tag
+from games.table.drawing.threats import lines_to, outlines
 from games.table.fragments import fragment, into, into_svg
 from games.table.panels import Context
 from rules.analysis.advice import offering, offers
+from rules.analysis.advice.deploying import blind_guns
 from rules.analysis.advice.notes import changes_of_place
-from rules.analysis.advice.threats import sightings, threatened_by
+from rules.analysis.advice.threats import must_guess, reaches, sightings, threats_from
 from rules.chapters.movement.travel import hazards
+from rules.engine.views import View
+from rules.model.units import Unit
 from rules.names import Side, UnitId
-from rules.orders import Order
+from rules.orders import Deploy, Order
 from rules.refusal import Refusal
 
 
@@ -37,7 +41,9 @@ def preview(scene: Scene, order: Order) -> str:
         context: Context = {"refusal": refused}
         drawn, outlook = order_previews.crossed_out(scene.view.position, order), SafeString()
     else:
-        warnings = (plan.warning, *(text for _, text in hazards(scene.view.position, plan)))
+        warnings = [plan.warning, *(text for _, text in hazards(scene.view.position, plan))]
+        if isinstance(order, Deploy):
+            warnings += blind_guns(scene.view.position, plan)
         warning = " ".join(dict.fromkeys(filter(None, warnings)))
         sequel = " ".join((plan.outlook, *changes_of_place(scene.view.position, plan))).strip()
         context = {"plan": replace(plan, warning=warning, outlook=sequel)}
@@ -50,13 +56,25 @@ def preview(scene: Scene, order: Order) -> str:
 
 
 def survey(scene: Scene, unit_id: UnitId, threats: bool) -> str:
-    """Renders what one unit sees, and where the viewer's enemies can charge."""
-    position, seat = scene.view.position, scene.view.audience
+    """Renders what one unit sees, and where the viewer's enemies can strike."""
+    position = scene.view.position
     unit = position.standing_in(unit_id) if unit_id in position.units else None
-    enemies = [side for side in Side if threats and side is not seat]
-    dangers = marks(mark for side in enemies for mark in threatened_by(position, side))
+    dangers = _threats(scene.view, unit) if threats and position.may_measure else ""
     seen = marks(sightings(position, unit)) if unit and unit.on_table else ""
-    return into_svg("survey", joined([tag("g", dangers, class_="threats"), seen]))
+    return into_svg("survey", joined([tag("g", dangers, class_="threats"), tag("g", seen, class_="sight")]))
+
+
+def _threats(view: View, selected: Unit | None) -> SafeString:
+    """Draws every enemy's threats, and marks those that reach the viewer's selected unit."""
+    position = view.position
+    threats = [each for side in Side if side is not view.audience for each in threats_from(position, side)]
+    drawn = outlines(position.table, threats, selected.id if selected else "")
+    if not (selected and selected.on_table and selected.side is view.audience) or must_guess(
+        position, selected
+    ):
+        return drawn
+    reaching = [threat for threat in threats if reaches(position, threat, selected)]
+    return joined([drawn, lines_to(position, selected, reaching)])
 
 
 def receipt(number: int, scene: Scene) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product, starmap
-from math import cos, dist, fsum, hypot, inf, pi, radians, sin
+from math import cos, dist, fsum, hypot, inf, pi, radians, sin, sqrt
 from typing import TypeVar
 
 from rules.geometry.points import Point, Pose, bearing_to, heading, middle
@@ -13,6 +13,7 @@ TOUCH = 0.01
 T = TypeVar("T")
 
 Circle = tuple[float, float, float]  # its middle and its radius
+Bounds = tuple[float, float, float, float]  # left, right, back and front, in the frame of some pose
 Axis = tuple[float, float, float, float]  # a unit normal, and the shape's least and greatest reach along it
 
 
@@ -129,6 +130,19 @@ def bounds_of(points: Sequence[Point], margin: float = 0) -> Shape:
     )
 
 
+def bounds_in(frame: Pose, shape: Shape, margin: float = 0) -> Bounds:
+    """Returns the least rectangle round a shape that is square to a pose, with a margin."""
+    east, north = heading(frame.facing)
+    x, y = frame.x * north - frame.y * east, frame.x * east + frame.y * north
+    if frame.facing == 0:  # most frames are square to the table
+        left, right, back, front = shape.west, shape.east, shape.south, shape.north
+    elif frame.facing == 180:
+        left, right, back, front = -shape.east, -shape.west, -shape.north, -shape.south
+    else:
+        (left, right), (back, front) = shape.reach(north, -east), shape.reach(east, north)
+    return left - x - margin, right - x + margin, back - y - margin, front - y + margin
+
+
 def disc(centre: Point, radius: float, corners: int = 48) -> Shape:
     angles = (2 * pi * n / corners for n in range(corners))
     return Shape([(centre[0] + radius * cos(a), centre[1] + radius * sin(a)) for a in angles])
@@ -136,12 +150,16 @@ def disc(centre: Point, radius: float, corners: int = 48) -> Shape:
 
 def hull(points: Iterable[Point]) -> Shape:
     """Returns the smallest convex shape round some points."""
-    ordered = sorted({(round(x, 9), round(y, 9)) for x, y in points})
+    ordered = sorted({(round(x * 1e9) / 1e9, round(y * 1e9) / 1e9) for x, y in points})
 
     def half(run: Iterable[Point]) -> list[Point]:
         kept: list[Point] = []
         for point in run:
-            while len(kept) > 1 and _cross(kept[-2], kept[-1], point) <= 1e-7:
+            x, y = point
+            while len(kept) > 1:
+                (ax, ay), (bx, by) = kept[-2], kept[-1]
+                if (bx - ax) * (y - ay) - (by - ay) * (x - ax) > 1e-7:
+                    break
                 kept.pop()
             kept.append(point)
         return kept[:-1]
@@ -191,7 +209,24 @@ def nearest_points(a: Shape, b: Shape) -> tuple[float, Point, Point]:
 
 
 def gap(a: Shape, b: Shape) -> float:
-    return 0 if overlaps(a, b, 0) else nearest_points(a, b)[0]
+    if overlaps(a, b, 0):
+        return 0
+    if len(a.axes) == len(b.axes) == 2:  # two rectangles, as all bases are
+        return sqrt(min(_least_square_to_box(a, b.points), _least_square_to_box(b, a.points)))
+    return nearest_points(a, b)[0]
+
+
+def _least_square_to_box(rectangle: Shape, points: Sequence[Point]) -> float:
+    """Returns the square of the distance from a rectangle to the nearest of some points."""
+    (ux, uy, left, right), (vx, vy, back, front) = rectangle.axes
+    least = inf
+    for x, y in points:
+        u, v = x * ux + y * uy, x * vx + y * vy
+        u = left - u if u < left else u - right if u > right else 0
+        v = back - v if v < back else v - front if v > front else 0
+        if (square := u * u + v * v) < least:
+            least = square
+    return least
 
 
 def gap_to_point(shape: Shape, point: Point) -> float:
@@ -250,28 +285,32 @@ def hide_together(screens: Sequence[Shape], eye: Point, target: Shape) -> bool:
 
     It sweeps a line across the target from left to right, and passes over the shadow of each screen in one step.
     """
-    frame = Pose(*eye, bearing_to(eye, target.centre))
-    corners = [frame.to_local(point) for point in target.points]
-    if (near := min(ahead for _, ahead in corners)) <= TOUCH:
+    (x, y), (east, north) = eye, heading(bearing_to(eye, target.centre))
+    if (near := target.reach(east, north)[0] - x * east - y * north) <= TOUCH:
         return False
-    slopes = [right / ahead for right, ahead in corners]
-    slope, last = min(slopes), max(slopes)
 
-    def cuts(screen: Shape, slope: float) -> bool:
-        return bool(chord(screen, eye, frame.to_table(slope * near, near)))
+    def slopes(shape: Shape, inset: float = 0) -> list[float]:
+        found = []
+        for px, py in shape.points:
+            right, ahead = (px - x) * north - (py - y) * east, (px - x) * east + (py - y) * north
+            found.append((right - inset) / (ahead if ahead > TOUCH else TOUCH))
+        return found
 
-    def right_edge(screen: Shape) -> float:
-        points = map(frame.to_local, screen.points)
-        return min(max((right - 3 * TOUCH) / max(ahead, TOUCH) for right, ahead in points), last)
+    def end_of(slope: float) -> Point:
+        return x + near * (slope * north + east), y + near * (north - slope * east)
 
+    slope, *_, last = sorted(slopes(target))
     while slope < last:
-        end = frame.to_table(slope * near, near)
-        edges = ((right_edge(screen), screen) for screen in screens if chord(screen, eye, end))
-        # A shadow is convex, so a screen that cuts two lines cuts all those between.
-        further = next((edge for edge, screen in edges if edge > slope and cuts(screen, edge)), None)
-        if further is None:
+        end = end_of(slope)
+        for screen in screens:
+            if chord(screen, eye, end):
+                edge = min(max(slopes(screen, 3 * TOUCH)), last)
+                # A shadow is convex, so a screen that cuts two lines cuts all those between.
+                if edge > slope and chord(screen, eye, end_of(edge)):
+                    slope = edge
+                    break
+        else:
             return False
-        slope = further
     return True
 
 

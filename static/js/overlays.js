@@ -1,7 +1,7 @@
 // The ruler, and the overlays of sight and threat.
 
 import { spotAt } from "./camera.js";
-import { all, find, isGuessing, isTyping, on } from "./page.js";
+import { all, battle, find, isGuessing, isTyping, on } from "./page.js";
 import { intercept } from "./pointer.js";
 import { ask, askAhead, forget } from "./queries.js";
 import { selectedUnit } from "./selection.js";
@@ -14,17 +14,26 @@ const isOn = (aid) => buttonFor(aid)?.ariaPressed === "true" && !buttonFor(aid).
 let surveyed = "";
 
 function surveyQuery() {
-  const [unit, threats] = [isOn("sight") ? selectedUnit() : "", isOn("threats")];
+  const threats = isOn("threats");
+  const unit = threats || isOn("sight") ? selectedUnit() : "";
   return unit || threats ? { action: "survey", unit, threats } : null;
 }
 
 function survey() {
   const wanted = surveyQuery();
+  find("#survey").classList.toggle("looking", isOn("sight"));
   if (JSON.stringify(wanted) === surveyed) return;
   surveyed = JSON.stringify(wanted);
   if (wanted) return ask("survey", wanted);
   forget("survey");
   find("#survey").replaceChildren();
+}
+
+/** Shows only the threats of the enemy under the mouse, or of one whose name is pointed at. */
+function pointAt({ target, pointerType }) {
+  if (pointerType === "touch") return;
+  const { unit, lights } = target.closest("[data-unit], [data-lights]")?.dataset ?? {};
+  for (const enemy of all("#survey .enemy")) enemy.classList.toggle("pointed", enemy.dataset.enemy === (unit ?? lights));
 }
 
 function toggle(button) {
@@ -55,6 +64,7 @@ function measuring(press) {
 intercept((press) => isOn("ruler") && { begin: () => measuring(press) });
 
 on("click", "[data-aid]", toggle);
+battle.addEventListener("pointerover", pointAt);
 
 addEventListener("keydown", (event) => {
   if (isTyping(event)) return;

@@ -21,7 +21,7 @@ async def test_nothing_measures_until_both_guns_have_guessed_and_then_the_bows_h
     )
     player = await sit_at(opening(field, MOVEMENT), **screen)
     page = player.page
-    ruler, threats = page.locator("#ruler"), page.locator("#survey .threats .arc")
+    ruler, threats = page.locator("#ruler"), page.locator("#survey .enemy")
     await player.key("r", "t", "v")
     await player.drag(await player.spot(10, 10), await player.spot(13, 14))
     await expect(ruler).to_be_visible()

@@ -101,8 +101,8 @@ async def test_a_gunner_measures_sees_his_odds_and_changes_his_guess(sit_at):
     await expect(player.page.locator("#ruler")).to_have_text('5.0"')
     await player.select("gun")
     await player.key("v", "t")
-    await expect(player.page.locator("#survey text")).to_have_text('20"')
-    await expect(player.page.locator("#survey .threats .arc")).to_have_count(1)
+    await expect(player.page.locator("#survey .sight text")).to_have_text('20"')
+    await expect(player.page.locator("#survey .enemy")).to_have_count(1)
 
     await expect(player.card.get_by_role("button", name="Fire at Clanrats")).to_contain_text(" slain")
     await player.press("Fire at Clanrats")

@@ -129,7 +129,7 @@ def test_slow_odds_are_fetched_apart_from_the_card_for_each_target():
 def test_sight_and_threats_are_drawn_for_those_who_measure():
     drawn = render.survey(game(troops("empire/halberdiers"), MOVEMENT, away=15).scene(SOUTH), "us", True)
     assert "15&quot;" in drawn
-    assert drawn.count("mark arc") == 2
+    assert drawn.count("mark arc") == drawn.count('class="enemy"') == 1
 
 
 @pytest.mark.parametrize(

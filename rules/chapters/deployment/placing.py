@@ -7,27 +7,28 @@ from math import dist, inf
 
 from msgspec.structs import replace
 
-from rules.chapters.deployment.packing import is_crowded, own_outline, snug_poses, taken_in_row
+from rules.chapters.deployment.lanes import Lanes
+from rules.chapters.deployment.packing import Packing, is_crowded, own_outline, taken_in_row
 from rules.chapters.deployment.widths import other_widths
 from rules.chapters.deployment.zones import Front, Zone
 from rules.chapters.movement.free_moves import TETHER
 from rules.chapters.movement.rates import wheels_only
 from rules.chapters.movement.surroundings import Surroundings
 from rules.chapters.movement.terrain_effects import obstacles_under
-from rules.chapters.shooting.methods import needs_clear_line, weapon_of
+from rules.chapters.shooting.methods import weapon_of
 from rules.geometry.points import Point, Pose
-from rules.geometry.shapes import TOUCH, Shape, bounds_of, box, overlaps
+from rules.geometry.shapes import TOUCH, Shape, bounds_in, bounds_of, box, overlaps
 from rules.geometry.tolerances import CLEARANCE
 from rules.model.position import Position
 from rules.model.terrain import Ground, Table
-from rules.model.units import Category, Unit, Whereabouts, remembered
+from rules.model.units import Category, Unit, Whereabouts
 from rules.utils.sorting import lazily_sorted
 
 _ELBOW_ROOM = (1.2, 0.05)  # between friends: enough to wheel in, or failing that, any at all
 _TEAM_ROOM = 0.8  # round a team, so that it is plain whose it is
 _SPOTS_WEIGHED = 14
+_BLOCKED = 10_000  # for a blocked lane: far more than all other costs together
 _LANE = 14  # how far ahead it cares what lies
-_FIELD_OF_FIRE = 24  # how far ahead of a gun that needs a clear line no friend should stand
 _ROUND_A_CENTRE = 6  # how wide it goes where there are several fronts, so that it still faces the enemy
 _TO_A_HILL = 8  # how far a gun that leans one way will go aside for high ground
 _CROWDING = 8  # for each friend that a front has already, where there are several
@@ -53,28 +54,29 @@ def best_place(position: Position, unit: Unit, zone: Zone, lean: float | None = 
     zone = replace(zone, shuns=tuple(s for s in zone.shuns if s.near(zone.area, zone.distance + 0.01)))
     if follows(unit) and (team := beside_regiment(position, unit, zone)):
         return team
-    if placed := _as_formed(position, unit, zone, lean):
-        return placed
-    for files in other_widths(unit, zone):
-        reformed = unit.formation.arrange(unit, files)
+    packing = Packing(position, unit, zone)
+    if not zone.backs_to_edge and len(zone.fronts) == 1 and is_crowded(position, unit.side, zone):
+        return next(
+            filter(None, (_packed(position, each, zone, packing) for each in _widths(unit, zone))), None
+        )
+    for formed in _widths(unit, zone):
         # Packing is much the quicker way to learn that there is no room.
-        may_fit = zone.backs_to_edge or _packed(position, reformed, zone)
-        if may_fit and (placed := _as_formed(position, reformed, zone, lean)):
+        may_fit = formed is unit or zone.backs_to_edge or _packed(position, formed, zone, packing)
+        if may_fit and (placed := _in_line(position, formed, zone, lean)):
+            return placed
+        if may_fit and not zone.backs_to_edge and (placed := _packed(position, formed, zone, packing)):
             return placed
     return None
 
 
-def _as_formed(position: Position, unit: Unit, zone: Zone, lean: float | None) -> Unit | None:
-    if zone.backs_to_edge:
-        return _in_line(position, unit, zone, lean)
-    if len(zone.fronts) == 1 and is_crowded(position, unit.side, zone):
-        return _packed(position, unit, zone)
-    return _in_line(position, unit, zone, lean) or _packed(position, unit, zone)
+def _widths(unit: Unit, zone: Zone) -> Iterator[Unit]:
+    yield unit
+    yield from (unit.formation.arrange(unit, files) for files in other_widths(unit, zone))
 
 
-def _packed(position: Position, unit: Unit, zone: Zone) -> Unit | None:
+def _packed(position: Position, unit: Unit, zone: Zone, packing: Packing) -> Unit | None:
     shape = own_outline(unit)
-    for pose in (pose for front in zone.fronts for pose in snug_poses(position, unit, shape, zone, front)):
+    for pose in packing.snug_poses(shape):
         placed = standing(unit, pose.at, pose.facing)
         if _is_free(position, shape, pose, zone, Surroundings(position, placed, 0), 0):
             return placed
@@ -87,23 +89,22 @@ def _in_line(position: Position, unit: Unit, zone: Zone, lean: float | None) -> 
     around = Surroundings(position, standing(unit, zone.area.centre, unit.side.forward))
     around = around.within(bounds_of(zone.area.points, max(_ELBOW_ROOM) + CLEARANCE))
     friends = position.friends_of(unit)
-    minds_guns = any(map(needs_clear_line, (unit, *friends)))
-    for keeps_clear, elbow_room in product((True, False) if minds_guns else (False,), _ELBOW_ROOM):
-        best, least, to_weigh = None, inf, inf if wheels_only(unit) else _SPOTS_WEIGHED
-        rows = (row for front in zone.fronts for row in _rows(position, unit, zone, front, elbow_room, lean))
-        for cost, at, facing in lazily_sorted(rows):
+    lines = [_Line(position, unit, zone, front, lean) for front in zone.fronts]
+    best, least = None, inf
+    for elbow_room in _ELBOW_ROOM:
+        to_weigh = inf if wheels_only(unit) else _SPOTS_WEIGHED
+        for cost, at, facing in lazily_sorted(row for line in lines for row in line.rows(elbow_room)):
             if cost >= least or not to_weigh:
                 break
             if not _is_free(position, shape, pose := Pose(*at, facing), zone, around, elbow_room):
                 continue
-            if keeps_clear and _masks_a_gun(position, standing(unit, at, facing)):
-                continue
             to_weigh -= 1
             if (whole_cost := cost + _penalty(position.table, unit, friends, pose)) < least:
                 best, least = pose, whole_cost
-        if best:
-            return standing(unit, best.at, best.facing)
-    return None
+        if best and least < _BLOCKED / 2:
+            break
+        least -= _BLOCKED / 2  # so that a tighter place is taken only for a clearer lane
+    return best and standing(unit, best.at, best.facing)
 
 
 def places_on_the_edge(position: Position, unit: Unit, zone: Zone) -> Iterator[Unit]:
@@ -121,56 +122,71 @@ def beside_regiment(position: Position, team: Unit, zone: Zone | None = None) ->
     regiment = position.regiment_of(team)
     left, right, _ = regiment.tray
     around = Surroundings(position, standing(team, regiment.pose.at, regiment.pose.facing), TETHER * 2)
+    lanes, is_settled = Lanes(position, team, regiment.pose), not (zone and zone.backs_to_edge)
+    first_base = bounds_in(team.pose, team.footprint[0])
     for elbow_room, back, out in product((_TEAM_ROOM, 0), range(TETHER + 1), (1, 2, 3, 4)):
         for x in (right + out + team.frontage / 2, left - out - team.frontage / 2):
-            placed = standing(team, regiment.pose.to_table(x, -back), regiment.pose.facing)
+            if elbow_room and lanes.blocked_in_row(-back, [x]):
+                continue
+            pose = regiment.pose.shifted(x, -back)
+            if is_settled and around.obstruction([box(pose, *first_base)]):
+                continue  # a quick first test
+            placed = standing(team, pose.at, pose.facing)
             if zone and zone.backs_to_edge:
                 placed = zone.backed(placed)
             if around.obstruction(placed.footprint):
                 continue
             if zone and (not zone.holds(placed) or zone.is_too_near(placed.outline)):
                 continue
-            if elbow_room and _masks_a_gun(position, placed):
-                continue
             if not elbow_room or not any(placed.is_within(elbow_room, f) for f in position.friends_of(team)):
                 return placed
     return None
 
 
-def _rows(
-    position: Position, unit: Unit, zone: Zone, front: Front, elbow_room: float, lean: float | None
-) -> Iterator[tuple[float, Callable[[], Iterator[_Spot]]]]:
-    """Yields rows of places for the middle of its front, each after the least that a place in it can cost.
+class _Line:
+    """The places along one front for the middle of a unit's front, and what each costs it."""
 
-    Places that are plainly taken are left out.
-    """
-    half = int(front.half)
-    shoots, rides = weapon_of(unit), wheels_only(unit) or any(part.steed for part in unit.parts)
-    wide = half * (0.8 if rides else 0.6 if unit.machine else 0.45 if shoots else 0)
-    wide = min(wide, _ROUND_A_CENTRE) if len(zone.fronts) > 1 else wide
-    crests = [hill.summit for hill in position.table.hills if unit.machine]
-    posts = [-wide, wide]
-    if lean is not None:
-        posts = [lean * half * (0.9 if wide else 0.65)]
-        crests = [crest for crest in crests if abs(front.pose.to_local(crest)[0] - posts[0]) < _TO_A_HILL]
-    facing_so = sum(friend.pose.facing == front.pose.facing for friend in position.troops(unit.side))
-    crowding = _CROWDING * facing_so * (len(zone.fronts) > 1)
-    asides = {
-        across: min(abs(across - posts[0]), abs(across - posts[-1])) for across in range(-half, half + 1)
-    }
+    def __init__(self, position: Position, unit: Unit, zone: Zone, front: Front, lean: float | None) -> None:
+        self._front, self._shape = front, own_outline(unit)
+        self._lanes = Lanes(position, unit, front.pose)
+        half, has_others = int(front.half), len(zone.fronts) > 1
+        shoots, rides = weapon_of(unit), wheels_only(unit) or any(part.steed for part in unit.parts)
+        wide = half * (0.8 if rides else 0.6 if unit.machine else 0.45 if shoots else 0)
+        wide = min(wide, _ROUND_A_CENTRE) if has_others else wide
+        crests = [hill.summit for hill in position.table.hills if unit.machine]
+        left, right = -wide, wide
+        if lean is not None:
+            left = right = lean * half * (0.9 if wide else 0.65)
+            crests = [crest for crest in crests if abs(front.pose.to_local(crest)[0] - left) < _TO_A_HILL]
+        self._crests = crests
+        facing_so = [
+            friend for friend in position.friends_of(unit) if friend.pose.facing == front.pose.facing
+        ]
+        self._friends = [bounds_in(front.pose, friend.outline) for friend in facing_so]
+        self._crowding = _CROWDING * len(facing_so) * has_others
+        self._asides = {n: min(abs(n - left), abs(n - right)) for n in range(-half, half + 1)}
+        self._backs = (
+            [front.depth + self._shape.south] if zone.backs_to_edge else range(0, int(front.depth), 3)
+        )
 
-    def spots(back: float) -> Iterator[_Spot]:
-        for across in asides.keys() - taken_in_row(position, unit, front, back, elbow_room):
-            at, cost = front.pose.to_table(across, -back), asides[across] + 4 * back + crowding
-            for crest in crests:
+    def rows(self, elbow_room: float) -> Iterator[tuple[float, Callable[[], Iterator[_Spot]]]]:
+        """Yields rows of places, each after the least that a place in it can cost."""
+        for back in self._backs:
+            aheads = (self._front.pose.to_local(crest)[1] for crest in self._crests)
+            has_crest = any(abs(ahead + back) < _BY_A_CREST + TOUCH for ahead in aheads)
+            least = -_ON_A_CREST if has_crest else 4 * back + self._crowding
+            yield least, partial(self._spots, back, elbow_room)
+
+    def _spots(self, back: float, elbow_room: float) -> Iterator[_Spot]:
+        """Yields a row's places, without those that are plainly taken."""
+        pose = self._front.pose
+        places = self._asides.keys() - taken_in_row(self._shape, self._friends, back, elbow_room)
+        blocked = self._lanes.blocked_in_row(-back, places)
+        for across in places:
+            at, cost = pose.to_table(across, -back), self._asides[across] + 4 * back + self._crowding
+            for crest in self._crests:
                 cost = min(cost, 2 * dist(at, crest) - _ON_A_CREST) if dist(at, crest) < _BY_A_CREST else cost
-            yield cost, at, front.pose.facing
-
-    for back in (
-        [front.depth + own_outline(unit).south] if zone.backs_to_edge else range(0, int(front.depth), 3)
-    ):
-        has_crest = any(abs(front.pose.to_local(crest)[1] + back) < _BY_A_CREST + TOUCH for crest in crests)
-        yield min(4 * back + crowding, -_ON_A_CREST if has_crest else inf), partial(spots, back)
+            yield cost + _BLOCKED * blocked.get(across, 0), at, pose.facing
 
 
 def _is_free(
@@ -199,23 +215,6 @@ def _penalty(table: Table, unit: Unit, friends: list[Unit], pose: Pose) -> float
     in_line = [friend for friend in friends if overlaps(column, friend.outline)]
     # A hill lets it see over troops below, but not over a gun on the same hill.
     return penalty + sum(30 if _obstructs(unit, friend) else 0 if on_high else 6 for friend in in_line)
-
-
-def _masks_a_gun(position: Position, placed: Unit) -> bool:
-    """Returns whether it stands before a gun that cannot fire over friends, or is such a gun and stands behind one."""
-    friends = position.friends_of(placed)
-    return any(
-        overlaps(field, other.outline)
-        for gun in (placed, *friends)
-        if (field := _field_of_fire(gun))
-        for other in (friends if gun is placed else [placed])
-    )
-
-
-@remembered
-def _field_of_fire(unit: Unit) -> Shape | None:
-    """Returns the ground ahead of a gun that needs a clear line."""
-    return box(unit.pose, unit.tray[0], unit.tray[1], 0, _FIELD_OF_FIRE) if needs_clear_line(unit) else None
 
 
 def _obstructs(one: Unit, other: Unit) -> bool:

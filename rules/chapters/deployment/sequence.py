@@ -1,8 +1,11 @@
 """Deploys the armies, a choice at a time (BAT-8, BAT-9)."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from rules.battle import Battle, step
+from rules.chapters.deployment.lanes import needs_a_lane
 from rules.chapters.deployment.orders import infiltrates, plan_automatically
 from rules.chapters.deployment.placing import follows
 from rules.chapters.harm.casualties import destroy
@@ -32,18 +35,22 @@ def choices(position: Position, side: Side) -> Choices:
     """Returns what a side has still to place: each regiment with its team, the machines, the monsters and the
     characters.
     """
-    late = scenario_of(position.terms).held_back(position, side)
-    waiting = [u for u in in_reserve(position, side) if u.id not in late and not infiltrates(position, u)]
     groups: Choices = {}
-    for unit in sorted(waiting, key=_precedence):
+    for unit in sorted(_waiting(position, side), key=_precedence):
         groups.setdefault(_choice_of(unit), []).append(unit)
     return groups
 
 
+def _waiting(position: Position, side: Side) -> Iterator[Unit]:
+    late = scenario_of(position.terms).held_back(position, side)
+    return (u for u in in_reserve(position, side) if u.id not in late and not infiltrates(position, u))
+
+
 @remembered
-def _precedence(unit: Unit) -> tuple[bool, bool, bool]:
-    """Puts characters last. A gun that cannot fire over friends comes first, while the front line has room for it."""
-    return _choice_of(unit) == CHARACTERS, bool(unit.attached_to), not needs_clear_line(unit)
+def _precedence(unit: Unit) -> tuple[bool, ...]:
+    """Puts characters last. Units that need clear ground ahead come first, while the front line has room for them."""
+    is_character = _choice_of(unit) == CHARACTERS
+    return is_character, bool(unit.attached_to), not needs_clear_line(unit), not needs_a_lane(unit)
 
 
 @remembered
@@ -72,7 +79,7 @@ def deploy_choice(battle: Battle, side_name: str) -> None:
     side, position = Side(side_name), battle.position
     if _begin_choice(battle, side):
         battle.then(deploy_choice, side.enemy)
-    elif choices(position, side.enemy):
+    elif any(_waiting(position, side.enemy)):
         scenario_of(position.terms).instead_of_deploying(battle, side)
         battle.then(deploy_choice, side.enemy)
 
@@ -104,7 +111,7 @@ def finish_choice(battle: Battle, *unit_ids: UnitId) -> None:
     ]:
         _place_one(battle, side, waiting)
         battle.then(finish_choice, *unit_ids)
-    elif not choices(battle.position, side) and side not in battle.position.deployment.finished:
+    elif not any(_waiting(battle.position, side)) and side not in battle.position.deployment.finished:
         deployment = battle.position.deployment
         battle.update(deployment=replace(deployment, finished=(*deployment.finished, side)))
 

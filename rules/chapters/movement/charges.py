@@ -70,7 +70,7 @@ def order_a_charge(battle: Battle, *ready: UnitId) -> None:
 def _compel_charges(battle: Battle) -> None:
     position = battle.position
     for unit in position.troops(position.active):
-        if _is_bound_to_charge(unit):
+        if is_bound_to_charge(unit):
             battle.then(frenzied_charge, unit.id)
         for guest in unit.guests:
             if Trait.FRENZY in guest.part.rules:
@@ -305,13 +305,13 @@ def targets_in_reach(position: Position, unit: Unit) -> list[Unit]:
     return [enemy for enemy in seen if find_charge(position, unit, enemy, faces_threatened(unit, enemy)[0])]
 
 
-def _is_bound_to_charge(unit: Unit) -> bool:
+def is_bound_to_charge(unit: Unit) -> bool:
     return is_frenzied(unit) or Trait.EAGER in unit.rules
 
 
 def compelling_targets(position: Position, unit: Unit) -> list[Unit]:
     """Returns the enemies of which a frenzied unit must charge one (PSY-17)."""
-    if not _is_bound_to_charge(unit) or not may_charge(position, unit):
+    if not is_bound_to_charge(unit) or not may_charge(position, unit):
         return []
     return [enemy for enemy in targets_in_reach(position, unit) if enemy.living]
 
