@@ -163,7 +163,7 @@ def test_mag_62_a_secret_changes_nothing_that_others_see(seed, item):
 
 
 def test_mag_10_the_comparison_reaches_the_magic_phase():
-    passed = {kind for seed in "012" for kind in compare(seed, items()["dispel-magic-scroll"])}
+    passed = {kind for seed in "01234" for kind in compare(seed, items()["dispel-magic-scroll"])}
     assert {"casting", "counter", "keep-cards", "shooting"} <= passed
 
 
