@@ -1,7 +1,7 @@
 // Keeps in sight whatever the question concerns. A small screen also zooms in on it.
 
 import { frame, reveal, showWholeTable } from "./camera.js";
-import { all, find, isDragging, isSmallScreen, unitsShowing } from "./page.js";
+import { all, find, isDragging, isSmallScreen, on, unitsShowing } from "./page.js";
 import { called, selectedUnit } from "./selection.js";
 import { onUpdate } from "./socket.js";
 
@@ -29,7 +29,7 @@ function showQuestion() {
   if (now === framed) return;
   framed = now;
   const units = asked ? unitsShowing(called()) : [];
-  if (units.length) show(units);
+  if (units.length) show([...units, ...all("#pursuits > *")]);
   else if (isSmallScreen()) showWholeTable();
 }
 
@@ -39,6 +39,8 @@ function showChoices() {
   else if (isSmallScreen()) reveal(selectedAndChoices());
   pickedFromList = "";
 }
+
+on("change", "[name=spell]", showChoices);
 
 onUpdate((changed) => {
   if (changed.has("version")) showQuestion();

@@ -16,6 +16,8 @@ from tests.server import Server
 expect.set_options(timeout=30_000)
 
 DESKTOP = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
+# Without it, the enemy's deeds are played one at a time.
+AT_ONCE = "if (origin !== 'null') localStorage.pace ??= 'instant'"
 UNREACHABLE = ("WebSocket connection", "htmx: htmx:ws:error")  # said while a test has the server stopped
 
 
@@ -64,6 +66,7 @@ async def visit(server, browser, tolerated):
     async def visit(path, cookies=(), **device):
         context = await browser.new_context(base_url=server.url, **DESKTOP | device)
         await context.add_init_script(FAST_HAND)
+        await context.add_init_script(AT_ONCE)
         await context.add_cookies(cookies)
         page = await context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))

@@ -488,7 +488,7 @@ def chip(unit):
 
 
 def _exact(kind, *steps, unit="halberdiers"):
-    return (chip(unit), "[data-fold=exact]:not([open]) summary", *steps, f"form[data-kind={kind}] button")
+    return (chip(unit), *steps, f"form[data-kind={kind}] button")
 
 
 _WHOLE_LINE = "[data-line=all]"

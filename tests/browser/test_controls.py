@@ -59,7 +59,6 @@ async def test_a_unit_is_moved_with_the_keyboard_alone(sit_at):
 async def test_exact_manoeuvres(sit_at):
     player = await sit_at(moving(halberdiers()))
     await player.click_unit("halberdiers")
-    await player.card.get_by_text("Exact manoeuvres").click()
     await player.card.get_by_label("inches ahead").fill("1.5")
     await player.card.get_by_role("button", name="Advance", exact=True).click()
     await player.at_rest()
@@ -72,10 +71,11 @@ async def test_exact_manoeuvres(sit_at):
 async def test_an_illegal_order_is_refused_with_its_rule(sit_at):
     player = await sit_at(moving(halberdiers()))
     await player.click_unit("halberdiers")
-    await player.card.get_by_text("Exact manoeuvres").click()
     await player.card.get_by_label("inches ahead").fill("30")
     await player.key("Enter")
-    await expect(player.page.get_by_role("alert").get_by_role("link")).to_have_text(re.compile("MOV-"))
+    await expect(player.page.get_by_role("alert").get_by_role("link")).to_have_attribute(
+        "href", "/rules/#MOV-7"
+    )
     assert await place_of(player, "halberdiers") == (36, 15)
 
 
@@ -127,9 +127,8 @@ async def test_fire_is_divided(sit_at):
     lords = [placed(f"lord-{x}", "dwarfs/general", (x, 25), Side.NORTH) for x in (33, 39)]
     player = await sit_at(shooting(bows, *lords))
     await player.click_unit("bows")
-    await player.card.get_by_text("Divide fire").click()
     await player.card.get_by_label("shots").fill("3")
-    await player.card.get_by_role("button", name="Shoot", exact=True).click()
+    await player.card.get_by_role("button", name="Divide fire").click()
     await expect(player.log.locator(".roll").first.locator(".die")).to_have_count(3)
 
 

@@ -62,8 +62,6 @@ async def test_a_course_is_given_exactly_or_by_turning_the_ghost(sit_at):
     await player.key("e", "e")
     await expect(player.plan).to_contain_text("right after")
     await expect(player.plan).not_to_contain_text("at the start")
-    if await player.card.get_by_label("inches before the wheel").is_hidden():
-        await player.card.get_by_text("Exact course").click()
     await player.card.get_by_label("inches before the wheel").fill("2")
     await player.card.get_by_label("degrees right").fill("-30")
     await expect(player.plan).to_contain_text('30° left after 2"')

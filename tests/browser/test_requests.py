@@ -133,7 +133,6 @@ async def test_two_clicks_on_a_slow_form_make_one_army(open_page, south):
 async def test_a_slow_double_click_gives_one_order(sit_at):
     player = await sit_at(moving())
     await player.click_unit("halberdiers")
-    await player.card.get_by_text("Exact manoeuvres").click()
     await player.card.get_by_label("inches ahead").fill("1")
     before = await player.version()
     await player.card.get_by_role("button", name="Advance", exact=True).click()

@@ -223,7 +223,6 @@ async def test_a_refused_order_leaves_its_form_as_it_was_typed(marching):
     player, replies = marching
     replies.release()
     await player.click_unit("halberdiers")
-    await player.card.get_by_text("Exact manoeuvres").click()
     await player.card.get_by_label("inches ahead").fill("30")
     await player.at_rest()
     replies.hold()

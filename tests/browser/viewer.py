@@ -72,7 +72,10 @@ class Viewer:
         return int(await self.page.locator("#version").text_content())
 
     async def catches_up_with(self, other):
-        await self._until("#version", str(await other.version()))
+        await self.shows_version(await other.version())
+
+    async def shows_version(self, version):
+        await self._until("#version", str(version))
         await self.at_rest()
 
     async def asked(self):

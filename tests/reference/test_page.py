@@ -58,3 +58,10 @@ def test_an_overlong_query_is_refused(client):
 
 def test_linked_text_stays_text():
     assert link_rules("<b> (ART-19)") == '&lt;b&gt; (<a href="/rules/#ART-19">ART-19</a>)'
+
+
+def test_one_rule_can_be_fetched_alone(client, db):
+    entry = client.get(reverse("reference:rule", args=["MOV-19"])).text
+    assert entry.count("<article") == 1
+    assert 'id="MOV-19"' in entry
+    assert client.get(reverse("reference:rule", args=["MOV-999"])).status_code == 404

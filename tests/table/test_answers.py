@@ -4,7 +4,6 @@ import re
 from math import copysign
 
 import pytest
-from django.utils.html import strip_tags
 from msgspec.structs import replace
 
 from games.table.screens import Screen
@@ -37,7 +36,7 @@ def panel(played):
 def primary(played, kind):
     assert played.state.question.kind == kind
     (label,) = re.findall(r'class="button primary[^>]*>(.*?)(?:<small|</button)', panel(played))
-    return strip_tags(label).strip()
+    return re.sub("<.*?>", "", label).strip()
 
 
 @pytest.mark.parametrize(

@@ -36,11 +36,12 @@ def scene_of(*units, **options):
     return Game(south_to_play(*units, **options)).scene(Side.SOUTH)
 
 
-def test_a_hopeless_charge_is_folded_away_but_can_still_be_pointed_at():
-    scene = scene_of(halberdiers(), dwarf_cannon(), dwarf_warriors((46, 40)))
-    shown, folded = render.selection(scene, "halberdiers").split('<details data-fold="doubtful">')
-    assert re.findall(r'data-target="(\w+)"', shown) == ["gun"]
-    assert re.findall(r'data-target="(\w+)"', folded.split("</details>")[0]) == ["warriors"]
+def test_a_hopeless_charge_comes_last_and_is_marked_as_doubtful():
+    scene = scene_of(halberdiers(), dwarf_warriors((46, 40)), dwarf_cannon())
+    choices, _ = render.selection(scene, "halberdiers").split('class="facts"')
+    offers = re.findall(r'class="button offer( doubtful)?[^>]*data-target="(\w+)"', choices)
+    assert offers == [("", "gun"), (" doubtful", "warriors")]
+    assert "<details" not in choices
 
 
 def test_a_heros_pistol_does_not_make_his_regiment_one_that_stands_to_shoot():
