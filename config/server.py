@@ -14,6 +14,7 @@ from daphne import http_protocol, server
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 
+from games.live import writers
 from rules.utils.caching import Memo
 
 # On Windows the loop uses select(), which raises past 512 sockets and so ends the server.
@@ -30,6 +31,14 @@ def adapt(daphne: server.Server, before_shutdown: Callable[[], None]) -> None:
     http_protocol.WebRequest = _BoundedRequest
     daphne.ws_factory.protocol = _DirectSocket
     server.reactor.addSystemEventTrigger("before", "shutdown", before_shutdown)
+    create = daphne.create_application
+
+    def create_with_writer(protocol: Any, scope: dict[str, Any]) -> Any:
+        if isinstance(protocol, _DirectSocket):
+            scope["extensions"] = {writers.EXTENSION: {"text": protocol.serverSend}}
+        return create(protocol, scope)
+
+    daphne.create_application = create_with_writer
     if most := MOST_CONNECTIONS:
         build = daphne.http_factory.buildProtocol
 
@@ -57,9 +66,8 @@ class _DirectSocket(WebSocketProtocol):  # type: ignore[misc]
             self.dropConnection(abort=True)
             return
         sent = 0 if queued or not transport.connected else transport.writeSomeData(frame)
-        if sent != len(
-            frame
-        ):  # Twisted queues the rest, and deals with any error that came in place of a count
+        if sent != len(frame):
+            # Twisted queues the rest, and deals with any error that came in place of a count.
             transport.write(frame[sent:] if isinstance(sent, int) else frame)
 
 

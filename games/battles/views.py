@@ -14,7 +14,9 @@ from games.battles.states import state_of
 from rules.utils.data_files import army_text
 
 
+# A battle's colours never change, but a new release may write them differently.
 @require_safe
+@cache_control(private=True, max_age=3600, stale_while_revalidate=30 * 24 * 3600)
 def colours(request: HttpRequest, key: str) -> HttpResponse:
     """Serves the armies' colours as a style sheet, since the content security policy allows no styles in a page."""
     battle = battle_for(request.user, key)

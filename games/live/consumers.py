@@ -20,6 +20,7 @@ from games.limits.locks import lock_named
 from games.limits.rates import MESSAGES
 from games.live.inbox import Inbox
 from games.live.relay import Relay
+from games.live.writers import Writer, writer_for
 from games.table import render
 from games.table.socket_messages import (
     CommandMessage,
@@ -46,6 +47,7 @@ class BattleConsumer(AsyncWebsocketConsumer):
     channel_layer_alias = "none"  # the relay listens for all of a battle's sockets
     seats: Seats
     is_guest: bool
+    show: Writer
     _relay: Relay
     _refused = 0
 
@@ -64,7 +66,7 @@ class BattleConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self._key = self.scope["url_route"]["kwargs"]["key"]
         self._user = cast(Visitor, self.scope["user"])
-        self._caller = caller_on(self.scope)
+        self._caller, self.show = caller_on(self.scope), writer_for(self.scope, self.send)
         try:
             battle = await in_worker(battle_for, self._user, self._key)
         except Http404:
@@ -87,22 +89,19 @@ class BattleConsumer(AsyncWebsocketConsumer):
             self._refused += 1
             if self._refused >= MOST_REFUSED:
                 raise
-            await self.show(render.refusal(refusal))
+            self.show(render.refusal(refusal))
 
     async def _answer(self, message: SocketMessage | Refusal) -> None:
         try:
             await self._act_on(message)
         except Refusal as refusal:
-            await self.show(render.refusal(refusal))
+            self.show(render.refusal(refusal))
         except (OperationalError, InternalError) as error:  # which is PostgreSQL's, when it is read-only
             logger.error("The database refused a message of battle %s: %s", self._key, error)
-            await self.show(render.refusal(Refusal("", "That could not be saved. Try again in a moment.")))
+            self.show(render.refusal(Refusal("", "That could not be saved. Try again in a moment.")))
         except Exception:
             logger.exception("Battle %s could not deal with %r", self._key, message)
-            await self.show(render.refusal(Refusal("", "The referee failed on that. Nothing has changed.")))
-
-    async def show(self, html: str) -> None:
-        await self.send(html)
+            self.show(render.refusal(Refusal("", "The referee failed on that. Nothing has changed.")))
 
     def _paid_for(self, text: str | None) -> SocketMessage | Refusal:
         try:
@@ -130,7 +129,7 @@ class BattleConsumer(AsyncWebsocketConsumer):
 
     async def _reply(self, number: int, draw: Callable[..., str], *about: object) -> None:
         scene = self._relay.scene(self.seats)
-        await self.show(render.receipt(number, scene) + await in_worker(draw, scene, *about))
+        self.show(render.receipt(number, scene) + await in_worker(draw, scene, *about))
 
     def _command(self, message: CommandMessage) -> None:
         user = self._user

@@ -8,7 +8,6 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -19,8 +18,10 @@ from games.battles.models import Battle, Seats, Visibility
 from games.battles.scenes import Scene
 from games.live.extra_panels import EXTRA_PANELS
 from games.live.feeds import Feed, Updates
+from games.live.writers import Writer
 from games.table import render
 from games.workers import pubsub
+from games.workers.tasks import start_task
 from games.workers.threads import in_worker
 from rules.refusal import Refusal
 
@@ -33,8 +34,7 @@ logger = logging.getLogger(__name__)
 class Viewer(Protocol):
     seats: Seats
     is_guest: bool  # he was let in though the battle was private
-
-    async def show(self, html: str) -> None: ...
+    show: Writer
 
     async def close(self, code: int) -> None: ...
 
@@ -55,7 +55,6 @@ class Relay:
         self._key, self._loop = key, asyncio.get_running_loop()
         self._feed, self._drawing = Feed(key), threading.Lock()
         # Only the event loop changes the rest.
-        self._sending = asyncio.Lock()  # so that each viewer gets each version once, and in order
         self._members: dict[Seats, set[Viewer]] = {}
         self._viewers: set[Viewer] = set()  # the members who have had the whole view, and so get changes
         self._scenes: dict[Seats, Scene] = {}
@@ -92,7 +91,7 @@ class Relay:
         return self._scenes[seats]
 
     async def show_whole(self, viewer: Viewer) -> None:
-        await asyncio.wrap_future(await in_worker(self._draw, self._catch_up, viewer))
+        await in_worker(self._draw, self._catch_up, viewer)
 
     async def look_again(self, *, panels: bool = False) -> None:
         """Reads the battle again and sends any change, in case notices were lost."""
@@ -109,7 +108,7 @@ class Relay:
     def _catch_up(self, announced: int = 0) -> Updates:
         return self._feed.catch_up(self._members, announced)
 
-    def _draw(self, draw: Callable[[], Updates], newcomer: Viewer | None = None) -> Future[None]:
+    def _draw(self, draw: Callable[[], Updates], newcomer: Viewer | None = None) -> None:
         """Draws updates, and a newcomer's whole view, and has the event loop send them after any earlier ones."""
         delivery: _Delivery | Exception
         with self._drawing:
@@ -119,40 +118,40 @@ class Relay:
                 delivery = _Delivery(updates, self._feed.scenes, is_private, newcomer, whole)
             except Exception as error:
                 delivery = error
-            return asyncio.run_coroutine_threadsafe(self._deliver(delivery), self._loop)
+            self._loop.call_soon_threadsafe(self._deliver, delivery)
 
-    async def _deliver(self, delivery: _Delivery | Exception) -> None:
-        async with self._sending:
-            try:
-                if isinstance(delivery, Exception):
-                    raise delivery
-                await self._send(delivery)
-            except ObjectDoesNotExist:
-                await self._dismiss(SHUT_OUT, render.refusal(Refusal("", "This battle has been deleted.")))
-            except Exception:
-                logger.exception("The relay of battle %s failed; its viewers will connect again.", self._key)
-                await self._dismiss(START_AFRESH)
+    def _deliver(self, delivery: _Delivery | Exception) -> None:
+        try:
+            if isinstance(delivery, Exception):
+                raise delivery
+            self._send(delivery)
+        except ObjectDoesNotExist:
+            self._dismiss(SHUT_OUT, render.refusal(Refusal("", "This battle has been deleted.")))
+        except Exception:
+            logger.exception("The relay of battle %s failed; its viewers will connect again.", self._key)
+            self._dismiss(START_AFRESH)
 
-    async def _send(self, delivery: _Delivery) -> None:
+    def _send(self, delivery: _Delivery) -> None:
         self._scenes |= delivery.scenes
         if delivery.is_private:
             for spectator in [each for each in self._members.get((), ()) if not each.is_guest]:
-                self.leave(spectator)
-                await spectator.close(SHUT_OUT)
+                self._close(spectator, SHUT_OUT)
         for seats, html in sorted(delivery.updates.items(), reverse=True):  # players first
             for viewer in self._viewers.intersection(self._members.get(seats, ())) if html else ():
-                await viewer.show(html)
+                viewer.show(html)
         if (newcomer := delivery.newcomer) and newcomer in self._members.get(newcomer.seats, ()):
             self._viewers.add(newcomer)
-            await newcomer.show(delivery.whole)
+            newcomer.show(delivery.whole)
 
-    async def _dismiss(self, code: int, last_word: str = "") -> None:
-        self._end()  # first, so that a page which connects again gets a new relay
+    def _dismiss(self, code: int, last_word: str = "") -> None:
         for member in [member for members in self._members.values() for member in members]:
-            self.leave(member)
             if last_word:
-                await member.show(last_word)
-            await member.close(code)
+                member.show(last_word)
+            self._close(member, code)
+
+    def _close(self, viewer: Viewer, code: int) -> None:
+        self.leave(viewer)
+        start_task(viewer.close(code))
 
     def _end(self) -> None:
         if RELAYS.get(self._key) is self:

@@ -46,3 +46,12 @@ def test_a_private_battles_colours_are_private(browser_of, battle, south, strang
     Battle.objects.update(visibility="private")
     assert browser_of(south).get(f"/colours/{battle.key}.css")["Content-Type"] == "text/css"
     assert browser_of(stranger).get(f"/colours/{battle.key}.css").status_code == 404
+
+
+def test_a_browser_keeps_the_colours_but_not_a_refusal_and_no_proxy_keeps_either(
+    browser_of, battle, south, stranger
+):
+    Battle.objects.update(visibility="private")
+    kept = browser_of(south).get(f"/colours/{battle.key}.css")["Cache-Control"].split(", ")
+    assert {"private", "max-age=3600"} <= set(kept)
+    assert "Cache-Control" not in browser_of(stranger).get(f"/colours/{battle.key}.css")

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from tests.server import PATIENCE, ROOT
 
-# It sends messages of the sizes that it is given, and then says how many bytes it queued for the first.
+# It sends messages of the sizes that it is given, in both ways, and then says how many bytes it queued for each.
 ECHO = """
 import json, socket, sys
 from daphne.server import Server
@@ -24,14 +24,16 @@ async def application(scope, receive, send):
     sizes = json.loads((await receive())["text"])
     (protocol,) = (each for each in daphne.connections if getattr(each, "state", 0) == 3)
     protocol.transport.socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-    queued = []
+    queued, write = [], scope["extensions"][ours.writers.EXTENSION]["text"]
     for number, size in enumerate(sizes):
-        await send({"type": "websocket.send", "text": f"{number}é" + "x" * size})
+        text = f"{number}é" + "x" * size
+        await send({"type": "websocket.send", "text": text}) if number % 2 else write(text)
         queued.append(len(protocol.transport.dataBuffer) + protocol.transport._tempDataLen)
     await send({"type": "websocket.send", "text": json.dumps(queued)})
     await receive()  # a socket that is closed is dropped after a second, whatever it has queued
     await send({"type": "websocket.close"})
     await send({"type": "websocket.send", "text": "too late"})
+    write("too late")
     print("survived", flush=True)
 
 def ready():

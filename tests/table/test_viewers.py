@@ -22,7 +22,7 @@ class Viewer:
     def __init__(self, *seats):
         self.seats, self.heard = seats, asyncio.Queue()
 
-    async def show(self, html):
+    def show(self, html):
         self.heard.put_nowait(html)
 
     async def close(self, code):
