@@ -18,6 +18,7 @@ from games.limits import concurrency
 from games.limits.callers import TooMuch, caller_on
 from games.limits.locks import lock_named
 from games.limits.rates import MESSAGES
+from games.live import pointing
 from games.live.inbox import Inbox
 from games.live.relay import Relay
 from games.live.writers import Writer, writer_for
@@ -27,6 +28,7 @@ from games.table.socket_messages import (
     Concede,
     Delegate,
     Give,
+    PointAt,
     Preview,
     Select,
     SocketMessage,
@@ -124,6 +126,8 @@ class BattleConsumer(AsyncWebsocketConsumer):
                 await self._reply(message.number, render.selection, message.unit)
             case Survey():
                 await self._reply(message.number, render.survey, message.unit, message.threats)
+            case PointAt():
+                await in_worker(pointing.point, self._relay.scene(self.seats), message.spots)
             case Sync():
                 await self._relay.show_whole(self)
 

@@ -16,6 +16,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from games.battles import notifications
 from games.battles.models import Battle, Seats, Visibility
 from games.battles.scenes import Scene
+from games.live import pointing
 from games.live.extra_panels import EXTRA_PANELS
 from games.live.feeds import Feed, Updates
 from games.live.writers import Writer
@@ -102,8 +103,13 @@ class Relay:
     def _hear(self, notice: pubsub.Notice) -> None:
         if "panel" in notice:
             self._draw(partial(self._feed.extra_panel, notice["panel"]))
+        elif "pointer" in notice:
+            self._draw(partial(self._for_players, pointing.drawn(notice["pointer"], notice["spots"])))
         else:
             self._draw(partial(self._catch_up, notice["version"]))
+
+    def _for_players(self, html: str) -> Updates:
+        return {seats: html for seats in self._feed.scenes if seats}
 
     def _catch_up(self, announced: int = 0) -> Updates:
         return self._feed.catch_up(self._members, announced)

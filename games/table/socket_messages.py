@@ -1,12 +1,12 @@
 """Defines and decodes the messages that a battle page sends down its socket. Unknown fields are ignored."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rules.names import Side
-from rules.orders import Name, Order, read_order
+from rules.orders import Name, Order, Spot, read_order
 from rules.refusal import Refusal
 from rules.utils.decoding import convert
 
@@ -60,12 +60,17 @@ class UndoOrder(_Message, frozen=True, tag="undo"):
     version: int
 
 
+class PointAt(_Message, frozen=True, tag="point"):
+    cost: ClassVar[int] = 50  # more than its work, so that nobody can bury his opponent's table
+    spots: Annotated[tuple[Spot, ...], Meta(min_length=1, max_length=2)]  # of a ping, or of an arrow
+
+
 class Sync(_Message, frozen=True, tag="sync"):
     cost: ClassVar[int] = 50
 
 
 CommandMessage = Give | Delegate | Concede | UndoOrder  # these change the battle
-SocketMessage = CommandMessage | Preview | Select | Survey | Sync
+SocketMessage = CommandMessage | Preview | Select | Survey | PointAt | Sync
 
 
 def read_message(text: str | None) -> SocketMessage:

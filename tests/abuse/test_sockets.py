@@ -26,6 +26,7 @@ MESSAGES = {
     "select": ({"unit": "s-boyz"}, "shown shown shown shown"),
     "survey": ({"unit": "s-boyz", "threats": True}, "shown shown shown shown"),
     "preview": ({"order": ADVANCE}, "barred barred barred shown"),
+    "point": ({"spots": [[10, 10], [20, 20]]}, "watching watching shown shown"),
     "sync": ({}, "shown shown shown shown"),
     "order": ({"order": ADVANCE}, "watching watching refused done"),
     "undo": ({}, "watching watching refused done"),

@@ -88,6 +88,13 @@ def test_chat_proposals_and_the_headcount_cross_between_processes(pair, play):
         north.reach(play.version + 1)
 
 
+def test_pointing_crosses_between_processes(pair, play):
+    here, there = pair
+    with play.page(here, SOUTH) as south, play.page(there, NORTH) as north:
+        south.send(action="point", spots=[[10, 10], [20, 20]])
+        assert "translate(20 -20)" in north.until('id="pointing"')
+
+
 def test_the_computer_answers_a_player_who_moves_from_process_to_process(pair):
     player = new_player()
     battle = start(player, computer())
