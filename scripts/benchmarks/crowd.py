@@ -1,10 +1,14 @@
-"""The most orders a second that a site takes from a crowd, with its 95th percentile within three times idle."""
+"""The most orders a second that a site keeps taking from a crowd, with a 95th percentile within three times idle.
+
+Short trials find a rate to begin a long run at. A run that fails begins again at a lower rate.
+"""
 
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from math import inf, sqrt
 from pathlib import Path
 from statistics import mean, median
@@ -17,10 +21,16 @@ from benchmarks.figures import Run, percentile, print_table
 from benchmarks.server import ROOT
 
 BATTLES = 200
-# Orders at each battle: to warm up, for the idle figure, at each rate that is tried, and while memory is watched.
-WARM_UP, IDLE, TRIAL, SOAK = 1, 3, 5, 8
-TRIALS, SOAKS = 6, 5
-ORDERS_IN_ALL = WARM_UP + 2 * IDLE + TRIALS * TRIAL + SOAKS * SOAK
+# Orders at each battle: to warm up, for the idle figure, in a short trial, and at most in one leg of the long run.
+WARM_UP, IDLE, TRIAL, LEG = 1, 3, 2, 8
+TRIALS, LEGS, MOST_LEGS = 4, 5, 10  # the last counts the legs of runs that failed too
+ORDERS_IN_ALL = WARM_UP + 2 * IDLE + TRIALS * TRIAL + MOST_LEGS * LEG
+LEG_SECONDS = 12
+SLOWEST_TAIL = 3  # times the idle one
+MOST_GROWTH = 1.1  # of memory in the long run; a battle keeps more facts and drawings as it is played
+BACKING_OFF = 0.8  # of a rate, for the next run
+
+Row = tuple[object, ...]
 
 _PROGRAM = "import django; django.setup(); from benchmarks.crowded_site import serve_rounds; serve_rounds()"
 
@@ -51,40 +61,86 @@ class Search:
 
     def __init__(self, name: str, checkout: Path, crowd: Crowd) -> None:
         self.name, self._checkout, self._crowd = name, checkout, crowd
-        self.held, self.failed = 0.0, inf
+        self._held, self._failed = 0.0, inf  # in short trials
+        self._rate = 0.0  # of the long run
+        self._legs: list[Outcome] = []
 
     def __enter__(self) -> Self:
         program = f"import sys; sys.path[:0] = ['.', 'scripts']; {_PROGRAM}"
         self._site = subprocess.Popen(
             [sys.executable, "-c", program], cwd=self._checkout, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
-        self._ask(self._crowd)
-        self.play(Round(WARM_UP))
-        self.idle = self.play(Round(IDLE))
+        self._tell(self._crowd)  # sites are set up side by side
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._site.communicate()
 
+    def wait_until_ready(self) -> None:
+        self._answer()
+
     def play(self, asked: Round) -> Outcome:
-        return json.decode(self._ask(asked), type=Outcome)
+        self._tell(asked)
+        return json.decode(self._answer(), type=Outcome)
 
-    def try_next_rate(self) -> tuple[object, ...]:
-        """Tries a rate between the highest that held and the lowest that failed, and returns a row for the table."""
-        if self.held:
-            rate = min(1.4 * self.held, sqrt(self.held * self.failed))
+    def time_when_idle(self) -> None:
+        self.play(Round(WARM_UP))
+        self.idle = self.play(Round(IDLE))
+
+    def try_next_rate(self) -> Row:
+        """Tries a rate between the highest that held and the lowest that failed."""
+        if self._held:
+            rate = min(1.4 * self._held, sqrt(self._held * self._failed))
         else:
-            rate = min(700 / mean(self.idle.times), self.failed / 1.4)
+            rate = min(700 / mean(self.idle.times), self._failed / 1.4)
         outcome = self.play(Round(TRIAL, rate))
-        ratio = outcome.tail / self.idle.tail
-        self.held, self.failed = (rate, self.failed) if ratio <= 3 else (self.held, rate)
-        return self.name, round(rate), median(outcome.times), outcome.tail, ratio
+        if outcome.tail <= SLOWEST_TAIL * self.idle.tail:
+            self._held = rate
+        else:
+            self._failed = rate
+        self._rate = BACKING_OFF * (self._held or self._failed)
+        return self._row("Trial", rate, outcome)
 
-    def _ask(self, request: object) -> bytes:
+    @property
+    def has_lasted(self) -> bool:
+        return len(self._legs) == LEGS
+
+    def run_next_leg(self) -> Row:
+        """Adds a leg to the long run, and judges the whole run so far."""
+        rate = self._rate
+        orders = min(max(round(rate * LEG_SECONDS / self._crowd.battles), 1), LEG)
+        self._legs.append(self.play(Round(orders, rate)))
+        whole, what = self._whole_run(), f"Leg {len(self._legs)}"
+        has_grown = whole.megabytes > MOST_GROWTH * self._legs[0].megabytes
+        if has_grown or whole.tail > SLOWEST_TAIL * self.idle.tail:
+            self._rate, self._legs, what = BACKING_OFF * rate, [], f"{what}, failed"
+        return self._row(what, rate, whole)
+
+    def result(self) -> Row:
+        idle = self.name, median(self.idle.times), self.idle.tail
+        if not self._legs:
+            return *idle, "None lasted", "", "", ""
+        whole = self._whole_run()
+        memory = f"{self._legs[0].megabytes} to {whole.megabytes}"
+        rate = f"{self._rate:.0f}" + (
+            "" if self.has_lasted else f", for only {len(self._legs)} of {LEGS} legs"
+        )
+        return *idle, rate, len(whole.times), whole.tail, memory
+
+    def _whole_run(self) -> Outcome:
+        return Outcome([ms for leg in self._legs for ms in leg.times], self._legs[-1].megabytes)
+
+    def _row(self, what: str, rate: float, outcome: Outcome) -> Row:
+        times = median(outcome.times), outcome.tail, outcome.tail / self.idle.tail
+        return self.name, what, round(rate), *times, outcome.megabytes
+
+    def _tell(self, request: object) -> None:
         assert self._site.stdin
-        assert self._site.stdout
         self._site.stdin.write(json.encode(request) + b"\n")
         self._site.stdin.flush()
+
+    def _answer(self) -> bytes:
+        assert self._site.stdout
         return self._site.stdout.readline() or sys.exit(f"{self.name} has failed.")
 
 
@@ -97,12 +153,6 @@ def measure(run: Run) -> None:
             searches.append(stack.enter_context(Search(f"One process, at {run.against}", checkout, alone)))
         find_most(searches)
         ours = searches[0]
-        soaks = [ours.play(Round(SOAK, ours.held)) for _ in range(SOAKS)]
-        times = [ms for soak in soaks for ms in soak.times]
-        print(
-            f"Over {len(times):,} more orders at that rate, the 95th percentile was {percentile(times, 95):.1f} ms."
-        )
-        print(f"Resident megabytes meanwhile: {', '.join(str(soak.megabytes) for soak in soaks)}.")
         ratio = ours.play(Round(IDLE, beside_thought=True)).tail / ours.idle.tail
         print(
             f"Beside the computer's turns and simulated odds, the idle 95th percentile is {ratio:.2f} times as long."
@@ -110,13 +160,20 @@ def measure(run: Run) -> None:
 
 
 def find_most(searches: list[Search]) -> None:
+    for search in searches:
+        search.wait_until_ready()
+    for search in searches:
+        search.time_when_idle()
+    trials = (search.try_next_rate() for _ in range(TRIALS) for search in searches)
+    legs = (search.run_next_leg() for _ in range(MOST_LEGS) for search in searches if not search.has_lasted)
     print_table(
-        ("Site", "Orders a second", "Median ms", "95th percentile ms", "That to the idle figure"),
-        (search.try_next_rate() for _ in range(TRIALS) for search in searches),
+        ("Site", "Round", "Orders a second", "Median ms", "95th percentile ms", "That to idle", "MB"),
+        chain(trials, legs),
     )
+    idle = "Idle median ms", "Idle 95th percentile ms"
     print_table(
-        ("Site", "Idle median ms", "Idle 95th percentile ms", "Most orders a second"),
-        ((each.name, median(each.idle.times), each.idle.tail, round(each.held)) for each in searches),
+        ("Site", *idle, "Most orders a second", "Held for, orders", "Their 95th percentile ms", "MB"),
+        (search.result() for search in searches),
     )
 
 
