@@ -15,7 +15,6 @@ from games.battles.models import Battle, Visibility
 from games.battles.scenes import log_for, scene_for, turns_for
 from games.battles.states import MOST_BEHIND, state_of
 from games.live import relay, upkeep
-from games.live.consumers import BattleConsumer
 from games.live.extra_panels import EXTRA_PANELS
 from games.table import render
 from games.table.screens import Screen
@@ -287,7 +286,8 @@ async def test_an_order_that_lands_while_a_page_connects_is_not_lost(visit, batt
 
 async def test_if_a_send_fails_the_viewers_are_told_to_connect_again(visit, battle, monkeypatch, caplog):
     pages = [await visit(battle, battle.south), await visit(battle)]
-    monkeypatch.setattr(BattleConsumer, "show", lambda *_: 1 / 0)
+    for viewer in relay.RELAYS[battle.key]._viewers:
+        monkeypatch.setattr(viewer, "show", lambda _: 1 / 0)
     await call(answer)(battle)
     assert [(await page.receive_output(PATIENCE))["code"] for page in pages] == [relay.START_AFRESH] * 2
     assert "ZeroDivisionError" in caplog.text
