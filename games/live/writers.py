@@ -1,4 +1,4 @@
-"""Writes to a WebSocket by one plain call. ASGI's `send` goes through every wrapper, for each of hundreds of viewers."""
+"""Writes to a WebSocket by one plain call, since ASGI's `send` goes through every wrapper for each viewer."""
 
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any
@@ -7,7 +7,8 @@ from games.workers.tasks import start_task
 
 Writer = Callable[[str], None]
 
-EXTENSION = "misfire.write"  # of an ASGI scope; its `text` is a writer, which does nothing once the socket is closing
+# The name of an ASGI extension. Its `text` is a writer, which does nothing once the socket is closing.
+EXTENSION = "misfire.write"
 
 
 def writer_for(scope: Mapping[str, Any], send: Callable[[str], Coroutine[Any, Any, None]]) -> Writer:
