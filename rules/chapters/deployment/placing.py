@@ -104,7 +104,7 @@ def _in_line(position: Position, unit: Unit, zone: Zone, lean: float | None) -> 
         if best and least < _BLOCKED / 2:
             break
         least -= _BLOCKED / 2  # so that a tighter place is taken only for a clearer lane
-    return best and standing(unit, best.at, best.facing)
+    return standing(unit, best.at, best.facing) if best else None
 
 
 def places_on_the_edge(position: Position, unit: Unit, zone: Zone) -> Iterator[Unit]:
