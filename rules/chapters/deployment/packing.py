@@ -65,10 +65,10 @@ class Packing:
         ]
 
 
-def taken_in_row(shape: Shape, friends: list[Bounds], back: float, elbow_room: float) -> set[int]:
-    """Returns the places across a front at which an outline, so far back, would be too near to a friend's."""
+def taken_in_row(shape: Shape, plots: list[Bounds], back: float, elbow_room: float) -> set[int]:
+    """Returns the places across a front at which an outline, so far back, would be too near to some plots."""
     reach, taken = elbow_room - _GAP, set[int]()
-    for left, right, rear, fore in friends:
+    for left, right, rear, fore in plots:
         if rear + _GAP < shape.north - back and shape.south - back < fore - _GAP:
             taken.update(range(ceil(left - shape.east - reach), floor(right - shape.west + reach) + 1))
     return taken

@@ -162,7 +162,9 @@ class _Line:
         facing_so = [
             friend for friend in position.friends_of(unit) if friend.pose.facing == front.pose.facing
         ]
-        self._friends = [bounds_in(front.pose, friend.outline) for friend in facing_so]
+        self._taken = [bounds_in(front.pose, friend.outline) for friend in facing_so]
+        for west, east, back, fore in (bounds_in(front.pose, shape) for shape in zone.shuns):
+            self._taken.append((west, east, back - zone.distance, fore + zone.distance))
         self._crowding = _CROWDING * len(facing_so) * has_others
         self._asides = {n: min(abs(n - left), abs(n - right)) for n in range(-half, half + 1)}
         self._backs = (
@@ -180,7 +182,7 @@ class _Line:
     def _spots(self, back: float, elbow_room: float) -> Iterator[_Spot]:
         """Yields a row's places, without those that are plainly taken."""
         pose = self._front.pose
-        places = self._asides.keys() - taken_in_row(self._shape, self._friends, back, elbow_room)
+        places = self._asides.keys() - taken_in_row(self._shape, self._taken, back, elbow_room)
         blocked = self._lanes.blocked_in_row(-back, places)
         for across in places:
             at, cost = pose.to_table(across, -back), self._asides[across] + 4 * back + self._crowding

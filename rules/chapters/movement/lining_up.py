@@ -112,19 +112,22 @@ def close_behind(
 ) -> Unit:
     """Moves those who found no place as far toward the fight as they can go, without touching the enemy."""
     surroundings = Surroundings(position, unit, reach, margin=CLEARANCE)
-    # Found beforehand, since each move shifts the frame in which the stands were given.
+    taken = {model.id: unit.bases[model.id] for model in unit.standing}
+    poses: dict[ModelId, Pose] = {}
     starts = {stand: stand_pose(unit, stand) for stand in laggards}
     for stand in sorted(starts, key=lambda stand: dist(starts[stand].at, toward)):
         start = starts[stand]
         course, shape = bearing_to(start.at, toward), centred_box(start, *stand_size(stand))
         step = heading(course)
         room, _ = surroundings.room(shape, step, min(reach, dist(start.at, toward)))
-        for key, base in unit.bases.items():
-            if all(model.id != key for model in stand):
+        own = {model.id for model in stand}
+        for key, base in taken.items():
+            if key not in own:
                 room = approach(shape, step, room, base)
         room = go(position.table, shape, step, room, mobility_of(unit), reach, reach / 2).inches
-        unit = standing_at(unit, poses_on(stand, start.moved(course, room)))
-    return unit
+        poses |= poses_on(stand, start.moved(course, room))
+        taken |= {model.id: centred_box(poses[model.id], *model.part.base) for model in stand}
+    return standing_at(unit, poses) if poses else unit
 
 
 def _side_of(centre: Pose, width: float, depth: float, face: Face, stand_off: float = 0) -> Edge:
