@@ -16,7 +16,9 @@ const button = find("#follow");
 const isAsked = () => Boolean(find("#question .asked"));
 const isFollowing = () => button.ariaPressed === "true" && !isAsked();
 
-let action = { ids: [], isDeed: false, at: 0 };
+const actionOf = (ids, details) => ({ ids, marks: [], isDeed: false, at: 0, ...details });
+
+let action = actionOf([]);
 let restsUntil = 0;
 let pending = null;
 let hasLetGo = false; // because the viewer steered, and not by the switch
@@ -36,8 +38,9 @@ function look() {
   clearTimeout(pending);
   pending = null;
   if (!isFollowing()) return;
-  const units = unitsShowing(action.ids);
-  const elements = action.isDeed ? [...units, ...all("#effects > .mark")] : units;
+  // The table also holds the marks of deeds that are still to be played.
+  const marks = all("#effects > .mark").filter((mark) => action.marks.includes(mark.innerHTML));
+  const elements = [...unitsShowing(action.ids), ...marks];
   if (!action.ids.length) showWholeTable();
   else if (!elements.length || isWellInView(elements, action.isDeed ? FOR_A_DEED : FOR_A_MOVE)) return;
   else frame(elements);
@@ -46,16 +49,24 @@ function look() {
 
 /** Goes at once to some units, or with none to the whole table, if the camera is following. */
 export function cutTo(ids) {
-  action = { ids, isDeed: true, at: 0 };
+  action = actionOf(ids, { isDeed: true });
   look();
 }
 
-document.addEventListener("played", ({ detail: { dataset } }) => {
-  const [ids, now] = [dataset.about?.split(" ") ?? [], performance.now()];
-  if (!ids.length && dataset.kind !== "turn") return;
-  if (!ids.length || dataset.kind === "combat" || now - action.at > TOGETHER) action = { ids: [], isDeed: false, at: now };
+/** A deed is shown whole from its start. The small moves of a phase are one deed, and are shown one by one. */
+function entriesShownWith(entry) {
+  const deed = entry.closest('details.deed:not([data-topic="moves"])');
+  return deed ? all(".entry", deed) : [entry];
+}
+
+document.addEventListener("played", ({ detail: entry }) => {
+  const [entries, now] = [entriesShownWith(entry), performance.now()];
+  const ids = entries.flatMap(({ dataset }) => dataset.about?.split(" ") ?? []);
+  if (!ids.length && entry.dataset.kind !== "turn") return;
+  if (!ids.length || now - action.at > TOGETHER) action = actionOf([], { at: now });
   action.ids.push(...ids);
-  action.isDeed ||= DEEDS.includes(dataset.kind);
+  action.marks.push(...entries.flatMap((each) => all(".mark", each)).map((mark) => mark.innerHTML));
+  action.isDeed ||= entries.some(({ dataset }) => DEEDS.includes(dataset.kind));
   if (isFollowing()) pending ??= setTimeout(look, Math.max(restsUntil - now, 30));
 });
 

@@ -77,7 +77,7 @@ let waitingSince = isAsked() ? null : performance.now();
 /** Lets the sound of the enemy's last deed finish first. */
 function call() {
   if (timeLeft()) setTimeout(call, timeLeft());
-  else if (isAsked()) play("yourMove");
+  else if (isAsked()) play("yourMove", -1);
 }
 
 onUpdate(() => {

@@ -33,6 +33,7 @@ async def test_a_spectator_looks_back_while_the_battle_goes_on(visit, south, nor
     page, moved = viewer.page, await viewer.table()
     place = page.locator("#place")
 
+    await viewer.press("Menu")
     await page.get_by_role("link", name="Replay").click()
     await expect(place).to_have_text("Order 2 of 2")
     await viewer.key("ArrowLeft")

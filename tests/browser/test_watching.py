@@ -10,6 +10,7 @@ from games.battles import services
 from rules.names import Phase, Side
 from rules.orders import Move
 from tests.browser.conftest import session_of
+from tests.browser.everyone import findings
 from tests.spectators.test_replay_graph import charged
 from tests.table.positions import dwarf_warriors, halberdiers, placed, south_to_play
 
@@ -117,6 +118,7 @@ async def test_a_replay_jumps_by_its_graph_and_between_key_moments(visit, south,
     await viewer.key("n")
     await expect(page.locator("#moment")).to_contain_text("Halberdiers charge Warriors.")
     assert await viewer.version() == battle.version
+    assert await findings(page, "#reel, #tools") == []
     await page.locator("#track").tap(position={"x": 2, "y": 20})
     await expect(page.locator("#version")).to_have_text("1")
     await expect(page.locator("#moment")).to_be_empty()
