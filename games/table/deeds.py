@@ -190,7 +190,8 @@ def _is_plain(event: Event) -> bool:
 def _continues(deed: Deed, event: Event) -> bool:
     """Returns whether an event is part of the deed that is under way."""
     first, last, topic = deed.first, deed.standing[-1].event, _topic_of(event)
-    if event.heading or not event.rule or topic is Topic.SPELL or event.phase is not first.phase:
+    is_later_phase = event.phase and last.phase and event.phase is not last.phase
+    if event.heading or not event.rule or topic is Topic.SPELL or is_later_phase:
         return False
     match deed.topic:
         case Topic.HEADING | Topic.TAKING_BACK:

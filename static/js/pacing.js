@@ -46,8 +46,8 @@ export function catchUp() {
 
 function count(socket) {
   heard.add(socket);
-  // By capturing, it hears of a message before hx-ws does.
-  socket.addEventListener("message", () => ++waiting > MOST_BEHIND && held && catchUp(), { capture: true });
+  // hx-ws may begin on a message before this hears of it, and the count is then -1 for that moment.
+  socket.addEventListener("message", () => ++waiting > MOST_BEHIND && held && catchUp());
 }
 
 /** `isUrgent` says whether the page awaits an order's result or a new socket's whole scene, which are never held. */
@@ -57,7 +57,7 @@ export function startPacing({ isUrgent, showBusy }) {
     const { socket } = detail.connection;
     queueMicrotask(() => event.defaultPrevented && showBusy()); // a reply that is dropped has no event after it
     if (socket && !heard.has(socket)) count(socket);
-    else waiting = Math.max(waiting - 1, 0);
+    else waiting--;
     isSkipped = skipped > 0;
     detail.cancelled ||= dropped > 0;
     [skipped, dropped] = [Math.max(skipped - 1, 0), Math.max(dropped - 1, 0)];
