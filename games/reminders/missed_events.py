@@ -32,7 +32,7 @@ def summary_for(battle: Battle, side: Side) -> Context | None:
     if len(deeds) < 2:
         return None
     telling = [(deed, gist) for deed, gist in deeds if gist.weight > Weight.ORDINARY] or deeds
-    kept = sorted(telling, key=lambda told: told[1].weight)[-MOST_LINES:]
+    kept = sorted(telling, key=lambda told: (told[0].topic is Topic.COMBAT, told[1].weight))[-MOST_LINES:]
     since = (
         battle.log.filter(**{f"{count}__gte": first}).order_by("version").values_list("version", flat=True)[0]
     )

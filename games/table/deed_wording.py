@@ -28,8 +28,8 @@ _TELLING = (EventKind.RUN_DOWN, EventKind.CAPTURE, EventKind.SPECIAL)
 class Weight(IntEnum):
     MINOR = 0  # bookkeeping, which is never given as the latest news
     ORDINARY = 1
-    NOTABLE = 2  # harm and spells
-    MAJOR = 3  # charges, combats and flight
+    NOTABLE = 2  # harm, spells and fleeing on
+    MAJOR = 3  # charges, combats and taking flight
 
 
 class Gist(NamedTuple):
@@ -60,7 +60,7 @@ def _ending(events: Sequence[Event], units: Units) -> Gist:
 
 def _tests(events: Sequence[Event], units: Units) -> Gist:
     tested = [units[key] for key in _distinct(key for event in events for key in event.units[:1])]
-    names = {test[1] if (test := _TEST.match(event.text)) else "test" for event in events}
+    names = {found[1] if (found := _TEST.match(event.text)) else "test" for event in events}
     test = names.pop() if len(names) == 1 else "test"
     what = f" their {test}s" if len(events) > 1 else f" the {test}"
     return Gist(joined([_doing(tested, "pass"), what]), Weight.MINOR) if tested else _heading(events, units)
@@ -163,9 +163,9 @@ def _anything(events: Sequence[Event], units: Units) -> Gist:
         words = joined([_doing(targets, "fail"), f" the {test[1]}{flight}"])
     elif fled or main.kind in (EventKind.RUN_DOWN, EventKind.CAPTURE):  # their verbs agree with the name
         words = _own_words(replace(main, text=main.text.replace(": ", " ", 1)), units)
-    if fled or main.kind is EventKind.RUN_DOWN:
+    if (fled and main.kind) or (main.kind is EventKind.RUN_DOWN and "destroy" in main.text):
         weight = Weight.MAJOR
-    elif main.kind in _TELLING or main.succeeded is False or any(event.chart for event in events):
+    elif fled or main.kind in _TELLING or main.succeeded is False or any(event.chart for event in events):
         weight = Weight.NOTABLE
     else:
         weight = Weight.ORDINARY

@@ -3,7 +3,7 @@
 import { takeCasualties, takeFallen, takeRunner } from "./casualties.js";
 import { entriesInOrder, isMinor, latestDeed, present } from "./deeds.js";
 import { holdFor, isSkipping, onSkip, pace } from "./pacing.js";
-import { all, find, on } from "./page.js";
+import { all, battle, find, on } from "./page.js";
 import { onUpdate } from "./socket.js";
 
 // Milliseconds from an entry to the next, by the first of these that it has.
@@ -43,6 +43,14 @@ function perform(entry, delay) {
   play(marks, delay);
 }
 
+/** A replay times its next step by the effects' delays, so it needs one even for a deed that draws nothing. */
+function endMarker() {
+  if (!battle.matches(".replaying")) return [];
+  const marker = document.createElementNS(effects.namespaceURI, "g");
+  marker.classList.add("mark", "path");
+  return [marker];
+}
+
 /** Opens a deed. A combat whose result is new builds it up a part at a time. */
 function open(deed, entries, beat) {
   present(deed);
@@ -68,7 +76,7 @@ function playDeeds(fresh, casualties) {
       if (entry.matches('[data-kind="casualties"]')) play(takeFallen(casualties, entry), clock);
       if (!isMinor(deed)) clock += timeOf(BEATS, entry) * scale;
     }
-    if (deed === deeds.at(-1)) play(casualties, clock);
+    if (deed === deeds.at(-1)) play([...casualties, ...endMarker()], clock);
     clock += pauseAfter(deed) * scale;
   }
   return clock;

@@ -196,7 +196,9 @@ def test_events_that_do_not_give_their_phase_are_grouped_into_the_same_combats_a
     old = [replace(entry, event=replace(entry.event, phase=None)) for entry in heard]
 
     def told(entries):
-        return [deed.number for deed in Log().after(entries).deeds if deed.topic in (Topic.COMBAT, Topic.SPELL)]
+        return [
+            deed.number for deed in Log().after(entries).deeds if deed.topic in (Topic.COMBAT, Topic.SPELL)
+        ]
 
     assert told(old) == told(heard) != []
 
