@@ -1,5 +1,7 @@
 // The battle page's script: pointer work and animation. Every rule is the server's.
 
+// Tools have their say in a press in the order of their imports.
+import "./pointing.js";
 import "./overlays.js";
 import "./casting.js";
 import "./chat.js";
@@ -17,7 +19,6 @@ import "./multi-select.js";
 import "./names.js";
 import "./screen-reader.js";
 import "./odds.js";
-import "./pointing.js";
 import "./referee.js";
 import "./referee-panel.js";
 import "./reminders.js";
