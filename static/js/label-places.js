@@ -1,7 +1,7 @@
 // Finds a free place for each label. Lengths are pixels of the screen, and a box is { left, top, right, bottom }.
 
 const GAP = 2; // between a label and anything else
-const STEPS = [-18, -9, 0, 7, 15, 24, 34]; // out from the unit's box, which has empty corners if it stands aslant
+const STEPS = [0, -9, -18, 7, 15, 24, 34]; // out from the unit's box, which has empty corners if it stands aslant
 const SLIDES = [0, -0.2, 0.2, -0.4, 0.4]; // along it, as shares of its length and the label's
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0]];
 const AMBIGUOUS = 22; // the cost of a place that is nearer to another unit than to its own
@@ -66,7 +66,8 @@ function cheapest(unit, places, { taken, rivals = [], reach = Infinity }) {
     const least = SHORTENED * shortened + (form.isNamed ? 0 : NAMELESS);
     if (best?.cost <= least) break;
     for (const { box, cost } of places(sizeOf(form.box))) {
-      if (best?.cost <= least + cost || taken.some((each) => overlap(each, box, GAP))) continue;
+      const beyond = apart(unit.box, box);
+      if (beyond > reach || best?.cost <= least + cost + beyond || taken.some((each) => overlap(each, box, GAP))) continue;
       const away = distanceTo(unit.pieces, box);
       const whole = least + cost + away + (rivals.some((each) => overlap(each, box, away + GAP)) ? AMBIGUOUS : 0);
       if (away <= reach && !(best?.cost <= whole)) best = { form, box, cost: whole };
@@ -81,18 +82,20 @@ function placeOf(unit, units, covers, frame) {
   const rivals = units.flatMap((each) => (each !== unit && isNearby(each.box) ? each.pieces : []));
   const taken = [...covers.filter(isNearby), ...unit.pieces, ...rivals];
   const round = (size) => placesRound(unit, size, frame);
-  const beside = overlap(unit.box, frame) && cheapest(unit, round, { taken, rivals, reach: unit.reach });
-  if (!unit.mustShow || beside?.form?.isNamed) return beside;
+  const isInSight = overlap(unit.box, frame);
+  const beside = isInSight ? cheapest(unit, round, { taken, rivals, reach: unit.reach }) : null;
+  if (unit.mustShow ? beside?.form.isNamed : beside || !(unit.isUrgent && isInSight)) return beside;
   const named = { ...unit, forms: unit.forms.filter(({ isNamed }) => isNamed) };
-  const anywhere = (obstacles) => cheapest(named, (size) => placesAnywhere(size, frame), { taken: obstacles });
+  const anywhere = (size) => placesAnywhere(size, frame);
+  const further = cheapest(named, anywhere, { taken: [...covers, ...units.flatMap(({ pieces }) => pieces)] });
   // It lies over troops only if they leave no room at all, as when one unit fills the screen.
-  return anywhere([...covers, ...units.flatMap(({ pieces }) => pieces)]) ?? anywhere(covers);
+  return further ?? (unit.mustShow ? cheapest(named, anywhere, { taken: covers }) : null);
 }
 
 /**
  * Returns a map from each label that has room to its form and its box. The units choose in order.
  * A unit has a `label`, a `box`, the `pieces` of it that may not be hidden, and the way to its `rear`.
- * Its label has `forms`, the fullest first, and goes no further off than its `reach` unless it `mustShow`.
+ * Its label has `forms`, the fullest first, and goes no further off than its `reach` unless it `isUrgent` or `mustShow`.
  */
 export function placeLabels(units, covers, frame) {
   const [places, taken] = [new Map(), [...covers]];

@@ -54,7 +54,7 @@ def emblem_of(unit: Unit) -> Emblem:
     )
 
 
-def emblem(drawn: Emblem) -> SafeString:
+def emblem(drawn: Emblem, *, is_fighting: bool = False) -> SafeString:
     """Draws an emblem round the origin. Its pointer faces as the unit does, and the rest stays upright."""
     face = tag(
         "g",
@@ -64,10 +64,12 @@ def emblem(drawn: Emblem) -> SafeString:
         class_="upright",
         transform=turned(-drawn.facing),
     )
-    disc = "" if drawn.is_broad else tag("use", href="#art-pointed-disc" if drawn.is_pointed else "#art-disc")
-    return tag(
-        "g", disc, face, class_=classes("emblem", broad=drawn.is_broad), transform=turned(drawn.facing)
-    )
+    pieces = [face]
+    if not drawn.is_broad:
+        pieces.insert(0, tag("use", href="#art-pointed-disc" if drawn.is_pointed else "#art-disc"))
+        if is_fighting:  # as a small unit's emblem may hide the crossed swords
+            pieces.insert(0, tag("use", href="#art-burst", transform="scale(1.25)"))
+    return tag("g", *pieces, class_=classes("emblem", broad=drawn.is_broad), transform=turned(drawn.facing))
 
 
 def kind_of(unit: Unit) -> Kind:

@@ -64,7 +64,7 @@ def label(drawn: Label, **more: Attribute) -> SafeString:
     box = tag("g", *(tag("g", *inside, class_=part) for part, inside in parts.items() if inside))
     return tag(
         "g",
-        emblem(drawn.emblem),
+        emblem(drawn.emblem, is_fighting=drawn.state == "engaged"),
         tag("g", tag("path"), box, class_="pinned"),
         id=f"label-{drawn.unit}",
         class_=classes("label", drawn.side, drawn.state),
