@@ -11,7 +11,7 @@ const REACH = 2.5; // inches from a unit, within which its label stays
 const REST = 120; // milliseconds after the last movement of a pan or a pinch
 const EDGE = 2; // pixels, like the next: the outline round a unit's bases
 const ADRIFT = 7; // a label that is further from its unit has a line to it
-const COVERS = "#tools .button, #fair_play > *, #charges use";
+const COVERS = "#tools .button, #fair_play > *, #sky > *, #charges use";
 const MARKS = ["selected", "lit", "called", "in-line", "target", "doubtful"];
 // The parts of a label that each of its forms shows, as the style sheet has them.
 const FORMS = { full: ["state", "naming", "badges", "company"], name: ["state", "naming", "badges"], state: ["state"] };
@@ -170,4 +170,4 @@ new MutationObserver(() => allMarks() !== arrangedMarks && arrange()).observe(fi
 
 // This also makes the first arrangement.
 const resized = new ResizeObserver(suitZoom);
-for (const cover of all("#tools .button, #fair_play")) resized.observe(cover);
+for (const cover of all("#tools .button, #fair_play, #sky")) resized.observe(cover);

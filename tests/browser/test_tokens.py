@@ -19,7 +19,7 @@ LABEL_FAULTS = """() => {
         left < field.left || right > field.right || top < field.top || bottom > field.bottom;
     const labels = shown(".label .pinned > g");
     const others = shown(`.label .pinned > g, .label .emblem, #troops [data-model] > :first-child,
-        #tools .button, #fair_play > *`).filter(({ box }) => box.width);
+        #tools .button, #fair_play > *, #sky > *`).filter(({ box }) => box.width);
     return labels.flatMap((label) => [
         ...others
             .filter(({ each, box }) => each !== label.each && meet(box, label.box))

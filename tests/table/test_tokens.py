@@ -140,3 +140,5 @@ def test_a_charge_keeps_its_arrow_until_it_has_moved_and_then_has_swords():
     fought = declared_charges(game.state.position)
     assert re.findall(r"#art-(\w+)", fought) == ["fight"]
     assert re.search(r"translate\([\d.]+ -21\)", fought)
+    drawn = troops.drawn_units(game.state.position, Memo())
+    assert [unit for unit in drawn if "#art-burst" in label(drawn[unit].label)] == ["warriors"]
