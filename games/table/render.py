@@ -68,7 +68,7 @@ def _threats(view: View, selected: Unit | None) -> SafeString:
     """Draws every enemy's threats, and marks those that reach the viewer's selected unit."""
     position = view.position
     threats = [each for side in Side if side is not view.audience for each in threats_from(position, side)]
-    drawn = outlines(position.table, threats, selected.id if selected else "")
+    drawn = outlines(position, threats, selected.id if selected else "")
     if not (selected and selected.on_table and selected.side is view.audience) or must_guess(
         position, selected
     ):
