@@ -42,4 +42,4 @@ async def test_a_piece_is_pointed_turned_and_placed_and_the_next_is_left_to_the_
     await page.locator("#armies .chip").first.click()
     await expect(player.card).to_contain_text("General")
     await player.press("Place it for me")
-    await expect(player.log.get_by_text("placed by")).to_have_count(2)
+    await expect(player.log.locator(".entry", has_text="placed by")).to_have_count(2)
