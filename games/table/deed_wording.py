@@ -169,7 +169,8 @@ def _anything(events: Sequence[Event], units: Units) -> Gist:
         weight = Weight.NOTABLE
     else:
         weight = Weight.ORDINARY
-    return _with_outcomes(Gist(words, weight), rest, units, targets, _chart_rows(rest))
+    rows = [row for row in _chart_rows(events) if row not in main.text]
+    return _with_outcomes(Gist(words, weight), rest, units, targets, rows)
 
 
 def _most_telling(events: Sequence[Event], units: Units) -> Event:

@@ -212,7 +212,7 @@ def _continues(deed: Deed, event: Event) -> bool:
     if event.kind in HARM:
         return True
     if not event.units:
-        return bool(last.dice)
+        return bool(last.dice and deed.units)
     who = event.units[0]
     match topic:
         case Topic.SHOT:

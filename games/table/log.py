@@ -25,16 +25,19 @@ class DieFace(Struct, frozen=True):
     bearing: int | None = None
 
 
-def log_page(log: Log, units: Units, key: str = "") -> SafeString:
-    """Draws some deeds. With a battle's key, a button for those that came before them goes first."""
-    first, drawing = log.deeds[0].number if log.deeds else 1, _Drawing(units, Memo(), is_fresh=False)
+def log_page(log: Log, units: Units, key: str = "", fresh: Sequence[NumberedEvent] = ()) -> SafeString:
+    """Draws some deeds, of whose events the `fresh` will be played.
+
+    With a battle's key, a button for the deeds that came before them goes first.
+    """
+    first, drawing = log.deeds[0].number if log.deeds else 1, _Drawing(units, Memo(), fresh)
     earlier = macro("log", "earlier", key, first) if key and first > 1 else ""
     return joined([earlier, *map(drawing.deed, log.deeds)])
 
 
 def log_changes(before: Log, logged: Sequence[NumberedEvent], units: Units, memo: Memo) -> SafeString:
     """Returns the swaps that add some events to a page which shows a log."""
-    deeds, drawing = before.after(logged).deeds, _Drawing(units, memo, is_fresh=True)
+    deeds, drawing = before.after(logged).deeds, _Drawing(units, memo, logged)
     swaps = [
         drawing.changes(was, now) for was, now in zip(before.deeds, deeds, strict=False) if was is not now
     ]
@@ -46,8 +49,8 @@ def log_changes(before: Log, logged: Sequence[NumberedEvent], units: Units, memo
 class _Drawing:
     """Draws deeds. Audiences number them differently but are told much the same, so the memo goes by their order."""
 
-    def __init__(self, units: Units, memo: Memo, *, is_fresh: bool) -> None:
-        self._units, self._memo, self._is_fresh = units, memo, is_fresh
+    def __init__(self, units: Units, memo: Memo, fresh: Sequence[NumberedEvent]) -> None:
+        self._units, self._memo, self._fresh = units, memo, {entry.number for entry in fresh}
         self._deeds = self._entries = 0
 
     def deed(self, deed: Deed) -> SafeString:
@@ -75,7 +78,7 @@ class _Drawing:
             about = [self._units[key] for key in entry.event.units if key in self._units]
             inside = self._memo(_told, entry.event, about, of=self._entries)
             drawn.append((entry, entry.event.kind in OF_A_RESULT, inside))
-        return macro("log", "entries", drawn, self._is_fresh)
+        return macro("log", "entries", drawn, self._fresh)
 
 
 def _gist_and_picture(topic: Topic, events: Sequence[Event], units: Units) -> tuple[SafeString, str]:

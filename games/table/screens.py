@@ -74,8 +74,9 @@ class Screen:
         )
         units = now.view.position.units
         if was.view.audience != now.view.audience:
-            swaps += into("log", log_page(earlier, units, now.key)), no_selection()
-        swaps.append(log_changes(earlier, logged, units, memo))
+            swaps += into("log", log_page(earlier.after(logged), units, now.key, logged)), no_selection()
+        else:
+            swaps.append(log_changes(earlier, logged, units, memo))
         return joined(swaps)
 
     def _layers(self) -> dict[str, SafeString]:

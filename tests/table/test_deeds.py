@@ -14,7 +14,7 @@ from games.table.deed_wording import Weight, gist_of
 from games.table.deeds import Log, Topic
 from games.table.log import log_changes, log_page
 from games.table.screens import Screen
-from rules.engine.events import Drawing, Event, EventKind, Mark
+from rules.engine.events import Chart, ChartRow, Drawing, Event, EventKind, Mark
 from rules.engine.views import see, visible_events
 from rules.names import Phase, Side
 from rules.orders import Advance, Charge
@@ -101,6 +101,12 @@ SPELL = event(
 )
 def test_a_deed_is_one_line(events, line):
     assert lines(logged(*events)) == [line]
+
+
+def test_rolls_that_concern_no_unit_each_have_a_line_with_what_the_chart_gave():
+    chart = Chart("Terrain", (ChartRow(2, 12, "A wood"),))
+    rolls = event("South win the roll-off.", dice=(5, 2)), event("South roll.", dice=(1, 6), chart=chart)
+    assert lines(logged(*rolls)) == ["South win the roll-off", "South roll: A wood"]
 
 
 def test_a_move_that_is_taken_back_leaves_its_line_but_stays_among_its_entries():

@@ -113,8 +113,10 @@ def test_names_stay_text():
 def test_one_who_changes_seats_is_sent_that_seats_log_and_loses_the_other_seats_card():
     game = Game(south_to_play(halberdiers(), dwarf_cannon()))
     before = game.scene(Side.SOUTH)
-    log = game.give(Charge("halberdiers", "gun"))
-    html = changes_between(before, game.scene(Side.NORTH), log, logged(Event("SHO-7", "Long ago.")))
+    events = [line.event for line in game.give(Charge("halberdiers", "gun"))]
+    old, *log = logged(Event("SHO-7", "Long ago."), *events)
+    html = changes_between(before, game.scene(Side.NORTH), log, [old])
+    assert html.count('id="log"') == 1  # htmx finds every target before it swaps any
     assert {"card", "options", "advice"} <= swapped(html)
     assert '<div id="log" hx-swap-oob="innerHTML">' in html
     assert html.index("Long ago.") < html.index(" fresh")
