@@ -3,8 +3,8 @@
 import { all, battle, field, find, isDragging, on, prefersStillness } from "./page.js";
 
 const CLOSEST = 110; // pixels to an inch, like the next
-const FRAMED = 17; // the closest that the camera goes by itself
-const AROUND = 2.5; // inches that are shown round whatever is framed
+export const FRAMED = 17; // the closest that the camera goes by itself
+export const AROUND = 2.5; // inches that are shown round whatever is framed
 const GLIDE = 280; // milliseconds
 
 const world = find("#world");

@@ -1,13 +1,11 @@
 // Lets the camera follow the action, for a spectator or for a player who is waiting.
 
-import { frame, inchesPerPixel, showWholeTable } from "./camera.js";
+import { AROUND, FRAMED, frame, inchesPerPixel, showWholeTable } from "./camera.js";
 import { all, field, find, isSmallScreen, on, unitsShowing } from "./page.js";
 import { onUpdate } from "./socket.js";
 
 const REST = 1500; // milliseconds between two moves of the camera
 const TOGETHER = 1200; // milliseconds within which entries are shown in one view
-const CLOSE = 17; // pixels to an inch, beyond which `frame` does not go
-const AROUND = 5; // inches that `frame` adds to what it shows
 // How many times larger the action must become, for a zoom to be worth it.
 const [FOR_A_DEED, FOR_A_MOVE] = [1.15, 2];
 const DEEDS = ["charge", "combat", "run-down", "shot", "special", "spell"];
@@ -29,8 +27,8 @@ function isWellInView(elements, worthwhile) {
   const [right, bottom] = ["right", "bottom"].map((edge) => Math.max(...boxes.map((box) => box[edge])));
   const view = field.getBoundingClientRect();
   if (left < view.left || top < view.top || right > view.right || bottom > view.bottom) return false;
-  const around = AROUND / inchesPerPixel();
-  const gain = Math.min(CLOSE * inchesPerPixel(), view.width / (right - left + around), view.height / (bottom - top + around));
+  const around = (2 * AROUND) / inchesPerPixel();
+  const gain = Math.min(FRAMED * inchesPerPixel(), view.width / (right - left + around), view.height / (bottom - top + around));
   return gain < worthwhile;
 }
 

@@ -18,7 +18,7 @@ let isSkipped = false; // the message that is being swapped in
 let playing = null; // the timer of the deeds that are being played
 let held = null; // the message that waits for them
 
-export const pace = () => (battle.matches(".replaying") ? 1 : PACES[setting.value]);
+export const pace = () => (battle.matches(".replaying") ? 1 / find("#speed").value : PACES[setting.value]);
 export const isHolding = () => Boolean(held);
 export const isBehind = () => isHolding() || waiting > 0;
 export const isSkipping = () => isSkipped || document.hidden;

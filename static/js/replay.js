@@ -71,9 +71,10 @@ function togglePlaying() {
 }
 
 function timeToWatch(entries) {
-  if (!entries.length) return GLANCE;
+  if (!entries.length) return GLANCE / speed();
   const delays = all("#effects > *").map((effect) => parseFloat(effect.style.getPropertyValue("--delay")) || 0);
-  return Math.max(0, ...delays) + MOVE + (entries.some((entry) => entry.matches(".decisive")) ? RESULT : 0);
+  const rest = MOVE + (entries.some((entry) => entry.matches(".decisive")) ? RESULT : 0);
+  return Math.max(0, ...delays) + rest / speed();
 }
 
 function jump(version) {
@@ -123,12 +124,11 @@ onMove(({ entries, failed }) => {
   clearTimeout(settling);
   settling = setTimeout(() => history.replaceState(null, "", address()), 300);
   if (!isPlaying) return;
-  for (const animation of document.getAnimations()) animation.playbackRate = speed();
   clearTimeout(timer);
   timer = setTimeout(() => {
     timer = null;
     playOn();
-  }, timeToWatch(entries) / speed());
+  }, timeToWatch(entries));
 });
 
 /** Fetches the timeline with its key moments, if the battle has gone beyond a version. */
