@@ -17,7 +17,7 @@ from rules.model.units import Unit
 from rules.names import UnitId
 
 # In inches.
-_CLEAR_OF_EDGE = 4  # so that no label is cut off
+_CLEAR_OF_EDGE = 8  # so that no label is cut off
 _ROOM_ENOUGH = 6  # between a label and the middle of a unit, or another label
 _BESIDE, _FURTHEST_LABEL = 5, 24  # from a unit to its label
 
