@@ -50,18 +50,22 @@ export function pan(right, down) {
 }
 
 /** Frames some things on the table, as closely as is useful. */
-export const frame = (elements) => elements.length && follow(() => viewOf(boxOf(elements), FRAMED));
+export function frame(elements) {
+  const corners = elements.flatMap(cornersOf); // now, since an element may soon leave the table
+  if (corners.length) follow(() => viewOf(boxOf(corners), FRAMED));
+}
 
 /** Moves no further than it must to bring some things on the table into sight. */
 export function reveal(elements) {
   if (!elements.length) return;
-  const box = boxOf(elements);
+  const corners = elements.flatMap(cornersOf);
+  const [box, { scale }] = [boxOf(corners), view];
   const room = roomOfField();
   const isInSight = AXES.every(
     ([axis, length]) =>
       Math.abs((box[axis] - view[axis]) * view.scale - room[axis]) + (box[length] * view.scale) / 2 <= room[length] / 2,
   );
-  if (!isInSight) follow(viewOf.bind(null, box, view.scale));
+  if (!isInSight) follow(() => viewOf(boxOf(corners), scale));
 }
 
 export const showWholeTable = () => follow(wholeView);
@@ -79,15 +83,18 @@ function roomOfField() {
   return { x: -right / 2, y: top / 2, width: field.clientWidth - right, height: field.clientHeight - top };
 }
 
-/** The box round some elements, where they are going and not where their glide has got to. */
-function boxOf(elements) {
-  const fromScreen = field.getScreenCTM().inverse();
-  const corners = elements.flatMap((element) => {
-    const { x, y, width, height } = element.getBBox();
-    const placed = fromScreen.multiply(element.parentNode.getScreenCTM());
-    const matrix = [...element.transform.baseVal].reduce((whole, part) => whole.multiply(part.matrix), placed);
-    return [0, 1, 2, 3].map((n) => new DOMPoint(x + width * (n % 2), y + height * (n >> 1)).matrixTransform(matrix));
-  });
+/** An element's corners on the table, where it is going and not where its glide has got to. */
+function cornersOf(element) {
+  const { x, y, width, height } = element.getBBox();
+  const layer = world.getScreenCTM().inverse().multiply(element.parentNode.getScreenCTM());
+  const matrix = [...element.transform.baseVal].reduce((whole, part) => whole.multiply(part.matrix), layer);
+  return [0, 1, 2, 3].map((n) => new DOMPoint(x + width * (n % 2), y + height * (n >> 1)).matrixTransform(matrix));
+}
+
+/** The box round some points of the table, as the table is now turned. */
+function boxOf(points) {
+  const turned = field.getScreenCTM().inverse().multiply(world.getScreenCTM());
+  const corners = points.map((point) => point.matrixTransform(turned));
   const box = {};
   for (const [axis, length] of AXES) {
     const edge = extentOfTable()[length] / 2;
@@ -171,7 +178,7 @@ function zoom(factor, about = view, to = about) {
 
 function zoomToSelected() {
   const selected = all("#troops > .selected");
-  zoom(1.5, view, selected.length ? boxOf(selected) : view);
+  zoom(1.5, view, selected.length ? boxOf(selected.flatMap(cornersOf)) : view);
 }
 
 function refit() {

@@ -21,7 +21,6 @@ export const latestDeed = () =>
 
 /** Opens a deed to its dice or its picture, and folds the last that was opened so. */
 export function present(deed) {
-  const isFollowing = [0, placedAt].some((top) => Math.abs(chronicle.scrollTop - top) < 4);
   for (const other of all("#log .playing").filter((each) => each !== deed)) {
     other.classList.remove("playing", "building");
     other.open = false;
@@ -32,7 +31,7 @@ export function present(deed) {
     deed.open = true;
   }
   if (deed.matches(".playing")) for (const chart of all(".entry details", deed)) chart.open = true;
-  if (isFollowing) scrollTo(deed);
+  if (!chronicle.matches(".reading")) scrollTo(deed);
 }
 
 /** Scrolls the log to its foot, or as near to that as leaves the top of a deed in sight. */
@@ -41,6 +40,11 @@ function scrollTo(deed) {
   if (deed.offsetParent) chronicle.scrollTop = Math.min(0, deed.offsetTop);
   placedAt = chronicle.scrollTop;
 }
+
+// One who has scrolled away from the newest deed is left where he is.
+chronicle.addEventListener("scroll", () => {
+  chronicle.classList.toggle("reading", [0, placedAt].every((top) => Math.abs(chronicle.scrollTop - top) > 4));
+});
 
 // The reader takes over a deed that opened by itself, and it stays open.
 on("click", ".deed.playing > summary", (line, event) => {
