@@ -3,9 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.analysis.advice import predictions
+from rules.analysis.advice import predictions, reacting
 from rules.analysis.advice.answers import advised_first
-from rules.analysis.odds.budget import STEPS
 from rules.engine.views import see
 from rules.orders import Charge, Done
 from rules.terms import Measuring
@@ -42,7 +41,8 @@ def first(position, question):
 def test_flight_comes_first_only_when_it_is_far_safer(
     target, away, charger, advised, has_exact_odds, monkeypatch
 ):
-    monkeypatch.setattr(predictions, "STEPS_FOR_OPTIONS", STEPS if has_exact_odds else 0)
+    if not has_exact_odds:
+        monkeypatch.setattr(reacting, "exact_odds_of_options", lambda *_: None)
     assert first(*charged(target, away, charger)) == advised
 
 
@@ -59,7 +59,6 @@ def test_nobody_is_advised_to_flee_with_no_turn_left_to_rally_in():
 
 
 def test_the_advice_uses_the_odds_that_the_buttons_have_had_worked_out(monkeypatch):
-    monkeypatch.setattr(predictions, "STEPS_FOR_OPTIONS", STEPS)
     position, question = charged(("empire/halberdiers", 5), 11)
     assert predictions.exact_odds_of_options(position, question)
     monkeypatch.delattr(predictions, "of_options")

@@ -6,6 +6,7 @@ from math import copysign
 import pytest
 from msgspec.structs import replace
 
+from games.table.screens import Screen
 from rules.analysis.advice.answers import way_out
 from rules.analysis.advice.offering import preview
 from rules.armies.skaven.bell.ringing import DICE
@@ -14,7 +15,6 @@ from rules.chapters.sequence.turn import phases
 from rules.model.position import Step
 from rules.orders import Cast, Charge, Choose, Done, Fire, Shoot
 from tests.rules.field import MOVEMENT, SHOOTING, SOUTH, Field, north, south
-from tests.table.fetched_odds import question_with_odds
 from tests.table.positions import lone_bell, south_to_play, wizards_duel
 from tests.table.scenes import Game
 
@@ -30,7 +30,7 @@ def game(phase, *units, measuring=True, **dice):
 
 
 def panel(played):
-    return question_with_odds(played.scene(played.state.question.side))
+    return Screen(played.scene(played.state.question.side)).page([])["question"]
 
 
 def primary(played, kind):

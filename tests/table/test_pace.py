@@ -20,7 +20,6 @@ from rules.orders import Advance, AdvanceLine, Charge, Done, Fire, Move, Shoot
 from rules.selfplay.battles import exchanges
 from rules.utils.probability import per_cent
 from tests.rules.field import MOVEMENT, NORTH, SHOOTING, SOUTH, Field, north, south
-from tests.table.fetched_odds import question_with_odds
 from tests.table.scenes import Game
 
 
@@ -43,7 +42,7 @@ def test_a_charge_shows_its_odds_before_it_is_declared():
 def test_a_reaction_shows_the_odds_of_each_answer():
     played = game(troops("empire/halberdiers"), MOVEMENT, away=2)
     played.give(Charge("us", "rats"))
-    question = question_with_odds(played.scene(NORTH))
+    question = Screen(played.scene(NORTH)).page([])["question"]
     assert "be broken" in question
     assert "to spare" not in question
     assert "Clanrats get away <b>58%</b>" in question  # 7 or more, to be over 8" away

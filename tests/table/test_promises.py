@@ -6,6 +6,7 @@ from html import unescape
 import pytest
 from msgspec.structs import replace
 
+from games.table.screens import Screen
 from rules import referee
 from rules.analysis.advice import odds_text, predictions
 from rules.analysis.advice.offering import preview
@@ -46,7 +47,6 @@ from tests.rules.field import (
     south,
 )
 from tests.rules.magic.coven import mage, rival
-from tests.table.fetched_odds import question_with_odds
 from tests.table.scenes import Game
 
 WHEEL = south("wheel", "skaven/doomwheel", (36, 10))
@@ -67,7 +67,7 @@ def game(*units, phase=MOVEMENT, dice=(), **more):
 
 
 def buttons(played):
-    html = question_with_odds(played.scene(played.state.question.side))
+    html = Screen(played.scene(played.state.question.side)).page([])["question"]
     texts = (re.sub(r"<[^>]+>", "", text) for text in re.findall(r"<button.*?</button>", html, re.DOTALL))
     return [" ".join(unescape(text).split()) for text in texts]
 

@@ -39,9 +39,6 @@ from rules.model.units import Unit, Whereabouts
 from rules.names import Phase, Side, UnitId
 from rules.orders import Cast, Charge, Fire, Manoeuvre, Order, Shoot
 
-STEPS_FOR_OPTIONS = (
-    10_000  # every viewer's update waits for these odds, so the page fetches any that take more
-)
 MOST_WITH_ODDS = 12  # of a unit's offers, or of a question's options
 
 _OF_NERVE = ("pursuit", "frenzied-charge", "redirect", "charge-reaction")  # questions whose odds count a test
@@ -66,14 +63,14 @@ def of_options(position: Position, question: Choice, budget: Budget) -> dict[str
 
 
 def exact_odds_of_options(position: Position, question: Choice) -> dict[str, list[Claim]] | None:
-    """Returns the options' claims, unless they are costly or must be simulated.
+    """Returns the options' claims, unless they must be simulated.
 
     They are kept on the position, since both the buttons and the advice read them.
     """
     kept = vars(position).get("odds of options")
     if not kept or kept[0] != question:
         try:
-            kept = question, of_options(position, question, Budget(runs=0, steps=STEPS_FOR_OPTIONS))
+            kept = question, of_options(position, question, Budget(runs=0))
         except OverBudget:
             kept = question, None
         vars(position)["odds of options"] = kept
