@@ -13,15 +13,27 @@ export const entriesInOrder = (selector = "") => all(`#log .entry${selector}`).s
 
 export const isMinor = (deed) => !find(".gist:not(.minor)", deed);
 
-/** The last deed that a player would care about. */
+/** The combat of this phase, or the declared charge, that the player is being asked about. */
+export function deedInQuestion() {
+  const { kind, units } = find("#question .asked")?.dataset ?? {};
+  if (!units) return;
+  const topic = kind === "charge-reaction" ? "declaration" : "combat";
+  const about = `[data-about~="${units.split(" ")[0]}"]`;
+  const last = all(`#log > .phase, #log > [data-topic="heading"], #log > [data-topic="${topic}"]:not(.undone):has(${about})`).at(-1);
+  return last?.dataset.topic === topic ? last : undefined;
+}
+
+/** The deed that a player would care about now. */
 export const latestDeed = () =>
+  deedInQuestion() ??
   entriesInOrder(":not(.undone)")
     .findLast((entry) => !isMinor(entry.closest(".deed")))
     ?.closest(".deed");
 
-/** Opens a deed to its dice or its picture, and folds the last that was opened so. */
+/** Opens a deed to its dice or its picture, and folds the last that was opened so, unless a question is about it. */
 export function present(deed) {
-  for (const other of all("#log .playing").filter((each) => each !== deed)) {
+  const kept = [deed, deedInQuestion()];
+  for (const other of all("#log .playing").filter((each) => !kept.includes(each))) {
     other.classList.remove("playing", "building");
     other.open = false;
   }

@@ -1,7 +1,7 @@
 // Plays new deeds on the table and in the log, one after another. The style sheets do the moving.
 
 import { takeCasualties, takeFallen, takeRunner } from "./casualties.js";
-import { entriesInOrder, isMinor, latestDeed, present } from "./deeds.js";
+import { deedInQuestion, entriesInOrder, isMinor, latestDeed, present } from "./deeds.js";
 import { holdFor, isSkipping, onSkip, pace } from "./pacing.js";
 import { all, battle, find, on } from "./page.js";
 import { onUpdate } from "./socket.js";
@@ -79,6 +79,7 @@ function playDeeds(fresh, casualties) {
     if (deed === deeds.at(-1)) play([...casualties, ...endMarker()], clock);
     clock += pauseAfter(deed) * scale;
   }
+  later(clock, () => round === thisRound && deedInQuestion() && present(deedInQuestion()));
   return clock;
 }
 
@@ -88,7 +89,7 @@ onUpdate((changed) => {
   for (const entry of fresh) entry.classList.remove("fresh");
   if (fresh.length) round++;
   if (fresh.length && !isSkipping()) holdFor(playDeeds(fresh, casualties));
-  else if (fresh.length || changed.has("log")) present(latestDeed());
+  else if (fresh.length || changed.has("log") || deedInQuestion()) present(latestDeed());
 });
 
 onSkip(() => {

@@ -53,7 +53,8 @@ addEventListener("resize", () => isSmallScreen() && setEnlarged(false));
 // Deeds come from the socket, and earlier ones from a button.
 new MutationObserver(tidy).observe(log, { childList: true, subtree: true });
 
-onUpdate(() => {
+onUpdate((changed) => {
+  if (changed.has("question")) markLatest();
   const unit = find("#card [data-card]")?.dataset.card;
   if (unit && unit !== carded) setEnlarged(false);
   carded = unit;

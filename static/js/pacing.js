@@ -50,7 +50,7 @@ function count(socket) {
   socket.addEventListener("message", () => ++waiting > MOST_BEHIND && held && catchUp());
 }
 
-/** `isUrgent` says whether the page awaits an order's result or a new socket's whole scene, which are never held. */
+/** `isUrgent` says whether the player is waiting for a reply, or a new socket for its whole scene. Nothing is held then. */
 export function startPacing({ isUrgent, showBusy }) {
   battle.addEventListener("htmx:ws:before:message:incoming", (event) => {
     const { detail } = event;
@@ -69,7 +69,8 @@ export function startPacing({ isUrgent, showBusy }) {
 
 // A new socket begins with the whole scene, and a closed one must bring back no secret.
 battle.addEventListener("htmx:ws:close", () => {
-  if (held) [held.detail.cancelled, dropped] = [true, waiting];
+  if (held) held.detail.cancelled = true;
+  dropped = waiting;
   catchUp();
 });
 

@@ -14,7 +14,8 @@ const SECRET = `#magic, #card, #armies, #log, #log-filter optgroup, #narration, 
 
 const outbox = find("#outbox");
 const listeners = [];
-const awaited = new Set(["version"]); // the elements in which a reply is still to come
+// The elements in which a reply is still to come, each with whether it is urgent. One that an update asked for is not.
+const awaited = new Map([["version", true]]);
 let swapped = new Set();
 let unanswered = null; // the timer of an order that is on its way
 let isAnnouncing = false;
@@ -27,13 +28,14 @@ export const isAwaiting = (id) => awaited.has(id);
 export const onUpdate = (listener) => listeners.push(listener);
 
 export function setAwaited(id, isAwaited) {
-  awaited[isAwaited ? "add" : "delete"](id);
+  if (isAwaited) awaited.set(id, awaited.get(id) || !isAnnouncing);
+  else awaited.delete(id);
+  if (isAwaited && !isAnnouncing && isHolding()) catchUp(); // or the reply would wait behind the held updates
   showBusy();
 }
 
 export function send(message) {
-  // The reply would wait behind the updates that are held back. Only a query that an update itself makes may do so.
-  if (!isAnnouncing && isHolding()) catchUp();
+  if (!message.number && isHolding()) catchUp(); // a query has done so already, if it is urgent
   outbox.setAttribute("hx-vals", JSON.stringify(message));
   outbox.dispatchEvent(new Event("dispatch"));
 }
@@ -93,7 +95,7 @@ export function announce() {
   isAnnouncing = false;
 }
 
-startPacing({ isUrgent: () => isAwaiting("version"), showBusy });
+startPacing({ isUrgent: () => [...awaited.values()].includes(true), showBusy });
 
 battle.addEventListener("htmx:ws:after:message:incoming", () => {
   showConnection("live");

@@ -40,6 +40,9 @@ class HeldReplies:
         for reply in replies:
             self._page.send(reply)
 
+    async def close(self, code):
+        await self._page.close(code=code)
+
     async def sent(self, action):
         """Waits for the page's next message of this kind, since the holding began."""
         while (message := await asyncio.wait_for(self._sent.get(), PATIENCE))["action"] != action:

@@ -2,8 +2,10 @@
 
 from playwright.async_api import expect
 
+from rules.names import Side
 from tests.browser.test_fair_play import advance, shoot
 from tests.fair_play.field import meeting
+from tests.table.positions import ARMIES, SKAVEN, placed, south_to_play
 
 _LISTEN = """() => {
     window.heard = [];
@@ -66,3 +68,28 @@ async def test_the_log_folds_filters_and_reads_the_same_after_a_reload_and_a_tur
     await expect(lines.filter(visible=True)).to_have_text([live[-1]])
     await north.log.locator(".playing > summary").click(position={"x": 5, "y": 5})
     await expect(north.log.locator(".reasons").filter(visible=True).first).to_be_visible()
+
+
+async def test_the_deed_that_a_question_is_about_is_the_latest_and_a_combat_stays_open_for_its_pursuit(
+    sit_at,
+):
+    knights = placed("knights", "empire/reiksguard-knights", (36, 14), models=10, files=5)
+    bows = placed("bows", "empire/crossbowmen", (20, 14), models=10, files=5)
+    prey, others, friends = (
+        placed(name, f"skaven/{name}", at, Side.NORTH, models=10, files=5)
+        for name, at in (("clanrats", (36, 20)), ("stormvermin", (20, 20)), ("skavenslaves", (44, 22)))
+    )
+    armies = ARMIES | {Side.NORTH: SKAVEN[Side.SOUTH]}
+    player = await sit_at(south_to_play(knights, bows, prey, others, friends, armies=armies))
+    for charger, target in (("knights", "clanrats"), ("bows", "stormvermin")):
+        await player.select(charger)
+        await player.click_unit(target)
+    await player.go_on_until("charge-reaction")
+    await expect(player.question).to_contain_text("Clanrats")
+    await expect(player.page.locator("#latest")).to_contain_text("a charge at Clanrats")
+
+    await player.go_on_until("pursuit")
+    await expect(player.question).to_contain_text("running from Stormvermin")
+    await expect(player.log.locator(".gist").last).to_contain_text("flee")
+    await expect(player.log.locator(".picture", has_text="Crossbowmen break")).to_be_visible()
+    await expect(player.page.locator("#latest")).to_contain_text("Stormvermin beat Crossbowmen")
