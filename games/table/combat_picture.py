@@ -4,14 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.table.deed_outcomes import losses, score_in
+from games.table.deed_outcomes import losses, scores
 from games.table.deed_wording import Units
 from rules.engine.events import Event, EventKind
 from rules.model.units import Unit
 from rules.names import Side
-
-# Blows that hit with no roll: at a helpless enemy, or a chariot's impact.
-_SURE_BLOWS = re.compile(r": (\d+) (?:attacks? at .*|hits? at Strength \d+)\.$")
 
 
 class Corner(NamedTuple):
@@ -41,8 +38,8 @@ def picture_of(events: Sequence[Event], units: Units) -> Picture:
 def _corner(side: Side, events: Sequence[Event], units: Units) -> Corner:
     own = [event for event in events if event.side is side]
     rolls = [event for event in own if event.kind is EventKind.TO_HIT]
-    sure = sum(int(found[1]) for event in own if not event.kind and (found := _SURE_BLOWS.search(event.text)))
-    scored = next((event for event in own if score_in(event) is not None), None)
+    sure = sum(event.sure_hits for event in own)
+    scored = scores(events).get(side)
     return Corner(
         side,
         [units[key] for key in events[0].units if key in units and units[key].side is side],
@@ -50,6 +47,6 @@ def _corner(side: Side, events: Sequence[Event], units: Units) -> Corner:
         hits=sure + sum(die >= roll.need for roll in rolls for die in roll.dice),
         harm=losses(event for event in events if event.side is side.enemy),
         parts=tuple(re.sub(" for (an? |the )?", " ", part) for part in scored.reasons) if scored else (),
-        score=score_in(scored) if scored else None,
+        score=scored.score if scored else None,
         has_won=any(event.kind is EventKind.COMBAT_RESULT for event in own),
     )

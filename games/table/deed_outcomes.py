@@ -1,55 +1,46 @@
-"""Reads what came of a deed from its events: who fell and who fled.
+"""Sums up what came of a deed: who fell and who fled."""
 
-Events keep these numbers only in their text. Each pattern reads the end of it, which no unit's name can imitate.
-"""
-
-import re
 from collections.abc import Iterable, Sequence
 
 from rules.engine.events import Event, EventKind
-from rules.names import UnitId
-from rules.utils.grammar import counted
-
-_LOSS = re.compile(
-    r"(?:The )?(?P<who>.*): (?:(?P<fate>slain|destroyed)"
-    r"|(?:(?P<wounds>\d+) wounds?)?(?:, )?(?:(?P<slain>\d+) slain)?(?:, (?P<left>\w+) (?:left|down))?)\."
-)
-_FLIGHT = re.compile(r' flees?(?P<how_far> [\d.]+"| off the table)?(?: for good)?\.$')
-_SCORE = re.compile(r" score (\d+)\.$")
+from rules.names import Side, UnitId
+from rules.utils.grammar import counted, inches
 
 
 def losses(events: Iterable[Event]) -> str:
     """Returns the casualties that some events tell of, such as "3 slain, Hero slain". It is empty if there are none."""
-    slain, wounds, fallen = 0, 0, []
-    for event in events:
-        if event.kind is EventKind.CASUALTIES and (loss := _LOSS.fullmatch(event.text)):
-            if loss["fate"]:
-                fallen.append(f"{loss['who']} {loss['fate']}")
-            elif int(loss["slain"] or 0):
-                slain += int(loss["slain"])
-            else:
-                wounds += int(loss["wounds"] or 0)
-            if loss["left"] == "none":
-                fallen.append("none left")
-    return ", ".join([f"{slain} slain"] * bool(slain) + [counted(wounds, "wound")] * bool(wounds) + fallen)
+    lost = [event.loss for event in events if event.loss]
+    fallen = {loss.who for loss in lost if loss.fate}
+    crew = sum(loss.slain for loss in lost if loss.of_crew)
+    troops = sum(loss.slain for loss in lost) - crew
+    wounds = sum(loss.wounds for loss in lost if loss.who not in fallen)
+    none_left = any(loss.none_left for loss in lost)
+    parts = (
+        troops and f"{troops} slain",
+        crew and f"{crew} crew slain",
+        "none left" if none_left else wounds and counted(wounds, "wound"),
+        *(f"{loss.who} {loss.fate}" for loss in lost if loss.fate),
+    )
+    return ", ".join(part for part in parts if isinstance(part, str))
 
 
 def losses_by_unit(events: Sequence[Event]) -> dict[UnitId, str]:
-    hurt = dict.fromkeys(event.units[0] for event in events if event.kind is EventKind.CASUALTIES)
+    hurt = dict.fromkeys(event.units[0] for event in events if event.loss)
     lost = {key: losses(event for event in events if event.units[:1] == (key,)) for key in hurt}
     return {key: words for key, words in lost.items() if words}
 
 
 def flights(events: Iterable[Event]) -> dict[UnitId, str]:
     """Returns the units that fled, each with how far, if that is known yet."""
-    return {
-        event.units[0]: flight["how_far"] or ""
-        for event in events
-        if event.units and (event.marks or event.kind) and (flight := _FLIGHT.search(event.text))
-    }
+    return {event.units[0]: _how_far(event) for event in events if event.flees}
 
 
-def score_in(event: Event) -> int | None:
-    """Returns a side's score in a combat, if the event gives it."""
-    score = _SCORE.search(event.text) if event.kind is EventKind.COMBAT_SCORE and event.side else None
-    return int(score[1]) if score else None
+def scores(events: Iterable[Event]) -> dict[Side, Event]:
+    """Returns the event that gives each side's score in a combat."""
+    return {event.side: event for event in events if event.kind is EventKind.COMBAT_SCORE and event.side}
+
+
+def _how_far(flight: Event) -> str:
+    if flight.kind is EventKind.LEFT_THE_TABLE:
+        return " off the table"
+    return "" if flight.distance is None else f" {inches(flight.distance)}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 from msgspec.structs import replace
 
-from games.table.deed_outcomes import flights, losses_by_unit, score_in
+from games.table.deed_outcomes import flights, losses, losses_by_unit, scores
 from games.table.deeds import HARM, Topic
 from games.table.drawing.svg import joined
 from games.table.names import name_of, named
@@ -19,9 +19,7 @@ from rules.names import Side, UnitId
 Units = Mapping[UnitId, Unit]
 
 _MOST_NAMES = 3
-_PAYMENT = re.compile(r" with (\d+ Power cards?|Total Power)$")
-_REACTION = re.compile(r": (hold|flee|stand and shoot)\.$")
-_TEST = re.compile(r".*: (.*? test)\b")
+_ROW_GIST = re.compile(r"[^.:]{1,25}(?=:)|.*?(?=\. |\.?$)")  # its title, or else its first sentence
 _TELLING = (EventKind.RUN_DOWN, EventKind.CAPTURE, EventKind.SPECIAL)
 
 
@@ -60,10 +58,10 @@ def _ending(events: Sequence[Event], units: Units) -> Gist:
 
 def _tests(events: Sequence[Event], units: Units) -> Gist:
     tested = [units[key] for key in _distinct(key for event in events for key in event.units[:1])]
-    names = {found[1] if (found := _TEST.match(event.text)) else "test" for event in events}
+    names = {event.test for event in events}
     test = names.pop() if len(names) == 1 else "test"
-    what = f" their {test}s" if len(events) > 1 else f" the {test}"
-    return Gist(joined([_doing(tested, "pass"), what]), Weight.MINOR) if tested else _heading(events, units)
+    what = f" their {test.replace('test', 'tests', 1)}" if len(events) > 1 else f" the {test}"
+    return Gist(joined([_doing(tested, "pass"), what]), Weight.MINOR)
 
 
 def _rally(events: Sequence[Event], units: Units) -> Gist:
@@ -85,7 +83,7 @@ def _declaration(events: Sequence[Event], units: Units) -> Gist:
         return _anything(events, units)
     charger, target = (units[key] for key in events[0].units[:2])
     words = joined([_doing([charger], "declare"), " a charge at ", name_of(target)])
-    reactions = [found[1].split(" and ") for event in events if (found := _REACTION.search(event.text))]
+    reactions = [event.subject.split("-and-") for event in events if event.kind is EventKind.CHARGE_REACTION]
     if reactions and target.id not in flights(events):
         words = joined([words, ": ", name_of(target), " ", " and ".join(map(target.verb, reactions[-1]))])
         return Gist(words)
@@ -115,14 +113,12 @@ def _shot(events: Sequence[Event], units: Units) -> Gist:
 
 def _spell(events: Sequence[Event], units: Units) -> Gist:
     cast = events[0]
-    text = _PAYMENT.sub("", cast.text.removesuffix("."))
-    wizards = (unit for unit in units.values() if unit.side is cast.side and text.startswith(unit.name))
-    words = named(text, [*wizards, *(units[key] for key in cast.units)])
+    words = named(cast.brief, (units[key] for key in (*cast.units, cast.actor) if key in units))
     counters = [e for e in events if e.kind is EventKind.DISPEL and e.subject in ("", cast.subject)]
     if any(counter.succeeded for counter in counters):
         fate = ["dispelled"]
     else:
-        fate = ["it fails"] * any(event.text.startswith("The spell fails") for event in events)
+        fate = ["it fails"] * any(event.kind is EventKind.DRAIN for event in events)
     targets = [units[key] for key in cast.units[1:]]
     gist = Gist(words, Weight.NOTABLE)
     return _with_outcomes(gist, events, units, targets, fate, otherwise="not dispelled" if counters else "")
@@ -138,43 +134,63 @@ def _combat(events: Sequence[Event], units: Units) -> Gist:
         return _with_outcomes(Gist(_against(ours, "fight", "", theirs), Weight.MAJOR), events, units)
     if not result.side:
         return Gist(_against(ours, "draw", " with", theirs), Weight.MAJOR)
-    if result.text.endswith("no enemy left to fight."):
-        return Gist(_against(ours, "wipe", " out", theirs), Weight.MAJOR)
-    scores = {event.side: score for event in events if (score := score_in(event)) is not None}
-    margin = f" {scores[side]} to {scores[side.enemy]}" if scores else ""
+    victory = _against(ours, "beat", "", theirs)
+    if result.score is None:
+        harm = losses(event for event in events if event.side is side.enemy)
+        return Gist(_followed_by(victory, [harm or "none left to fight"]), Weight.MAJOR)
+    if scored := scores(events):
+        won, lost = scored[side].score, scored[side.enemy].score
+        victory = joined([victory, " after a tie," * (won == lost), f" {won} to {lost}"])
     held = {event.units[0]: event.succeeded for event in events if event.kind is EventKind.BREAK_TEST}
     fates = [
         _doing(losers, verb)
         for verb, is_broken in (("break", True), ("hold", False))
         if (losers := [units[key] for key, passed in held.items() if (passed is False) is is_broken])
     ]
-    return Gist(_followed_by(joined([_against(ours, "beat", "", theirs), margin]), fates), Weight.MAJOR)
+    return Gist(_followed_by(victory, fates), Weight.MAJOR)
 
 
 def _anything(events: Sequence[Event], units: Units) -> Gist:
     """Words a deed by the event that tells most of it."""
     main = _most_telling(events, units)
-    rest = [event for event in events if event is not main]
-    words, targets = _own_words(main, units), [units[key] for key in main.units[-1:]]
-    if fled := flights([main]):
+    rest = [event for event in events if event is not main or event.loss]
+    if main.flees:  # its own words say so
         rest = [event for event in rest if event.kind in HARM]
-    if main.succeeded is False and (test := _TEST.match(main.text)):
-        flight = f" and {targets[0].verb('flee')}" if fled else ""
-        words = joined([_doing(targets, "fail"), f" the {test[1]}{flight}"])
-    elif fled or main.kind in (EventKind.RUN_DOWN, EventKind.CAPTURE):  # their verbs agree with the name
-        words = _own_words(replace(main, text=main.text.replace(": ", " ", 1)), units)
-    if (fled and main.kind) or (main.kind is EventKind.RUN_DOWN and "destroy" in main.text):
-        weight = Weight.MAJOR
-    elif fled or main.kind in _TELLING or main.succeeded is False or any(event.chart for event in events):
-        weight = Weight.NOTABLE
-    else:
-        weight = Weight.ORDINARY
+    gist = Gist(_told_by(main, events, units), _weight_of(main, events))
     rows = [row for row in _chart_rows(events) if row not in main.text]
-    return _with_outcomes(Gist(words, weight), rest, units, targets, rows)
+    return _with_outcomes(gist, rest, units, [units[key] for key in main.units[-1:]], rows)
+
+
+def _told_by(main: Event, events: Sequence[Event], units: Units) -> SafeString:
+    if not main.units:
+        return _own_words(main, units)
+    unit = units[main.units[0]]
+    if main.test:
+        first_try = next(e for e in events if e.test and (e.kind, e.units) == (main.kind, main.units))
+        flight = f" and {unit.verb('flee')}{flights(events)[unit.id]}" if main.flees else ""
+        return joined(
+            [_doing([unit], "pass" if main.succeeded else "fail"), f" the {first_try.test}{flight}"]
+        )
+    if main.kind in HARM and main.kind is not EventKind.TO_HIT:
+        return named(f"{unit.name_is} hit", [unit])
+    if main.flees or main.kind in (EventKind.RUN_DOWN, EventKind.CAPTURE):  # their verbs agree with the name
+        return _own_words(replace(main, text=main.text.replace(f"{unit.name}:", unit.name, 1)), units)
+    return _own_words(main, units)
+
+
+def _weight_of(main: Event, events: Sequence[Event]) -> Weight:
+    if (main.flees and main.kind) or (main.kind is EventKind.RUN_DOWN and main.succeeded):
+        return Weight.MAJOR
+    if main.flees or main.kind in _TELLING or main.succeeded is False or any(event.chart for event in events):
+        return Weight.NOTABLE
+    return Weight.ORDINARY
 
 
 def _most_telling(events: Sequence[Event], units: Units) -> Event:
-    """Returns the last event that names the one who acts, unless one is more telling. A chart ends the search."""
+    """Returns the last event that names the one who acts, unless one is more telling.
+
+    A chart or a loss ends the search, since what follows is only its result.
+    """
     if not (actor := events[0].units[:1]):
         return events[0]
     own = []
@@ -185,9 +201,10 @@ def _most_telling(events: Sequence[Event], units: Units) -> Event:
             and event.text.startswith(units[actor[0]].name)
         ):
             own.append(event)
-        if event.chart:
+        if event.chart or event.loss:
             break
-    return ([event for event in own if event.kind in _TELLING] or own or events[:1])[-1]
+    telling = [event for event in own if event.kind in _TELLING or (event.test and event.flees)]
+    return (telling or own or events[:1])[-1]
 
 
 def _with_outcomes(
@@ -215,9 +232,9 @@ def _loss_of(unit: Unit, words: str) -> SafeString:
 
 
 def _chart_rows(events: Iterable[Event]) -> list[str]:
-    """Returns the first clause of each row that was rolled on a chart."""
+    """Returns the gist of each row that was rolled on a chart."""
     rows = (event.chart.row(sum(event.dice)) for event in events if event.chart and event.dice)
-    return [re.split(r"[.:](?: |$)", row.text)[0] for row in rows]
+    return [found[0] for row in rows if (found := _ROW_GIST.match(row.text))]
 
 
 def _own_words(event: Event, units: Units) -> SafeString:

@@ -4,7 +4,6 @@ An event's deed depends only on the events before it in the same turn. So a log 
 turn has the same deeds, whether its events come all at once or an order at a time.
 """
 
-import re
 from collections.abc import Iterable
 from enum import StrEnum
 
@@ -21,7 +20,6 @@ OF_A_RESULT = frozenset(
 )
 _SHOOTING = frozenset({EventKind.SHOT, EventKind.MISFIRE})
 _ENDINGS = ("BAT-11", "BAT-12")  # the rules that a battle's last heading cites
-_PASSED = re.compile(r"\btest\b.* passed[.,]")
 
 
 class Topic(StrEnum):
@@ -174,7 +172,7 @@ def _topic_of(event: Event) -> Topic:
         return _TOPIC_OF_KIND[event.kind]
     if event.heading:
         return Topic.ENDING if event.rule in _ENDINGS else Topic.HEADING
-    if _PASSED.search(event.text):
+    if event.test and event.succeeded:
         return Topic.TESTS
     drawings = {mark.drawing for mark in event.marks}
     if Drawing.CHARGE in drawings:
@@ -222,7 +220,7 @@ def _continues(deed: Deed, event: Event) -> bool:
         case Topic.DECLARATION | Topic.CHARGE | Topic.RALLY:
             return False
         case Topic.TESTS if deed.topic is Topic.OTHER and not deed.has(EventKind.CASUALTIES):
-            return False
+            return (last.kind, last.units, last.succeeded) == (event.kind, event.units, False)  # a re-roll
     if deed.topic is Topic.DECLARATION:
         return who in first.units[1:]
     # A gun that is laid by guess names no target, so the first news of its victim may be of any kind.

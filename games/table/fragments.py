@@ -21,7 +21,7 @@ def macro(template: str, name: str, *arguments: object) -> SafeString:
 
 def into(target: str, content: str, swap: str = "innerHTML") -> SafeString:
     """Wraps content for htmx to swap into the element with this id."""
-    return macro("parts", "into", target, content, swap)
+    return tag("div", content, id=target, hx_swap_oob=swap)
 
 
 def into_layer(target: str, content: str, swap: str = "innerHTML") -> SafeString:

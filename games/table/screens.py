@@ -98,7 +98,7 @@ def _shared(scene: Scene) -> _Shared:
     position = scene.view.position
     layers = {
         "spells": standing_spells(position),
-        "charges": declared_charges(position),
+        "charges": declared_charges(position, scene.memo),
         "zones": ground_marks(position),
         "objectives": objective_signs(position),
     }

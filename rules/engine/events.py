@@ -52,6 +52,17 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
         return next(row for row in self.rows if row.low <= total <= row.high)
 
 
+class Loss(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What an event cost its unit."""
+
+    wounds: int = 0  # given only if nobody was slain
+    slain: int = 0
+    of_crew: bool = False  # they were a war machine's
+    none_left: bool = False  # of the unit's troopers
+    who: str = ""  # the character or part that was hurt, if it was no trooper
+    fate: str = ""  # his, if he fell: "slain" or "destroyed"
+
+
 class EventKind(StrEnum):
     """What an event means, for the code that reads the log. Its rule id is only a citation."""
 
@@ -63,7 +74,7 @@ class EventKind(StrEnum):
     # Movement
     CHARGE = "charge"  # it has reached its target
     FAILED_CHARGE = "failed-charge"
-    CHARGE_REACTION = "charge-reaction"
+    CHARGE_REACTION = "charge-reaction"  # the subject is the `Reaction`
     FLY_HIGH = "fly-high"
     RUN_DOWN = "run-down"  # it has caught a target that fled
     INTERRUPTION = "interruption"  # a special rule has halted its move
@@ -92,6 +103,7 @@ class EventKind(StrEnum):
     # Magic, with the spell's name as the subject
     SPELL = "spell"
     DISPEL = "dispel"  # with no subject, it is of the spell that was just cast
+    DRAIN = "drain"  # the spell that was just cast fails, and the phase ends
     STORED_POWER = "stored-power"  # the roll to get it back
     # An army's own deed that a report should tell. The subject is a table in that army's `phrases.toml`.
     SPECIAL = "special"
@@ -117,6 +129,13 @@ class Event(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     target: UnitId = ""
     subject: str = ""
     succeeded: bool | None = None
+    test: str = ""  # the name of a unit's test, such as "Panic test"
+    flees: bool = False  # its first unit takes flight, or runs on
+    distance: float | None = None  # that it fled, if it is still on the table
+    score: int | None = None  # a side's in a combat, or the margin of a result that both sides stayed for
+    sure_hits: int = 0  # blows in a combat that needed no roll to hit
+    loss: Loss | None = None
+    brief: str = ""  # a spell's line, without how it was paid for
     struck: ModelId = ""  # the character, if it tells of hits on one
     secret_to: Side | None = None
     phase: Phase | None = None  # the referee notes it as each step ends

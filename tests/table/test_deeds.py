@@ -1,7 +1,7 @@
 """How the log's events are grouped into deeds, and how each deed is worded and pictured."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from html import unescape
 
 import pytest
@@ -14,7 +14,7 @@ from games.table.deed_wording import Weight, gist_of
 from games.table.deeds import Log, Topic
 from games.table.log import log_changes, log_page
 from games.table.screens import Screen
-from rules.engine.events import Chart, ChartRow, Drawing, Event, EventKind, Mark
+from rules.engine.events import Chart, ChartRow, Drawing, Event, EventKind, Loss, Mark
 from rules.engine.views import see, visible_events
 from rules.names import Phase, Side
 from rules.orders import Advance, Charge
@@ -46,57 +46,70 @@ def move(unit):
     return event(f'{UNITS[unit].name}: advance 1".', unit, drawing=Drawing.PATH)
 
 
-def hurt(text, unit="warriors"):
-    return event(text, unit, kind=EventKind.CASUALTIES)
+def hurt(unit="warriors", **loss):
+    return event("Reworded.", unit, kind=EventKind.CASUALTIES, loss=Loss(**loss))
+
+
+def panic(test="Panic test", **details):
+    return event("Warriors: reworded.", "warriors", kind=EventKind.PANIC_TEST, test=test, **details)
 
 
 SHOT = event("Crossbowmen: shoot at Warriors.", "bows", "warriors", kind=EventKind.SHOT)
-PANIC = "Warriors: Panic test for losses failed, 11 against 9. Warriors flee."
+PANIC = panic(succeeded=False, flees=True)
+FLIGHT = (
+    event('Warriors: roll 6" to flee.', "warriors", dice=(3, 3)),
+    event("Warriors: reworded.", "warriors", drawing=Drawing.PATH, flees=True, distance=6),
+)
 SPELL = event(
-    "Wizard casts Fireball at Warriors with 1 Power card.",
+    "Reworded.",
     "bows",
     "warriors",
     kind=EventKind.SPELL,
     subject="Fireball",
+    brief="Wizard casts Fireball at Warriors",
 )
+COMBAT = event("Reworded", "halberdiers", "warriors", kind=EventKind.COMBAT, heading=True)
+
+
+def result(south, north, margin):
+    told = partial(event, "Reworded.", "halberdiers", "warriors")
+    return (
+        told(kind=EventKind.COMBAT_SCORE, score=south),
+        told(kind=EventKind.COMBAT_SCORE, score=north, side=Side.NORTH),
+        told(kind=EventKind.COMBAT_RESULT, score=margin),
+    )
 
 
 @pytest.mark.parametrize(
     ("events", "line"),
     [
         ([SHOT], "Crossbowmen shoot Warriors: no losses"),
+        ([SHOT, hurt(slain=2), hurt(slain=1)], "Crossbowmen shoot Warriors: 3 slain"),
+        ([SHOT, hurt(wounds=2)], "Crossbowmen shoot Warriors: 2 wounds"),
         (
-            [SHOT, hurt("Warriors: 2 slain, 8 left."), hurt("Warriors: 1 slain, 7 left.")],
-            "Crossbowmen shoot Warriors: 3 slain",
+            [SHOT, hurt(who="Hero", wounds=1), hurt(who="Hero", fate="slain")],
+            "Crossbowmen shoot Warriors: Hero slain",
         ),
-        ([SHOT, hurt("Warriors: 2 wounds, 0 slain, 8 left.")], "Crossbowmen shoot Warriors: 2 wounds"),
-        ([SHOT, hurt("The Hero: slain.")], "Crossbowmen shoot Warriors: Hero slain"),
-        ([SHOT, hurt("9 slain: 1 slain, none left.")], "Crossbowmen shoot Warriors: 1 slain, none left"),
-        (
-            [SHOT, hurt("Halberdiers: 1 slain, 9 left.", "halberdiers")],
-            "Crossbowmen shoot Warriors: Halberdiers, 1 slain",
-        ),
-        (
-            [
-                SHOT,
-                hurt("Warriors: 3 slain, 7 left."),
-                event(PANIC, "warriors", kind=EventKind.PANIC_TEST, succeeded=False),
-                event('Warriors: roll 6" to flee.', "warriors", dice=(3, 3)),
-                event('Warriors: flee 6".', "warriors", drawing=Drawing.PATH),
-            ],
-            'Crossbowmen shoot Warriors: 3 slain; Warriors flee 6"',
-        ),
-        (
-            [event(PANIC, "warriors", kind=EventKind.PANIC_TEST, succeeded=False)],
-            "Warriors fail the Panic test and flee",
-        ),
+        ([SHOT, hurt(slain=1, none_left=True)], "Crossbowmen shoot Warriors: 1 slain, none left"),
+        ([SHOT, hurt("halberdiers", slain=1)], "Crossbowmen shoot Warriors: Halberdiers, 1 slain"),
+        ([SHOT, hurt(slain=3), PANIC, *FLIGHT], 'Crossbowmen shoot Warriors: 3 slain; Warriors flee 6"'),
+        ([PANIC], "Warriors fail the Panic test and flee"),
+        ([PANIC, *FLIGHT], 'Warriors fail the Panic test and flee 6"'),
+        ([panic(succeeded=False), panic("re-roll", succeeded=True)], "Warriors pass the Panic test"),
         ([move("bows")], 'Crossbowmen: advance 1"'),
         ([move("bows"), move("halberdiers")], "Halberdiers and Crossbowmen move"),
         (
             [SPELL, event("They play Dispel."), event("Dispelled.", kind=EventKind.DISPEL, succeeded=True)],
             "Wizard casts Fireball at Warriors: dispelled",
         ),
-        ([SPELL, hurt("Warriors: 2 slain, 8 left.")], "Wizard casts Fireball at Warriors: 2 slain"),
+        ([SPELL, event("Reworded.", kind=EventKind.DRAIN)], "Wizard casts Fireball at Warriors: it fails"),
+        ([SPELL, hurt(slain=2)], "Wizard casts Fireball at Warriors: 2 slain"),
+        ([COMBAT, *result(4, 2, 2)], "Halberdiers beat Warriors 4 to 2"),
+        ([COMBAT, *result(2, 2, 1)], "Halberdiers beat Warriors after a tie, 2 to 2"),
+        (
+            [COMBAT, hurt(slain=3, of_crew=True, none_left=True), *result(3, 0, None)],
+            "Halberdiers beat Warriors: 3 crew slain, none left",
+        ),
     ],
 )
 def test_a_deed_is_one_line(events, line):

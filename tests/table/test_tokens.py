@@ -127,17 +127,17 @@ def test_a_state_or_an_effect_is_a_badge_with_a_title(unit, titles, art):
 def test_a_charge_keeps_its_arrow_until_it_has_moved_and_then_has_swords():
     others = placed("spears", "empire/spearmen", (41, 15), models=10, files=5)
     game = Game(south_to_play(halberdiers(), others, dwarf_warriors((36, 21))))
-    assert declared_charges(game.state.position) == ""
+    assert declared_charges(game.state.position, Memo()) == ""
 
     game.give(Charge("halberdiers", "warriors"))
     declared = game.state.position
-    assert 'd="M36 -15L36 -21"' in declared_charges(declared)
+    assert 'd="M36 -15L36 -21"' in declared_charges(declared, Memo())
     aloft = declared.units | {"halberdiers": halberdiers().changed(whereabouts=Whereabouts.ALOFT)}
-    assert declared_charges(replace(declared, units=aloft)) == ""
+    assert declared_charges(replace(declared, units=aloft), Memo()) == ""
 
     while not game.state.position.engagements:
         game.give(game.state.question.default)
-    fought = declared_charges(game.state.position)
+    fought = declared_charges(game.state.position, Memo())
     assert re.findall(r"#art-(\w+)", fought) == ["fight"]
     assert re.search(r"translate\([\d.]+ -21\)", fought)
     drawn = troops.drawn_units(game.state.position, Memo())

@@ -1,4 +1,4 @@
-"""An event of format 1 is given the kind that the rules now give it."""
+"""An event of format 1 is given the kind and the figures that the rules now give it."""
 
 import msgspec
 import pytest
@@ -12,7 +12,8 @@ from rules.saving import EVENTS
 from rules.selfplay.battles import exchanges
 from rules.terms import Terms
 
-_NEW = ("kind", "actor", "target", "subject", "succeeded")
+_FIGURES = ("test", "flees", "distance", "score", "sure_hits", "loss", "brief")
+_NEW = ("kind", "actor", "target", "subject", "succeeded", *_FIGURES)
 
 
 def as_format_1(event):
@@ -32,7 +33,8 @@ def as_format_1(event):
 def meaning(event):
     """Format 1 named a caster or an engine by its regiment, and did not say whose standard was taken."""
     named = event.kind not in (EventKind.SPELL, EventKind.SPECIAL, EventKind.CAPTURE)
-    return event.text, event.kind, event.subject, named and (event.actor, event.target)
+    figures = [getattr(event, name) for name in _FIGURES]
+    return event.text, event.kind, event.subject, named and (event.actor, event.target), figures
 
 
 @pytest.mark.parametrize("number", range(6))
@@ -44,7 +46,8 @@ def test_the_upgrade_finds_each_events_kind(number):
     played = exchanges(f"kinds/{number}", battle_of(rosters, Table(), Terms()))
     events = [event for exchange in played for event in exchange.ruling.events]
     # Format 1 marked only the dispels that succeeded.
-    events = [e for e in events if e.kind and (e.kind is not EventKind.DISPEL or e.succeeded)]
+    events = [e for e in events if e.kind or e.flees or e.sure_hits]
+    events = [e for e in events if e.kind is not EventKind.DISPEL or e.succeeded]
     upgraded = EVENTS.read([as_format_1(event) for event in events], 1)
     assert len({event.kind for event in events}) > 10
     assert list(map(meaning, upgraded)) == list(map(meaning, events))

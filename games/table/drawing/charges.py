@@ -8,16 +8,17 @@ from rules.geometry.points import Point, Pose, bearing_to, middle
 from rules.geometry.shapes import nearest_point
 from rules.model.position import Position
 from rules.model.units import Unit
+from rules.utils.caching import Memo
 
 
-def declared_charges(position: Position) -> SafeString:
+def declared_charges(position: Position, memo: Memo) -> SafeString:
     """Draws the charges that have still to move, and the fights that earlier ones began."""
     pairs = [
         *((_arrow, charge.unit, charge.target) for charge in position.charges),
         *((_swords, fight.attacker, fight.defender) for fight in position.engagements),
     ]
     return joined(
-        draw(position.units[one], position.units[other])
+        memo(draw, position.units[one], position.units[other], of=(one, other))
         for draw, one, other in pairs
         if all(unit in position.units and position.units[unit].on_table for unit in (one, other))
     )

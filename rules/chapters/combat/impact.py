@@ -60,6 +60,7 @@ def run_over(battle: Battle, unit: Unit, victims: list[Unit]) -> Iterator[tuple[
         unit.id,
         units=(unit.id, victims[0].id),
         dice=dice,
+        sure_hits=hits,
         reasons=(f"{thrown}+{bonus}" if bonus else thrown,),
     )
     struck = list(islice(cycle(_order_of_hits(battle, unit, touched)), hits))

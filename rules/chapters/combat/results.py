@@ -40,7 +40,13 @@ def decide(battle: Battle, combat: Combat) -> Combat:
     log = partial(battle.log, "COM-11", units=combat.units)
     for side in (position.active, position.active.enemy):
         text = f"{battle.name_of(side)} score {results[side].value}."
-        log(text, side=side, reasons=results[side].reasons, kind=EventKind.COMBAT_SCORE)
+        log(
+            text,
+            side=side,
+            score=results[side].value,
+            reasons=results[side].reasons,
+            kind=EventKind.COMBAT_SCORE,
+        )
 
     if not contested:
         winner, margin = next((side for side in Side if standing[side]), None), 0
@@ -54,7 +60,7 @@ def decide(battle: Battle, combat: Combat) -> Combat:
         verdict = f"{battle.name_of(winner)} win the combat by {margin}."
     else:
         verdict = f"{battle.name_of(winner)} win, with no enemy left to fight."
-    log(verdict, side=winner, kind=EventKind.COMBAT_RESULT)
+    log(verdict, side=winner, score=margin if winner and contested else None, kind=EventKind.COMBAT_RESULT)
     _record_result(battle, combat, winner)
     return replace(combat, winner=winner, margin=margin if winner else 0)
 

@@ -72,11 +72,15 @@ def roll_to_hit(battle: Battle, unit_id: UnitId, attacks: Attacks, foe: Foe, num
     opening = f"{attacks.name}{armed}: {counted(number, 'attack')} at {name_of_foe(position, foe)}"
     units = unit_id, foe.unit
     if attacks.weapon.always_hits:
-        battle.log(attacks.weapon.rule, f"{opening}, which cannot miss.", unit_id, units=units)
+        battle.log(
+            attacks.weapon.rule, f"{opening}, which cannot miss.", unit_id, units=units, sure_hits=number
+        )
         return HitRoll(number)
     if not (need := need_to_hit(position, unit_id, attacks, foe)):
         rule = "CREW-13" if foe.model.is_machine else "STA-2"
-        battle.log(rule, f"{opening}, with no roll to hit against WS 0.", unit_id, units=units)
+        battle.log(
+            rule, f"{opening}, with no roll to hit against WS 0.", unit_id, units=units, sure_hits=number
+        )
         return HitRoll(number)
     dice = battle.roll("hit", unit_id, number)
     hatred = rerolls_misses(position, unit_id, attacks, foe)

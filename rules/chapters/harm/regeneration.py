@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rules.battle import Battle, step
 from rules.chapters.combat.exploits import note_kills
 from rules.chapters.harm.casualties import count_missile_losses, pool_of, slay
-from rules.engine.events import EventKind
+from rules.engine.events import EventKind, Loss
 from rules.hooks import Rolls, SpecialRule
 from rules.model.blows import Blow, FreshWounds
 from rules.model.models import Model
@@ -113,7 +113,7 @@ def _undo(battle: Battle, wounds: Sequence[FreshWounds], number: int) -> None:
 
 def _stays_down(battle: Battle, unit: Unit, model: Model, blow: Blow) -> None:
     text = f"{model.part.name} does not get up again."
-    battle.log(Regeneration.rule, text, unit.id, kind=EventKind.CASUALTIES)
+    battle.log(Regeneration.rule, text, unit.id, kind=EventKind.CASUALTIES, loss=Loss(slain=1))
     slain = slay(battle, unit.id, [model], by=blow.credit)
     if slain and blow.missile:
         count_missile_losses(battle, unit.id, slain, blow.source)

@@ -14,7 +14,7 @@ from rules.chapters.harm.scores import enhanced, matchup, need_to_wound, wounds_
 from rules.chapters.magic.items.rerolls import character_id, is_not_one, rerolled
 from rules.chapters.magic.items.revealing import as_they_are, reveal, revealing
 from rules.dice import Die
-from rules.engine.events import EventKind
+from rules.engine.events import EventKind, Loss
 from rules.hooks import triggers
 from rules.hooks.kinds import AbsorbsHits
 from rules.model.blows import Blow
@@ -213,10 +213,12 @@ def _suffer(
             if taken == victim.wounds_left:
                 slain.append(victim)
     if dealt:
-        text = _losses_text(battle.unit(unit_id), victims[0], whom, dealt, len(slain))
+        unit, whom = battle.unit(unit_id), whom[0].upper() + whom[1:]
         if down:
-            text = f"{whom[0].upper()}{whom[1:]}: {counted(dealt, 'wound')}, {len(down)} down."
-        battle.log("SHO-15", text, unit_id, kind=EventKind.CASUALTIES)
+            text, loss = f"{counted(dealt, 'wound')}, {len(down)} down", Loss(dealt)
+        else:
+            text, loss = _losses(unit, victims[0], whom.removeprefix("The "), dealt, len(slain))
+        battle.log("SHO-15", f"{whom}: {text}.", unit_id, kind=EventKind.CASUALTIES, loss=loss)
     return Harm(dealt, 0 if escaped else sum(amounts) - dealt, tuple(slain), tuple(down))
 
 
@@ -234,16 +236,21 @@ def _called(unit: Unit, model: Model) -> str:
     return f"the crew of {unit.name}" if unit.machine else unit.name_for(model)
 
 
-def _losses_text(unit: Unit, struck: Model, whom: str, wounds: int, slain: int) -> str:
-    whom = whom[0].upper() + whom[1:]
-    if not struck.is_trooper:
-        left = [model for model in unit.models if pool_of(model) == pool_of(struck)]
-        if not left:
-            return f"{whom}: {'slain' if struck.part.profile.ld else 'destroyed'}."
-        if struck.part.role is Role.FITTING:
-            return f"{whom}: {counted(wounds, 'wound')}."
-        if not slain:
-            return f"{whom}: {counted(wounds, 'wound')}, {min(model.wounds_left for model in left)} left."
-        return f"{whom}: {slain} slain, {len(left)} left."
-    losses = f"{slain} slain" if slain == wounds else f"{counted(wounds, 'wound')}, {slain} slain"
-    return f"{whom}: {losses}, {unit.heads or 'none'} left."
+def _losses(unit: Unit, struck: Model, who: str, wounds: int, slain: int) -> tuple[str, Loss]:
+    """Returns what some wounds did, in words and as data."""
+    loss = Loss(0 if slain else wounds, slain)
+    if struck.is_trooper:
+        losses = f"{slain} slain" if slain == wounds else f"{counted(wounds, 'wound')}, {slain} slain"
+        loss = replace(loss, of_crew=bool(unit.machine), none_left=not unit.heads)
+        return f"{losses}, {unit.heads or 'none'} left", loss
+    left = [model for model in unit.models if pool_of(model) == pool_of(struck)]
+    if not left:
+        fate = "slain" if struck.part.profile.ld else "destroyed"
+        return fate, Loss(who=who, fate=fate)
+    if struck.part.role is Role.FITTING:
+        return counted(wounds, "wound"), Loss(wounds, who=who)
+    if not slain:
+        return f"{counted(wounds, 'wound')}, {min(model.wounds_left for model in left)} left", Loss(
+            wounds, who=who
+        )
+    return f"{slain} slain, {len(left)} left", loss

@@ -116,11 +116,12 @@ def _declare(battle: Battle, casting: Casting, payment: Payment) -> None:
     mark_as_cast(battle, casting)
     if not casting.item and spell.rule not in (known := magic.known.get(wizard, ())):
         battle.update_magic(known=magic.known | {wizard: (*known, spell.rule)})
-    text = f"{caster.name} casts {spell.name} at {casting.target.name}{payment.phrase}."
+    brief = f"{caster.name} casts {spell.name} at {casting.target.name}"
     marks = _line_of(casting)
     battle.log(
         spell.rule,
-        text,
+        f"{brief}{payment.phrase}.",
+        brief=brief.removesuffix(f" at {caster.name}"),
         side=casting.side,
         units=casting.units,
         marks=marks,

@@ -238,7 +238,12 @@ def contest(battle: Battle, caster: Caster, wizard: Caster, rule: str) -> Caster
 
 def _drain_magic(battle: Battle, side: Side, wizard: Caster | None) -> None:
     """Ends every spell and the phase, and rolls for the wizard's level (MAG-32)."""
-    battle.log("MAG-32", "The spell fails, both hands are discarded, and the phase ends.", side=side)
+    battle.log(
+        "MAG-32",
+        "The spell fails, both hands are discarded, and the phase ends.",
+        side=side,
+        kind=EventKind.DRAIN,
+    )
     for spell in battle.position.magic.in_play:
         end_spell(battle, spell, "magic is drained", "MAG-32")
     for holder in Side:

@@ -51,7 +51,14 @@ def dogfight(battle: Battle, attacker_id: UnitId, defender_id: UnitId) -> None:
     margin = score.wounds[winner.side] - score.wounds[loser.side]
     verdict = f"{winner.does('win')} by {counted(margin, 'wound')}." if margin else "It is a draw."
     victor = winner.side if margin else None
-    battle.log("FLY-8", verdict, side=victor, units=(attacker_id, defender_id), kind=EventKind.COMBAT_RESULT)
+    battle.log(
+        "FLY-8",
+        verdict,
+        side=victor,
+        score=margin or None,
+        units=(attacker_id, defender_id),
+        kind=EventKind.COMBAT_RESULT,
+    )
     if margin and all(_is_aloft(battle.unit(unit.id)) for unit in pair):
         _test_in_the_air(battle, loser.id, winner.id, margin)
     for unit in pair:

@@ -105,11 +105,13 @@ def _plan_flight(
             text = f"{unit.name}: {unit.verb('flee')} {inches(distance)}."
             is_barred = distance < distance_run(battle.position, unit, after.pose.facing, roll) - NEGLIGIBLE
             reasons = ("the enemy bars the way",) if is_barred else lost_to_the_ground(roll, distance)
-            battle.log("COM-23", text, unit_id, marks=marks, reasons=reasons)
+            battle.log(
+                "COM-23", text, unit_id, marks=marks, reasons=reasons, flees=True, distance=round(distance, 1)
+            )
             triggers.FLED.fire(battle, after, rolls)
         else:
             text = f"{unit.name}: {unit.verb('flee')} off the table for good."
-            battle.log("COM-27", text, unit_id, marks=marks, kind=EventKind.LEFT_THE_TABLE)
+            battle.log("COM-27", text, unit_id, marks=marks, kind=EventKind.LEFT_THE_TABLE, flees=True)
             destroy(battle, unit_id, Fate.FLED)
 
     def rest(used: float) -> PlannedMove | None:

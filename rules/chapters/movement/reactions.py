@@ -164,7 +164,14 @@ def react(battle: Battle, unit_id: UnitId) -> None:
         amend_charges(battle, charges_at(battle.position, unit_id), reaction=reaction)
         rule, reason = question.barred.get(Reaction.HOLD, ("MOV-19", ""))
         text = f"{unit.name}: {_LABELS[reaction].lower()}. {reason}".strip()
-        battle.log(rule, text, unit_id, kind=EventKind.CHARGE_REACTION)
+        battle.log(
+            rule,
+            text,
+            unit_id,
+            kind=EventKind.CHARGE_REACTION,
+            subject=reaction.value,
+            flees=reaction is Reaction.FLEE,
+        )
 
 
 # --- 2 to 4. Fear, terror and panic

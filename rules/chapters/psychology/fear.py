@@ -53,14 +53,18 @@ def dread_of(position: Position, unit: Unit, enemy: Unit, face: Face = Face.FRON
     return feeling
 
 
-def fails_fear_test(battle: Battle, unit_id: UnitId, cause: Part, rule: str, failure: str) -> bool:
+def fails_fear_test(
+    battle: Battle, unit_id: UnitId, cause: Part, rule: str, failure: str = "", *, flees: bool = False
+) -> bool:
     """Takes the Fear test that a spell or a weapon forces on a unit, unless it is beyond fear."""
     unit, dreadful = battle.unit(unit_id), [replace(cause, rules=(Trait.FEAR,))]
     reveal(battle, unit.models, RevealOn.FEAR, effect=lambda at: felt(at, at.units[unit_id], dreadful))
     if not felt(battle.position, battle.unit(unit_id), dreadful):
         battle.log(rule, f"{unit.name_is} beyond fear.", unit_id)
         return False
-    return not leadership_test(battle, unit_id, rule, "Fear test", failure=failure, kind=EventKind.FEAR_TEST)
+    return not leadership_test(
+        battle, unit_id, rule, "Fear test", failure=failure, flees=flees, kind=EventKind.FEAR_TEST
+    )
 
 
 def reveal_dread(battle: Battle, unit: Unit, *enemies: Unit) -> None:
@@ -79,12 +83,7 @@ def passes_terror_test(battle: Battle, unit_id: UnitId, enemy: Unit) -> bool:
     """Takes a terror test, and returns whether it is passed (PSY-14, PSY-15)."""
     battle.change(unit_id, met_terror=True)
     return leadership_test(
-        battle,
-        unit_id,
-        "PSY-14",
-        f"Terror test for {enemy.name}",
-        failure=f"{battle.unit(unit_id).does('flee')}.",
-        kind=EventKind.FEAR_TEST,
+        battle, unit_id, "PSY-14", f"Terror test for {enemy.name}", flees=True, kind=EventKind.FEAR_TEST
     )
 
 

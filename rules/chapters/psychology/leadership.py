@@ -115,12 +115,13 @@ def leadership_test(
     *,
     kind: EventKind = EventKind.LEADERSHIP_TEST,
     failure: str = "",
+    flees: bool = False,
     second_try: bool = False,
     reroll_available: bool = False,
 ) -> bool:
     """Takes a test, which `test` names for the log.
 
-    `failure` says what follows, and a Break test gives its own limit.
+    `failure` says what follows, unless it is that the unit `flees`. A Break test gives its own limit.
     """
     if not limit:
         reveal_leadership(battle, unit_id)
@@ -132,13 +133,24 @@ def leadership_test(
         dice = _with_luck(battle, unit, dice, limit.value)
     passed = sum(dice) <= limit.value
     text = f"{unit.name}: {test} {'passed' if passed else 'failed'}, {sum(dice)} against {limit.value}."
-    text += f" {failure}" if failure and not passed and not another_try else ""
+    has_failed = not (passed or another_try)
+    if has_failed and (flees or failure):
+        text += f" {unit.does('flee')}." if flees else f" {failure}"
     battle.log(
-        rule, text, unit_id, dice=dice, limit=limit.value, reasons=limit.reasons, kind=kind, succeeded=passed
+        rule,
+        text,
+        unit_id,
+        dice=dice,
+        limit=limit.value,
+        reasons=limit.reasons,
+        kind=kind,
+        succeeded=passed,
+        test=test.partition(" for ")[0],
+        flees=flees and has_failed,
     )
     if not passed and another_try:
         return leadership_test(
-            battle, unit_id, rule, "re-roll", limit, failure=failure, second_try=True, kind=kind
+            battle, unit_id, rule, "re-roll", limit, failure=failure, flees=flees, second_try=True, kind=kind
         )
     return passed
 

@@ -32,9 +32,8 @@ def panic_test(
     battle.update_phase(tests=(*position.this_phase.tests, *((key, rule) for key in together)))
 
     def passes(key: UnitId) -> bool:
-        flight = f"{battle.unit(key).does('flee')}."
         return leadership_test(
-            battle, key, rule, f"Panic test for {cause}", failure=flight, kind=EventKind.PANIC_TEST
+            battle, key, rule, f"Panic test for {cause}", flees=True, kind=EventKind.PANIC_TEST
         )
 
     if ignores_psychology(position, unit):

@@ -1,4 +1,4 @@
-"""Gives each event of format 1 its kind, from the rule id and the flags that were all it had."""
+"""Gives each event of format 1 its kind and its figures, from the rule id, flags and text that were all it had."""
 
 import re
 from itertools import pairwise
@@ -10,6 +10,17 @@ from rules.utils.data_files import read_toml
 Data = dict[str, Any]
 
 _KINDS = read_toml(Path(__file__).with_suffix(".toml"), dict[str, dict[str, str]])
+
+_LOSS = re.compile(
+    r"(?:The )?(?P<who>.*): (?:(?P<fate>slain|destroyed)"
+    r"|(?:(?P<wounds>\d+) wounds?)?(?:, )?(?:(?P<slain>\d+) slain)?(?:, (?P<left>\w+) left)?)\."
+)
+_FLIGHT = re.compile(r'(?<!will) flees?(?: (?P<inches>[\d.]+)"| off the table for good)?\.$')
+_REACTION = re.compile(r": (hold|flee|stand and shoot)\.( |$)")
+_SCORE = re.compile(r" (?:score|win the combat by) (\d+)\.$")
+_SURE_HITS = re.compile(r": (\d+) (?:attacks? at .*|hits? at Strength \d+)\.$")
+_TEST = re.compile(r": ([^:]*?)(?: for .*)? (?:passed|failed), \d+ against -?\d+\.")
+_PAYMENT = re.compile(r"( with (\d+ (Power|piece)|Total Power|the ).*)?\.$")
 
 
 def events(data: Any) -> list[Data]:
@@ -24,9 +35,41 @@ def events(data: Any) -> list[Data]:
 
 def _event(event: Data) -> Data:
     rest = {name: value for name, value in event.items() if name not in ("healing", "misfire", "dispelled")}
-    if not (meaning := _meaning(event)):
-        return rest
-    return rest | dict(zip(("actor", "target"), event.get("units", ()), strict=False)) | meaning
+    if meaning := _meaning(event):
+        rest |= dict(zip(("actor", "target"), event.get("units", ()), strict=False)) | meaning
+    return rest | _figures(rest)
+
+
+def _figures(event: Data) -> Data:
+    """Reads from an event's text what later formats keep as data."""
+    text, kind = event["text"], event.get("kind", "")
+    if kind == "casualties" and (loss := _LOSS.fullmatch(text)):
+        return {"loss": _loss(loss)}
+    if kind == "charge-reaction" and (reaction := _REACTION.search(text)):
+        return {"subject": reaction[1].replace(" ", "-"), "flees": reaction[1] == "flee"}
+    if kind in ("combat-score", "combat-result") and (score := _SCORE.search(text)):
+        return {"score": int(score[1])}
+    if kind == "spell":
+        return {"brief": _PAYMENT.sub("", text).removesuffix(f" at {text.partition(' casts ')[0]}")}
+    if not kind and len(event.get("units", ())) > 1 and (hits := _SURE_HITS.search(text)):
+        return {"sure_hits": int(hits[1])}
+    figures: Data = {"test": test[1]} if (test := _TEST.search(text)) else {}
+    if (kind or event.get("marks")) and event.get("units") and (flight := _FLIGHT.search(text)):
+        figures |= {"flees": True, "distance": flight["inches"] and float(flight["inches"])}
+    return figures
+
+
+def _loss(told: re.Match[str]) -> Data:
+    if told["fate"]:
+        return {"who": told["who"], "fate": told["fate"]}
+    if told["slain"] is None:
+        return {"who": told["who"], "wounds": int(told["wounds"] or 0)}
+    return {
+        "slain": int(told["slain"]),
+        "wounds": 0 if int(told["slain"]) else int(told["wounds"] or 0),
+        "of_crew": told["who"].startswith("crew of "),
+        "none_left": told["left"] == "none",
+    }
 
 
 def _meaning(event: Data) -> Data:
@@ -38,6 +81,8 @@ def _meaning(event: Data) -> Data:
     if test := re.search(r" (passed|failed), \d+ against -?\d+\.", text):
         kind = _KINDS["tests"].get(rule, "panic-test" if "Panic test" in text else "leadership-test")
         return {"kind": kind, "succeeded": test[1] == "passed"}
+    if rule in ("COM-29", "MOV-21") and len(units) > 1:
+        return {"kind": "run-down", "succeeded": "destroy" in text}
     if rule in ("COM-19", "COM-20"):
         return {"kind": "break-test", "succeeded": rule == "COM-19"}
     if "spell" in drawings and " casts " in text:
@@ -54,7 +99,8 @@ def _meaning(event: Data) -> Data:
         "shot": drawings & {"shot", "flame", "lightning"},
         "charge": rule == "MOV-24" and len(units) > 1,
         "combat-score" if re.search(r" score \d+\.$", text) else "combat-result": rule == "COM-11",
-        "charge-reaction": re.search(r": (hold|flee|stand and shoot)\.( |$)", text),
+        "charge-reaction": _REACTION.search(text),
+        "drain": rule == "MAG-32" and text.startswith("The spell fails"),
         "unmasking": rule == "SKV-11" and text.endswith("!"),
         "fly-high": rule == "FLY-5" and "fly high" in text,
     }

@@ -159,7 +159,14 @@ def _batter(
     battle: Battle, round_: Round, giant: Fighter, foe: Foe, deed: str, weapon: Weapon, count: int
 ) -> None:
     dice = battle.roll("hits", giant.unit, count)
-    _tell(battle, giant, foe, f"{deed} {{}}: {counted(sum(dice), 'hit')} at Strength {weapon.strength}", dice)
+    _tell(
+        battle,
+        giant,
+        foe,
+        f"{deed} {{}}: {counted(sum(dice), 'hit')} at Strength {weapon.strength}",
+        dice,
+        sum(dice),
+    )
     _hit(battle, round_, giant, foe, weapon, sum(dice))
 
 
@@ -215,11 +222,15 @@ def _hit(battle: Battle, round_: Round, giant: Fighter, foe: Foe, weapon: Weapon
     land_hits(battle, round_, foe, hits, replace(blow, one_model=hits == 1))
 
 
-def _tell(battle: Battle, giant: Fighter, foe: Foe, deed: str, dice: tuple[int, ...] = ()) -> None:
+def _tell(
+    battle: Battle, giant: Fighter, foe: Foe, deed: str, dice: tuple[int, ...] = (), hits: int = 0
+) -> None:
     """Logs a deed, whose braces stand for the victim."""
     text = f"{battle.unit(giant.unit).name} {deed.format(name_of_foe(battle.position, foe))}."
     mark = Mark(Drawing.STRUCK, (battle.unit(foe.unit).bases[foe.model.id].centre,))
-    battle.log(_RULE, text, giant.unit, units=(giant.unit, foe.unit), dice=dice, marks=(mark,))
+    battle.log(
+        _RULE, text, giant.unit, units=(giant.unit, foe.unit), dice=dice, marks=(mark,), sure_hits=hits
+    )
 
 
 def _through_next_round(battle: Battle, unit_id: UnitId, title: str, *grants: str) -> None:

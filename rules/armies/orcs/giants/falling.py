@@ -5,7 +5,7 @@ from rules.chapters.harm.casualties import as_casualties, count_missile_losses, 
 from rules.chapters.machines.templates import Struck, covered, hit_on
 from rules.chapters.magic.items.rerolls import roll_for
 from rules.dice import Die
-from rules.engine.events import Drawing, EventKind, Mark
+from rules.engine.events import Drawing, EventKind, Loss, Mark
 from rules.engine.paths import Path
 from rules.geometry.points import Point, Pose
 from rules.geometry.shapes import box, chord, overlaps
@@ -94,7 +94,9 @@ def _crush(battle: Battle, giant_id: UnitId, beneath: list[Struck]) -> None:
     if crushed:
         text = f"{unit.name}: {len(crushed)} crushed beneath him."
         where = Mark(Drawing.STRUCK, tuple(unit.bases[model.id].centre for model in crushed))
-        battle.log(_RULE, text, unit.id, marks=(where,), kind=EventKind.CASUALTIES)
+        battle.log(
+            _RULE, text, unit.id, marks=(where,), kind=EventKind.CASUALTIES, loss=Loss(slain=len(crushed))
+        )
         slain = slay(battle, unit.id, as_casualties(battle.unit(unit.id), crushed), by=giant_id)
         if battle.position.phase is not Phase.COMBAT:
             count_missile_losses(battle, unit.id, slain, giant_id)

@@ -81,7 +81,7 @@ def take_test(battle: Battle, mob_id: UnitId) -> None:
         return
     (die,) = dice = battle.roll("animosity", mob_id)
     text = f"{mob.name}: Animosity test {'passed' if die > 1 else 'failed'}."
-    battle.log("ORC-5", text, mob_id, dice=dice, need=2)
+    battle.log("ORC-5", text, mob_id, dice=dice, need=2, test="Animosity test", succeeded=die > 1)
     if die == 1 and not _is_quelled(battle, mob):
         _roll_on_table(battle, mob)
 

@@ -115,7 +115,7 @@ def copy_flight(battle: Battle, unit_id: UnitId, mob_id: UnitId) -> None:
     unit = battle.unit(unit_id)
     if unit.on_table and not unit.fleeing:
         text = f"{unit.does('copy')} {battle.unit(mob_id).name}, and {unit.verb('flee')}."
-        battle.log(RULE, text, unit_id, kind=EventKind.SPECIAL, subject="snotlings-flee")
+        battle.log(RULE, text, unit_id, kind=EventKind.SPECIAL, subject="snotlings-flee", flees=True)
         must_flee(battle, unit_id, threat_to(battle.position, unit))
         rout(battle, [unit_id])
 

@@ -39,7 +39,7 @@ def heal(battle: Battle, casting: Casting) -> None:
 def fear(battle: Battle, casting: Casting) -> None:
     """Makes the target take a Fear test, and flee if it fails (BMS-5)."""
     unit = battle.position.regiment_of(target_of(battle, casting))
-    if fails_fear_test(battle, unit.id, casting.caster.model.part, "BMS-5", f"{unit.does('flee')}."):
+    if fails_fear_test(battle, unit.id, casting.caster.model.part, "BMS-5", flees=True):
         lose_nerve(battle, unit.id, casting.caster.unit.centre)
 
 
