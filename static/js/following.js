@@ -26,7 +26,8 @@ function isWellInView(elements, worthwhile) {
   const [left, top] = ["left", "top"].map((edge) => Math.min(...boxes.map((box) => box[edge])));
   const [right, bottom] = ["right", "bottom"].map((edge) => Math.max(...boxes.map((box) => box[edge])));
   const view = field.getBoundingClientRect();
-  if (left < view.left || top < view.top || right > view.right || bottom > view.bottom) return false;
+  const clear = parseFloat(getComputedStyle(field).scrollPaddingTop) || 0; // of the tools
+  if (left < view.left || top < view.top + clear || right > view.right || bottom > view.bottom) return false;
   const around = (2 * AROUND) / inchesPerPixel();
   const gain = Math.min(FRAMED * inchesPerPixel(), view.width / (right - left + around), view.height / (bottom - top + around));
   return gain < worthwhile;

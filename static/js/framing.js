@@ -29,7 +29,7 @@ function showChoices() {
   const selected = unitsShowing([selectedUnit()]);
   const targets = gesture() === "aim" ? selected.flatMap(enemiesOf) : all("#troops > .target");
   const choices = [...selected, ...targets, ...all("#advice:not(.outgoing) > :is(.zone, .reach)")];
-  if (pickedFromList === selectedUnit()) show(choices);
+  if (pickedFromList === selectedUnit() || gesture() === "deploy") show(choices);
   else if (isSmallScreen()) reveal(choices);
   pickedFromList = "";
 }
