@@ -162,7 +162,7 @@ on("pointerdown", "#field, #sketch", (_, press) => {
 });
 
 // Chromium flings after a fast stroke even where nothing scrolls, and would take the next tap only to stop it.
-const isDragged = (target) => field.contains(target) || isDragging();
+const isDragged = (target) => target.closest("#field, #grip") || isDragging();
 battle.addEventListener("touchmove", (stroke) => isDragged(stroke.target) && stroke.preventDefault(), { passive: false });
 
 async function pickUp(chip) {

@@ -1,7 +1,7 @@
 // The selected unit. What it may do is whatever the server has written on its card.
 
 import { showCard } from "./sheet.js";
-import { all, bringIntoView, find, poseOf, poseOnTable, unitNamed } from "./page.js";
+import { all, bringIntoView, find, isSmallScreen, poseOf, poseOnTable, unitNamed } from "./page.js";
 import { ask, askAhead } from "./queries.js";
 import { isAwaiting, onUpdate } from "./socket.js";
 
@@ -98,7 +98,9 @@ function followQuestion() {
   const isChoice = Boolean(asked?.matches(":not(.orders)"));
   const due = isChoice ? called() : all(DUE).map((chip) => chip.dataset.select);
   const turn = asked ? find("#banner .clock").dataset.turn : lastTurn;
-  const leftOver = prompted || turn !== lastTurn;
+  // A small screen shows the dice in the card's place, once its unit has no more to do.
+  const isSpent = asked && isSmallScreen() && !called().includes(selected);
+  const leftOver = prompted || isSpent || turn !== lastTurn;
   const concerned = due.includes(selected) || (isChoice && due.includes(card()?.dataset.host));
   lastTurn = turn;
   if (due.length && !concerned) {
