@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from playwright.async_api import Browser, async_playwright
 
 from benchmarks.figures import Run, print_table
-from benchmarks.hands import COUNTERS, FAST_HAND, Hands
+from benchmarks.hands import AT_ONCE, COUNTERS, FAST_HAND, Hands
 from benchmarks.server import Server
 from benchmarks.staging import cookie_of, opening_of
 from games.accounts.models import Player
@@ -134,10 +134,10 @@ def _as_meant(view: View, meant: Order, given: Order) -> bool:
 
 async def _sit_down(browser: Browser, server: Server, key: str, cookie: str) -> Hands:
     context = await browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
-    await context.add_init_script(FAST_HAND)
+    for script in (AT_ONCE, COUNTERS, FAST_HAND):
+        await context.add_init_script(script)
     name, value = cookie.split("=", 1)
     await context.add_cookies([{"name": name, "value": value, "url": server.url}])
-    await context.add_init_script(COUNTERS)
     hands = Hands(await context.new_page())
     await hands.page.goto(f"{server.url}/battles/{key}/")
     await hands.page.evaluate("document.body.style.opacity = 0")  # all is laid out, but need not be painted

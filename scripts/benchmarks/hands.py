@@ -17,6 +17,8 @@ addEventListener("keydown", (event) => (counted.keys += event.isTrusted), true);
 # A program clicks so fast that the page would take two clicks in one spot for a double click.
 FAST_HAND = """addEventListener("DOMContentLoaded", () =>
     document.documentElement.style.setProperty("--double-click-ms", 0))"""
+# Without it, the enemy's deeds are played one at a time.
+AT_ONCE = "if (origin !== 'null') localStorage.pace ??= 'instant'"
 _KNOB = 2.7  # inches from a ghost to the knob of its handle
 _TUG = 5  # pixels: enough to begin a drag
 _AT_REST = """(version) => new Promise((resolve, reject) => {
@@ -120,12 +122,10 @@ class Hands:
             await self._fill(self.page.locator("#options [name=guess]"), order.guess)
             await self._confirm()
         elif await (offer := self._carrying("offer", order)).count():
-            await self._unfold(offer)
             await self.click(offer)
             await self._confirm()
         else:
             form = self.page.locator(f'#card form[data-kind="{kind_of(order)}"]')
-            await self._unfold(form)
             for name in order.__struct_fields__[1:]:
                 if await (field := form.locator(f"input[name={name}]")).count():
                     await self._fill(field, getattr(order, name))
@@ -179,10 +179,6 @@ class Hands:
             await self.page.keyboard.press("Control+A")
             await self.page.keyboard.type(f"{number:g}")
             await self.at_rest()
-
-    async def _unfold(self, control: Locator) -> None:
-        if not await control.first.is_visible():
-            await self.click(control.locator("xpath=ancestor::details[1]/summary"))
 
     async def _confirm(self) -> None:
         if await (button := self.page.locator("#confirm:visible:enabled")).count():

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.test import Client
 from playwright.async_api import async_playwright, expect
 
-from benchmarks.hands import FAST_HAND
+from benchmarks.hands import AT_ONCE, FAST_HAND
 from games.battles import services
 from programs import chromium
 from rules.names import Side
@@ -16,8 +16,6 @@ from tests.server import Server
 expect.set_options(timeout=30_000)
 
 DESKTOP = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
-# Without it, the enemy's deeds are played one at a time.
-AT_ONCE = "if (origin !== 'null') localStorage.pace ??= 'instant'"
 UNREACHABLE = ("WebSocket connection", "htmx: htmx:ws:error")  # said while a test has the server stopped
 
 

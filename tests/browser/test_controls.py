@@ -73,9 +73,7 @@ async def test_an_illegal_order_is_refused_with_its_rule(sit_at):
     await player.click_unit("halberdiers")
     await player.card.get_by_label("inches ahead").fill("30")
     await player.key("Enter")
-    await expect(player.page.get_by_role("alert").get_by_role("link")).to_have_attribute(
-        "href", "/rules/#MOV-7"
-    )
+    await expect(player.page.get_by_role("alert").locator(player.words_for("MOV-7"))).to_be_visible()
     assert await place_of(player, "halberdiers") == (36, 15)
 
 
@@ -145,7 +143,7 @@ async def test_a_guess_is_filled_in_and_can_be_changed_and_the_shot_plays_on_the
     await player.press("Fire!")
     await expect(player.log).to_contain_text('a guess of 22.5"')
     await expect(player.page.locator("#effects .mark")).to_have_count(0)
-    await player.log.get_by_title("Show on the table").first.click()
+    await (await player.unfold(player.page.get_by_title("Show on the table"))).click()
     await expect(player.page.locator("#effects .shot")).to_have_count(1)
 
 
@@ -210,7 +208,7 @@ async def test_a_regiment_snakes(sit_at):
     await player.page.get_by_label("Snake").check()
     await player.click_at(await player.spot(38, 17))
     await player.press("Move here")
-    await expect(player.log.get_by_role("link", name="MOV-12")).to_be_visible()
+    await expect(await player.unfold(player.words_for("MOV-12"))).to_be_visible()
 
 
 @pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])

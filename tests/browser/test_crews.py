@@ -29,7 +29,7 @@ async def test_crew_9_blows_are_split_between_crew_and_machine(sit_at):
     await player.press("One fewer at Cannon crew")
     await expect(row.locator("output")).to_have_text([str(attacks - 1), "1"])
     await player.press("Strike")
-    await expect(player.log.locator(".entry", has_text="CREW-13")).to_contain_text("1 ")
+    await expect(player.log.locator(".entry", has=player.words_for("CREW-13"))).to_contain_text("1 ")
 
 
 async def test_crew_10_the_charger_chooses_between_the_fleeing_crew_and_their_gun(sit_at):
@@ -47,7 +47,7 @@ async def test_crew_10_the_charger_chooses_between_the_fleeing_crew_and_their_gu
 async def test_crew_14_an_abandoned_gun_is_attacked_without_a_combat(sit_at):
     player = await charge_the_gun(sit_at, without_crew(dwarf_cannon()))
     await player.go_on_until(None)
-    await expect(player.log.get_by_role("link", name="CREW-13")).to_be_visible()
+    await expect(await player.unfold(player.words_for("CREW-13"))).to_be_visible()
     await expect(player.label("halberdiers")).not_to_contain_text("engaged")
 
 
@@ -57,7 +57,7 @@ async def test_crew_15_a_crew_is_dragged_to_another_gun_and_takes_it_over(sit_at
     player = await sit_at(south_to_play(served, idle, dwarf_warriors()))
     await expect(player.label("idle")).to_contain_text("abandoned")
     await player.drag(await player.model_of("served"), await player.model_of("idle"))
-    await expect(player.plan).to_contain_text("CREW-15")
+    await expect(player.plan.locator(player.words_for("CREW-15"))).to_be_visible()
     await player.press("Confirm")
     await expect(player.unit("idle").locator("[data-model]")).to_have_count(4)
     await expect(player.label("idle")).to_contain_text("moved")

@@ -13,7 +13,7 @@ from django.apps import apps
 from django.contrib.sessions.models import Session
 from playwright.async_api import expect
 
-from benchmarks.hands import FAST_HAND
+from benchmarks.hands import AT_ONCE, FAST_HAND
 from games.battles import services
 from games.battles.models import Battle
 from rules.names import Side
@@ -63,7 +63,7 @@ async def site(django_db_setup, browser):
             with Server(**settings) as server:
                 gateway.upstream = server.port
                 async with await browser.new_context(base_url=gateway.url, **DESKTOP) as context:
-                    for script in (FAST_HAND, _RECONNECT_AT_ONCE, _NO_POLLS):
+                    for script in (AT_ONCE, FAST_HAND, _RECONNECT_AT_ONCE, _NO_POLLS):
                         await context.add_init_script(script)
                     yield gateway, context
                 assert "Traceback" not in server.errors()

@@ -22,6 +22,15 @@ _LISTEN = """(narration) => {
     new MutationObserver(hear).observe(narration, { childList: true });
 }"""
 
+# However slow the machine, no lull between orders ends the burst.
+_PROLONG_BURST = """() => {
+    const usual = setTimeout;
+    window.setTimeout = (action, delay) => {
+        if (action.name !== "narrate") return usual(action, delay);
+        window.endBurst = () => ((window.setTimeout = usual), action());
+    };
+}"""
+
 
 class Typist:
     """After every key, the focus must be on something that can be seen, with a ring round it."""
@@ -87,6 +96,7 @@ async def test_a_whole_turn_is_played_by_keyboard_alone(sit_at):
     await expect(narration).not_to_contain_text("Your move")  # the same question is not read out again
     await typist.go_on_until("shooting")
 
+    await player.page.evaluate(_PROLONG_BURST)
     await typist.select("bows")
     await typist.tab_to("Halberdiers")
     await expect(player.plan).to_contain_text("to hit")
@@ -103,10 +113,11 @@ async def test_a_whole_turn_is_played_by_keyboard_alone(sit_at):
     await typist.tab_to("Strike")
     await typist.key("Enter")
     await typist.go_on_until("casting")
+    await player.page.evaluate("endBurst()")
     await expect(narration).to_contain_text("Cast your spells")
     bursts = await player.page.evaluate("bursts")
-    assert any("win the combat" in line for burst in bursts for line in burst)
-    assert max(map(len, bursts)) == 7  # five entries, how many more, and the question
+    assert any("Clanrats beat Spearmen" in line for burst in bursts for line in burst), bursts
+    assert max(map(len, bursts)) == 7  # five deeds, how many more, and the question
 
     await typist.select("seer")
     assert "Warp Lightning" in (await typist.focus())["words"]

@@ -55,12 +55,9 @@ class Finger:
             )
 
     async def pinch_to_twice_the_size(self, east, north):
-        async def an_inch():
-            return (await self.player.spot(1, 0))[0] - (await self.player.spot(0, 0))[0]
-
-        (x, y), before = await self.player.spot(east, north), await an_inch()
+        (x, y), before = await self.player.spot(east, north), await self.player.pixels_to_an_inch()
         await self.drag(((x - 40, y), (x - 80, y)), ((x + 40, y), (x + 80, y)))
-        assert await an_inch() == pytest.approx(2 * before, rel=0.02)
+        assert await self.player.pixels_to_an_inch() == pytest.approx(2 * before, rel=0.02)
 
     async def give_usual_answer(self):
         await self.player.question.locator(".primary").tap()

@@ -25,6 +25,7 @@ async def test_fanatics_are_released_into_a_charge(sit_at):
     await player.page.mouse.move(*await player.model_of("mob"))
     await expect(player.plan).to_contain_text("may hide Fanatics")
     await player.click_unit("mob")
+    await player.press("Hold")
     await player.go_on_until("direction")
     await expect(player.log).to_contain_text('halt after 3"')
     await expect(player.card.get_by_role("heading")).to_have_text("Fanatic")

@@ -22,12 +22,14 @@ async def test_nothing_measures_until_both_guns_have_guessed_and_then_the_bows_h
     player = await sit_at(opening(field, MOVEMENT), **screen)
     page = player.page
     ruler, threats = page.locator("#ruler"), page.locator("#survey .enemy")
+    await player.press("Show the whole table")
     await player.key("r", "t", "v")
     await player.drag(await player.spot(10, 10), await player.spot(13, 14))
     await expect(ruler).to_be_visible()
     await expect(threats).to_have_count(1)
 
     await player.go_on_until("guessing")
+    await player.press("Show the whole table")
     await player.key("r")
     await expect(page.get_by_role("button", name="Ruler")).to_be_disabled()
     await expect(ruler).to_be_hidden()
@@ -54,5 +56,6 @@ async def test_nothing_measures_until_both_guns_have_guessed_and_then_the_bows_h
 
     await expect(page.get_by_role("button", name="Ruler")).to_be_enabled()
     await expect(threats).to_have_count(1)
+    await player.press("Show the whole table")
     await player.select("bows")
     await expect(player.card).to_contain_text(" slain")

@@ -120,14 +120,11 @@ async def test_two_fingers_zoom_and_move_no_unit(sit_at):
     player = await sit_at(opening(Field(*units), MOVEMENT))
     browser, (x, y) = await player.page.context.new_cdp_session(player.page), await player.model_of("a")
 
-    async def an_inch():
-        return (await player.spot(1, 0))[0] - (await player.spot(0, 0))[0]
-
-    before = await an_inch()
+    before = await player.pixels_to_an_inch()
     for kind, apart in (("touchStart", 60), ("touchMove", 90), ("touchMove", 120)):
         touches = [{"id": 1, "x": x - (apart - 60) / 2, "y": y}, {"id": 2, "x": x + 30 + apart / 2, "y": y}]
         await browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
     await browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     await player.at_rest()
-    assert await an_inch() == pytest.approx(2 * before, rel=0.02)
+    assert await player.pixels_to_an_inch() == pytest.approx(2 * before, rel=0.02)
     await expect(player.page.locator(".ghost")).to_have_count(0)

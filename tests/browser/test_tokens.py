@@ -50,6 +50,7 @@ async def test_crowded_labels_give_way_except_for_a_selected_unit(sit_at):
     spots = [(x, y) for x in range(2, 27, 4) for y in range(3, 22, 3)]
     crowd = [placed(f"u{n}", "empire/halberdiers", at, models=8, files=4) for n, at in enumerate(spots)]
     player = await sit_at(south_to_play(*crowd, dwarf_warriors()), **PHONE)
+    await player.page.evaluate("document.fonts.ready")  # labels are placed again once their font has come
     await player.press("Show the whole table")
     assert await player.page.evaluate(LABEL_FAULTS) == []
     name = player.label("u24").locator(".pinned > g")

@@ -78,7 +78,8 @@ async def test_players_hear_one_sound_at_a_time_and_spectators_none_until_they_a
     await north.page.wait_for_function("() => heard.includes('yourMove')")
     await north.give_usual_answer()
     await south.page.wait_for_function("() => heard.includes('charge')")
-    await fan.catches_up_with(south)
+    for viewer in (south, fan):
+        await viewer.catches_up_with(north)
     assert await south.asked()  # again, in his own turn
     heard = [await viewer.page.evaluate("heard") for viewer in (south, fan)]
     assert "yourMove" not in heard[0]
@@ -117,7 +118,7 @@ async def test_a_replay_jumps_by_its_graph_and_between_key_moments(visit, south,
     await expect(page.locator("#moments circle")).to_have_count(1)
     await viewer.key("n")
     await expect(page.locator("#moment")).to_contain_text("Halberdiers charge Warriors.")
-    assert await viewer.version() == battle.version
+    await viewer.shows_version(battle.version)
     assert await findings(page, "#reel, #tools") == []
     await page.locator("#track").tap(position={"x": 2, "y": 20})
     await expect(page.locator("#version")).to_have_text("1")

@@ -163,7 +163,7 @@ async def test_two_players_fight_a_whole_battle_while_a_third_watches(visit):
     for viewer in everyone:
         assert await viewer.page.locator("#result").inner_text() == result
         await expect(viewer.log).to_contain_text("fires, with a guess of")
-        await expect(viewer.log.get_by_role("link", name="WARP-3").first).to_be_attached()
+        await expect(viewer.log.locator(viewer.words_for("WARP-3")).first).to_be_attached()
 
     # What the spectator was sent, change by change, is what a newcomer is sent whole.
     followed = await spectator.table()

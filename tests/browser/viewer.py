@@ -1,6 +1,7 @@
 """Someone at a battle page, who uses nothing but the mouse and the keyboard."""
 
 import asyncio
+from math import dist
 
 from playwright.async_api import expect
 
@@ -95,6 +96,17 @@ class Viewer:
     def label(self, unit_id):
         return self.page.locator(f"#label-{unit_id}")
 
+    def words_for(self, rule):
+        """The words that link to a rule, wherever they are."""
+        return self.page.locator(f'a[href="/rules/#{rule}"]')
+
+    async def unfold(self, inside):
+        """Opens the first deed in the log that holds something, and gives that thing."""
+        deed = self.log.locator("details.deed", has=inside).first
+        if not await deed.evaluate("deed => deed.matches('[open]:not(.playing)')"):
+            await deed.locator("> summary").click(position={"x": 5, "y": 5})  # clear of any name
+        return deed.locator(inside).first
+
     async def table(self):
         """Each unit's place, models and label, by its id."""
         return await self.page.locator("#troops").evaluate(_DRAWN)
@@ -102,6 +114,9 @@ class Viewer:
     async def spot(self, x, y):
         """Where on the screen a spot on the table is."""
         return await self.page.locator("#world").evaluate(_ON_SCREEN, [x, y])
+
+    async def pixels_to_an_inch(self):
+        return dist(await self.spot(0, 0), await self.spot(1, 0))
 
     async def model_of(self, unit_id, ahead=0):
         """Where on the screen a unit's rearmost model is, or a spot some inches ahead of it."""
