@@ -147,9 +147,11 @@ class _Grouping:
     def _take_back(self, note: NumberedEvent) -> None:
         kept, latest = note.number - note.takes_back, {}
         for index, deed in enumerate(self.deeds[self.turn :], self.turn):
-            standing = tuple(entry for entry in deed.standing if entry.number < kept)
-            if standing != deed.standing and deed.topic not in (Topic.HEADING, Topic.TAKING_BACK):
-                self.deeds[index] = replace(deed, standing=standing)
+            standing = deed.standing
+            if standing and standing[-1].number >= kept:
+                standing = tuple(entry for entry in standing if entry.number < kept)
+                if deed.topic not in (Topic.HEADING, Topic.TAKING_BACK):
+                    self.deeds[index] = replace(deed, standing=standing)
             if standing:
                 latest[standing[-1].number] = index
         self._begin(Topic.TAKING_BACK, note)

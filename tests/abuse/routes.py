@@ -75,6 +75,7 @@ LOBBY = (
     Route("/favicon.ico", "302", "302"),
     Route("/health/", ANYONE),
     Route("/rules/?q=cannon", ANYONE),
+    Route("/rules/MOV-4/", ANYONE),
     Route("/lobby/?live=1", ANYONE),
     Route("/lobby/lists/", ANYONE),
     Route("/watch/?live=1", ANYONE),

@@ -8,6 +8,7 @@ from games.accounts.models import Player
 from games.battles import queries
 from games.campaigns import services as campaigns
 from games.lobby import challenges
+from games.replays.moments import key_moments
 from games.replays.replay_view import state_at
 from games.reports.writing import report_of
 from games.rosters.store import save_new, save_units
@@ -23,6 +24,7 @@ LISTS = ("/", "/lobby/", "/watch/", "/campaigns/", "/armies/")
 def queries_for(world, path):
     state_at.cache_clear()
     report_of.cache_clear()
+    key_moments.cache_clear()
     with CaptureQueriesContext(connection) as captured:
         world.client_of("owner").get(path)
     return len(captured)

@@ -101,9 +101,10 @@ def test_bat_18_a_stored_battle_shows_nobody_else_an_army_that_deploys_unseen(br
     battle = services.start_from(battle_of(rosters(), Table(), terms), {Side.SOUTH: south, Side.NORTH: north})
     battle = services.give_order(battle.key, (Side.SOUTH,), battle.version, DeployAll())
     own, *others = (browser_of(who).get(battle.get_absolute_url()).text for who in (south, north, None))
-    for sign in ('id="unit-s-', "Halberdiers: deploy"):
+    for sign in ('id="unit-s-', "Halberdiers</span>: deploy"):
         assert sign in own
         assert not any(sign in page for page in others)
+    assert not any("Halberdiers: deploy" in page for page in others)  # as it reads when the unit is unknown
     assert (battle.south_points, battle.north_points) == (0, 0)  # table quarters would say where it stands
 
 

@@ -1,6 +1,7 @@
 from xml.etree.ElementTree import fromstring
 
 import pytest
+from django.utils.html import strip_tags
 from msgspec.structs import replace
 
 from games.battles import services
@@ -51,9 +52,8 @@ def test_the_score_and_the_viewers_are_on_the_card_and_at_the_table(client, sout
     html = client.get("/watch/").text
     assert "3 watching" in html
     assert "<b>2<small> VP" in html
-    at_the_table = client.get(battle.get_absolute_url()).text
-    assert "The Empire </span>2</b>" in at_the_table
-    assert "1 \N{EN DASH} 0 of them for table quarters" in at_the_table
+    at_the_table = " ".join(strip_tags(client.get(battle.get_absolute_url()).text).split())
+    assert f"The Empire {south.username} 2 VP, 1 for quarters" in at_the_table
     assert "3 watching" in EXTRA_PANELS["viewers"](battle, ())
 
 

@@ -4,8 +4,11 @@ import pytest
 
 from games.battles import services
 from games.battles.models import Visibility
+from games.battles.scenes import LOG_PAGE, log_for
+from rules.engine.events import EventKind
 from rules.names import Side
 from rules.orders import Advance
+from tests.fair_play.field import SOUTHS_TURN, give, meeting
 from tests.table.positions import dwarf_warriors, halberdiers, south_to_play
 
 
@@ -55,14 +58,14 @@ def test_the_link_for_spectators_uses_the_public_address(client, start, settings
     assert f'value="https://misfire.example/battles/{key}/"' in client.get(f"/battles/{key}/").text
 
 
-def test_earlier_entries_of_the_log_come_on_demand(client, start):
-    battle = start()
-    for _ in range(103):
-        battle = services.give_order(battle.key, (Side.SOUTH,), battle.version, Advance("halberdiers", 0.06))
-    earlier = f"/battles/{battle.key}/log/4/"
+def test_earlier_turns_of_the_log_come_on_demand(client, south, north):
+    battle = services.start_from(meeting(), {Side.SOUTH: south, Side.NORTH: north})
+    battle = give(battle, *SOUTHS_TURN, *[Advance("warriors", 0.06)] * (LOG_PAGE - 1))
+    *_, turn = (line.number for line in log_for(battle, None) if line.event.kind is EventKind.TURN)
+    earlier = f"/battles/{battle.key}/log/{turn}/"
     assert f'hx-get="{earlier}"' in client.get(f"/battles/{battle.key}/").text
     html = client.get(earlier).text
-    assert html.count('class="entry') == 3
+    assert html.count('class="entry') == turn - 1 > 3
     assert "Earlier entries" not in html
 
 
