@@ -22,6 +22,7 @@ class Chip(Struct, frozen=True):
     whereabouts: str  # reserve, away, elsewhere, gone, or nothing for a unit that is in the battle
     paces: str = ""  # its walk and its march, if it may advance with others
     of_the_line: bool = False
+    has_moved: bool = False  # and may move further
 
 
 class Remark(Struct, frozen=True):
@@ -46,10 +47,8 @@ class PanelItems(tuple[Chip | Remark, ...]):
         )
 
 
-def chip(unit: Unit, standing: Unit, among: str, paces: str = "", *, of_the_line: bool = False) -> Chip:
+def chip(unit: Unit, standing: Unit, among: str, paces: str = "") -> Chip:
     """Returns the button of a unit, whose models are in `standing`."""
     waiting = standing.whereabouts if standing.whereabouts in (Whereabouts.RESERVE, Whereabouts.AWAY) else ""
     whereabouts = waiting if standing.models else "elsewhere" if has_outlived_its_machine(unit) else "gone"
-    return Chip(
-        f"{among}-{unit.id}", unit.id, unit.side, unit.name, headcount(unit), whereabouts, paces, of_the_line
-    )
+    return Chip(f"{among}-{unit.id}", unit.id, unit.side, unit.name, headcount(unit), whereabouts, paces)

@@ -1,6 +1,7 @@
 """Builds the context of the panel that asks a player the open question."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.battles.scenes import Scene
 from games.table import odds
@@ -58,7 +59,10 @@ def _due(position: Position, asked: Orders) -> dict[str, object]:
 
     def due(unit: Unit) -> Chip:
         paces = _paces(unit) if unit.id in free else ""
-        return chip(unit, position.standing_in(unit.id), "due", paces, of_the_line=unit.id in line)
+        button = chip(unit, position.standing_in(unit.id), "due", paces)
+        return replace(
+            button, of_the_line=unit.id in line, has_moved=asked.kind == "moves" and unit.this_turn.moved
+        )
 
     return {
         "due": PanelItems(due(position.units[key]) for key in asked.units),

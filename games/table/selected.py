@@ -16,6 +16,7 @@ from rules.analysis.advice.predictions import MOST_WITH_ODDS
 from rules.analysis.advice.terms import Advice, Offer
 from rules.analysis.odds.budget import Budget, OverBudget
 from rules.chapters.deployment.orders import infiltrates
+from rules.chapters.movement.rates import moves_left
 from rules.engine.events import Drawing
 from rules.engine.views import View
 from rules.geometry.points import Pose, middle
@@ -68,6 +69,7 @@ def context(view: View, unit_id: UnitId, advice: Advice) -> Context:
         "targets": [view.position.units[offer.target] for offer in offers if offer.target],
         "refused": [offer for offer in advice.offers if offer.refusal],
         "pose": written(_starting_pose(unit, host, advice)),
+        "inches_left": "advance" in advice.forms and _inches_left(unit),
         "facing": round(unit.pose.facing) % 360,
         "guess_from": advice.guess_from
         and " ".join(map(number, (*advice.guess_from[0], advice.guess_from[1]))),
@@ -104,6 +106,12 @@ def pose_moved_by(order: Deploy | Move, unit: Unit) -> Pose:
 
 def written(pose: Pose) -> str:
     return " ".join(number(value, 3) for value in (pose.x, pose.y, pose.facing))
+
+
+def _inches_left(unit: Unit) -> str:
+    """Returns what is left of its walk, or else of its march, rounded down."""
+    walk, march = moves_left(unit)
+    return number(int((walk or march) * 10) / 10)
 
 
 def _is_legal(view: View, order: Steer) -> bool:

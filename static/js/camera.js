@@ -79,8 +79,8 @@ const extentOfTable = () => (turnOfTable() % 180 ? { width: table.height, height
 /** The part of the field that the tools leave clear, which is its `scroll-padding`, measured from its middle. */
 function roomOfField() {
   const style = getComputedStyle(field);
-  const [top, right] = [style.scrollPaddingTop, style.scrollPaddingRight].map((length) => parseFloat(length) || 0);
-  return { x: -right / 2, y: top / 2, width: field.clientWidth - right, height: field.clientHeight - top };
+  const [top, right, bottom] = ["Top", "Right", "Bottom"].map((edge) => parseFloat(style[`scrollPadding${edge}`]) || 0);
+  return { x: -right / 2, y: (top - bottom) / 2, width: field.clientWidth - right, height: field.clientHeight - top - bottom };
 }
 
 /** An element's corners on the table, where it is going and not where its glide has got to. */

@@ -1,6 +1,6 @@
 // The log's deeds: which is the latest, and which has opened by itself.
 
-import { all, find, on } from "./page.js";
+import { all, bringIntoView, find, on } from "./page.js";
 
 const chronicle = find("#chronicle");
 
@@ -57,6 +57,9 @@ function scrollTo(deed) {
 chronicle.addEventListener("scroll", () => {
   chronicle.classList.toggle("reading", [0, placedAt].every((top) => Math.abs(chronicle.scrollTop - top) > 4));
 });
+
+// The log grows upward, and would carry a line that is opened out of sight.
+on("click", ".deed > summary", (line) => requestAnimationFrame(() => bringIntoView(line)));
 
 // The reader takes over a deed that opened by itself, and it stays open.
 on("click", ".deed.playing > summary", (line, event) => {

@@ -15,4 +15,8 @@ battle.addEventListener(
   { capture: true },
 );
 
-on("click", "#tools-button", (button) => (button.ariaExpanded = button.ariaExpanded !== "true"));
+// A small screen's list of tools closes when one is picked, or the table is touched.
+const tools = find("#tools-button");
+on("click", "#tools-button", () => (tools.ariaExpanded = tools.ariaExpanded !== "true"));
+on("click", '#tools div .button:not([data-camera="in"], [data-camera="out"])', () => (tools.ariaExpanded = false));
+on("pointerdown", "#field", () => (tools.ariaExpanded = false));

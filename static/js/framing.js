@@ -56,6 +56,7 @@ function followQuestion() {
 }
 
 on("change", "[name=spell]", showChoices);
+on("click", '[data-facing="unit"][aria-pressed="true"]', () => isSmallScreen() && reveal(all("#troops > .unit")));
 
 onUpdate((changed) => {
   if (changed.has("version")) followQuestion();

@@ -16,13 +16,12 @@ function markLatest() {
   find("#latest").replaceChildren(...(deed ? find(".gist", deed).cloneNode(true).childNodes : []));
 }
 
-/** Offers each unit that the log names. */
+/** Offers each unit of the two armies. */
 function listUnits() {
-  for (const name of all(".name", log)) {
-    const group = find(`[data-side="${name.matches(".south") ? "south" : "north"}"]`, filter);
-    if (find(`[value="${name.dataset.lights}"]`, group)) continue;
-    const next = [...group.children].find((option) => option.text.localeCompare(name.textContent) > 0);
-    group.insertBefore(new Option(name.textContent, name.dataset.lights), next ?? null);
+  for (const chip of all("#armies .chip")) {
+    const group = find(`[data-side="${chip.matches(".south") ? "south" : "north"}"]`, filter);
+    const { select: unit } = chip.dataset;
+    if (!find(`[value="${unit}"]`, group)) group.append(new Option(chip.firstChild.textContent.trim(), unit));
   }
 }
 

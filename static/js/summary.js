@@ -8,6 +8,7 @@ const SEEN = `seen ${location.pathname}`;
 
 let told = ""; // the last of his turns that has come
 let orders = 0;
+let version = shownVersion();
 
 /** The present turn, if it is the player's and he is asked something. */
 function ownTurn() {
@@ -42,7 +43,12 @@ if (summary) {
   look(true);
   document.addEventListener("visibilitychange", () => look(true));
   // The whole table is sent to a page that has been cut off, as by a laptop's sleep.
-  onUpdate((changed) => changed.has("version") && look(changed.has("scenery") && changed.has("spells")));
+  onUpdate((changed) => {
+    if (!changed.has("version")) return;
+    if (version !== shownVersion()) close(); // it tells of an earlier moment
+    version = shownVersion();
+    look(changed.has("scenery") && changed.has("spells"));
+  });
   document.addEventListener("ordered", close);
   on("click", "#missed-events header button", close);
 }

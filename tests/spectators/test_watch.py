@@ -53,7 +53,8 @@ def test_the_score_and_the_viewers_are_on_the_card_and_at_the_table(client, sout
     assert "3 watching" in html
     assert "<b>2<small> VP" in html
     at_the_table = " ".join(strip_tags(client.get(battle.get_absolute_url()).text).split())
-    assert f"The Empire {south.username} 2 VP, 1 for quarters" in at_the_table
+    assert f"The Empire {south.username} 2 VP" in at_the_table
+    assert "Of those, table quarters give 1 and 0" in at_the_table
     assert "3 watching" in EXTRA_PANELS["viewers"](battle, ())
 
 

@@ -15,6 +15,7 @@ from rules.model.blows import Blow
 from rules.model.joining import joined
 from rules.model.weapons import Weapon
 from rules.names import Phase, Side
+from rules.orders import Advance
 from rules.rosters.mustering import muster, seated
 from rules.rosters.roster import RosterUnit
 from tests.rules.field import Field
@@ -122,3 +123,11 @@ def test_leadership_is_explained_only_where_it_differs_from_the_profile():
 )
 def test_scores_and_break_tests_are_picked_out_to_be_shown_over_the_table(event, decisive):
     assert ("decisive" in log_page(logged(event), "key")) == decisive
+
+
+def test_a_unit_that_has_moved_is_ticked_and_is_offered_what_is_left_of_its_move():
+    played = Game(south_to_play(halberdiers(), dwarf_warriors((46, 44))))
+    assert ' moved"' not in panel_of("question", played.scene(Side.SOUTH))
+    played.give(Advance("halberdiers", 1.5))
+    assert 'class="button chip south moved"' in panel_of("question", played.scene(Side.SOUTH))
+    assert 'name="inches" value="2.5"' in render.selection(played.scene(Side.SOUTH), "halberdiers")
