@@ -141,6 +141,7 @@ async def test_cam_10_and_cam_16_the_first_battle_changes_the_second(visit, serv
     await blue.page.get_by_role("button", name="Concede for").click()
     for player in players.values():
         await click(player, "Back to the campaign", "link")
+    await fix_the_lands()  # a prize of Spies would leave the loser so little land that the winner staked two
 
     await red.page.get_by_label("Name your elite regiment").fill(TITLE)
     await click(red, "Name them")

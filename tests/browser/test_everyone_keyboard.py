@@ -94,9 +94,12 @@ async def test_a_whole_turn_is_played_by_keyboard_alone(sit_at):
     await typist.key("ArrowUp", "Enter")
     await expect(narration).to_contain_text('advance 1"')
     await expect(narration).not_to_contain_text("Your move")  # the same question is not read out again
+    await player.page.evaluate(_PROLONG_BURST)
+    for _ in range(2):
+        await typist.select("seer")
+        await typist.key("Shift+ArrowUp", "Enter")
     await typist.go_on_until("shooting")
 
-    await player.page.evaluate(_PROLONG_BURST)
     await typist.select("bows")
     await typist.tab_to("Halberdiers")
     await expect(player.plan).to_contain_text("to hit")

@@ -31,7 +31,7 @@ async def test_nothing_measures_until_both_guns_have_guessed_and_then_the_bows_h
     await player.go_on_until("guessing")
     await player.press("Show the whole table")
     await player.key("r")
-    await expect(page.get_by_role("button", name="Ruler")).to_be_disabled()
+    await expect(page.get_by_role("button", name="Ruler", include_hidden=True)).to_be_disabled()
     await expect(ruler).to_be_hidden()
     await expect(threats).to_have_count(0)
     await player.select("bows")
@@ -54,7 +54,7 @@ async def test_nothing_measures_until_both_guns_have_guessed_and_then_the_bows_h
     await expect(player.log).to_contain_text('Great Cannon fires, with a guess of 5"')
     await expect(player.log).to_contain_text('Mortar fires, with a guess of 47.5"')
 
-    await expect(page.get_by_role("button", name="Ruler")).to_be_enabled()
+    await expect(page.get_by_role("button", name="Ruler", include_hidden=True)).to_be_enabled()
     await expect(threats).to_have_count(1)
     await player.press("Show the whole table")
     await player.select("bows")

@@ -53,7 +53,7 @@ async def test_a_slow_opponent_is_warned_and_a_week_later_the_battle_is_claimed(
     await north.press("Warn your opponent")
     await expect(south.page.locator("#warning")).to_contain_text("Finish your move by")
     await expect(north.page.get_by_role("timer")).to_contain_text("left")
-    await expect(north.page.get_by_role("button", name="Claim")).to_be_hidden()
+    await expect(north.page.get_by_role("button", name="Claim the battle", exact=True)).to_be_hidden()
     await south.page.locator("#warning").get_by_role("button", name="Close").click()
     await expect(south.page.locator("#warning")).to_be_empty()
     await come_back_after(viewers, days=8)
