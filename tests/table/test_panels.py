@@ -5,6 +5,7 @@ import re
 import pytest
 
 from games.table import render
+from games.table.deeds import Log
 from games.table.log import log_page
 from games.table.screens import Screen
 from rules.analysis.advice.cards import headcount
@@ -76,7 +77,7 @@ def test_the_log_and_the_label_both_leave_a_pushed_bell_out_of_the_count():
 
 def test_the_card_names_a_character_whom_the_label_counts():
     scene = scene_of(*with_hero(halberdiers()), dwarf_warriors())
-    assert "Halberdiers<tspan> 16<" in Screen(scene).page([])["labels"]
+    assert "Halberdiers<tspan> · 16<" in Screen(scene).page([])["labels"]
     assert "15 of 15 + Hero" in render.selection(scene, "halberdiers")
 
 
@@ -93,7 +94,7 @@ def test_a_monster_that_has_joined_a_regiment_is_shown_with_it():
 
 def test_a_pushed_bell_is_not_counted_as_a_clanrat():
     page = Screen(scene_of(*pushed_bell(), dwarf_warriors(), armies=SKAVEN)).page([])
-    assert "Clanrats<tspan> 24<" in page["labels"]
+    assert "Clanrats<tspan> · 24<" in page["labels"]
     assert "<b>24</b>" in page["armies"]
 
 
@@ -121,8 +122,8 @@ def test_leadership_is_explained_only_where_it_differs_from_the_profile():
         (Event("PSY-5", "Panic test passed.", dice=(1, 5), limit=7, kind=EventKind.PANIC_TEST), False),
     ],
 )
-def test_scores_and_break_tests_are_picked_out_to_be_shown_over_the_table(event, decisive):
-    assert ("decisive" in log_page(logged(event), "key")) == decisive
+def test_scores_and_break_tests_are_picked_out_for_a_replay_to_dwell_on(event, decisive):
+    assert ("decisive" in log_page(Log().after(logged(event)), {})) == decisive
 
 
 def test_a_unit_that_has_moved_is_ticked_and_is_offered_what_is_left_of_its_move():
