@@ -6,7 +6,6 @@ const SLIDES = [0, -0.2, 0.2, -0.4, 0.4]; // along it, as shares of its length a
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0]];
 const AMBIGUOUS = 22; // the cost of a place that is nearer to another unit than to its own
 const SHORTENED = 16; // of each step down from a label's fullest form
-const NAMELESS = 30; // and of a form with no name
 const GRID = 12; // between the places that are tried for a label that must show
 
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
@@ -63,7 +62,7 @@ function* placesAnywhere(size, frame) {
 function cheapest(unit, places, { taken, rivals = [], reach = Infinity }) {
   let best = null;
   for (const [shortened, form] of unit.forms.entries()) {
-    const least = SHORTENED * shortened + (form.isNamed ? 0 : NAMELESS);
+    const least = SHORTENED * shortened;
     if (best?.cost <= least) break;
     for (const { box, cost } of places(sizeOf(form.box))) {
       const beyond = apart(unit.box, box);
@@ -84,12 +83,11 @@ function placeOf(unit, units, covers, frame) {
   const round = (size) => placesRound(unit, size, frame);
   const isInSight = overlap(unit.box, frame);
   const beside = isInSight ? cheapest(unit, round, { taken, rivals, reach: unit.reach }) : null;
-  if (unit.mustShow ? beside?.form.isNamed : beside || !(unit.isUrgent && isInSight)) return beside;
-  const named = { ...unit, forms: unit.forms.filter(({ isNamed }) => isNamed) };
+  if (beside || !(unit.mustShow || (unit.isUrgent && isInSight))) return beside;
   const anywhere = (size) => placesAnywhere(size, frame);
-  const further = cheapest(named, anywhere, { taken: [...covers, ...units.flatMap(({ pieces }) => pieces)] });
+  const further = cheapest(unit, anywhere, { taken: [...covers, ...units.flatMap(({ pieces }) => pieces)] });
   // It lies over troops only if they leave no room at all, as when one unit fills the screen.
-  return further ?? (unit.mustShow ? cheapest(named, anywhere, { taken: covers }) : null);
+  return further ?? (unit.mustShow ? cheapest(unit, anywhere, { taken: covers }) : null);
 }
 
 /**

@@ -14,7 +14,7 @@ const ADRIFT = 7; // a label that is further from its unit has a line to it
 const COVERS = "#tools .button, #fair_play > *, #sky > *, #charges use";
 const MARKS = ["selected", "lit", "called", "in-line", "target", "doubtful"];
 // The parts of a label that each of its forms shows, as the style sheet has them.
-const FORMS = { full: ["state", "naming", "badges", "company"], name: ["state", "naming", "badges"], state: ["state"] };
+const FORMS = { full: ["state", "naming", "badges", "company"], name: ["state", "naming", "badges"] };
 
 let measured = new WeakMap(); // by label
 let arrangedMarks = "";
@@ -57,7 +57,7 @@ function measureText(label) {
   const badges = { x: row.right + 8, y: middleOf(row).y };
   parts.badges &&= shifted(parts.badges, badges.x, badges.y);
   const forms = Object.entries(FORMS)
-    .map(([name, shown]) => ({ name, isNamed: shown.includes("naming"), boxes: shown.flatMap((part) => parts[part] ?? []) }))
+    .map(([name, shown]) => ({ name, boxes: shown.flatMap((part) => parts[part] ?? []) }))
     .filter(({ boxes }, n, every) => boxes.length && boxes.length !== every[n - 1]?.boxes.length)
     .map((form) => ({ ...form, box: union(form.boxes) }));
   return { text: label.textContent, badges, forms };
@@ -73,7 +73,7 @@ function measure(label, world) {
   return {
     label,
     badges,
-    forms: scale < FAR && forms.some(({ name }) => name === "name") ? forms.slice(1) : forms,
+    forms: scale < FAR ? forms.slice(-1) : forms,
     reach: REACH * Math.min(scale, NEAR),
     marks,
     pieces,
@@ -134,7 +134,7 @@ function arrange() {
   // Marks change often, so they decide who chooses first only if a marked unit would otherwise go unnamed.
   let places = placeLabels(units.map((unit) => ({ ...unit, mustShow: false })), covers, frame);
   const claim = ({ mustShow, marks, box }) => (mustShow ? 2 : Number(marks.includes("called") && overlap(box, frame)));
-  if (units.some((unit) => claim(unit) && !places.get(unit.label)?.form.isNamed)) {
+  if (units.some((unit) => claim(unit) && !places.has(unit.label))) {
     const rank = (unit) => Math.max(claim(unit), 1.5 * unit.isUrgent);
     places = placeLabels(units.sort((a, b) => rank(b) - rank(a)), covers, frame);
   }

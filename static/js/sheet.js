@@ -45,6 +45,8 @@ on("pointerdown", "#grip", (_, press) => {
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, over);
 });
 
+new ResizeObserver(([{ target }]) => sheet.classList.toggle("shows-log", target.checkVisibility())).observe(find("#chronicle"));
+
 // It goes down whenever the table is wanted.
 on("pointerdown", "#field", () => setSheetUp(false));
 on("click", "#card :is([data-offer], form .button), #dock :is([data-select], [data-order], #confirm)", () => setSheetUp(false));
