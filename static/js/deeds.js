@@ -43,7 +43,7 @@ export function present(deed) {
     deed.open = true;
   }
   if (deed.matches(".playing")) for (const chart of all(".entry details", deed)) chart.open = true;
-  if (!chronicle.matches(".reading")) scrollTo(deed);
+  if (!chronicle.matches(".reading")) requestAnimationFrame(() => scrollTo(deed)); // when the page is laid out anyway
 }
 
 /** Scrolls the log to its foot, or as near to that as leaves the top of a deed in sight. */

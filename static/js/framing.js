@@ -2,7 +2,7 @@
 
 import { frame, reveal, showWholeTable } from "./camera.js";
 import { all, find, isDragging, isSmallScreen, on, poseOnTable, unitsShowing } from "./page.js";
-import { called, gesture, select, selectedUnit } from "./selection.js";
+import { called, gesture, selectedUnit } from "./selection.js";
 import { onUpdate } from "./socket.js";
 
 let framed = null; // the question that was last shown
@@ -48,9 +48,6 @@ function followQuestion() {
   const asked = find("#question .asked");
   // A run of orders is one question, so the table holds still between them.
   const now = asked?.matches(".orders") ? asked.dataset.kind + find("#banner .clock").dataset.turn : find(".prompt, #result h2");
-  // A small screen has no room for the card of a unit that has had its order.
-  const isSpent = asked?.matches(".orders") ? !called().includes(selectedUnit()) : framed && !asked;
-  if (isSmallScreen() && isSpent && selectedUnit()) select("");
   if (now !== framed && now) showQuestion(asked);
   framed = now;
 }

@@ -86,9 +86,10 @@ function successor(element) {
 function recover() {
   const waited = unasked && document.activeElement.matches("#field, #chronicle, #card article");
   unasked = !question();
+  if (!byKeyboard) return;
   const { activeElement, body } = document;
   const isLost = activeElement === body ? held && !isShown(held) : !isShown(activeElement);
-  if (!byKeyboard || !(isLost || (waited && question()))) return;
+  if (!isLost && !(waited && question())) return;
   // To the question and not to an answer, which a second press of Enter would give unread.
   const place = [isLost && successor(held), question(), find("#result summary")].find((each) => each && isShown(each));
   goTo(place ?? find("#chronicle"));

@@ -12,19 +12,19 @@ const REST = 120; // milliseconds after the last movement of a pan or a pinch
 const EDGE = 2; // pixels, like the next: the outline round a unit's bases
 const ADRIFT = 7; // a label that is further from its unit has a line to it
 const COVERS = "#tools .button, #fair_play > *, #sky > *, #charges use";
-const MARKS = ["selected", "lit", "called", "in-line", "target", "doubtful"];
+const CLAIMS = ["selected", "lit", "called"]; // the marks that may win a label a place
+const MARKS = [...CLAIMS, "in-line", "target", "doubtful"];
 // The parts of a label that each of its forms shows, as the style sheet has them.
 const FORMS = { full: ["state", "naming", "badges", "company"], name: ["state", "naming", "badges"] };
 
 let measured = new WeakMap(); // by label
-let arrangedMarks = "";
+let unmet = []; // the claims that the last arrangement could not meet
 let resting = 0;
 
 const boxOf = ({ x, y, width, height }) => ({ left: x, top: y, right: x + width, bottom: y + height });
 const shifted = ({ left, top, right, bottom }, x, y) => ({ left: left + x, top: top + y, right: right + x, bottom: bottom + y });
 const unitOf = (label) => unitNamed(label.id.replace("label-", ""));
 const marksOf = (unit) => MARKS.filter((mark) => unit.classList.contains(mark));
-const allMarks = () => all("#troops > .unit").map(marksOf).join("|");
 
 /** Changes an attribute only if it differs, since any change repaints the whole table. */
 function write(element, name, value) {
@@ -126,8 +126,17 @@ function show(unit, place) {
   write(find(".pinned > path", label), "d", leader(unit, box));
 }
 
+/** Lists the marks of the units that could win their labels a place, and have none. */
+const unmetClaims = () =>
+  all("#labels .label:not([data-form])").flatMap((label) => CLAIMS.filter((each) => unitOf(label)?.matches(`.${each}`)).map((each) => label.id + each));
+
+/** Passes the units' marks on to their labels, which move only if a newly marked one has no place. */
+function mark() {
+  for (const label of all("#labels .label").filter(unitOf)) write(label, "data-marked", marksOf(unitOf(label)).join(" ") || null);
+  if (unmetClaims().some((claim) => !unmet.includes(claim))) arrange();
+}
+
 function arrange() {
-  arrangedMarks = allMarks();
   const [frame, world] = [field.getBoundingClientRect(), DOMMatrix.fromMatrix(find("#world").getScreenCTM())];
   const units = measureAll(world).sort((a, b) => b.isUrgent - a.isUrgent || b.pieces.length - a.pieces.length);
   const covers = all(COVERS).map((each) => each.getBoundingClientRect()).filter(({ width }) => width).concat(arrows(world));
@@ -139,6 +148,7 @@ function arrange() {
     places = placeLabels(units.sort((a, b) => rank(b) - rank(a)), covers, frame);
   }
   for (const unit of units) show(unit, places.get(unit.label));
+  unmet = unmetClaims();
 }
 
 function measureAfresh() {
@@ -166,7 +176,7 @@ field.addEventListener("rescaled", suitZoom);
 field.addEventListener("steered", arrangeAtRest);
 onUpdate((changed) => changed.has("version") && queueMicrotask(arrange)); // once the units have been marked
 document.fonts.addEventListener("loadingdone", measureAfresh);
-new MutationObserver(() => allMarks() !== arrangedMarks && arrange()).observe(find("#troops"), { subtree: true, attributeFilter: ["class"] });
+new MutationObserver(mark).observe(find("#troops"), { subtree: true, attributeFilter: ["class"] });
 
 // This also makes the first arrangement.
 const resized = new ResizeObserver(suitZoom);

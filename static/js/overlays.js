@@ -47,7 +47,9 @@ function toggle(button) {
 function lockAids() {
   for (const button of all('[data-aid="ruler"], [data-aid="threats"]')) button.disabled = isGuessing();
   if (isGuessing() && buttonFor("ruler")) buttonFor("ruler").ariaPressed = "false";
-  if (isGuessing()) ruler.classList.remove("drawn");
+  if (!isGuessing()) return;
+  ruler.classList.remove("drawn");
+  find("#survey").replaceChildren();
 }
 
 function measuring(press) {

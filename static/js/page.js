@@ -27,8 +27,10 @@ export const unitsShowing = (ids) =>
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** Whether the page is laid out as a table with one sheet. */
-export const isSmallScreen = () => find("#grip").checkVisibility();
+const small = matchMedia("(width <= 900px), (height <= 500px)");
+
+/** Whether the page is laid out as a table with one sheet, as in table-sheet.css. */
+export const isSmallScreen = () => small.matches;
 
 export const isDragging = () => battle.classList.contains("dragging");
 

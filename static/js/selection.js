@@ -121,7 +121,7 @@ onUpdate((changed) => {
   }
   if (!changed.has("plan")) highlight();
   // An open card leaves a phone's row of chips less room.
-  if (changed.has("card")) bringIntoView(find('#question .chip[aria-pressed="true"]'));
+  if (changed.has("card")) requestAnimationFrame(() => bringIntoView(find('#question .chip[aria-pressed="true"]')));
 });
 
 find("#card").addEventListener(

@@ -11,6 +11,7 @@ const isAsked = () => Boolean(find("#question .asked"));
 let chosen = "log";
 let carded; // the unit whose card is open
 let wasAsked = isAsked();
+let isScrolled = false; // noted, since to ask would make the browser lay the page out
 let wasPulled = false; // so the click that ends the pull does nothing
 
 export function setSheetUp(isUp) {
@@ -53,6 +54,7 @@ on("click", "#card :is([data-offer], form .button), #dock :is([data-select], [da
 
 // --- A card comes to the front while it is open, and gives way to the log when the other player is to move.
 
+find("#units").addEventListener("scroll", ({ target }) => (isScrolled = target.scrollTop > 0));
 on("change", "#tabs input", (input) => (chosen = input.value));
 
 onUpdate(() => {
@@ -66,5 +68,5 @@ onUpdate(() => {
   if (unit === carded) return;
   carded = unit;
   tab(unit ? "units" : chosen).checked = true;
-  find("#units").scrollTop = 0;
+  if (isScrolled) find("#units").scrollTop = 0;
 });

@@ -107,4 +107,5 @@ on("click", "#sound", () => {
   } catch {}
 });
 
-for (const type of ["click", "keyup"]) addEventListener(type, unlock, { capture: true });
+// It waits until the press has been painted, as the first opening of the audio device is slow.
+for (const type of ["click", "keyup"]) addEventListener(type, () => requestAnimationFrame(() => setTimeout(unlock)), { capture: true });

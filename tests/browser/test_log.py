@@ -34,6 +34,7 @@ async def test_deeds_wait_their_turn_and_can_be_skipped(gather_at):
     await advance(south, "bows", 1)
     await advance(south, "halberdiers", 1)
 
+    await expect(page.locator("#version")).to_have_text(str(first))
     await page.clock.run_for(100)
     await expect(page.locator("#latest")).to_have_text('Halberdiers: advance 1"')
     await expect(page.locator("#battle")).to_have_attribute("aria-busy", "true")
