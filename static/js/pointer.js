@@ -161,6 +161,12 @@ on("pointerdown", "#field, #sketch", (_, press) => {
   else if (press.button === 1) follow(press, { begin: () => panning(press) });
 });
 
+// WebKit would select the text nearest to a drag, though the table has none to select.
+field.addEventListener("mousedown", (press) => {
+  press.preventDefault();
+  field.focus({ preventScroll: true, focusVisible: false });
+});
+
 // Chromium flings after a fast stroke even where nothing scrolls, and would take the next tap only to stop it.
 const isDragged = (target) => target.closest("#field, #grip") || isDragging();
 battle.addEventListener("touchmove", (stroke) => isDragged(stroke.target) && stroke.preventDefault(), { passive: false });

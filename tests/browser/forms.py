@@ -394,6 +394,7 @@ def _proposal(fold_name, *steps):
         "[popovertarget=referee].handy:visible",
         f"#remedies [data-fold={fold_name}] summary",
         *steps,
+        "#remedies [open] .outcome:not(.htmx-request) .motion",  # its preview, which pushes the button down
         primary("#remedies [open]"),
     )
 

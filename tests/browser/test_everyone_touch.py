@@ -190,9 +190,8 @@ async def test_a_phone_shows_what_an_order_would_do_and_then_what_it_did(sit_at)
     await finger.tap("Crossbowmen")
     await finger.tap_at(await player.model_of("halberdiers"))
     await expect(page.locator("#odds")).to_contain_text("%")
-    await page.get_by_role("button", name="Show the whole table").tap(
-        trial=True
-    )  # fails if anything covers it
+    # This fails if anything covers the button.
+    await page.get_by_role("button", name="Show the whole table").tap(trial=True)
     await finger.tap("Confirm")
     await expect(player.log.locator(".roll").last).to_be_in_viewport()
     await finger.tap_at(await player.model_of("bows"))

@@ -41,7 +41,8 @@ async def test_figures_appear_only_from_close_by(sit_at):
     await expect(emblem).to_be_visible()
     await expect(figure).to_be_hidden()
     await player.select("halberdiers")
-    await player.press("Zoom in")
+    while await player.pixels_to_an_inch() < 20:
+        await player.press("Zoom in")
     await expect(figure).to_be_visible()
     await expect(emblem).to_be_hidden()
 
