@@ -135,7 +135,9 @@ function showControls() {
   const verb = isSteering() ? "Roll!" : (forGun ?? usual);
   // WebKit sends no click if the text that was pressed has been replaced.
   if (button.textContent !== verb) button.textContent = verb;
-  button.disabled = lacksGuess() || (!hovered && Boolean(find("#plan .refused")));
+  // Once the ghost is dropped, a refusal of some spot on its way must not swallow the press.
+  const isRefused = !hovered && Boolean(find("#plan .refused")) && (isHeld || !isAwaiting("plan"));
+  button.disabled = lacksGuess() || isRefused;
 }
 
 /** Gives a draft that was pointed early the options on the card, or drops it if the unit cannot be pointed so. */

@@ -168,7 +168,7 @@ field.addEventListener("mousedown", (press) => {
 });
 
 // Chromium flings after a fast stroke even where nothing scrolls, and would take the next tap only to stop it.
-const isDragged = (target) => target.closest("#field, #grip") || isDragging();
+const isDragged = (target) => target.closest("#field, #grip, #question .chip.reserve") || isDragging();
 battle.addEventListener("touchmove", (stroke) => isDragged(stroke.target) && stroke.preventDefault(), { passive: false });
 
 async function pickUp(chip) {

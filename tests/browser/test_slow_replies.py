@@ -90,6 +90,17 @@ async def test_a_late_preview_does_not_pull_the_ghost_back(marching):
     assert await poses(player) == await poses(player, "#ghosts .ghost") == at((36, 19, 0))
 
 
+async def test_a_refusal_on_the_way_does_not_keep_a_dropped_ghost_from_being_confirmed(marching):
+    player, replies = marching
+    await carry(player, (36, 14), (36, 15))
+    await replies.take_through("plan")
+    await player.plan.evaluate("""(plan) => plan.innerHTML = '<p class="refused">Not there.</p>'""")
+    await move_to(player, 36, 18)
+    await expect(player.page.locator("#confirm")).to_be_disabled()
+    await player.page.mouse.up()
+    await expect(player.page.locator("#confirm")).to_be_enabled()
+
+
 async def test_a_move_that_stops_short_is_shown_beside_the_ghost_until_it_is_dropped(marching):
     player, replies = marching
     replies.release()
