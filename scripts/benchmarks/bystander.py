@@ -20,6 +20,7 @@ from rules.names import Phase, Side
 from rules.orders import Advance
 
 _POINTS, _INCHES = 2000, 0.01
+_ROOM = 4  # inches, which a unit needs ahead of it for all its steps
 _REST = 0.02  # seconds between orders
 _IDLE_ORDERS = 15
 
@@ -37,8 +38,9 @@ class Bystander:
         self._server, self._player = server, Player.objects.create_user(f"bystander-{next(_numbers)}")
         battle = played_until(begun(_POINTS, self._player), south_is_to(Phase.MOVEMENT, "move"))
         view = scene_for(battle, tuple(Side)).view
-        steps = (Advance(unit.id, _INCHES) for unit in view.position.troops(Side.SOUTH) if unit.formed)
-        self._orders = cycle([step for step in steps if not offer_of(view, "", step).refusal])
+        blocks = (unit.id for unit in view.position.troops(Side.SOUTH) if unit.formed)
+        free = [key for key in blocks if not offer_of(view, "", Advance(key, _ROOM)).refusal]
+        self._orders = cycle([Advance(key, _INCHES) for key in free])
         self._odds = f"{battle.get_absolute_url()}odds/?answers="
         self.page = Page(server.url, battle.key, cookie_of(self._player))
 
