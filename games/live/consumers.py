@@ -125,7 +125,7 @@ class BattleConsumer(AsyncWebsocketConsumer):
             case Select():
                 await self._reply(message.number, render.selection, message.unit)
             case Survey():
-                await self._reply(message.number, render.survey, message.unit, message.threats)
+                await self._reply(message.number, render.survey, message.unit, message.threats, message.sight)
             case PointAt():
                 await in_worker(pointing.point, self._relay.scene(self.seats), message.spots)
             case Sync():

@@ -55,12 +55,12 @@ def preview(scene: Scene, order: Order) -> str:
     return joined([into("plan", fragment("plan", context)), into("odds", outlook), layer])
 
 
-def survey(scene: Scene, unit_id: UnitId, threats: bool) -> str:
+def survey(scene: Scene, unit_id: UnitId, threats: bool, sight: bool = True) -> str:
     """Renders what one unit sees, and where the viewer's enemies can strike."""
     position = scene.view.position
     unit = position.standing_in(unit_id) if unit_id in position.units else None
     dangers = _threats(scene.view, unit) if threats and position.may_measure else ""
-    seen = marks(sightings(position, unit)) if unit and unit.on_table else ""
+    seen = marks(sightings(position, unit)) if sight and unit and unit.on_table else ""
     return into_svg("survey", joined([tag("g", dangers, class_="threats"), tag("g", seen, class_="sight")]))
 
 
@@ -69,9 +69,9 @@ def _threats(view: View, selected: Unit | None) -> SafeString:
     position = view.position
     threats = [each for side in Side if side is not view.audience for each in threats_from(position, side)]
     drawn = outlines(position, threats, selected.id if selected else "")
-    if not (selected and selected.on_table and selected.side is view.audience) or must_guess(
-        position, selected
-    ):
+    if not (selected and selected.on_table and selected.side is view.audience):
+        return drawn
+    if must_guess(position, selected):
         return drawn
     reaching = [threat for threat in threats if reaches(position, threat, selected)]
     return joined([drawn, lines_to(position, selected, reaching)])

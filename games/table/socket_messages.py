@@ -42,8 +42,9 @@ class Select(_Message, frozen=True, tag="select"):
 
 class Survey(_Message, frozen=True, tag="survey"):
     cost: ClassVar[int] = 10
-    unit: Name  # whose sight to show, if anyone's
+    unit: Name  # the one that is selected, if any is
     threats: bool
+    sight: bool = True
     number: int = 0
 
 

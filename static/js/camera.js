@@ -20,7 +20,7 @@ const under = ({ clientX, clientY }, element) =>
   new DOMPoint(clientX, clientY).matrixTransform(element.getScreenCTM().inverse());
 
 /** The degrees clockwise by which the table is turned: a half for north's player, and a quarter more on an upright phone. */
-export function turnOfTable() {
+function turnOfTable() {
   const { a, b } = world.getScreenCTM();
   return Math.round((Math.atan2(b, a) * 180) / Math.PI);
 }

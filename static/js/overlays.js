@@ -14,14 +14,12 @@ const isOn = (aid) => buttonFor(aid)?.ariaPressed === "true" && !buttonFor(aid).
 let surveyed = "";
 
 function surveyQuery() {
-  const threats = isOn("threats");
-  const unit = threats || isOn("sight") ? selectedUnit() : "";
-  return unit || threats ? { action: "survey", unit, threats } : null;
+  const [unit, threats, sight] = [selectedUnit(), isOn("threats"), isOn("sight")];
+  return threats || (sight && unit) ? { action: "survey", unit, threats, sight } : null;
 }
 
 function survey() {
   const wanted = surveyQuery();
-  find("#survey").classList.toggle("looking", isOn("sight"));
   if (JSON.stringify(wanted) === surveyed) return;
   surveyed = JSON.stringify(wanted);
   if (wanted) return ask("survey", wanted);

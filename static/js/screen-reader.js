@@ -9,7 +9,7 @@ const MOST = 5; // lines that are read out; the log has the rest
 
 const wordsOf = (element) => {
   const copy = element.cloneNode(true);
-  for (const aside of all(".rule, small", copy)) aside.remove();
+  for (const aside of all("small", copy)) aside.remove();
   return copy.textContent.replace(/\s+/g, " ").trim();
 };
 const latest = () => numberOf(entriesInOrder().at(-1));

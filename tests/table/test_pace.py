@@ -127,7 +127,10 @@ def test_slow_odds_are_fetched_apart_from_the_card_for_each_target():
 
 
 def test_sight_and_threats_are_drawn_for_those_who_measure():
-    drawn = render.survey(game(troops("empire/halberdiers"), MOVEMENT, away=15).scene(SOUTH), "us", True)
+    scene = game(troops("empire/halberdiers"), MOVEMENT, away=15).scene(SOUTH)
+    assert "mark shot" not in render.survey(scene, "us", True, sight=False)
+    drawn = render.survey(scene, "us", True)
+    assert "mark shot" in drawn
     assert "15&quot;" in drawn
     assert drawn.count("mark arc") == drawn.count('class="enemy"') == 1
 
